@@ -1,0 +1,76 @@
+// A plan is a collector composed of spaces. The VM asks it for memory and, when there is none, stops the
+// mutators and asks it to collect; a plan never stops threads itself.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "gc/object/vm_binding.h"
+
+namespace ferry::gc {
+
+// Objects of this size or more do not move, and their elements are 64-byte aligned.
+constexpr size_t kLargeObjectBytes = 32 * kKiB;
+
+// The post-store barrier: the byte at cardTableBias + (address of the slot >> kCardShift) becomes kDirtyCard.
+constexpr unsigned kCardShift = 9;
+constexpr uint8_t kDirtyCard = 1;
+
+// A thread's private run of zeroed memory. The VM empties every buffer before a collection.
+struct AllocationBuffer {
+  Address top = 0;
+  Address limit = 0;
+};
+
+struct HeapLimits {
+  size_t initialBytes = 0;  // Zero leaves the choice to the plan.
+  size_t maximumBytes = 0;  // What live objects may occupy; copy reserves come on top.
+};
+
+// What the interpreter and the JIT must do for a plan.
+struct PlanTraits {
+  bool marksCards = false;
+  Address cardTableBias = 0;
+};
+
+enum class Effort : uint8_t {
+  Routine,     // Whatever is cheapest.
+  Full,        // The whole heap.
+  LastResort,  // The whole heap, clearing soft references.
+};
+
+struct CollectionReport {
+  bool full = true;
+  size_t usedBytesBefore = 0;
+  size_t usedBytesAfter = 0;
+};
+
+class Plan {
+ public:
+  virtual ~Plan() = default;
+
+  virtual std::string_view name() const = 0;
+  virtual PlanTraits traits() const = 0;
+
+  // Zeroed memory for an object that does not fit `buffer`, which may be refilled on the way (with less than
+  // kLargeObjectBytes); 0 if a collection must come first. With no buffer, takes just `bytes`. Thread-safe.
+  virtual Address allocate(AllocationBuffer* buffer, size_t bytes) = 0;
+
+  // Afterwards `wantedBytes` can be allocated, if this effort and the limits allow it.
+  virtual CollectionReport collect(VmBinding& vm, Effort effort, size_t wantedBytes) = 0;
+
+  // Checks every reachable object and reference, and aborts at the first fault. Mutators are stopped.
+  virtual void verify(VmBinding& vm) = 0;
+  // Makes each collection overwrite what it vacates, so that a stale pointer fails at once.
+  virtual void poisonVacatedMemory() = 0;
+
+  virtual size_t usedBytes() const = 0;
+  virtual size_t capacityBytes() const = 0;
+};
+
+std::span<const std::string_view> planNames();
+// Null if there is no such plan. Throws std::bad_alloc if the address space cannot be reserved.
+std::unique_ptr<Plan> makePlan(std::string_view name, HeapLimits limits);
+
+}  // namespace ferry::gc
