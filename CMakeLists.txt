@@ -1,2 +1,67 @@
+# Dependencies point one way: tools -> {jit, stdlib} -> vm -> gc.
 cmake_minimum_required(VERSION 3.25)
 project(Ferry VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+option(FERRY_TESTS "Build the unit tests" ON)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+ferry_layer(ferry_gc gc USES Threads::Threads)
+
+ferry_layer(ferry_vm_support vm/support ABOVE ferry_gc USES fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+ferry_layer(ferry_vm_classfile vm/classfile ABOVE ferry_vm_support)
+ferry_layer(ferry_vm_bytecode vm/bytecode ABOVE ferry_vm_classfile)
+ferry_layer(ferry_vm vm ABOVE ferry_vm_bytecode USES jdk_headers ${FFI_LIBRARY} EXCEPT "/vm/(support|classfile|bytecode)/")
+
+# Both compilers would otherwise merge the handlers' computed gotos into one badly predicted jump.
+file(GLOB interpreter_sources CONFIGURE_DEPENDS vm/interpreter/*.cpp)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set(separate_dispatch -mllvm -tail-dup-pred-size=5000 -mllvm -tail-dup-succ-size=5000)
+else()
+  set(separate_dispatch -fno-gcse -fno-crossjumping)
+endif()
+set_source_files_properties(${interpreter_sources} PROPERTIES COMPILE_OPTIONS "${separate_dispatch}")
+
+ferry_layer(ferry_stdlib stdlib ABOVE ferry_vm)
+
+ferry_layer(ferry_tools tools ABOVE ferry_vm_bytecode USES CLI11::CLI11 ${MINIZIP_LIBRARY}
+            EXCEPT "/tools/(main|allocator)\\.cpp$")
+ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${FERRY_JDK}")
+
+file(GLOB entry_sources CONFIGURE_DEPENDS tools/main.cpp tools/allocator.cpp)
+if(entry_sources)
+  add_executable(vm ${entry_sources})
+  # Debian's mimalloc also defines malloc. With libc ahead of it, it serves only the calls in tools/allocator.cpp.
+  target_link_libraries(vm PRIVATE ferry_tools ferry_stdlib)
+  target_link_options(vm PRIVATE -lc)
+  target_link_libraries(vm PRIVATE ${MIMALLOC_LIBRARY})
+  ferry_pose_as_libjvm(vm)
+  set_target_properties(vm PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  install(TARGETS vm RUNTIME DESTINATION bin)
+endif()
+
+# The JIT is loaded on first need, so short programs never pay for LLVM. It finds the VM's symbols in the executable.
+ferry_layer(ferry_jit jit USES llvm_library jdk_headers fmt::fmt)
+ferry_compile_options(ferry_jit -fPIC)
+if(ferry_jit_sources)
+  add_library(ferry-jit MODULE)
+  target_link_libraries(ferry-jit PRIVATE ferry_jit)
+  set_target_properties(ferry-jit PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+                                             INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+  install(TARGETS ferry-jit LIBRARY DESTINATION lib)
+  set(jit_module ferry-jit)
+endif()
+
+# All that running a program needs.
+add_custom_target(product)
+if(TARGET vm)
+  add_dependencies(product vm ${jit_module})
+endif()
+
+if(FERRY_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

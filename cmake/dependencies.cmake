@@ -1,0 +1,29 @@
+# Everything comes from the distribution's packages; tools/setup.sh names them.
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_library(FFI_LIBRARY ffi REQUIRED)
+find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
+
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+add_library(llvm_library INTERFACE)
+target_include_directories(llvm_library SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(llvm_library INTERFACE LLVM)
+
+function(ferry_is_jdk_17 result candidate)
+  set(version "")
+  if(EXISTS "${candidate}/release")
+    file(STRINGS "${candidate}/release" version REGEX "^JAVA_VERSION=\"17[.\"]")
+  endif()
+  if(NOT version)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+file(GLOB installed_jdks /usr/lib/jvm/java-17-openjdk-* /usr/lib/jvm/*)
+find_path(FERRY_JDK include/jni.h PATHS ${installed_jdks} ENV JAVA_HOME VALIDATOR ferry_is_jdk_17 NO_DEFAULT_PATH
+          REQUIRED DOC "The JDK 17 that supplies jni.h, and that vm uses by default")
+add_library(jdk_headers INTERFACE)
+target_include_directories(jdk_headers SYSTEM INTERFACE "${FERRY_JDK}/include" "${FERRY_JDK}/include/linux")

@@ -1,0 +1,30 @@
+# Each folder here is one executable, test_FOLDER, linked with no more of Ferry than it tests.
+find_package(doctest REQUIRED)
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+
+set(layers_of_gc ferry_gc)
+set(layers_of_support ferry_vm_support)
+set(layers_of_classfile ferry_vm_classfile)
+set(layers_of_bytecode ferry_vm_bytecode)
+set(layers_of_tools ferry_tools)
+set(layers_of_jit ferry_jit ferry_stdlib)
+
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+foreach(folder IN LISTS entries)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(NOT sources)
+    continue()
+  endif()
+  if(NOT DEFINED layers_of_${folder})
+    set(layers_of_${folder} ferry_stdlib)
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE test_main ${layers_of_${folder}})
+  target_compile_options(test_${folder} PRIVATE -O1)
+  target_compile_definitions(test_${folder} PRIVATE FERRY_TEST_JDK="${FERRY_JDK}")
+  # The JDK's libjimage.so, which tests may read classes through, needs a libjvm.so.
+  target_link_options(test_${folder} PRIVATE LINKER:-soname,libjvm.so)
+  add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()

@@ -1,0 +1,122 @@
+#include "vm/support/stats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "vm/support/events.h"
+
+namespace ferry::vm {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kStatsSchema = 1;
+
+struct Registry {
+  std::recursive_mutex mutex;  // Also guards the text of labels, which are read while it is held.
+  std::vector<const Statistic*> statistics;
+  std::set<std::string> enabledSections;
+  bool printSummary = false;
+  std::FILE* file = nullptr;
+};
+
+// Statistics register during static initialisation, in no fixed order.
+Registry& registry() {
+  static Registry instance;
+  return instance;
+}
+
+Json readSections() {
+  Json sections = Json::object();
+  for (const std::string& name : registry().enabledSections) {
+    Json& section = sections[name] = Json::object();
+    for (const Statistic* statistic : registry().statistics) {
+      if (statistic->section() != name) continue;
+      std::visit([&](const auto& value) { section[std::string(statistic->key())] = value; }, statistic->read());
+    }
+  }
+  return sections;
+}
+
+std::string forPeople(const Json& value) {
+  if (value.is_number_float()) return fmt::format("{:.3f}", value.get<double>());
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+void printSummary(double wallSeconds, const Json& sections) {
+  std::string text = fmt::format("Ferry statistics\n  {:<32}{:>14.3f}\n", "wall seconds", wallSeconds);
+  for (const auto& [name, section] : sections.items()) {
+    text += fmt::format("  {}\n", name);
+    for (const auto& [key, value] : section.items()) {
+      std::string words = key;
+      std::ranges::replace(words, '_', ' ');
+      text += fmt::format("    {:<30}{:>14}\n", words, forPeople(value));
+    }
+  }
+  std::fputs(text.c_str(), stderr);
+}
+
+void writeAndClose(std::FILE* file, double wallSeconds, const Json& sections) {
+  Json document = {{"schema", kStatsSchema}, {"wall_seconds", wallSeconds}};
+  document.update(sections);
+  std::string text = document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  bool written = std::fputs(text.c_str(), file) >= 0;
+  if (std::fclose(file) != 0 || !written) std::perror("vm: cannot write the statistics file");
+}
+
+}  // namespace
+
+Statistic::Statistic(std::string_view section, std::string_view key) : section_(section), key_(key) {
+  std::lock_guard lock(registry().mutex);
+  registry().statistics.push_back(this);
+}
+
+void Measure::raiseTo(double candidate) {
+  double seen = value();
+  while (seen < candidate && !value_.compare_exchange_weak(seen, candidate, std::memory_order_relaxed)) {
+  }
+}
+
+void Label::set(std::string_view text) {
+  std::lock_guard lock(registry().mutex);
+  text_ = text;
+}
+
+Statistic::Reading Label::read() const {
+  std::lock_guard lock(registry().mutex);
+  return text_;
+}
+
+void enableSection(std::string_view section) {
+  std::lock_guard lock(registry().mutex);
+  registry().enabledSections.emplace(section);
+}
+
+std::optional<std::string> startStats(const StatsSettings& settings) {
+  registry().printSummary = settings.printSummary;
+  if (settings.file.empty()) return std::nullopt;
+  registry().file = std::fopen(settings.file.c_str(), "we");
+  if (registry().file != nullptr) return std::nullopt;
+  return fmt::format("cannot write the statistics file {}: {}", settings.file, std::strerror(errno));
+}
+
+void finishReporting() {
+  finishTracing();
+  std::lock_guard lock(registry().mutex);
+  if (!registry().printSummary && registry().file == nullptr) return;
+  double wallSeconds = nanosSinceStart() / 1e9;
+  Json sections = readSections();
+  if (registry().printSummary) printSummary(wallSeconds, sections);
+  if (registry().file != nullptr) writeAndClose(std::exchange(registry().file, nullptr), wallSeconds, sections);
+}
+
+}  // namespace ferry::vm

@@ -1,0 +1,89 @@
+// Totals of a run. A subsystem declares each as a static object, which registers itself:
+//
+//   Counter collections{"gc", "collections"};
+//
+// --stats and --stats-file are generated from the registry, so a new total needs no other change.
+// Invariant: a statistic is never destroyed before finishReporting. Updates are thread-safe.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace ferry::vm {
+
+class Statistic {
+ public:
+  using Reading = std::variant<uint64_t, double, std::string>;
+
+  Statistic(const Statistic&) = delete;
+  Statistic& operator=(const Statistic&) = delete;
+
+  std::string_view section() const { return section_; }
+  std::string_view key() const { return key_; }
+  virtual Reading read() const = 0;
+
+ protected:
+  Statistic(std::string_view section, std::string_view key);
+  ~Statistic() = default;
+
+ private:
+  std::string_view section_;
+  std::string_view key_;
+};
+
+class Counter final : public Statistic {
+ public:
+  Counter(std::string_view section, std::string_view key) : Statistic(section, key) {}
+
+  void add(uint64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
+  uint64_t value() const { return value_.load(std::memory_order_relaxed); }
+  Reading read() const override { return value(); }
+
+ private:
+  std::atomic<uint64_t> value_ = 0;
+};
+
+// A sum or a maximum of real numbers. Its key names the unit.
+class Measure final : public Statistic {
+ public:
+  Measure(std::string_view section, std::string_view key) : Statistic(section, key) {}
+
+  void add(double amount) { value_.fetch_add(amount, std::memory_order_relaxed); }
+  void raiseTo(double candidate);
+  double value() const { return value_.load(std::memory_order_relaxed); }
+  Reading read() const override { return value(); }
+
+ private:
+  std::atomic<double> value_ = 0;
+};
+
+class Label final : public Statistic {
+ public:
+  Label(std::string_view section, std::string_view key) : Statistic(section, key) {}
+
+  void set(std::string_view text);
+  Reading read() const override;
+
+ private:
+  std::string text_;
+};
+
+// A section is reported only if its subsystem is in use, which it says here.
+void enableSection(std::string_view section);
+
+struct StatsSettings {
+  bool printSummary = false;
+  std::string file;  // Empty for none.
+};
+
+// Returns a message if the file cannot be written.
+std::optional<std::string> startStats(const StatsSettings& settings);
+
+// Ends the trace and writes the totals. The VM calls it once, just before the process ends.
+void finishReporting();
+
+}  // namespace ferry::vm
