@@ -14,32 +14,16 @@
 #include <variant>
 #include <vector>
 
+#include "vm/bytecode/abstract_frame.h"
 #include "vm/classfile/class_file.h"
 
 namespace ferry::vm {
-
-// A long or double takes two slots: the first has the type, the second is Unusable.
-enum class SlotType : uint8_t { Unusable, Int, Float, Long, Double, Reference, ReturnAddress };
 
 struct FrameTypes {
   std::vector<SlotType> locals;  // Always max_locals of them.
   std::vector<SlotType> stack;   // Deepest first.
 
   bool operator==(const FrameTypes&) const = default;
-};
-
-// Where a frame keeps a return address, and the bci that it holds.
-struct ReturnAddressSlot {
-  bool onStack;
-  uint16_t index;
-  uint32_t bci;
-
-  auto operator<=>(const ReturnAddressSlot&) const = default;
-};
-
-struct FrameState {
-  FrameTypes types;
-  std::vector<ReturnAddressSlot> context;  // Sorted. Empty in a method without subroutines.
 };
 
 class TypeFlow {
@@ -60,7 +44,7 @@ class TypeFlow {
 
   struct Block {
     uint32_t startBci;
-    std::vector<FrameState> entryStates;  // One for each context; none if the block is unreachable.
+    std::vector<AbstractFrame> entryStates;  // One for each context; none if the block is unreachable.
   };
 
   TypeFlow(const ClassFile& classFile, const MethodInfo& method) : classFile_(&classFile), method_(&method) {}

@@ -12,11 +12,17 @@
 #include <variant>
 #include <vector>
 
+#include "vm/classfile/byte_reader.h"
+
 namespace ferry::vm {
 
 using Bytes = std::span<const uint8_t>;
 
-constexpr uint16_t kNewestClassVersion = 61;
+// The major version that a Java release writes, from Java 1.1 (45) on.
+constexpr uint16_t classVersionOfJava(int release) { return static_cast<uint16_t>(44 + release); }
+
+constexpr uint16_t kOldestClassVersion = classVersionOfJava(1);
+constexpr uint16_t kNewestClassVersion = classVersionOfJava(17);
 
 enum AccessFlag : uint16_t {
   kPublic = 0x0001,
@@ -110,9 +116,14 @@ class ConstantPool {
  public:
   uint16_t size() const { return static_cast<uint16_t>(offsets_.size()); }
   // Unusable for index 0, for the second half of a long or double, and past the end.
-  ConstantTag tag(uint16_t index) const;
+  ConstantTag tag(uint16_t index) const {
+    if (index >= offsets_.size() || offsets_[index] == 0) return ConstantTag::Unusable;
+    return static_cast<ConstantTag>(bytes_[offsets_[index]]);
+  }
 
-  std::string_view utf8(uint16_t index) const;
+  std::string_view utf8(uint16_t index) const {
+    return {reinterpret_cast<const char*>(body(index) + 2), loadU2(body(index))};
+  }
   // The text behind a Class, String or MethodType.
   std::string_view text(uint16_t index) const;
   // An Integer or Float (zero-extended), a Long or a Double.
@@ -121,10 +132,19 @@ class ConstantPool {
   MemberReference member(uint16_t index) const;
   MethodHandleReference methodHandle(uint16_t index) const;
   DynamicReference dynamic(uint16_t index) const;
+  // Whether ldc or a bootstrap method can take the constant.
+  bool isLoadable(uint16_t index) const;
+  // The descriptor of the value that a loadable constant gives.
+  std::string_view valueDescriptor(uint16_t index) const;
 
  private:
+  friend class AttributeTable;
   friend class ConstantPoolParser;
 
+  // What follows the entry's tag.
+  const uint8_t* body(uint16_t index) const { return bytes_ + offsets_[index] + 1; }
+
+  uint16_t majorVersion_ = 0;
   const uint8_t* bytes_ = nullptr;
   std::vector<uint32_t> offsets_;  // Of each entry's tag; 0 where unusable.
 };
@@ -140,7 +160,8 @@ class AttributeTable {
   AttributeTable() = default;
   explicit AttributeTable(const uint8_t* start) : start_(start) {}
 
-  // The data of the first attribute of that name; a span with a null data() if there is none.
+  // The data of the first attribute of that name; a span with a null data() if there is none. An attribute
+  // that is newer than the file's version has no meaning there and has not been checked, so it is never found.
   Bytes find(const ConstantPool& pool, std::string_view name) const;
   std::vector<Attribute> all(const ConstantPool& pool) const;
 
@@ -191,7 +212,7 @@ struct ClassFile {
   uint16_t majorVersion = 0;
   uint16_t minorVersion = 0;
   ConstantPool pool;
-  uint16_t flags = 0;
+  uint16_t flags = 0;  // With kModule, the file is a module-info.class: it parses, but defines no class.
   uint16_t thisClass = 0;
   std::string_view name;
   std::string_view superName;  // Empty for java/lang/Object.
@@ -217,7 +238,7 @@ struct ClassFileError {
 
 enum class Trust : uint8_t {
   Untrusted,
-  Jdk,  // Skips the checks that only cost start-up time: the spelling of names, descriptors and text, and duplicates.
+  Jdk,  // Skips the checks that only cost start-up time: spelling, flags, duplicates and debug tables.
 };
 
 using ParsedClassFile = std::variant<std::unique_ptr<ClassFile>, ClassFileError>;

@@ -1,0 +1,58 @@
+// Walks annotations (JVMS 4.7.16) for their types, skipping their values.
+#include "vm/classfile/vm_annotations.h"
+
+namespace ferry::vm {
+namespace {
+
+constexpr int kMaxNesting = 64;  // Keeps a crafted file from exhausting the native stack.
+
+uint8_t vmAnnotationOf(std::string_view type) {
+  if (type == "Ljdk/internal/reflect/CallerSensitive;") return kCallerSensitive;
+  if (type == "Ljdk/internal/vm/annotation/Hidden;") return kHidden;
+  if (type == "Ljdk/internal/vm/annotation/ForceInline;") return kForceInline;
+  if (type == "Ljdk/internal/vm/annotation/DontInline;") return kDontInline;
+  if (type == "Ljdk/internal/vm/annotation/Stable;") return kStable;
+  if (type == "Ljava/lang/invoke/LambdaForm$Compiled;") return kLambdaFormCompiled;
+  return 0;
+}
+
+bool skipValue(ByteReader& in, int nesting);
+
+bool skipNamedValues(ByteReader& in, int nesting) {
+  for (uint16_t count = in.u2(); count > 0; count--) {
+    in.skip(2);
+    if (!skipValue(in, nesting)) return false;
+  }
+  return true;
+}
+
+bool skipValue(ByteReader& in, int nesting) {
+  if (nesting > kMaxNesting) return false;
+  switch (in.u1()) {
+    case '@': in.skip(2); return skipNamedValues(in, nesting + 1);
+    case '[':
+      for (uint16_t count = in.u2(); count > 0; count--) {
+        if (!skipValue(in, nesting + 1)) return false;
+      }
+      break;
+    case 'e': in.skip(4); break;
+    default: in.skip(2); break;
+  }
+  return !in.overran();
+}
+
+}  // namespace
+
+uint8_t readVmAnnotations(const ConstantPool& pool, Bytes data) {
+  uint8_t found = 0;
+  ByteReader in(data);
+  for (uint16_t count = in.u2(); count > 0; count--) {
+    uint16_t type = in.u2();
+    if (pool.tag(type) != ConstantTag::Utf8) break;
+    found |= vmAnnotationOf(pool.utf8(type));
+    if (!skipNamedValues(in, 0)) break;
+  }
+  return found;
+}
+
+}  // namespace ferry::vm

@@ -1,0 +1,14 @@
+// Finds the annotations that speak to the VM. The format checks leave annotations alone (JVMS 4.8), so malformed ones
+// are no fault here: reading just stops, and reflection reports them if it is ever asked.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/classfile/class_file.h"
+
+namespace ferry::vm {
+
+// The VmAnnotation bits in the data of a RuntimeVisibleAnnotations attribute.
+uint8_t readVmAnnotations(const ConstantPool& pool, Bytes data);
+
+}  // namespace ferry::vm
