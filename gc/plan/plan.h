@@ -7,26 +7,27 @@
 #include <string_view>
 
 #include "gc/object/vm_binding.h"
+#include "gc/space/card.h"
 
 namespace ferry::gc {
 
 // Objects of this size or more do not move, and their elements are 64-byte aligned.
 constexpr size_t kLargeObjectBytes = 32 * kKiB;
 
-// The post-store barrier: the byte at cardTableBias + (address of the slot >> kCardShift) becomes kDirtyCard.
-constexpr unsigned kCardShift = 9;
-constexpr uint8_t kDirtyCard = 1;
-
 // A thread's private run of zeroed memory. The VM empties every buffer before a collection.
 struct AllocationBuffer {
   Address top = 0;
   Address limit = 0;
+  size_t refillBytes = 0;  // The plan's own: the size of the last refill. Forgotten when `limit` is zero.
 };
 
 struct HeapLimits {
   size_t initialBytes = 0;  // Zero leaves the choice to the plan.
-  size_t maximumBytes = 0;  // What live objects may occupy; copy reserves come on top.
+  size_t maximumBytes = 0;  // What live objects may occupy; copy reserves come on top. Zero is the default.
 };
+
+// A quarter of the machine's memory.
+size_t defaultMaximumHeapBytes();
 
 // What the interpreter and the JIT must do for a plan.
 struct PlanTraits {

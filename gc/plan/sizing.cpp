@@ -1,0 +1,90 @@
+#include "gc/plan/sizing.h"
+
+#include <algorithm>
+
+namespace ferry::gc {
+
+namespace {
+
+constexpr double kTargetTimeShare = 0.04;
+// So far below the target that halving the room still meets it, and sizes do not oscillate.
+constexpr double kCheapTimeShare = kTargetTimeShare / 8;
+
+constexpr size_t kSmallestHeadroomBytes = 8 * kMiB;
+// Allowed whatever the live size, since roots cost time too.
+constexpr size_t kHeadroomAllowanceBytes = 32 * kMiB;
+constexpr unsigned kFutileCollectionLimit = 5;
+
+constexpr size_t kSmallestNurseryBytes = 4 * kMiB;
+constexpr size_t kLargestNurseryBytes = 512 * kMiB;
+constexpr unsigned kCheapCollectionsToShrink = 16;
+
+}  // namespace
+
+double CostMeter::endPause() {
+  Clock::time_point now = Clock::now();
+  std::chrono::duration<double> pause = now - pauseBegan_;
+  std::chrono::duration<double> period = std::max(now - lastPauseEnded_, Clock::duration(1));
+  lastPauseEnded_ = now;
+  return pause / period;
+}
+
+HeapSizer::HeapSizer(HeapLimits limits, size_t largestMultiple)
+    : limits_(limits), largestMultiple_(largestMultiple), headroomBytes_(kSmallestHeadroomBytes) {}
+
+void HeapSizer::update(const FullCollection& collection) {
+  liveBytes_ = collection.liveBytes;
+  // A program that asks for a collection wants its memory back now.
+  recentLiveBytes_ = collection.forced ? std::max(liveBytes_, recentLiveBytes_ - recentLiveBytes_ / 4) : liveBytes_;
+
+  if (collection.forced && collection.timeShare > kTargetTimeShare) headroomBytes_ *= 2;
+  if (collection.forced && collection.timeShare < kCheapTimeShare) headroomBytes_ -= headroomBytes_ / 4;
+  headroomBytes_ = std::clamp(headroomBytes_, std::max(kSmallestHeadroomBytes, liveBytes_),
+                              kHeadroomAllowanceBytes + largestMultiple_ * recentLiveBytes_);
+
+  if (!isNearlyFull()) {
+    futileCollections_ = 0;
+  } else if (collection.forced) {
+    ++futileCollections_;
+  }
+  givesUp_ = collection.forced && futileCollections_ >= kFutileCollectionLimit;
+  // The program is about to get its OutOfMemoryError. What room is left is for its handler.
+  if (givesUp_ && collection.lastResort) futileCollections_ = 0;
+}
+
+size_t HeapSizer::headroomBytes() const {
+  size_t heapBytes = std::max(liveBytes_ + headroomBytes_, limits_.initialBytes);
+  return std::min(heapBytes, limits_.maximumBytes) - liveBytes_;
+}
+
+bool HeapSizer::isNearlyFull() const { return limits_.maximumBytes - liveBytes_ < limits_.maximumBytes / 32; }
+
+SoftReferences HeapSizer::softReferences(Effort effort) const {
+  bool closeToMaximum = limits_.maximumBytes - liveBytes_ < limits_.maximumBytes / 10;
+  return effort == Effort::LastResort || closeToMaximum ? SoftReferences::Clear : SoftReferences::Keep;
+}
+
+NurserySizer::NurserySizer(HeapLimits limits)
+    : largestBytes_(std::min(kLargestNurseryBytes, limits.maximumBytes / 3)),
+      smallestBytes_(std::min(std::max(kSmallestNurseryBytes, limits.initialBytes / 8), largestBytes_)),
+      bytes_(smallestBytes_) {}
+
+void NurserySizer::update(size_t survivedBytes, double timeShare) {
+  bool cheap = timeShare < kCheapTimeShare && survivedBytes < bytes_ / 32;
+  cheapCollections_ = cheap ? cheapCollections_ + 1 : 0;
+  // A dear pause in which next to nothing survived is more often a descheduled thread than a small nursery.
+  bool dear = timeShare > kTargetTimeShare && (survivedBytes > bytes_ / 256 || lastWasDear_);
+  lastWasDear_ = timeShare > kTargetTimeShare;
+  if (dear || survivedBytes > survivorBytes()) {
+    bytes_ = std::min(2 * bytes_, largestBytes_);
+  } else if (cheapCollections_ == kCheapCollectionsToShrink) {
+    shrinkTo(bytes_ / 2);
+  }
+}
+
+void NurserySizer::shrinkTo(size_t bytes) {
+  bytes_ = std::clamp(bytes, smallestBytes_, bytes_);
+  cheapCollections_ = 0;
+}
+
+}  // namespace ferry::gc

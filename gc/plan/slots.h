@@ -1,0 +1,27 @@
+// A collector's view of the heap: plain words at addresses.
+#pragma once
+
+#include <cstring>
+
+#include "gc/base/address_range.h"
+#include "gc/object/object.h"
+
+namespace ferry::gc {
+
+// memcpy compiles to one move, and may alias whatever type the VM used.
+inline Address loadWord(Address slot) {
+  Address value;
+  std::memcpy(&value, pointerAt<void>(slot), sizeof value);
+  return value;
+}
+
+inline void storeWord(Address slot, Address value) { std::memcpy(pointerAt<void>(slot), &value, sizeof value); }
+
+inline const Layout& layoutOf(Address object) { return pointerAt<Object>(object)->layout(); }
+
+inline AddressRange elementSlots(Address referenceArray) {
+  Address first = referenceArray + kElementsOffset;
+  return {first, first + static_cast<size_t>(pointerAt<Object>(referenceArray)->length()) * kReferenceBytes};
+}
+
+}  // namespace ferry::gc
