@@ -1,0 +1,95 @@
+#include "gc/object/side_record.h"
+
+#include <mutex>
+#include <vector>
+
+#include "gc/base/assert.h"
+#include "gc/base/reservation.h"
+
+namespace ferry::gc {
+namespace {
+
+constexpr size_t kMaxRecords = size_t{1} << (32 - kStatusPayloadShift);
+constexpr uint32_t kFlagBits = (1U << kStatusPayloadShift) - 1;
+
+// Records never move, so readers take no lock.
+struct Table {
+  Reservation memory{kMaxRecords * sizeof(SideRecord)};
+  std::mutex mutex;
+  uint32_t used = 0;
+  std::vector<uint32_t> freeIndices;
+
+  SideRecord& operator[](uint32_t index) const { return pointerAt<SideRecord>(memory.begin())[index]; }
+
+  uint32_t takeIndex() {
+    if (freeIndices.empty()) {
+      FERRY_ASSERT(used < kMaxRecords);
+      return used++;
+    }
+    uint32_t index = freeIndices.back();
+    freeIndices.pop_back();
+    return index;
+  }
+};
+
+std::atomic<Table*> createdTable = nullptr;
+
+Table& table() {
+  static Table& instance = *(createdTable = new Table);
+  return instance;
+}
+
+}  // namespace
+
+SideRecord* findSideRecord(Object* object) {
+  uint32_t status = object->status().load();
+  return (status & kSideRecordBit) != 0 ? &table()[status >> kStatusPayloadShift] : nullptr;
+}
+
+SideRecord& ensureSideRecord(Object* object) {
+  std::scoped_lock lock(table().mutex);
+  if (SideRecord* record = findSideRecord(object)) return *record;
+  uint32_t index = table().takeIndex();
+  SideRecord& record = *std::construct_at(&table()[index]);
+  record.object = object;
+  uint32_t status = object->status().load();
+  do {
+    record.hash = status >> kStatusPayloadShift;
+  } while (!object->status().compare_exchange_weak(
+      status, (status & kFlagBits) | kSideRecordBit | index << kStatusPayloadShift));
+  return record;
+}
+
+void sweepSideRecords(WeakVisitor& visitor) {
+  Table* records = createdTable;
+  if (records == nullptr) return;
+  for (uint32_t index = 0; index < records->used; index++) {
+    SideRecord& record = (*records)[index];
+    if (record.object == nullptr) continue;
+    record.object = visitor.survivor(record.object);
+    if (record.object != nullptr) continue;
+    record.chunkStates.reset();
+    records->freeIndices.push_back(index);
+  }
+}
+
+uint32_t identityHash(Object* object, uint32_t candidate) {
+  uint32_t status = object->status().load();
+  while ((status & kSideRecordBit) == 0) {
+    if (uint32_t hash = status >> kStatusPayloadShift) return hash;
+    if (object->status().compare_exchange_weak(status, status | candidate << kStatusPayloadShift)) return candidate;
+  }
+  uint32_t hash = 0;
+  return findSideRecord(object)->hash.compare_exchange_strong(hash, candidate) ? candidate : hash;
+}
+
+bool chunksAreOpen(Object* object, size_t offset, size_t bytes, Access access) {
+  SideRecord* record = findSideRecord(object);
+  if (record == nullptr || record->chunkStates == nullptr) return false;
+  for (size_t chunk = offset >> kChunkShift; chunk << kChunkShift < offset + bytes; chunk++) {
+    if ((record->chunkStates[chunk] & static_cast<uint8_t>(access)) != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace ferry::gc

@@ -1,0 +1,40 @@
+// A run's barriers, as data. The set is fixed at start: the interpreter is instantiated for it, the JIT emits it,
+// the access interface applies it, and the empty set costs nothing.
+#pragma once
+
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+// Supplies the slow path of the guard that runs before each access (the fast path is gc::isOpen).
+//
+// Invariant: whoever closes an object completes a handshake before relying on it. So an open object stays usable
+// until the thread's next poll or call. An acquire action ends that too, so that what another thread closed is seen.
+class Guard {
+ public:
+  // May block and collect. Returns with the bytes open, having not polled since. At most a chunk is asked for.
+  virtual void open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access) = 0;
+
+  // These two run while the world is stopped.
+  virtual void prepareForCollection(gc::Effort effort) = 0;
+  virtual void visitRoots(gc::RootVisitor& visitor) = 0;
+
+ protected:
+  ~Guard() = default;
+};
+
+struct Barriers {
+  Guard* guard = nullptr;
+  bool marksCards = false;  // After each store of a reference.
+  Address cardTableBias = 0;
+  bool counts = false;  // Bytecodes and accesses, in Thread::counts.
+};
+
+// Set by startRuntime.
+inline constinit Barriers barriers;
+
+inline void markCard(const void* slot) {
+  *pointerAt<uint8_t>(barriers.cardTableBias + (addressOf(slot) >> gc::kCardShift)) = gc::kDirtyCard;
+}
+
+}  // namespace ferry::vm

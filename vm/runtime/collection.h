@@ -1,0 +1,31 @@
+// The VM's side of garbage collection: when to collect, what the roots are, and what happens to cleared references.
+#pragma once
+
+#include "vm/runtime/options.h"
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+void createHeap(const Options& options);
+gc::Plan& heapPlan();
+size_t maximumHeapBytes();
+
+// Zeroed memory, after as many collections as it takes; 0 if there is none.
+Address allocateSlowly(Thread& thread, size_t bytes);
+void collectGarbage(Thread& thread, gc::Effort effort, const char* cause);
+// From now on, collect and check the heap every so many allocations.
+void startCollectionStress(Thread& thread, uint64_t allocations);
+
+// For java.lang.ref.Reference's handler thread.
+bool hasPendingReferences();
+void awaitPendingReferences(Thread& thread);
+Handle takePendingReferences(Thread& thread);
+
+// A root that stays until it is released. A weak one becomes null when its object dies. The caller is running.
+enum class RootStrength : uint8_t { Strong, Weak };
+Object** newGlobalRoot(Object* object, RootStrength strength = RootStrength::Strong);
+void releaseGlobalRoot(Object** root);
+// Nothing if `root` is not a global root.
+std::optional<RootStrength> globalRootStrength(Object* const* root);
+
+}  // namespace ferry::vm

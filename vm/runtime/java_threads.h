@@ -1,0 +1,62 @@
+// The life of a java.lang.Thread: start, sleep, park, interrupt, end.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+// The values of Thread.threadStatus, which are JVMTI's.
+enum class ThreadStatus : int32_t {
+  Terminated = 0x2,
+  Runnable = 0x5,
+  Sleeping = 0xe1,
+  Waiting = 0x191,
+  TimedWaiting = 0x1a1,
+  Parked = 0x291,
+  TimedParked = 0x2a1,
+  BlockedOnMonitor = 0x401,
+};
+
+// Shows a status to Thread.getState while it exists.
+class StatusScope {
+ public:
+  StatusScope(Thread& thread, ThreadStatus status);
+  ~StatusScope();
+  StatusScope(const StatusScope&) = delete;
+  StatusScope& operator=(const StatusScope&) = delete;
+
+ private:
+  Thread& thread_;
+};
+
+// Runs `body` on a new, detached OS thread whose native stack suits Thread::attach(stackBytes).
+// False if the system refuses.
+bool spawnOsThread(size_t stackBytes, std::function<void()> body);
+
+// Thread.start. Zero bytes means -Xss.
+Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes);
+// Gives an attached thread its java.lang.Thread: for the main thread, and for JNI's AttachCurrentThread.
+// With no name, the library picks one.
+Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon);
+// Hands a pending exception to the uncaught-exception handler, ends the java.lang.Thread and wakes its joiners.
+// The VM thread stays attached.
+void endJavaThread(Thread& thread);
+void awaitNonDaemonThreads(Thread& thread);
+
+// The id of the VM thread behind a java.lang.Thread; 0 if it is not alive.
+uint32_t threadIdOf(Thread& thread, Handle javaThread);
+
+// Wakes a thread whose interrupt flag the library has just set.
+void interrupt(Thread& thread, Handle javaThread);
+// Clears the current thread's interrupt flag, and returns what it was.
+bool takeInterrupt(Thread& thread);
+// Throws InterruptedException.
+Result<void> sleep(Thread& thread, int64_t nanos);
+// The deadline is on monotonicNanos' clock, or kForever.
+void park(Thread& thread, int64_t deadlineNanos);
+void unpark(Thread& thread, Handle javaThread);
+
+}  // namespace ferry::vm

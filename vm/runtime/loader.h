@@ -1,0 +1,55 @@
+// The VM's side of a class loader. It owns the classes that it defines, their methods, and the roots they need.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "vm/runtime/class.h"
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+class Loader {
+ public:
+  static Loader& boot();
+  // The boot loader for null.
+  static Loader& of(Thread& thread, Handle classLoader);
+  static void visitAllRoots(gc::RootVisitor& visitor);
+
+  bool isBoot() const { return object_ == nullptr; }
+  bool isPartOfJdk() const { return isPartOfJdk_; }
+  Handle object() const { return Handle(&object_); }
+
+  // A class that this loader has defined or been asked for; null if there is none.
+  Class* findLoaded(std::string_view name);
+  // Makes `type` the answer for its name, unless there is one already. Returns the answer.
+  Class& record(Class& type);
+  std::vector<Class*> definedClasses();
+
+  // These live as long as the loader.
+  Class& newClass(std::string name);
+  Method& newMethod(Class& holder, const MethodInfo& info, MethodKind kind = MethodKind::Ordinary);
+  Object** newRoot(Object* object);
+
+  // Packages are named with slashes. Null if the package is in no named module of this loader.
+  Handle findModule(std::string_view package);
+  void addModule(Handle module, const std::vector<std::string>& packages);
+
+ private:
+  Loader(Object* object, bool isPartOfJdk) : object_(object), isPartOfJdk_(isPartOfJdk) {}
+
+  Object* object_;
+  bool isPartOfJdk_;
+  std::mutex mutex_;
+  std::unordered_map<std::string_view, Class*> classesByName_;
+  std::unordered_map<std::string, Object**> modulesByPackage_;
+  std::deque<Class> classes_;
+  std::deque<Method> methods_;
+  std::deque<Object*> roots_;
+};
+
+}  // namespace ferry::vm

@@ -1,0 +1,34 @@
+// The VM's half of java.lang.invoke. The library links each call site to a static adapter method and an appendix,
+// which is passed as an extra last argument; adapters end in one of the five linkers of MethodKind.
+#pragma once
+
+#include <optional>
+
+#include "vm/runtime/calls.h"
+
+namespace ferry::vm {
+
+struct LinkedSite {
+  Method* target = nullptr;
+  Object** appendix = nullptr;  // A root; null if there is no appendix.
+};
+
+// Declared by MethodHandle or VarHandle to take any descriptor (JVMS 2.9.3). Null if `name` is not one of those.
+Method* findSignaturePolymorphic(Class& holder, std::string_view name);
+// invokeBasic or a linkTo method for this descriptor; null for any other name.
+Method* findLinker(std::string_view name, std::string_view descriptor);
+// The method that a linker calls. A linkTo method's last argument, the MemberName, is not passed on.
+// `selector` is that MemberName, or invokeBasic's method handle. `receiver` is the first argument.
+Result<Method*> linkerTarget(Thread& thread, MethodKind linker, Handle selector, Handle receiver);
+
+// The first result for a site wins, and so does the first LinkageError.
+Result<LinkedSite> linkInvokeDynamic(Thread& thread, Method& from, uint32_t bci);
+Result<LinkedSite> linkPolymorphicCall(Thread& thread, Method& from, uint32_t bci);
+// Nothing if the site is not linked yet.
+std::optional<LinkedSite> findLinkedSite(const Method& from, uint32_t bci);
+
+Result<Handle> methodTypeFor(Thread& thread, Class& from, std::string_view descriptor);
+Result<Handle> linkMethodHandleConstant(Thread& thread, Class& from, uint16_t index);
+Result<Handle> linkDynamicConstant(Thread& thread, Class& from, uint16_t index);
+
+}  // namespace ferry::vm

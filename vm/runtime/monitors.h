@@ -1,0 +1,38 @@
+// Monitors. An uncontended one lives in the object's lock word; contention or a wait inflates it.
+//
+//   thin      [ owner's thread id : 20 | re-entries : 9 | 0 | spare : 2 ]      all zero when unlocked
+//   inflated  [ index of a Monitor : 29                 | 1 | spare : 2 ]
+//
+// Invariant: the word changes only by compare-and-swap, or while the world is stopped. So any thread may inflate a
+// lock that another holds, and a spare bit that someone sets makes both fast paths fail.
+#pragma once
+
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+constexpr uint32_t kLockOwnerShift = 12;
+
+inline bool tryEnterThin(Thread& thread, Object* object) {
+  uint32_t unlocked = 0;
+  return object->lockWord().compare_exchange_strong(unlocked, thread.lockWord);
+}
+
+inline bool tryExitThin(Thread& thread, Object* object) {
+  uint32_t mine = thread.lockWord;
+  return object->lockWord().compare_exchange_strong(mine, 0);
+}
+
+void monitorEnter(Thread& thread, Handle object);
+bool holdsMonitor(Thread& thread, Handle object);
+
+// These throw IllegalMonitorStateException. An exit that succeeds never collects.
+Result<void> monitorExit(Thread& thread, Handle object);
+Result<void> monitorNotify(Thread& thread, Handle object, bool all);
+// Zero waits for ever. Also throws InterruptedException.
+Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos);
+
+// Frees the monitors of dead objects, and deflates idle ones.
+void sweepMonitors(gc::WeakVisitor& visitor);
+
+}  // namespace ferry::vm

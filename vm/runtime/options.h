@@ -1,0 +1,45 @@
+// What the command line decides. Fixed before the first class is loaded.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gc/base/address.h"
+#include "vm/support/pattern.h"
+
+namespace ferry::vm {
+
+enum class JitMode : uint8_t { Background, Blocking, Off };
+
+// One -ea or -da. A later rule overrides an earlier one that is as specific.
+struct AssertionRule {
+  bool enabled = true;
+  // As typed after the colon: a class, "package..." or "..."; empty for all but the JDK's classes.
+  std::string scope;
+};
+
+struct Options {
+  std::string jdkHome;
+  std::vector<std::pair<std::string, std::string>> properties;
+  std::vector<AssertionRule> assertions;
+  bool systemAssertions = false;
+
+  size_t initialHeapBytes = 0;  // Zero leaves the choice to the plan.
+  size_t maximumHeapBytes = 0;  // Zero means a quarter of the machine's memory.
+  size_t stackBytes = kMiB;
+  std::string plan = "semispace";
+  uint64_t gcStress = 0;  // From main on, collect after this many allocations; zero for never.
+
+  JitMode jitMode = JitMode::Background;
+  Pattern jitForce;
+  Pattern jitPrint;
+  std::string jitLibraryPath;
+
+  bool count = false;
+  std::optional<uint64_t> guardStressSeed;
+};
+
+}  // namespace ferry::vm

@@ -1,0 +1,166 @@
+// An operating-system thread that may touch the heap.
+//
+// Invariant: a thread is either running, and then reaches a poll soon, or blocked, and then touches neither the
+// heap nor its own roots. A plain mutex may be taken while running only if nothing polls under it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "gc/base/assert.h"
+#include "gc/base/reservation.h"
+#include "gc/object/side_record.h"
+#include "gc/plan/plan.h"
+#include "vm/runtime/frame.h"
+#include "vm/support/futex.h"
+#include "vm/support/result.h"
+
+namespace ferry::vm {
+
+class Thread;
+
+// The part of a thread that machine code reaches, through the GS segment.
+struct ThreadState {
+  Thread* self = nullptr;
+  Frame* topFrame = nullptr;
+  Object* pendingException = nullptr;
+  gc::AllocationBuffer allocationBuffer;
+  // A compiled method is entered only with its stack pointer above this. A stop request raises it to the maximum.
+  std::atomic<Address> entryStackLimit = 0;
+  Address bodyAdapter = 0;  // Where a compiled method goes when that check fails.
+  Object* javaThread = nullptr;
+  uint32_t lockWord = 0;  // Of an object that this thread has locked once.
+  std::atomic<uint32_t> stopRequested = 0;
+  gc::Counts counts;
+};
+
+// Outlives its thread, so that others may signal it without a lock. A stale signal is a spurious wake-up.
+struct ThreadSignals {
+  Permit unpark;
+  Permit wake;  // Ends a sleep or a wait.
+};
+
+// A return address that was replaced so that its frame deoptimises when the call comes back.
+struct DivertedReturn {
+  FrameLink* link;
+  Address returnAddress;
+};
+
+class Thread : public ThreadState {
+ public:
+  static constexpr uint32_t kMaxThreads = 1U << 20;
+
+  // Makes the calling OS thread a running VM thread. `stackBytes` is what -Xss means: room for Java frames.
+  static Thread& attach(size_t stackBytes);
+  // Destroys the thread. It must be the current one, and have no frames.
+  void detach();
+  // Null on a thread that is not attached.
+  static Thread* current();
+  static ThreadSignals& signalsOf(uint32_t id);
+
+  // Not zero, and unique among the attached threads.
+  uint32_t id() const { return id_; }
+  ThreadSignals& signals() const { return signalsOf(id_); }
+
+  Handle root(Object* object) {
+    if (object == nullptr) return {};
+    FERRY_ASSERT(addressOf(handleTop) < handles_.end());
+    *handleTop = object;
+    return Handle(handleTop++);
+  }
+
+  bool hasException() const { return pendingException != nullptr; }
+  Handle takeException() { return root(std::exchange(pendingException, nullptr)); }
+
+  void poll() {
+    if (stopRequested.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+      block();
+      unblock();
+    }
+  }
+  void block();
+  void unblock();
+  bool isBlocked() const { return blocked_.load() != 0; }
+
+  // For the thread that stops others (see safepoint.h).
+  void requestStop();
+  void awaitStop();
+  void resume();
+
+  bool nativeStackIsLow() const { return addressOf(__builtin_frame_address(0)) < nativeStackLimit_; }
+  // All roots but those in frames.
+  void visitOwnRoots(gc::RootVisitor& visitor);
+  uint32_t nextIdentityHash();
+
+  Object** handleTop;
+  Slot* javaStackTop;  // Free from here on. The interpreter sets it before it calls out.
+  Slot* javaStackLimit;
+  std::vector<DivertedReturn> divertedReturns;
+  std::shared_ptr<void> jniState;
+  bool isReportingOutOfMemory = false;
+
+ private:
+  Thread(uint32_t id, size_t stackBytes);
+
+  uint32_t id_;
+  uint32_t hashState_;
+  std::atomic<uint32_t> blocked_ = 1;
+  Address nativeStackLimit_;
+  Reservation handles_;
+  Reservation javaStack_;
+};
+
+// Frees the handles made since it began. Every native method runs in one; loops need their own.
+class HandleScope {
+ public:
+  explicit HandleScope(Thread& thread) : thread_(thread), top_(thread.handleTop) {}
+  ~HandleScope() { thread_.handleTop = top_; }
+  HandleScope(const HandleScope&) = delete;
+  HandleScope& operator=(const HandleScope&) = delete;
+
+  // Frees the scope's handles but one, which passes to the enclosing scope.
+  Handle escape(Handle handle) {
+    Object* object = handle.get();
+    thread_.handleTop = top_;
+    Handle kept = thread_.root(object);
+    top_ = thread_.handleTop;
+    return kept;
+  }
+
+ private:
+  Thread& thread_;
+  Object** top_;
+};
+
+// Around anything that may wait, and around foreign code.
+class BlockedScope {
+ public:
+  explicit BlockedScope(Thread& thread) : thread_(thread) { thread.block(); }
+  ~BlockedScope() { thread_.unblock(); }
+  BlockedScope(const BlockedScope&) = delete;
+  BlockedScope& operator=(const BlockedScope&) = delete;
+
+ private:
+  Thread& thread_;
+};
+
+// Links a frame that lies on the native stack into the thread's list.
+class PushedFrame {
+ public:
+  PushedFrame(Thread& thread, FrameKind kind, Method& method, Slot* arguments)
+      : thread_(thread), frame_{{thread.topFrame, kind, false}, &method, arguments, nullptr} {
+    thread.topFrame = &frame_;
+  }
+  ~PushedFrame() { thread_.topFrame = frame_.caller; }
+  PushedFrame(const PushedFrame&) = delete;
+  PushedFrame& operator=(const PushedFrame&) = delete;
+
+  MethodFrame* operator->() { return &frame_; }
+
+ private:
+  Thread& thread_;
+  MethodFrame frame_;
+};
+
+}  // namespace ferry::vm
