@@ -35,6 +35,7 @@ class TraceFile {
     descriptor_ = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (!isOpen()) return false;
     seekable_ = lseek(descriptor_, 0, SEEK_CUR) == 0;
+    bodyBytes_ = 0;
     return append(fmt::format(R"({{"otherData":{{"producer":"ferry","format_version":{0}}},"traceEvents":[)"
                               "\n"
                               R"({{"name":"process_name","ph":"M","pid":{1},"tid":0,"args":{{"name":"node {1}"}}}})",

@@ -1,0 +1,8 @@
+package library;
+
+/** The library that app.Greeter needs. */
+public final class Words {
+  public static String greeting() {
+    return "ahoy";
+  }
+}

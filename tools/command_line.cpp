@@ -1,0 +1,224 @@
+#include "tools/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <span>
+
+#include "gc/plan/plan.h"
+#include "tools/failure.h"
+#include "tools/java_options.h"
+
+namespace ferry::tools {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr std::string_view kOverview = R"(Ferry, a Java virtual machine
+
+Usage: vm COMMAND [options] ...
+
+Commands:
+  run       Run a Java program: a class, a jar or a source file
+  disasm    List the bytecode of a class, a jar or a source file
+
+`vm COMMAND --help` describes a command, and `vm --version` prints the version.
+)";
+
+// The options of one command, which end at its first operand.
+class Parser {
+ public:
+  Parser(const std::string& name, const std::string& operands, const std::string& description, Target& target)
+      : app_(description, "vm " + name) {
+    app_.option_defaults()->take_last();
+    usage_ = fmt::format("Usage: vm {} [options] {}", name, operands);
+    app_.add_option_function<std::string>(
+            "--class-path", [&target](const std::string& path) { target.classPath = path; },
+            "Also -cp. Folders, jars and dir/*, between colons; default: CLASSPATH, else .")
+        ->option_text("PATH");
+    app_.add_option("--jdk", target.jdk, "The JDK 17 to use; default: JAVA_HOME if it is one")->option_text("DIR");
+  }
+
+  CLI::App& app() { return app_; }
+
+  // Returns the words from the first operand on, or nothing if help is wanted. CLI11 sees only options with two
+  // dashes, since it would read -cp as -c -p; `applyOther` gets the rest.
+  template <typename Apply>
+  std::optional<Words> parse(std::span<const std::string> words, Apply applyOther) {
+    Words ordinary;
+    while (!words.empty() && words[0].starts_with('-')) {
+      const std::string& word = take(words);
+      if (word == "--") break;
+      if (word == "-h" || word == "-help" || word == "--help") return std::nullopt;
+      if (word.starts_with("--") || word == "-cp" || word == "-classpath") {
+        takeOrdinaryOption(word, words, ordinary);
+      } else {
+        applyOther(word);
+      }
+    }
+    try {
+      std::ranges::reverse(ordinary);  // As CLI11 wants them.
+      app_.parse(ordinary);
+    } catch (const CLI::ParseError& error) {
+      failUsage("{}", error.what());
+    }
+    return Words(words.begin(), words.end());
+  }
+
+  std::string help() const {
+    CLI::Formatter formatter;
+    return fmt::format("{}\n\n{}\n{}", app_.get_description(), usage_,
+                       formatter.make_groups(&app_, CLI::AppFormatMode::Normal));
+  }
+
+ private:
+  static const std::string& take(std::span<const std::string>& words) {
+    const std::string& first = words.front();
+    words = words.subspan(1);
+    return first;
+  }
+
+  void takeOrdinaryOption(const std::string& word, std::span<const std::string>& rest, Words& ordinary) const {
+    size_t equals = word.find('=');
+    std::string name = word.starts_with("--") ? word.substr(0, equals) : "--class-path";
+    const CLI::Option* option = app_.get_option_no_throw(name);
+    if (option == nullptr) failUsage("unknown option {}; `{} --help` lists the options", name, app_.get_name());
+    ordinary.push_back(name);
+    if (option->get_items_expected_max() == 0) {
+      if (equals != std::string::npos) failUsage("{} takes no value", name);
+      return;
+    }
+    if (equals == std::string::npos && rest.empty()) failUsage("{} needs a value", word);
+    ordinary.push_back(equals == std::string::npos ? take(rest) : word.substr(equals + 1));
+    // An empty class path means the working directory.
+    if (ordinary.back().empty() && name != "--class-path") failUsage("{} needs a value", name);
+  }
+
+  CLI::App app_;
+  std::string usage_;
+};
+
+std::string alternatives(std::span<const std::string_view> names) {
+  std::string text;
+  for (std::string_view name : names) text.append(text.empty() ? "" : "|").append(name);
+  return text;
+}
+
+// Calls `choose` with the index of each name that the user gives.
+CLI::Option* addChoice(CLI::App& app, const std::string& option, std::span<const std::string_view> names,
+                       const std::function<void(size_t)>& choose, const std::string& description) {
+  auto lookUp = [=](const std::string& name) {
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) failUsage("{} does not know `{}`; it takes {}", option, name, alternatives(names));
+    choose(found - names.begin());
+  };
+  return app.add_option(option, description)->each(lookUp)->option_text(alternatives(names));
+}
+
+void addPattern(CLI::App& app, const std::string& option, vm::Pattern& pattern, const std::string& description) {
+  auto assign = [&pattern](const std::string& text) { pattern = vm::Pattern(text); };
+  app.add_option_function<std::string>(option, assign, description)->join(',')->option_text("PATTERN");
+}
+
+void addExecutionOptions(CLI::App& app, vm::Options& options) {
+  static constexpr std::string_view kModeNames[] = {"background", "blocking", "off"};
+  static constexpr vm::JitMode kModes[] = {vm::JitMode::Background, vm::JitMode::Blocking, vm::JitMode::Off};
+  app.option_defaults()->group("Compiling and collecting");
+  addChoice(
+      app, "--jit", kModeNames, [&](size_t index) { options.jitMode = kModes[index]; },
+      "With blocking, a thread waits for its compilation; default: background");
+  addPattern(app, "--jit-force", options.jitForce, "Compile matching methods at their first call, with nothing pruned");
+  addPattern(app, "--jit-print", options.jitPrint, "List the compiled code of matching methods");
+  addChoice(
+      app, "--gc", gc::planNames(), [&](size_t index) { options.plan = gc::planNames()[index]; },
+      "The collector; default: semispace");
+  app.add_option("--gc-stress", options.gcStress, "From main on, collect and check the heap every N allocations")
+      ->check(CLI::Range(1, INT32_MAX))
+      ->option_text("N");
+  app.add_option_function<uint64_t>(
+         "--guard-stress", [&](uint64_t seed) { options.guardStressSeed = seed; },
+         "Test the access guards by revoking objects at random")
+      ->option_text("SEED");
+}
+
+void addReportingOptions(CLI::App& app, RunCommand& command) {
+  app.option_defaults()->group("Watching a run");
+  addChoice(
+      app, "--trace", vm::kTopicNames, [&](size_t index) { command.trace.topics.add(static_cast<vm::Topic>(index)); },
+      "Print a line for each event of these topics, given between commas")
+      ->delimiter(',')
+      ->take_all();
+  addPattern(app, "--trace-filter", command.trace.filter, "Leave out events about classes that do not match");
+  app.add_option("--trace-file", command.trace.file, "Record events for Perfetto; without --trace, of every topic")
+      ->option_text("FILE");
+  app.add_flag("--stats", command.stats.printSummary, "Print totals at the end");
+  app.add_option("--stats-file", command.stats.file, "Write the totals as JSON")->option_text("FILE");
+  app.add_flag("--count", command.options.count, "Add counts of bytecodes and heap accesses to the totals");
+}
+
+void checkConsistency(const RunCommand& command) {
+  const vm::Options& options = command.options;
+  if (options.maximumHeapBytes != 0 && options.initialHeapBytes > options.maximumHeapBytes) {
+    failUsage("-Xms is larger than -Xmx; the heap cannot start above its limit");
+  }
+  if (options.jitMode == vm::JitMode::Off && !(options.jitForce.empty() && options.jitPrint.empty())) {
+    failUsage("--jit-force and --jit-print need the JIT; drop --jit=off");
+  }
+  if (!command.trace.filter.empty() && command.trace.topics.empty() && command.trace.file.empty()) {
+    failUsage("--trace-filter has nothing to filter; add --trace or --trace-file");
+  }
+  if (!command.trace.file.empty() && command.trace.file == command.stats.file) {
+    failUsage("--trace-file and --stats-file name the same file; give each its own");
+  }
+}
+
+Target withName(Target target, const std::string& name) {
+  target.name = name;
+  target.isJar |= name.ends_with(".jar");
+  return target;
+}
+
+Command parseRun(std::span<const std::string> words) {
+  const std::string programs = "(MainClass | -jar app.jar | Main.java | Main.class)";
+  RunCommand command;
+  Parser parser("run", programs + " [args...]", "Runs a Java program. All that follows the program belongs to it.",
+                command.target);
+  addExecutionOptions(parser.app(), command.options);
+  addReportingOptions(parser.app(), command);
+  auto operands = parser.parse(words, [&](const std::string& word) { applyJavaOption(word, command); });
+  if (!operands) {
+    return PrintCommand{fmt::format("{}\n{}\nA PATTERN is a list such as 'Align.score,java.util.*'.\n", parser.help(),
+                                    kJavaOptionsHelp)};
+  }
+  if (operands->empty() || operands->front().empty()) failUsage("no program to run; name one: vm run {}", programs);
+  checkConsistency(command);
+  command.target = withName(command.target, operands->front());
+  command.arguments.assign(operands->begin() + 1, operands->end());
+  return command;
+}
+
+Command parseDisassemble(std::span<const std::string> words) {
+  const std::string targets = "(ClassName | app.jar | File.java | File.class)";
+  Target target;
+  Parser parser("disasm", targets, "Lists bytecode. A class is sought in the JDK, then on the class path.", target);
+  auto operands = parser.parse(words, [&](const std::string& word) {
+    if (word != "-jar") failUsage("unknown option {}; `vm disasm --help` lists the options", word);
+    target.isJar = true;
+  });
+  if (!operands) return PrintCommand{parser.help()};
+  if (operands->size() != 1) failUsage("one operand is required, after the options: vm disasm {}", targets);
+  return DisassembleCommand{withName(target, operands->front())};
+}
+
+}  // namespace
+
+Command parseCommandLine(const std::vector<std::string>& words) {
+  if (words.empty()) failUsage("no command given; try `vm run Main.java` or `vm --help`");
+  const std::string& name = words.front();
+  if (name == "run") return parseRun(std::span(words).subspan(1));
+  if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
+  if (name == "--help" || name == "-h" || name == "help") return PrintCommand{std::string(kOverview)};
+  if (name == "--version" || name == "-version") return PrintCommand{"Ferry " FERRY_VERSION "\n"};
+  failUsage("unknown command {}; the commands are run and disasm, as in `vm run Main.java`", name);
+}
+
+}  // namespace ferry::tools

@@ -1,0 +1,45 @@
+// Turns the words of a command line into a command. Nothing here touches a file.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "vm/runtime/options.h"
+#include "vm/support/events.h"
+#include "vm/support/stats.h"
+
+namespace ferry::tools {
+
+// Code as the user named it: a class, or a .java, .class or .jar file.
+struct Target {
+  std::string name;
+  bool isJar = false;  // Whatever its name ends in.
+  std::optional<std::string> classPath;
+  std::string jdk;  // Empty unless --jdk is given.
+};
+
+struct RunCommand {
+  Target target;
+  std::vector<std::string> arguments;
+  vm::Options options;  // All but the paths of the JDK and of the JIT.
+  vm::TraceSettings trace;
+  vm::StatsSettings stats;
+};
+
+struct DisassembleCommand {
+  Target target;
+};
+
+// --help and --version.
+struct PrintCommand {
+  std::string text;
+};
+
+using Command = std::variant<RunCommand, DisassembleCommand, PrintCommand>;
+
+// `words` leaves out the executable's name. Throws a Failure if they are wrong.
+Command parseCommandLine(const std::vector<std::string>& words);
+
+}  // namespace ferry::tools
