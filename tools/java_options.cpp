@@ -60,7 +60,7 @@ bool applyAssertionOption(const std::string& word, vm::Options& options) {
   if (word == "-esa" || word == "-dsa" || word == "-enablesystemassertions" || word == "-disablesystemassertions") {
     options.systemAssertions = enable;
   } else if (option == "-ea" || option == "-da" || option == "-enableassertions" || option == "-disableassertions") {
-    options.assertions.push_back({colon == std::string::npos ? "" : word.substr(colon + 1), enable});
+    options.assertions.push_back({enable, colon == std::string::npos ? "" : word.substr(colon + 1)});
   } else {
     return false;
   }

@@ -20,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry" / "lint"
+JAVA_TESTS = Path("tests/java")
 WORKERS = len(os.sched_getaffinity(0))
 
 
@@ -70,7 +71,8 @@ def with_includes(source: Path) -> list[Path]:
 
 
 def check_cpp(build: Path) -> bool:
-    commands = {Path(entry["file"]): entry["command"] for entry in json.loads((build / "compile_commands.json").read_text())}
+    database = json.loads((build / "compile_commands.json").read_text())
+    commands = {Path(entry["file"]): entry["command"] for entry in database}
     setting = subprocess.check_output(["clang-tidy-19", "--version"]) + Path(".clang-tidy").read_bytes()
     CACHE.mkdir(parents=True, exist_ok=True)
 
@@ -97,15 +99,17 @@ def source_root(source: Path) -> Path:
 
 def check_java(build: Path) -> bool:
     jdk = re.findall(r"^FERRY_JDK:PATH=(.*)$", (build / "CMakeCache.txt").read_text(), re.MULTILINE)[0]
-    programs: dict[Path, list[Path]] = defaultdict(list)
+    programs: dict[Path, set[Path]] = defaultdict(set)
     for source in files(".java"):
-        programs[source_root(source)].append(source)
+        programs[source_root(source)].add(source)
+        if source.is_relative_to(JAVA_TESTS):
+            programs[source_root(source)].update((JAVA_TESTS / "support").glob("*.java"))
 
-    def check(sources: list[Path]) -> bool:
+    def check(sources: set[Path]) -> bool:
         with tempfile.TemporaryDirectory() as classes:
             options = ["-J-XX:TieredStopAtLevel=1", "-Xlint:all", "-Werror", "-encoding", "UTF-8"]
-            options += ["-XDignore.symbol.file", "-sourcepath", "tests/java/support"]
-            return succeeds([Path(jdk, "bin/javac"), *options, "-cp", classes, "-d", classes, *sources])
+            options.append("-XDignore.symbol.file")
+            return succeeds([Path(jdk, "bin/javac"), *options, "-cp", classes, "-d", classes, *sorted(sources)])
 
     with ThreadPoolExecutor(WORKERS) as pool:
         return all(list(pool.map(check, programs.values())))

@@ -89,7 +89,13 @@ class CannotStart(VmTest):
         self.write("newer/release", 'JAVA_VERSION="21.0.2"\n')
         self.write("older/release", 'JAVA_VERSION="1.8.0_392"\n')
         self.jdk_without("hollow", "lib")
-        for home, word in (("newer", "21.0.2"), ("older", "1.8.0"), ("hollow", "lib/modules"), (".", "release"), ("gone", "not a directory")):
+        for home, word in (
+            ("newer", "21.0.2"),
+            ("older", "1.8.0"),
+            ("hollow", "lib/modules"),
+            (".", "release"),
+            ("gone", "not a directory"),
+        ):
             with self.subTest(home):
                 self.assert_refused(1, ["run", f"--jdk={home}", "Main"], word, "JDK 17")
 
@@ -122,4 +128,5 @@ class CannotStart(VmTest):
     def test_an_unwritable_report(self):
         for option in ("--stats-file", "--trace-file"):
             with self.subTest(option):
-                self.assert_refused(1, ["run", f"{option}=gone/out.json", "-cp", classes(), "Probe", "echo"], "gone/out.json")
+                arguments = ["run", f"{option}=gone/out.json", "-cp", classes(), "Probe", "echo"]
+                self.assert_refused(1, arguments, "gone/out.json")

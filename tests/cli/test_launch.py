@@ -8,7 +8,8 @@ from harness import JDK, VM, VmTest, class_bytes, classes
 
 class NamingAProgram(VmTest):
     def test_each_spelling_of_the_class_path(self):
-        for option in (["-cp", classes()], ["-classpath", classes()], ["--class-path", classes()], [f"--class-path={classes()}"]):
+        path = classes()
+        for option in (["-cp", path], ["-classpath", path], ["--class-path", path], [f"--class-path={path}"]):
             with self.subTest(option[0]):
                 self.assert_prints("ahoy", *option, "app.Greeter")
 
@@ -49,7 +50,8 @@ class NamingAProgram(VmTest):
         self.assertIn("IllegalArgumentException: other", self.probe([], "other", status=1).stderr)
 
     def test_an_installed_tree_can_be_moved(self):
-        subprocess.run(["cmake", "--install", VM.parents[1], "--prefix", self.folder / "a"], check=True, capture_output=True)
+        install = ["cmake", "--install", VM.parents[1], "--prefix", self.folder / "a"]
+        subprocess.run(install, check=True, capture_output=True)
         moved = (self.folder / "a").rename(self.folder / "b")
         arguments = ["run", "--jit-force=Probe.sum", "--trace=jit", "-cp", classes(), "Probe", "sum", "10"]
         result = self.vm(*arguments, executable=moved / "bin/vm")

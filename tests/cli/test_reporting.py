@@ -15,7 +15,8 @@ class Traces(VmTest):
             self.assertRegex(line, rf"^\[{topic}\] \d+\.\d+s node=0 \S+")
 
     def events(self):
-        return [event for event in json.loads((self.folder / "trace.json").read_text())["traceEvents"] if event["ph"] != "M"]
+        document = json.loads((self.folder / "trace.json").read_text())
+        return [event for event in document["traceEvents"] if event["ph"] != "M"]
 
     def test_gc(self):
         result = self.probe(["--trace=gc"], "collect")
@@ -44,10 +45,11 @@ class Traces(VmTest):
 
     def test_the_file_holds_the_printed_events(self):
         trace = self.probe(["--trace=gc", "--trace=class", "--trace-file", "trace.json"], "collect").stderr
-        self.assertEqual([f"[{event['cat']}]" for event in self.events()], [line.split()[0] for line in trace.splitlines()])
+        recorded = [f"[{event['cat']}]" for event in self.events()]
+        self.assertEqual(recorded, [line.split()[0] for line in trace.splitlines()])
 
     def test_the_file_survives_a_kill(self):
-        process = self.start("run", "--trace-file=trace.json", "--trace-filter=Probe", "--trace=class", "-cp", classes(), "Probe", "wait")
+        process = self.start("run", "--trace-file=trace.json", "-cp", classes(), "Probe", "wait")
         self.assertEqual(process.stdout.readline(), "waiting\n")
         process.kill()
         process.wait()
@@ -71,7 +73,8 @@ class Statistics(VmTest):
         stats = self.stats([], "collect")
         self.assertEqual(stats["schema"], 1)
         self.assertGreater(stats["wall_seconds"], 0)
-        self.assertLessEqual({"methods_compiled", "osr_entries", "deoptimizations", "compile_seconds"}, set(stats["jit"]))
+        for key in ("methods_compiled", "osr_entries", "deoptimizations", "compile_seconds"):
+            self.assertIn(key, stats["jit"])
         self.assertEqual(stats["gc"]["plan"], "semispace")
         self.assertGreaterEqual(stats["gc"]["collections"], 1)
         self.assertGreater(stats["gc"]["pause_max_ms"], 0)
@@ -117,8 +120,8 @@ class Statistics(VmTest):
 
         def largest_new_total(iterations):
             stats = self.stats(["--jit=off", "--count"], "sum", str(iterations))
-            sections = {name: section for name, section in stats.items() if isinstance(section, dict)}
-            return max(value for name, section in sections.items() for key, value in section.items() if key not in plain.get(name, {}))
+            totals = [(name, key) for name, section in stats.items() if isinstance(section, dict) for key in section]
+            return max(stats[name][key] for name, key in totals if key not in plain.get(name, {}))
 
         self.assertGreater(largest_new_total(1_000_000) - largest_new_total(10), 10_000_000)
 

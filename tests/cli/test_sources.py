@@ -57,7 +57,8 @@ class SourceCache(VmTest):
     def counting_jdk(self, name):
         """A JDK whose javac notes each of its runs."""
         home = self.jdk_without(name, "bin")
-        self.write(f"{name}/bin/javac", f'#!/bin/sh\necho >>"{self.folder}/runs"\nexec "{JDK}/bin/javac" "$@"\n').chmod(0o755)
+        script = f'#!/bin/sh\necho >>"{self.folder}/runs"\nexec "{JDK}/bin/javac" "$@"\n'
+        self.write(f"{name}/bin/javac", script).chmod(0o755)
         return home
 
     def assert_compilations(self, count):
@@ -103,7 +104,8 @@ class SourceCache(VmTest):
 
     def test_a_running_program_keeps_its_classes(self):
         body = 'System.out.println("started"); System.in.read(); System.out.println(Late.text());'
-        self.write("Main.java", f"class Main {{ public static void main(String[] args) throws Exception {{ {body} }} }}")
+        main = f"public static void main(String[] args) throws Exception {{ {body} }}"
+        self.write("Main.java", f"class Main {{ {main} }}")
         self.write("Late.java", 'class Late { static String text() { return "old"; } }')
         running = self.start("run", "Main.java")
         self.assertEqual(running.stdout.readline(), "started\n")
