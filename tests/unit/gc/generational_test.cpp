@@ -1,0 +1,67 @@
+// Ageing and the card table.
+#include <doctest/doctest.h>
+
+#include "tests/unit/gc/fake_vm.h"
+
+namespace ferry::gc::test {
+namespace {
+
+TEST_CASE("an object that one young collection catches can still die in the next") {
+  for (size_t length : {100, 100000}) {
+    FakeVm vm("generational", 64 * kMiB);
+    Object*& array = vm.root(vm.make(kBytes, length));
+    CHECK(vm.collect(Effort::Routine).usedBytesAfter == arrayBytes(0, length));
+    array = nullptr;
+    CHECK(vm.collect(Effort::Routine).usedBytesAfter == 0);
+    CHECK(vm.fullCollections == 0);
+  }
+}
+
+TEST_CASE("a card stays dirty for as long as its slot refers to a young object") {
+  for (size_t holderLength : {1000, 100000}) {
+    for (size_t targetLength : {100, 100000}) {
+      FakeVm vm("generational", 64 * kMiB);
+      vm.checkEveryCollection();
+      Object*& holder = vm.root(vm.make(kObjects, holderLength));
+      vm.collect(Effort::Full);
+      Object* oldAddress = holder;
+      vm.store(holder, element(999), vm.make(kBytes, targetLength));
+      vm.collect(Effort::Routine);
+      CHECK(vm.card(holder, element(999)) == kDirtyCard);
+      vm.collect(Effort::Routine);
+      vm.collect(Effort::Routine);
+      CHECK(vm.card(holder, element(999)) != kDirtyCard);
+      CHECK(field(holder, element(999))->length() == targetLength);
+      CHECK(holder == oldAddress);
+    }
+  }
+}
+
+TEST_CASE("a young collection does not look at old slots on clean cards") {
+  for (size_t length : {1000, 100000}) {
+    FakeVm vm("generational", 64 * kMiB);
+    Object*& holder = vm.root(vm.make(kObjects, length));
+    size_t oldBytes = vm.collect(Effort::Full).usedBytesAfter;
+    vm.store(holder, element(0), nullptr);
+    field(holder, element(500)) = vm.make(kPair);
+    CHECK(vm.collect(Effort::Routine).usedBytesAfter == oldBytes);
+  }
+}
+
+TEST_CASE("a young collection clears an old weak reference to a young object, and remembers the pending list") {
+  FakeVm vm("generational", 64 * kMiB);
+  vm.checkEveryCollection();
+  Object*& oldReference = vm.root(vm.make(kWeak));
+  vm.collect(Effort::Full);
+  Object*& youngReference = vm.root(vm.make(kWeak));
+  referent(youngReference) = vm.make(kLeaf);
+  vm.collect(Effort::Routine);
+  vm.store(oldReference, kFields.referentOffset, vm.make(kLeaf));
+  vm.collect(Effort::Routine);
+  CHECK(referent(oldReference) == nullptr);
+  CHECK(vm.takePending() == std::vector{oldReference, youngReference});
+  CHECK(vm.fullCollections == 1);
+}
+
+}  // namespace
+}  // namespace ferry::gc::test
