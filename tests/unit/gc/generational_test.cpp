@@ -48,19 +48,33 @@ TEST_CASE("a young collection does not look at old slots on clean cards") {
   }
 }
 
-TEST_CASE("a young collection clears an old weak reference to a young object, and remembers the pending list") {
+TEST_CASE("an old weak reference follows a young object, and a young collection clears it") {
   FakeVm vm("generational", 64 * kMiB);
   vm.checkEveryCollection();
-  Object*& oldReference = vm.root(vm.make(kWeak));
+  Object*& reference = vm.root(vm.make(kWeak));
+  vm.collect(Effort::Full);
+  Object*& target = vm.root(vm.make(kLeaf));
+  vm.store(reference, kFields.referentOffset, target);
+  vm.collect(Effort::Routine);
+  CHECK(referent(reference) == target);
+  target = nullptr;
+  CHECK_FALSE(vm.collect(Effort::Routine).full);
+  CHECK(referent(reference) == nullptr);
+  CHECK(vm.takePending() == std::vector{reference});
+}
+
+TEST_CASE("a pending link from an old reference to a young one is on a dirty card") {
+  FakeVm vm("generational", 64 * kMiB);
+  vm.checkEveryCollection();
+  Object*& oldReference = vm.root(vm.make(kPhantom));
   vm.collect(Effort::Full);
   Object*& youngReference = vm.root(vm.make(kWeak));
   referent(youngReference) = vm.make(kLeaf);
+  vm.store(oldReference, kFields.referentOffset, referent(youngReference));
   vm.collect(Effort::Routine);
-  vm.store(oldReference, kFields.referentOffset, vm.make(kLeaf));
+  CHECK(vm.card(oldReference, kFields.discoveredOffset) == kDirtyCard);
   vm.collect(Effort::Routine);
-  CHECK(referent(oldReference) == nullptr);
   CHECK(vm.takePending() == std::vector{oldReference, youngReference});
-  CHECK(vm.fullCollections == 1);
 }
 
 }  // namespace
