@@ -1,0 +1,89 @@
+// The program runs on a thread of its own, because only such a thread's stack can be sized by -Xss.
+#include "stdlib/launch.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "stdlib/boot.h"
+#include "stdlib/entry_point.h"
+#include "stdlib/native/natives.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/java_threads.h"
+#include "vm/support/jdk_image.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using namespace vm;
+
+constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown", "()V"};
+
+Options withProgramProperties(Options options, const Program& program) {
+  std::string command = program.name;
+  for (const std::string& argument : program.arguments) command += " " + argument;
+  options.properties.emplace_back("java.class.path", program.classPath);
+  options.properties.emplace_back("sun.java.command", std::move(command));
+  return options;
+}
+
+// Runs no Java code: the library may be too broken to print anything.
+[[noreturn]] void reportBootFailure(Thread& thread) {
+  Handle error = thread.takeException();
+  std::string message = "the JDK's class library failed to start: " + describeThrowable(thread, error);
+  for (CodePosition position : readBacktrace(thread, error)) {
+    message +=
+        fmt::format("\n  in {}, line {}", position.method->qualifiedName(), position.method->lineNumber(position.bci));
+  }
+  failToStart(message);
+}
+
+Result<void> runMain(Thread& thread, const EntryPoint& entry) {
+  FERRY_TRY(initialize(thread, *entry.mainClass));
+  Value arguments[] = {entry.arguments};
+  FERRY_TRY(call(thread, *entry.main, arguments));
+  return {};
+}
+
+// "main" has ended by now, and others may have joined it, so the hooks are started by a thread with another name.
+Result<void> shutDown(Thread& thread, Handle group) {
+  FERRY_TRY(createJavaThread(thread, group, "DestroyJavaVM", /*daemon=*/false));
+  FERRY_TRY(call(thread, runShutdownHooks));
+  return {};
+}
+
+[[noreturn]] void run(const Options& options, const Program& program) {
+  std::string error;
+  std::unique_ptr<JdkImage> image = JdkImage::open(options.jdkHome, &error);
+  if (image == nullptr) failToStart(error + "; name a complete JDK 17 with --jdk");
+  NativeRegistry natives;
+  bindAllNatives(natives);
+  Thread& thread = startRuntime({withProgramProperties(options, program), image.get(), &interpreter(), &natives});
+  openJdkLibraries();
+
+  Result<Handle> mainGroup = bootLibrary(thread);
+  if (!mainGroup.ok()) reportBootFailure(thread);
+  Result<EntryPoint> entry = findEntryPoint(thread, program);
+  if (!entry.ok()) reportBootFailure(thread);
+
+  beginProgram(thread);
+  int status = runMain(thread, entry.value()).ok() ? 0 : 1;
+  endJavaThread(thread);
+  awaitNonDaemonThreads(thread);
+  // The program has ended, so a failure here, such as a full heap, leaves its status as it is.
+  static_cast<void>(shutDown(thread, mainGroup.value()));
+  exitProcess(status);
+}
+
+}  // namespace
+
+void launch(const Options& options, const Program& program) {
+  if (!spawnOsThread(options.stackBytes, [&] { run(options, program); })) {
+    failToStart("the system refused to start the main thread; lower -Xss, or raise the limit on threads");
+  }
+  for (;;) pause();
+}
+
+}  // namespace ferry::stdlib

@@ -1,0 +1,101 @@
+// Math, StrictMath, and the bits of floating-point numbers.
+//
+// Invariant: each function has one implementation, a leaf, which every tier calls. So a result never changes when its
+// caller is compiled. Math uses the C library; StrictMath uses the JDK's own fdlibm, whose bits it specifies.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "stdlib/native/natives.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using vm::NativeRegistry;
+
+constexpr std::string_view kMath = "java/lang/Math";
+constexpr std::string_view kStrictMath = "java/lang/StrictMath";
+
+double sine(double x) { return std::sin(x); }
+double cosine(double x) { return std::cos(x); }
+double tangent(double x) { return std::tan(x); }
+double exponential(double x) { return std::exp(x); }
+double naturalLogarithm(double x) { return std::log(x); }
+double decimalLogarithm(double x) { return std::log10(x); }
+double squareRoot(double x) { return std::sqrt(x); }
+
+template <typename Real>
+Real fusedMultiplyAdd(Real a, Real b, Real c) {
+  return std::fma(a, b, c);
+}
+
+double power(double base, double exponent) {
+  // C gives 1 for these.
+  if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
+  return std::pow(base, exponent);
+}
+
+template <typename To, typename From>
+To sameBits(From value) {
+  return std::bit_cast<To>(value);
+}
+
+// A string literal that can be a template argument.
+template <size_t kSize>
+struct FunctionName {
+  constexpr FunctionName(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text); }
+
+  char text[kSize];
+};
+
+void* findStrictFunction(const char* name) {
+  void* libjava = dlopen("libjava.so", RTLD_NOW | RTLD_NOLOAD);
+  void* function = dlsym(libjava, (std::string("Java_java_lang_StrictMath_") + name).c_str());
+  FERRY_ASSERT(function != nullptr);
+  return function;
+}
+
+// libjava exports fdlibm only as JNI functions, but they use neither their JNIEnv nor their class.
+template <FunctionName kName, typename... Operands>
+double strict(Operands... operands) {
+  using Function = double (*)(void* env, void* type, Operands...);
+  static auto function = reinterpret_cast<Function>(findStrictFunction(kName.text));
+  return function(nullptr, nullptr, operands...);
+}
+
+template <FunctionName... kNames>
+void bindStrictUnary(NativeRegistry& natives) {
+  (natives.bindLeaf<&strict<kNames, double>>(kStrictMath, kNames.text, "(D)D"), ...);
+}
+
+}  // namespace
+
+void bindMath(NativeRegistry& natives) {
+  natives.bindLeaf<&sine>(kMath, "sin", "(D)D");
+  natives.bindLeaf<&cosine>(kMath, "cos", "(D)D");
+  natives.bindLeaf<&tangent>(kMath, "tan", "(D)D");
+  natives.bindLeaf<&exponential>(kMath, "exp", "(D)D");
+  natives.bindLeaf<&naturalLogarithm>(kMath, "log", "(D)D");
+  natives.bindLeaf<&decimalLogarithm>(kMath, "log10", "(D)D");
+  natives.bindLeaf<&squareRoot>(kMath, "sqrt", "(D)D");
+  natives.bindLeaf<&power>(kMath, "pow", "(DD)D");
+  natives.bindLeaf<&fusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D");
+  natives.bindLeaf<&fusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F");
+
+  bindStrictUnary<"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh">(natives);
+  bindStrictUnary<"log", "log10", "log1p", "expm1">(natives);
+  natives.bindLeaf<&strict<"atan2", double, double>>(kStrictMath, "atan2", "(DD)D");
+  natives.bindLeaf<&strict<"IEEEremainder", double, double>>(kStrictMath, "IEEEremainder", "(DD)D");
+  natives.bindLeaf<&squareRoot>(kStrictMath, "sqrt", "(D)D");  // IEEE 754 allows only one result.
+
+  natives.bindLeaf<&sameBits<int32_t, float>>("java/lang/Float", "floatToRawIntBits", "(F)I");
+  natives.bindLeaf<&sameBits<float, int32_t>>("java/lang/Float", "intBitsToFloat", "(I)F");
+  natives.bindLeaf<&sameBits<int64_t, double>>("java/lang/Double", "doubleToRawLongBits", "(D)J");
+  natives.bindLeaf<&sameBits<double, int64_t>>("java/lang/Double", "longBitsToDouble", "(J)D");
+}
+
+}  // namespace ferry::stdlib

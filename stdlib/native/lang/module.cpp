@@ -1,0 +1,67 @@
+// Modules, and the boot loader's packages. The VM records only which module each package is in. Who reads and
+// exports what is kept by the library, which checks it for reflection and method handles.
+#include <set>
+
+#include "stdlib/native/java_values.h"
+#include "stdlib/native/natives.h"
+#include "vm/runtime/class_loading.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using namespace vm;
+
+constexpr std::string_view kModuleClass = "java/lang/Module";
+constinit KnownField moduleLoader{kModuleClass, "loader"};
+constinit KnownField moduleName{kModuleClass, "name"};
+
+void define(Thread& thread, Handle module, bool /*isOpen*/, Handle /*version*/, Handle /*location*/, Handle names) {
+  std::vector<std::string> packages(names ? heap::length(names) : 0);
+  for (size_t index = 0; index < packages.size(); index++) {
+    HandleScope scope(thread);
+    packages[index] = internalName(thread, heap::loadElement<Handle>(thread, names, index));
+  }
+  defineModule(thread, Loader::of(thread, heap::load<Handle>(thread, module, moduleLoader)), module, packages);
+}
+
+void setUnnamedModule(Thread& /*thread*/, Handle module) { setBootUnnamedModule(module); }
+
+// A package counts from when its first class is loaded.
+std::set<std::string_view> loadedBootPackages() {
+  std::set<std::string_view> packages;
+  for (Class* type : Loader::boot().definedClasses()) {
+    if (type->file != nullptr) packages.insert(type->packageName());
+  }
+  return packages;
+}
+
+Result<Handle> getSystemPackageNames(Thread& thread) {
+  return mapToArray(thread, known::stringClass, loadedBootPackages(),
+                    [&](std::string_view package) { return newString(thread, package); });
+}
+
+Result<Handle> getSystemPackageLocation(Thread& thread, Handle name) {
+  std::string package = toModifiedUtf8(thread, name);
+  Handle module = Loader::boot().findModule(package);
+  if (!module || !loadedBootPackages().contains(package)) return Handle();
+  return newString(thread, "jrt:/" + toModifiedUtf8(thread, heap::load<Handle>(thread, module, moduleName)));
+}
+
+}  // namespace
+
+void bindModule(NativeRegistry& natives) {
+  natives.bind<&define>(kModuleClass, "defineModule0",
+                        "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V");
+  natives.bindNothing(kModuleClass, "addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V");
+  natives.bindNothing(kModuleClass, "addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V");
+  natives.bindNothing(kModuleClass, "addExportsToAll0", "(Ljava/lang/Module;Ljava/lang/String;)V");
+  natives.bindNothing(kModuleClass, "addExportsToAllUnnamed0", "(Ljava/lang/Module;Ljava/lang/String;)V");
+
+  constexpr std::string_view kBootLoader = "jdk/internal/loader/BootLoader";
+  natives.bind<&setUnnamedModule>(kBootLoader, "setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V");
+  natives.bind<&getSystemPackageNames>(kBootLoader, "getSystemPackageNames", "()[Ljava/lang/String;");
+  natives.bind<&getSystemPackageLocation>(kBootLoader, "getSystemPackageLocation",
+                                          "(Ljava/lang/String;)Ljava/lang/String;");
+}
+
+}  // namespace ferry::stdlib

@@ -1,0 +1,32 @@
+// java.lang.ref. The collector chains the references that it has cleared, and the library's own thread enqueues them.
+#include "stdlib/native/natives.h"
+#include "vm/runtime/collection.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/known.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using namespace vm;
+
+bool hasPendingList(Thread& /*thread*/) { return hasPendingReferences(); }
+
+bool refersTo(Thread& thread, Handle self, Handle object) {
+  return heap::load<Handle>(thread, self, known::referenceReferent) == object;
+}
+
+void clear(Thread& thread, Handle self) { heap::store<Handle>(thread, self, known::referenceReferent, Handle()); }
+
+}  // namespace
+
+void bindReference(NativeRegistry& natives) {
+  constexpr std::string_view kReference = "java/lang/ref/Reference";
+  natives.bind<&hasPendingList>(kReference, "hasReferencePendingList", "()Z");
+  natives.bind<&awaitPendingReferences>(kReference, "waitForReferencePendingList", "()V");
+  natives.bind<&takePendingReferences>(kReference, "getAndClearReferencePendingList", "()Ljava/lang/ref/Reference;");
+  natives.bind<&clear>(kReference, "clear0", "()V");
+  natives.bind<&refersTo>(kReference, "refersTo0", "(Ljava/lang/Object;)Z");
+  natives.bind<&refersTo>("java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z");
+}
+
+}  // namespace ferry::stdlib

@@ -1,0 +1,46 @@
+// Who called: the stack as caller-sensitive methods see it, with the machinery of reflection and method handles left
+// out, so that an indirect call has the same caller as a direct one.
+#include "stdlib/native/java_values.h"
+#include "stdlib/native/natives.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using namespace vm;
+
+constinit KnownClass reflectedMethodClass{"java/lang/reflect/Method"};
+constinit KnownClass methodAccessorClass{"jdk/internal/reflect/MethodAccessorImpl"};
+
+bool onlyPassesCallOn(const Method& method) {
+  return method.has(kLambdaFormCompiled) || method.isLinker() || methodAccessorClass.isSupertypeOf(*method.holder) ||
+         (reflectedMethodClass.isSupertypeOf(*method.holder) && method.name() == "invoke");
+}
+
+Handle getCallerClass(Thread& thread) {
+  int ownFrames = 2;  // This native, and the caller-sensitive method that asks.
+  Class* caller = nullptr;
+  walkStack(thread, [&](CodePosition position) {
+    if (ownFrames-- <= 0 && !onlyPassesCallOn(*position.method)) caller = position.method->holder;
+    return caller == nullptr;
+  });
+  return mirrorOf(caller);
+}
+
+Result<Handle> getClassContext(Thread& thread, Handle /*self*/) {
+  std::vector<Class*> classes;
+  walkStack(thread, [&](CodePosition position) {
+    if (!position.method->is(kNative) && !onlyPassesCallOn(*position.method))
+      classes.push_back(position.method->holder);
+    return true;
+  });
+  return newClassArray(thread, classes);
+}
+
+}  // namespace
+
+void bindCallers(NativeRegistry& natives) {
+  natives.bind<&getCallerClass>("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;");
+  natives.bind<&getClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;");
+}
+
+}  // namespace ferry::stdlib
