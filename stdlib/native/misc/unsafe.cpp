@@ -1,0 +1,159 @@
+// Unsafe, apart from its accesses: layout, classes, raw allocation and parking.
+//
+// A static field's base is its class's statics object, so the same accesses serve static and instance fields.
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+
+#include "stdlib/native/misc/misc.h"
+#include "vm/native/reflected_members.h"
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/java_threads.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/strings.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using namespace vm;
+
+constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
+
+template <bool kIsStatic>
+Result<Field*> fieldOfKind(Thread& thread, Handle reflected) {
+  Field& field = fieldFromReflected(thread, reflected);
+  if (field.is(kStatic) != kIsStatic) return throwNew(thread, "java/lang/IllegalArgumentException");
+  return &field;
+}
+
+template <bool kIsStatic>
+Result<int64_t> fieldOffset(Thread& thread, Handle /*self*/, Handle reflected) {
+  return FERRY_TRY(fieldOfKind<kIsStatic>(thread, reflected))->offset;
+}
+
+Result<Handle> staticFieldBase(Thread& thread, Handle /*self*/, Handle reflected) {
+  return FERRY_TRY(fieldOfKind<true>(thread, reflected))->holder->statics();
+}
+
+Result<int64_t> fieldOffsetByName(Thread& thread, Handle /*self*/, Handle mirror, Handle name) {
+  std::string fieldName = toModifiedUtf8(thread, name);
+  Field* field = classFromMirror(thread, mirror).findDeclaredField(fieldName);
+  if (field == nullptr || field->isInjected) return throwNew(thread, "java/lang/InternalError", fieldName);
+  return field->offset;
+}
+
+Result<Class*> componentOf(Thread& thread, Handle mirror) {
+  Class& type = classFromMirror(thread, mirror);
+  if (!type.isArray()) return throwNew(thread, "java/lang/IllegalArgumentException", "not an array class");
+  return type.component;
+}
+
+Result<int32_t> arrayBaseOffset(Thread& thread, Handle /*self*/, Handle mirror) {
+  FERRY_TRY(componentOf(thread, mirror));
+  return gc::kElementsOffset;
+}
+
+Result<int32_t> arrayIndexScale(Thread& thread, Handle /*self*/, Handle mirror) {
+  return 1 << sizeShift(FERRY_TRY(componentOf(thread, mirror))->basicType);
+}
+
+bool shouldBeInitialized(Thread& thread, Handle /*self*/, Handle mirror) {
+  return !classFromMirror(thread, mirror).isInitialized();
+}
+
+Result<void> ensureClassInitialized(Thread& thread, Handle /*self*/, Handle mirror) {
+  return initialize(thread, classFromMirror(thread, mirror));
+}
+
+Result<Handle> allocateUnconstructed(Thread& thread, Handle /*self*/, Handle mirror) {
+  if (!mirror) return throwNullPointer(thread);
+  Class& type = classFromMirror(thread, mirror);
+  if (type.isArray() || type.isPrimitive() || type.is(kAbstract) || type.is(kInterface)) {
+    return throwNew(thread, "java/lang/InstantiationException", type.javaName());
+  }
+  if (&type == &known::classClass.loaded()) {
+    return throwNew(thread, "java/lang/IllegalAccessException", type.javaName());
+  }
+  return newInstance(thread, type);
+}
+
+Result<Handle> defineClassFrom(Thread& thread, Handle /*self*/, Handle name, Handle array, int32_t start,
+                               int32_t length, Handle loader, Handle protectionDomain) {
+  if (start < 0 || length < 0 || start > heap::length(array) - length) {
+    return throwNew(thread, "java/lang/ArrayIndexOutOfBoundsException");
+  }
+  std::vector<uint8_t> bytes(length);
+  heap::readBytes(thread, array, heap::elementOffset<int8_t>(start), bytes.data(), length);
+  std::string internalName = name ? toModifiedUtf8(thread, name) : "";
+  std::ranges::replace(internalName, '.', '/');
+  ClassDefinition definition;
+  definition.expectedName = internalName;
+  definition.protectionDomain = protectionDomain;
+  return FERRY_TRY(defineClass(thread, Loader::of(thread, loader), std::move(bytes), definition))->mirror();
+}
+
+Result<void> throwException(Thread& thread, Handle /*self*/, Handle throwable) {
+  return throwable ? throwObject(thread, throwable) : throwNullPointer(thread);
+}
+
+int64_t allocateMemory(Thread& /*thread*/, Handle /*self*/, int64_t bytes) {
+  return static_cast<int64_t>(addressOf(std::malloc(bytes)));
+}
+
+int64_t reallocateMemory(Thread& /*thread*/, Handle /*self*/, int64_t address, int64_t bytes) {
+  return static_cast<int64_t>(addressOf(std::realloc(pointerAt<void>(address), bytes)));
+}
+
+void freeMemory(Thread& /*thread*/, Handle /*self*/, int64_t address) { std::free(pointerAt<void>(address)); }
+
+// An absolute time is in milliseconds since 1970. A relative one is in nanoseconds, with zero for no limit.
+void parkUntil(Thread& thread, Handle /*self*/, bool isAbsolute, int64_t time) {
+  using namespace std::chrono;
+  if (!isAbsolute) return park(thread, time == 0 ? kForever : deadlineAfter(std::max<int64_t>(time, 0)));
+  constexpr int64_t kLatestMillis = duration_cast<milliseconds>(nanoseconds::max()).count();
+  nanoseconds remaining =
+      milliseconds(std::clamp<int64_t>(time, 0, kLatestMillis)) - system_clock::now().time_since_epoch();
+  park(thread, deadlineAfter(std::max<int64_t>(remaining.count(), 0)));
+}
+
+void unparkThread(Thread& thread, Handle /*self*/, Handle javaThread) {
+  if (javaThread) unpark(thread, javaThread);
+}
+
+// The library has checked that `count` is at most three, and that the array is long enough.
+int32_t getLoadAverage(Thread& thread, Handle /*self*/, Handle array, int32_t count) {
+  double averages[3];
+  int found = getloadavg(averages, count);
+  for (int index = 0; index < found; index++) heap::storeElement<double>(thread, array, index, averages[index]);
+  return found;
+}
+
+}  // namespace
+
+void bindUnsafe(NativeRegistry& natives) {
+  natives.bindNothing(kUnsafe, "registerNatives", "()V");
+  natives.bind<&fieldOffset<false>>(kUnsafe, "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J");
+  natives.bind<&fieldOffset<true>>(kUnsafe, "staticFieldOffset0", "(Ljava/lang/reflect/Field;)J");
+  natives.bind<&staticFieldBase>(kUnsafe, "staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;");
+  natives.bind<&fieldOffsetByName>(kUnsafe, "objectFieldOffset1", "(Ljava/lang/Class;Ljava/lang/String;)J");
+  natives.bind<&arrayBaseOffset>(kUnsafe, "arrayBaseOffset0", "(Ljava/lang/Class;)I");
+  natives.bind<&arrayIndexScale>(kUnsafe, "arrayIndexScale0", "(Ljava/lang/Class;)I");
+  natives.bind<&shouldBeInitialized>(kUnsafe, "shouldBeInitialized0", "(Ljava/lang/Class;)Z");
+  natives.bind<&ensureClassInitialized>(kUnsafe, "ensureClassInitialized0", "(Ljava/lang/Class;)V");
+  natives.bind<&allocateUnconstructed>(kUnsafe, "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;");
+  natives.bind<&defineClassFrom>(
+      kUnsafe, "defineClass0",
+      "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;");
+  natives.bind<&throwException>(kUnsafe, "throwException", "(Ljava/lang/Throwable;)V");
+  natives.bind<&allocateMemory>(kUnsafe, "allocateMemory0", "(J)J");
+  natives.bind<&reallocateMemory>(kUnsafe, "reallocateMemory0", "(JJ)J");
+  natives.bind<&freeMemory>(kUnsafe, "freeMemory0", "(J)V");
+  natives.bind<&parkUntil>(kUnsafe, "park", "(ZJ)V");
+  natives.bind<&unparkThread>(kUnsafe, "unpark", "(Ljava/lang/Object;)V");
+  natives.bind<&getLoadAverage>(kUnsafe, "getLoadAverage0", "([DI)I", Site::Node0);
+}
+
+}  // namespace ferry::stdlib

@@ -1,0 +1,186 @@
+// Unsafe's loads, stores, atomics and bulk operations.
+//
+// A location is a base and an offset. With a base it lies in that object and is reached through the access
+// interface; with none, the offset is a raw address.
+#include <algorithm>
+#include <array>
+
+#include "stdlib/native/misc/misc.h"
+#include "vm/runtime/heap_access.h"
+
+namespace ferry::stdlib {
+namespace {
+
+using namespace vm;
+using gc::Access;
+using heap::Order;
+
+constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
+
+// The same three operations as the access interface has, on raw memory.
+template <typename T>
+struct Raw {
+  static T* location(Thread& thread, int64_t address, Access access) {
+    return static_cast<T*>(heap::rawMemory(thread, address, sizeof(T), access));
+  }
+
+  static T load(Thread& thread, int64_t address, Order order) {
+    T value;
+    if (order == Order::Volatile) {
+      __atomic_load(location(thread, address, Access::Read), &value, __ATOMIC_SEQ_CST);
+    } else {
+      std::memcpy(&value, heap::rawMemory(thread, address, sizeof value, Access::Read), sizeof value);
+    }
+    return value;
+  }
+
+  static void store(Thread& thread, int64_t address, T value, Order order) {
+    if (order == Order::Volatile) {
+      __atomic_store(location(thread, address, Access::Write), &value, __ATOMIC_SEQ_CST);
+    } else {
+      std::memcpy(heap::rawMemory(thread, address, sizeof value, Access::Write), &value, sizeof value);
+    }
+  }
+
+  static T compareAndExchange(Thread& thread, int64_t address, T expected, T desired) {
+    std::atomic_ref(*location(thread, address, Access::Write)).compare_exchange_strong(expected, desired);
+    return expected;
+  }
+};
+
+// No collector would find a reference there.
+template <>
+struct Raw<Handle> {
+  [[noreturn]] static void refuse() { fatal("Unsafe was asked for a reference outside the heap"); }
+
+  static Handle load(Thread& /*thread*/, int64_t /*address*/, Order /*order*/) { refuse(); }
+  static void store(Thread& /*thread*/, int64_t /*address*/, Handle /*value*/, Order /*order*/) { refuse(); }
+  static Handle compareAndExchange(Thread& /*thread*/, int64_t /*address*/, Handle /*expected*/, Handle /*desired*/) {
+    refuse();
+  }
+};
+
+template <typename T, Order kOrder>
+T get(Thread& thread, Handle self, Handle base, int64_t offset) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return get<int8_t, kOrder>(thread, self, base, offset) != 0;  // The byte may hold any value.
+  } else {
+    return base ? heap::load<T>(thread, base, offset, kOrder) : Raw<T>::load(thread, offset, kOrder);
+  }
+}
+
+template <typename T, Order kOrder>
+void put(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T value) {
+  if (base) return heap::store<T>(thread, base, offset, value, kOrder);
+  Raw<T>::store(thread, offset, value, kOrder);
+}
+
+template <typename T>
+T compareAndExchange(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T expected, T desired) {
+  if (base) return heap::compareAndExchange<T>(thread, base, offset, expected, desired);
+  return Raw<T>::compareAndExchange(thread, offset, expected, desired);
+}
+
+template <typename T>
+bool compareAndSet(Thread& thread, Handle self, Handle base, int64_t offset, T expected, T desired) {
+  return compareAndExchange<T>(thread, self, base, offset, expected, desired) == expected;
+}
+
+void fullFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
+void loadFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_acquire); }
+void storeFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_release); }
+
+void readRange(Thread& thread, Handle base, int64_t offset, void* to, size_t bytes) {
+  if (base) return heap::readBytes(thread, base, offset, to, bytes);
+  std::memmove(to, heap::rawMemory(thread, offset, bytes, Access::Read), bytes);
+}
+
+void writeRange(Thread& thread, Handle base, int64_t offset, const void* from, size_t bytes) {
+  if (base) return heap::writeBytes(thread, base, offset, from, bytes);
+  std::memmove(heap::rawMemory(thread, offset, bytes, Access::Write), from, bytes);
+}
+
+void copyMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
+                int64_t bytes) {
+  if (!from) {
+    writeRange(thread, to, toOffset, heap::rawMemory(thread, fromOffset, bytes, Access::Read), bytes);
+  } else if (!to) {
+    readRange(thread, from, fromOffset, heap::rawMemory(thread, toOffset, bytes, Access::Write), bytes);
+  } else {
+    heap::copyBytes(thread, from, fromOffset, to, toOffset, bytes);
+  }
+}
+
+// Bytes that must be made or changed on their way pass through a buffer of this size.
+constexpr int64_t kPieceBytes = 2048;
+
+void setMemory(Thread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes, int8_t value) {
+  if (!base) {
+    std::memset(heap::rawMemory(thread, offset, bytes, Access::Write), value, bytes);
+    return;
+  }
+  std::array<int8_t, kPieceBytes> piece;
+  std::fill_n(piece.begin(), std::min(bytes, kPieceBytes), value);
+  for (int64_t done = 0; done < bytes; done += kPieceBytes) {
+    heap::writeBytes(thread, base, offset + done, piece.data(), std::min(bytes - done, kPieceBytes));
+  }
+}
+
+template <size_t kElementBytes>
+void reverseEach(uint8_t* elements, int64_t bytes) {
+  for (uint8_t* element = elements; element < elements + bytes; element += kElementBytes) {
+    std::reverse(element, element + kElementBytes);
+  }
+}
+
+void copySwapMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
+                    int64_t bytes, int64_t elementBytes) {
+  auto* reverse = elementBytes == 2 ? reverseEach<2> : elementBytes == 4 ? reverseEach<4> : reverseEach<8>;
+  bool backwards = from == to && toOffset > fromOffset;  // The ranges may overlap.
+  std::array<uint8_t, kPieceBytes> piece;
+  for (int64_t done = 0; done < bytes; done += kPieceBytes) {
+    int64_t length = std::min(bytes - done, kPieceBytes);
+    int64_t start = backwards ? bytes - done - length : done;
+    readRange(thread, from, fromOffset + start, piece.data(), length);
+    reverse(piece.data(), length);
+    writeRange(thread, to, toOffset + start, piece.data(), length);
+  }
+}
+
+}  // namespace
+
+void bindUnsafeAccess(NativeRegistry& natives) {
+#define FERRY_BIND_ACCESS(Name, T, descriptor)                                                                 \
+  natives.bind<&get<T, Order::Plain>>(kUnsafe, "get" #Name, "(Ljava/lang/Object;J)" descriptor);               \
+  natives.bind<&get<T, Order::Volatile>>(kUnsafe, "get" #Name "Volatile", "(Ljava/lang/Object;J)" descriptor); \
+  natives.bind<&put<T, Order::Plain>>(kUnsafe, "put" #Name, "(Ljava/lang/Object;J" descriptor ")V");           \
+  natives.bind<&put<T, Order::Volatile>>(kUnsafe, "put" #Name "Volatile", "(Ljava/lang/Object;J" descriptor ")V")
+  FERRY_BIND_ACCESS(Boolean, bool, "Z");
+  FERRY_BIND_ACCESS(Byte, int8_t, "B");
+  FERRY_BIND_ACCESS(Char, uint16_t, "C");
+  FERRY_BIND_ACCESS(Short, int16_t, "S");
+  FERRY_BIND_ACCESS(Int, int32_t, "I");
+  FERRY_BIND_ACCESS(Long, int64_t, "J");
+  FERRY_BIND_ACCESS(Float, float, "F");
+  FERRY_BIND_ACCESS(Double, double, "D");
+  FERRY_BIND_ACCESS(Reference, Handle, "Ljava/lang/Object;");
+#undef FERRY_BIND_ACCESS
+
+#define FERRY_BIND_ATOMICS(Name, T, descriptor)                                                                       \
+  natives.bind<&compareAndSet<T>>(kUnsafe, "compareAndSet" #Name, "(Ljava/lang/Object;J" descriptor descriptor ")Z"); \
+  natives.bind<&compareAndExchange<T>>(kUnsafe, "compareAndExchange" #Name,                                           \
+                                       "(Ljava/lang/Object;J" descriptor descriptor ")" descriptor)
+  FERRY_BIND_ATOMICS(Int, int32_t, "I");
+  FERRY_BIND_ATOMICS(Long, int64_t, "J");
+  FERRY_BIND_ATOMICS(Reference, Handle, "Ljava/lang/Object;");
+#undef FERRY_BIND_ATOMICS
+
+  natives.bind<&fullFence>(kUnsafe, "fullFence", "()V");
+  natives.bind<&loadFence>(kUnsafe, "loadFence", "()V");
+  natives.bind<&storeFence>(kUnsafe, "storeFence", "()V");
+  natives.bind<&copyMemory>(kUnsafe, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V");
+  natives.bind<&setMemory>(kUnsafe, "setMemory0", "(Ljava/lang/Object;JJB)V");
+  natives.bind<&copySwapMemory>(kUnsafe, "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V");
+}
+
+}  // namespace ferry::stdlib

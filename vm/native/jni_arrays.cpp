@@ -1,0 +1,199 @@
+// JNI: arrays and direct buffers.
+//
+// Nothing is ever pinned. Get<Type>ArrayElements gives a copy. A critical section takes a lease, which is the array's
+// own memory if the array is large and a copy otherwise, so collections go on while native code works.
+#include <algorithm>
+#include <cstdlib>
+
+#include "vm/native/direct_buffer.h"
+#include "vm/native/jni_env.h"
+#include "vm/native/jni_functions.h"
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/known.h"
+
+namespace ferry::vm {
+namespace {
+
+constinit KnownClass directBufferInterface{"sun/nio/ch/DirectBuffer"};
+constinit KnownField bufferAddress{"java/nio/Buffer", "address"};
+constinit KnownField bufferCapacity{"java/nio/Buffer", "capacity"};
+
+size_t contentBytes(Handle array) {
+  return static_cast<size_t>(heap::length(array)) << sizeShift(classOf(array).component->basicType);
+}
+
+Result<void> checkIndex(Thread& thread, Handle array, jsize index) {
+  if (index < 0 || index >= heap::length(array)) return throwIndexOutOfBounds(thread, index, heap::length(array));
+  return {};
+}
+
+Result<void> checkRegion(Thread& thread, Handle array, jsize start, jsize length) {
+  if (start >= 0 && length >= 0 && start <= heap::length(array) - length) return {};
+  std::string message = length < 0
+                            ? "Length " + std::to_string(length) + " is negative"
+                            : "Array region " + std::to_string(start) + ".." + std::to_string(int64_t{start} + length) +
+                                  " out of bounds for length " + std::to_string(heap::length(array));
+  return throwNew(thread, "java/lang/ArrayIndexOutOfBoundsException", message);
+}
+
+jsize getArrayLength(JNIEnv* env, jarray array) {
+  JniEntry vm(env);
+  return heap::length(vm.handle(array));
+}
+
+jobjectArray newObjectArray(JNIEnv* env, jsize length, jclass component, jobject initial) {
+  JniEntry vm(env);
+  Result<Handle> array = newArrayOf(vm.thread, vm.type(component), length);
+  Handle element = vm.handle(initial);
+  if (array.ok() && element) {
+    for (jsize index = 0; index < length; index++) heap::storeElement<Handle>(vm.thread, array.value(), index, element);
+  }
+  return vm.result<jobjectArray>(array);
+}
+
+jobject getObjectArrayElement(JNIEnv* env, jobjectArray reference, jsize index) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  if (!checkIndex(vm.thread, array, index).ok()) return nullptr;
+  return vm.result(heap::loadElement<Handle>(vm.thread, array, index));
+}
+
+void setObjectArrayElement(JNIEnv* env, jobjectArray reference, jsize index, jobject value) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  Handle element = vm.handle(value);
+  if (!checkIndex(vm.thread, array, index).ok()) return;
+  if (element && !classOf(array).component->isInstance(element)) {
+    (void)throwArrayStore(vm.thread, classOf(element));
+    return;
+  }
+  heap::storeElement<Handle>(vm.thread, array, index, element);
+}
+
+template <BasicType kElement, typename Array>
+Array newArrayOfPrimitives(JNIEnv* env, jsize length) {
+  JniEntry vm(env);
+  return vm.result<Array>(newPrimitiveArray(vm.thread, kElement, length));
+}
+
+template <typename T, typename Array>
+void getRegion(JNIEnv* env, Array reference, jsize start, jsize length, T* buffer) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  if (!checkRegion(vm.thread, array, start, length).ok()) return;
+  heap::readBytes(vm.thread, array, heap::elementOffset<T>(start), buffer, length * sizeof(T));
+}
+
+template <typename T, typename Array>
+void setRegion(JNIEnv* env, Array reference, jsize start, jsize length, const T* buffer) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  if (!checkRegion(vm.thread, array, start, length).ok()) return;
+  heap::writeBytes(vm.thread, array, heap::elementOffset<T>(start), buffer, length * sizeof(T));
+}
+
+template <typename T, typename Array>
+T* getElements(JNIEnv* env, Array reference, jboolean* isCopy) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  void* copy = std::malloc(std::max<size_t>(contentBytes(array), 1));
+  if (copy == nullptr) {
+    (void)throwOutOfMemory(vm.thread, "no native memory for a copy of an array");
+    return nullptr;
+  }
+  heap::readBytes(vm.thread, array, gc::kElementsOffset, copy, contentBytes(array));
+  if (isCopy != nullptr) *isCopy = JNI_TRUE;
+  return static_cast<T*>(copy);
+}
+
+template <typename T, typename Array>
+void releaseElements(JNIEnv* env, Array reference, T* copy, jint mode) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  if (mode != JNI_ABORT) heap::writeBytes(vm.thread, array, gc::kElementsOffset, copy, contentBytes(array));
+  if (mode != JNI_COMMIT) std::free(copy);
+}
+
+void* getCritical(JNIEnv* env, jarray reference, jboolean* isCopy) {
+  JniEntry vm(env);
+  Handle array = vm.handle(reference);
+  size_t bytes = contentBytes(array);
+  CriticalArray critical{heap::Lease(vm.thread, array, gc::kElementsOffset, bytes), nullptr};
+  if (critical.lease.isCopy()) {
+    critical.original = std::make_unique_for_overwrite<uint8_t[]>(bytes);
+    std::memcpy(critical.original.get(), critical.lease.data(), bytes);
+  }
+  if (isCopy != nullptr) *isCopy = JNI_FALSE;  // Its release will treat it as the array itself.
+  return vm.env.criticalArrays.emplace_back(std::move(critical)).lease.data();
+}
+
+// Writes back only from the first changed byte to the last. The JDK's libraries expect to work in place: they release
+// their inputs as if written, while other threads may be filling other parts of the same array.
+void writeChanges(Thread& thread, Handle array, const uint8_t* original, const uint8_t* current) {
+  constexpr size_t kStride = 256;
+  size_t start = 0;
+  size_t end = contentBytes(array);
+  auto isUnchanged = [&](size_t offset) { return std::memcmp(original + offset, current + offset, kStride) == 0; };
+  while (end - start >= kStride && isUnchanged(start)) start += kStride;
+  while (start < end && original[start] == current[start]) start++;
+  while (end - start >= kStride && isUnchanged(end - kStride)) end -= kStride;
+  while (start < end && original[end - 1] == current[end - 1]) end--;
+  if (start < end) heap::writeBytes(thread, array, gc::kElementsOffset + start, current + start, end - start);
+}
+
+// Whatever the mode, the section ends and its changes count, just as if the array had been pinned.
+void releaseCritical(JNIEnv* env, jarray reference, void* data, jint /*mode*/) {
+  JniEntry vm(env);
+  std::vector<CriticalArray>& open = vm.env.criticalArrays;
+  auto critical = std::ranges::find(open, data, [](const CriticalArray& each) { return each.lease.data(); });
+  if (critical == open.end()) return;
+  if (critical->lease.isCopy()) {
+    writeChanges(vm.thread, vm.handle(reference), critical->original.get(), static_cast<uint8_t*>(data));
+  }
+  open.erase(critical);
+}
+
+jobject newDirectByteBuffer(JNIEnv* env, void* memory, jlong capacity) {
+  JniEntry vm(env);
+  return vm.result(newDirectBuffer(vm.thread, memory, capacity));
+}
+
+bool isDirectBuffer(Handle object) { return object && directBufferInterface.isSupertypeOf(classOf(object)); }
+
+void* getDirectBufferAddress(JNIEnv* env, jobject reference) {
+  JniEntry vm(env);
+  Handle buffer = vm.handle(reference);
+  return isDirectBuffer(buffer) ? pointerAt<void>(heap::load<int64_t>(vm.thread, buffer, bufferAddress)) : nullptr;
+}
+
+jlong getDirectBufferCapacity(JNIEnv* env, jobject reference) {
+  JniEntry vm(env);
+  Handle buffer = vm.handle(reference);
+  return isDirectBuffer(buffer) ? heap::load<int32_t>(vm.thread, buffer, bufferCapacity) : -1;
+}
+
+}  // namespace
+
+void addArrayFunctions(JNINativeInterface_& table) {
+#define FERRY_ADD_ARRAYS(Name, T)                                 \
+  table.New##Name##Array = newArrayOfPrimitives<BasicType::Name>; \
+  table.Get##Name##ArrayRegion = getRegion<T>;                    \
+  table.Set##Name##ArrayRegion = setRegion<T>;                    \
+  table.Get##Name##ArrayElements = getElements<T>;                \
+  table.Release##Name##ArrayElements = releaseElements<T>;
+  FERRY_JNI_PRIMITIVES(FERRY_ADD_ARRAYS)
+#undef FERRY_ADD_ARRAYS
+
+  table.GetArrayLength = getArrayLength;
+  table.NewObjectArray = newObjectArray;
+  table.GetObjectArrayElement = getObjectArrayElement;
+  table.SetObjectArrayElement = setObjectArrayElement;
+  table.GetPrimitiveArrayCritical = getCritical;
+  table.ReleasePrimitiveArrayCritical = releaseCritical;
+  table.NewDirectByteBuffer = newDirectByteBuffer;
+  table.GetDirectBufferAddress = getDirectBufferAddress;
+  table.GetDirectBufferCapacity = getDirectBufferCapacity;
+}
+
+}  // namespace ferry::vm
