@@ -272,10 +272,12 @@ def oracle(test: Test) -> Outcome:
         inputs += sorted(path for path in test.source.parent.rglob("*") if path.is_file())
         inputs += sorted((ROOT / test.compile).glob("*.java")) if test.compile else []
         inputs += [Path(word) for word in test.arguments if word.startswith("/") and Path(word).is_file()]
-    cached = CACHE / f"answer-{digest([test.name, *ORACLE_OPTIONS], inputs)}.json"
+    # Some of the small tests trip HotSpot's own compiler, which would make their answers depend on timing.
+    options = ORACLE_OPTIONS + (["-Xint"] if test.source.suffix == ".java" else [])
+    cached = CACHE / f"answer-{digest([test.name, *options], inputs)}.json"
     if cached.exists():
         return Outcome(**json.loads(cached.read_text()))
-    command = [str(jdk() / "bin/java"), *ORACLE_OPTIONS, *program_arguments(test, for_java=True)]
+    command = [str(jdk() / "bin/java"), *options, *program_arguments(test, for_java=True)]
     answer = execute(test, command)
     if answer.exit != test.exit:
         problem = f"stock java ended with {describe_exit(answer.exit)}, but the test declares {test.exit}"
@@ -290,14 +292,15 @@ def oracle(test: Test) -> Outcome:
 
 
 def mode_options(run: Run, seed: int) -> list[str]:
-    return [f"--gc={run.plan}"] + {
+    by_mode: dict[str, list[str]] = {
         "off": ["--jit=off"],
         "background": [],
         "blocking": ["--jit=blocking"],
         "force": [f"--jit-force={run.test.main}*", "--trace=jit"],
         "gc-stress": [f"--gc-stress={run.test.stress_every}", "--jit=blocking"],
         "guard": [f"--guard-stress={seed}", "--jit=blocking"],
-    }[run.mode]
+    }
+    return [f"--gc={run.plan}", *by_mode[run.mode]]
 
 
 def compare(test: Test, expected: Outcome, actual: Outcome) -> list[str]:

@@ -50,6 +50,7 @@ print("caught", JSON.stringify(caught), eval("(function (x) { return x * x; })")
 var list = new java.util.ArrayList();
 words.slice(0, 200).forEach(word => list.add(word));
 java.util.Collections.sort(list, new java.util.Comparator({ compare: (a, b) => String(b).localeCompare(a) }));
-var thread = new java.lang.Thread(() => print("java", list.subList(0, 4), new java.math.BigInteger("3").pow(80)));
+function report() { print("java", list.subList(0, 4), new java.math.BigInteger("3").pow(80)); }
+var thread = new java.lang.Thread(new java.lang.Runnable({ run: report }));
 thread.start();
 thread.join();

@@ -37,6 +37,6 @@ public class Exceptions {
     return total + cleanups;
   }
   public static void main(String[] args) {
-    Harness.run(args, 400000, Exceptions::iterate);
+    Harness.run(args, 1000000, Exceptions::iterate);
   }
 }

@@ -1,5 +1,6 @@
 // A class file cut off at any byte, or failing a format check, raises ClassFormatError. No damage crashes the VM.
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import static support.Opcodes.*;
 

@@ -42,8 +42,7 @@ public class SeparatelyCompiledHierarchies {
   public static void main(String[] args) throws Throwable {
     call(INVOKEVIRTUAL, "Conflict", type("Conflict", OBJECT, "a/One", "a/Two"));
     call(INVOKEINTERFACE, "a/One", type("Reabstracted", OBJECT, "a/One", "a/Again"));
-    call(INVOKEINTERFACE, "a/Again",
-        type("OneBodyLeft", OBJECT, "a/Two", "a/One", "a/Again").returning(PUBLIC, "name", "own"));
+    call(INVOKEINTERFACE, "a/Again", type("OneBodyLeft", OBJECT, "a/Two", "a/One", "a/Again"));
     call(INVOKEINTERFACE, "a/One", type("NotPublic", OBJECT, "a/One").returning(0, "name", "own"));
     call(INVOKEVIRTUAL, "a/Opens", type("PrivateDoesNotOverride", "a/Opens").returning(PRIVATE, "name", "own"));
     call(INVOKEVIRTUAL, "a/Opens", type("StaticDoesNotOverride", "a/Opens").returning(PUBLIC | STATIC, "name", "own"));

@@ -1,5 +1,6 @@
 // A list of half a million nodes is traced without recursion.
 // allow-jit: deoptimized
+// stress-every: 50000
 public class DeepStructures {
   record Link(int value, Link next) {}
   public static void main(String[] args) {

@@ -1,6 +1,7 @@
 // A random graph with cycles is rewired while garbage piles up; walking it gives the same answer as on any JVM.
 // options: -Xmx32m
 // allow-jit: deoptimized
+// stress-every: 2000
 
 import java.util.Random;
 

@@ -1,6 +1,7 @@
 // -Xmx counts usable bytes: three quarters of it can be live, whatever a copying plan keeps in reserve.
 // options: -Xms8m -Xmx128m
 // allow-jit: deoptimized
+// stress-every: 2000
 public class HeapGrowsToItsLimit {
   public static void main(String[] args) {
     byte[][] kept = new byte[96 * 128][];

@@ -1,6 +1,7 @@
 // Memory that held other objects comes back cleared, for small objects and for large arrays.
 // options: -Xmx24m
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import java.util.Arrays;
 

@@ -1,6 +1,7 @@
 // Every way to store a reference keeps a young object alive when only an old object refers to it.
 // options: -Xmx32m
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import java.lang.invoke.*;
 import java.lang.reflect.*;

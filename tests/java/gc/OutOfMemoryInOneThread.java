@@ -1,7 +1,6 @@
 // A thread that dies of OutOfMemoryError releases its monitor and its data, and the others carry on.
 // options: -Xmx16m
 // allow-jit: deoptimized
-// stress-every: 5000
 
 import java.util.*;
 

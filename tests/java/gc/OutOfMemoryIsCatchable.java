@@ -1,7 +1,7 @@
 // The heap fills up again and again, by small objects, arrays and several threads; each time the program goes on.
 // options: -Xmx16m
 // allow-jit: deoptimized
-// stress-every: 100000
+// stress-every: 20000
 public class OutOfMemoryIsCatchable {
   static final class Link {
     final Link next;

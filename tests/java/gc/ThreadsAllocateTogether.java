@@ -1,6 +1,7 @@
 // Threads build, share and check trees while collections stop them at any point.
 // options: -Xmx24m
 // allow-jit: deoptimized
+// stress-every: 5000
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
 

@@ -1,5 +1,6 @@
 // Objects that could live in registers escape once in a while, with their cycles, sharing and latest field values.
 // expect-jit: deoptimized
+// stress-every: 1000
 public class EscapeOnRarePath {
   static final class Node {
     byte tag;

@@ -1,5 +1,6 @@
 // String operations on Latin-1 and UTF-16 contents, mixed, with the interesting character at every position.
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 // BigInteger, BigDecimal, checksums and ciphers: library code that HotSpot replaces by intrinsics.
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import java.math.*;
 import java.security.*;

@@ -1,5 +1,6 @@
 // Seeded random operations on the standard collections, with their iteration orders and fail-fast iterators.
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import java.util.*;
 

@@ -1,5 +1,6 @@
 // Numbers and text in and out of strings, in several locales and character sets.
 // allow-jit: deoptimized
+// stress-every: 1000
 
 import java.nio.charset.Charset;
 import java.text.*;

@@ -8,8 +8,8 @@ public class ManagementBeans {
     RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
     System.out.println((runtime.getUptime() >= 0) + " " + (runtime.getPid() == ProcessHandle.current().pid()) + " "
         + (runtime.getInputArguments() != null));
-    System.out.println(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() > 0);
     System.gc();
+    System.out.println(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() > 0);
     System.out.println(ManagementFactory.getGarbageCollectorMXBeans()
                            .stream()
                            .mapToLong(GarbageCollectorMXBean::getCollectionCount)

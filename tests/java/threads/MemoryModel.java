@@ -1,5 +1,6 @@
 // Volatile accesses are sequentially consistent and publish what came before; final fields and longs are never torn.
 // allow-jit: deoptimized
+// stress-every: 10000
 
 import java.util.concurrent.atomic.AtomicInteger;
 
