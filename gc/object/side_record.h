@@ -32,7 +32,7 @@ SideRecord* findSideRecord(Object* object);
 SideRecord& ensureSideRecord(Object* object);
 void sweepSideRecords(WeakVisitor& visitor);
 
-// The object's identity hash. If it has none yet, it gets `candidate`, which is 28 bits wide and not zero.
+// The object's identity hash. If it has none yet, it gets `candidate`: 28 bits, or zero to leave it without.
 uint32_t identityHash(Object* object, uint32_t candidate);
 
 bool chunksAreOpen(Object* object, size_t offset, size_t bytes, Access access);

@@ -17,7 +17,7 @@ inline Address allocateFromBuffer(Thread& thread, size_t bytes) {
 
 // Neither initialises the class nor runs a constructor.
 Result<Handle> allocateInstance(Thread& thread, const Hub& hub);
-// What the `new` instruction does: also throws InstantiationError, and initialises the class.
+// What the `new` instruction does: also throws InstantiationError, initialises the class and registers a finalizer.
 Result<Handle> newInstance(Thread& thread, Class& type);
 
 // These also throw NegativeArraySizeException.
@@ -31,8 +31,6 @@ Result<Handle> newByteArray(Thread& thread, Bytes bytes);
 Result<Handle> cloneObject(Thread& thread, Handle object);
 // System.arraycopy, with all its checks.
 Result<void> copyArray(Thread& thread, Handle from, int32_t fromIndex, Handle to, int32_t toIndex, int32_t length);
-// Called when Object's constructor runs on an instance of a class with a finalizer.
-Result<void> registerFinalizer(Thread& thread, Handle object);
 
 int32_t identityHash(Thread& thread, Handle object);
 

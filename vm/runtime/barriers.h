@@ -33,8 +33,10 @@ struct Barriers {
 // Set by startRuntime.
 inline constinit Barriers barriers;
 
-inline void markCard(const void* slot) {
-  *pointerAt<uint8_t>(barriers.cardTableBias + (addressOf(slot) >> gc::kCardShift)) = gc::kDirtyCard;
+inline uint8_t* cardOf(const void* slot) {
+  return pointerAt<uint8_t>(barriers.cardTableBias + (addressOf(slot) >> gc::kCardShift));
 }
+
+inline void markCard(const void* slot) { *cardOf(slot) = gc::kDirtyCard; }
 
 }  // namespace ferry::vm

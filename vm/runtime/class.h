@@ -77,6 +77,7 @@ class Class {
   uint16_t flags = 0;
   BasicType basicType = BasicType::Reference;
   bool isHidden = false;
+  bool honoursVmAnnotations = false;
   bool hasFinalizer = false;
   std::atomic<ClassState> state = ClassState::Loaded;
 

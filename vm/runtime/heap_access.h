@@ -17,11 +17,15 @@ namespace ferry::vm::heap {
 
 enum class Order : uint8_t { Plain, Volatile };
 
-// The barriers that precede an access. The object may move; afterwards the access must be made at once.
-inline void beforeAccess(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access) {
+// A range counts as one access.
+inline void countAccess(Thread& thread, gc::Access access) {
   if (barriers.counts) [[unlikely]] {
     (access == gc::Access::Read ? thread.counts.reads : thread.counts.writes)++;
   }
+}
+
+// The object may move; afterwards the access must be made at once.
+inline void applyGuard(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access) {
   if (barriers.guard != nullptr && !gc::isOpen(object.get(), offset, bytes, access)) [[unlikely]] {
     barriers.guard->open(thread, object, offset, bytes, access);
   }
@@ -35,7 +39,8 @@ namespace detail {
 
 template <typename T>
 Stored<T>* open(Thread& thread, Handle object, size_t offset, gc::Access access) {
-  beforeAccess(thread, object, offset, sizeof(Stored<T>), access);
+  countAccess(thread, access);
+  applyGuard(thread, object, offset, sizeof(Stored<T>), access);
   return object.get()->at<Stored<T>>(offset);
 }
 
@@ -127,6 +132,8 @@ void writeBytes(Thread& thread, Handle object, size_t offset, const void* from, 
 void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t toOffset, size_t bytes);
 // Makes no ArrayStoreException check.
 void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count);
+// The part of that which compiled code calls, once it has applied the guard itself.
+void moveReferences(Object** to, Object* const* from, size_t count);
 
 template <typename T>
 std::vector<T> readArray(Thread& thread, Handle array) {

@@ -51,6 +51,7 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread);
 
 // Wakes a thread whose interrupt flag the library has just set.
 void interrupt(Thread& thread, Handle javaThread);
+bool isInterrupted(Thread& thread);
 // Clears the current thread's interrupt flag, and returns what it was.
 bool takeInterrupt(Thread& thread);
 // Throws InterruptedException.

@@ -78,6 +78,8 @@ inline constinit KnownField classId{"java/lang/Class", "ferryId"};
 inline constinit KnownField classModule{"java/lang/Class", "module"};
 inline constinit KnownField classProtectionDomain{"java/lang/Class", "protectionDomain"};
 inline constinit KnownField memberNameTarget{"java/lang/invoke/MemberName", "ferryTarget"};
+inline constinit KnownField methodHandleForm{"java/lang/invoke/MethodHandle", "form"};
+inline constinit KnownField lambdaFormEntry{"java/lang/invoke/LambdaForm", "vmentry"};
 inline constinit KnownField referenceReferent{"java/lang/ref/Reference", "referent"};
 inline constinit KnownField throwableMessage{"java/lang/Throwable", "detailMessage"};
 inline constinit KnownField throwableCause{"java/lang/Throwable", "cause"};

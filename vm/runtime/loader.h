@@ -2,13 +2,13 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
 
 #include "vm/runtime/class.h"
+#include "vm/runtime/decoded_code.h"
 #include "vm/runtime/thread.h"
 
 namespace ferry::vm {
@@ -33,6 +33,7 @@ class Loader {
   // These live as long as the loader.
   Class& newClass(std::string name);
   Method& newMethod(Class& holder, const MethodInfo& info, MethodKind kind = MethodKind::Ordinary);
+  CallLink& newCallLink(const CallLink& link);
   Object** newRoot(Object* object);
 
   // Packages are named with slashes. Null if the package is in no named module of this loader.
@@ -49,6 +50,7 @@ class Loader {
   std::unordered_map<std::string, Object**> modulesByPackage_;
   std::deque<Class> classes_;
   std::deque<Method> methods_;
+  std::deque<CallLink> callLinks_;
   std::deque<Object*> roots_;
 };
 

@@ -94,7 +94,7 @@ class Method {
   // Recomputes the two entries after a change to the dispatcher or the body.
   void updateEntry();
 
-  std::atomic<Address> entry;                           // Where compiled callers go.
+  std::atomic<Address> entry;                            // Where compiled callers go.
   std::atomic<DecodedCode*> interpreterEntry = nullptr;  // Set when an interpreted caller may just push a frame.
 
   Class* const holder;

@@ -2,16 +2,9 @@
 // which is passed as an extra last argument; adapters end in one of the five linkers of MethodKind.
 #pragma once
 
-#include <optional>
-
 #include "vm/runtime/calls.h"
 
 namespace ferry::vm {
-
-struct LinkedSite {
-  Method* target = nullptr;
-  Object** appendix = nullptr;  // A root; null if there is no appendix.
-};
 
 // Declared by MethodHandle or VarHandle to take any descriptor (JVMS 2.9.3). Null if `name` is not one of those.
 Method* findSignaturePolymorphic(Class& holder, std::string_view name);
@@ -21,11 +14,14 @@ Method* findLinker(std::string_view name, std::string_view descriptor);
 // `selector` is that MemberName, or invokeBasic's method handle. `receiver` is the first argument.
 Result<Method*> linkerTarget(Thread& thread, MethodKind linker, Handle selector, Handle receiver);
 
-// The first result for a site wins, and so does the first LinkageError.
-Result<LinkedSite> linkInvokeDynamic(Thread& thread, Method& from, uint32_t bci);
-Result<LinkedSite> linkPolymorphicCall(Thread& thread, Method& from, uint32_t bci);
-// Nothing if the site is not linked yet.
-std::optional<LinkedSite> findLinkedSite(const Method& from, uint32_t bci);
+struct Adapter {
+  Method* target = nullptr;
+  Handle appendix;  // May be null, and is then not passed.
+};
+
+// `index` is the instruction's operand.
+Result<Adapter> linkInvokeDynamic(Thread& thread, Class& from, uint16_t index);
+Result<Adapter> linkPolymorphicCall(Thread& thread, Class& from, uint16_t index);
 
 Result<Handle> methodTypeFor(Thread& thread, Class& from, std::string_view descriptor);
 Result<Handle> linkMethodHandleConstant(Thread& thread, Class& from, uint16_t index);

@@ -25,6 +25,8 @@ inline bool tryExitThin(Thread& thread, Object* object) {
 
 void monitorEnter(Thread& thread, Handle object);
 bool holdsMonitor(Thread& thread, Handle object);
+// False if the thread is not the owner. Never collects.
+bool tryExitMonitor(Thread& thread, Object* object);
 
 // These throw IllegalMonitorStateException. An exit that succeeds never collects.
 Result<void> monitorExit(Thread& thread, Handle object);

@@ -8,7 +8,9 @@
 
 namespace ferry::vm {
 
-int64_t monotonicNanos() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+int64_t monotonicNanos() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 int64_t deadlineAfter(int64_t nanos) {
   int64_t deadline = 0;

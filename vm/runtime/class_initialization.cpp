@@ -1,0 +1,102 @@
+// The initialisation procedure of JVMS 5.5. Whoever moves a class from Loaded to Initializing runs it; others wait.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vm/runtime/calls.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/resolution.h"
+#include "vm/runtime/strings.h"
+#include "vm/support/events.h"
+
+namespace ferry::vm {
+namespace {
+
+constinit KnownMethod wrapInitializerError{"java/lang/ExceptionInInitializerError", "<init>",
+                                           "(Ljava/lang/Throwable;)V"};
+constinit KnownMethod describeInitializerError{"java/lang/ExceptionInInitializerError", "<init>",
+                                               "(Ljava/lang/String;)V"};
+constinit KnownField threadName{"java/lang/Thread", "name"};
+
+Result<void> setConstantValues(Thread& thread, Class& type) {
+  for (Field& field : type.fields) {
+    uint16_t index = field.info->constantValue;
+    if (index == 0) continue;
+    if (field.type == BasicType::Reference) {
+      HandleScope scope(thread);
+      Handle string = FERRY_TRY(resolveConstant(thread, type, index));
+      heap::store<Handle>(thread, type.statics(), field.offset, string);
+    } else {
+      heap::storeSlot(thread, type.statics(), field.offset, field.type, {.bits = type.pool().bits(index)});
+    }
+  }
+  return {};
+}
+
+Result<void> initializeInterfacesWithBodies(Thread& thread, Class& type) {
+  auto hasBody = [](Method* method) { return !method->is(kAbstract) && !method->is(kStatic); };
+  for (Class* interface : type.interfaces) {
+    FERRY_TRY(initializeInterfacesWithBodies(thread, *interface));
+    if (std::ranges::any_of(interface->methods, hasBody)) FERRY_TRY(initialize(thread, *interface));
+  }
+  return {};
+}
+
+Result<void> runInitializers(Thread& thread, Class& type) {
+  FERRY_TRY(setConstantValues(thread, type));
+  if (!type.is(kInterface) && type.super != nullptr) {
+    FERRY_TRY(initialize(thread, *type.super));
+    FERRY_TRY(initializeInterfacesWithBodies(thread, type));
+  }
+  if (Method* initializer = type.findDeclaredMethod("<clinit>", "()V")) FERRY_TRY(call(thread, *initializer, {}));
+  return {};
+}
+
+void finish(Class& type, ClassState state) {
+  type.initializingThread = nullptr;
+  type.state = state;
+  type.state.notify_all();
+}
+
+Thrown fail(Thread& thread, Class& type) {
+  Handle thrown = thread.takeException();
+  type.initializationFailure = "Exception " + describeThrowable(thread, thrown);
+  if (thread.javaThread != nullptr) {
+    Handle name = heap::load<Handle>(thread, Handle(&thread.javaThread), threadName);
+    if (name) type.initializationFailure += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(thread, name));
+  }
+  finish(type, ClassState::Failed);
+  if (known::errorClass.isSupertypeOf(classOf(thrown))) return throwObject(thread, thrown);
+  return throwObject(thread, FERRY_TRY(construct(thread, wrapInitializerError, {thrown})));
+}
+
+Thrown throwEarlierFailure(Thread& thread, Class& type) {
+  Handle description = FERRY_TRY(newString(thread, type.initializationFailure));
+  Handle cause = FERRY_TRY(construct(thread, describeInitializerError, {description}));
+  return throwNew(thread, "java/lang/NoClassDefFoundError", "Could not initialize class " + type.javaName(), cause);
+}
+
+}  // namespace
+
+Result<void> initializeSlowly(Thread& thread, Class& type) {
+  if (type.initializingThread == &thread) return {};
+  HandleScope scope(thread);
+  ClassState state = ClassState::Loaded;
+  if (!type.state.compare_exchange_strong(state, ClassState::Initializing)) {
+    {
+      BlockedScope blocked(thread);
+      type.state.wait(ClassState::Initializing);
+    }
+    if (type.isInitialized()) return {};
+    return throwEarlierFailure(thread, type);
+  }
+  type.initializingThread = &thread;
+  if (!runInitializers(thread, type).ok()) return fail(thread, type);
+  finish(type, ClassState::Initialized);
+  if (tracing(Topic::Class)) emit(Topic::Class, "initialized", type.name, {});
+  return {};
+}
+
+}  // namespace ferry::vm

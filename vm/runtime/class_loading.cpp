@@ -1,0 +1,298 @@
+#include "vm/runtime/class_loading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/class_layout.h"
+#include "vm/runtime/compiled_code.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/monitors.h"
+#include "vm/runtime/runtime.h"
+#include "vm/runtime/strings.h"
+#include "vm/support/events.h"
+#include "vm/support/jdk_image.h"
+
+namespace ferry::vm {
+namespace {
+
+constinit KnownClass classNotFoundClass{"java/lang/ClassNotFoundException"};
+constinit KnownClass magicAccessorClass{"jdk/internal/reflect/MagicAccessorImpl"};
+constinit KnownClass serializableClass{"java/io/Serializable"};
+constinit KnownField mirrorLoader{"java/lang/Class", "classLoader"};
+constinit KnownField mirrorComponent{"java/lang/Class", "componentType"};
+constinit KnownField mirrorClassData{"java/lang/Class", "classData"};
+constinit KnownField loaderUnnamedModule{"java/lang/ClassLoader", "unnamedModule"};
+constinit KnownField loaderParallelLocks{"java/lang/ClassLoader", "parallelLockMap"};
+constinit KnownMethod loaderLoadClass{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+constexpr std::string_view kPrimitiveDescriptors = "ZBCSIJFDV";
+constexpr size_t kMaxArrayDimensions = 255;
+
+std::array<Class*, kPrimitiveDescriptors.size()> primitiveClasses;
+bool mirrorsExist = false;
+std::atomic<bool> modulesExist = false;
+Object** bootUnnamedModule = nullptr;
+
+// The classes whose supertypes this thread is loading. Meeting one of them again is a cycle.
+thread_local std::vector<std::pair<Loader*, std::string_view>> beingDefined;
+
+Thrown throwNoClassDefinition(Thread& thread, std::string_view message, Handle cause = {}) {
+  return throwNew(thread, "java/lang/NoClassDefFoundError", message, cause);
+}
+
+Thrown throwIncompatible(Thread& thread, std::string_view message) {
+  return throwNew(thread, "java/lang/IncompatibleClassChangeError", message);
+}
+
+Handle moduleOf(Thread& thread, const Class& type) {
+  if (type.isArray()) return moduleOf(thread, *type.component);
+  if (Handle module = type.loader->findModule(type.isPrimitive() ? "java/lang" : type.packageName())) return module;
+  if (type.loader->isBoot()) return Handle(bootUnnamedModule);
+  return heap::load<Handle>(thread, type.loader->object(), loaderUnnamedModule);
+}
+
+Result<void> createHeapObjects(Thread& thread, Class& type, const ClassDefinition& definition = {}) {
+  if (!mirrorsExist) return {};
+  HandleScope scope(thread);
+  Handle mirror = FERRY_TRY(allocateInstance(thread, *known::classClass.loaded().hub));
+  heap::store<int32_t>(thread, mirror, known::classId, static_cast<int32_t>(type.id));
+  heap::store<Handle>(thread, mirror, mirrorLoader, type.loader->object());
+  heap::store<Handle>(thread, mirror, known::classModule, moduleOf(thread, type));
+  heap::store<Handle>(thread, mirror, known::classProtectionDomain, definition.protectionDomain);
+  heap::store<Handle>(thread, mirror, mirrorClassData, definition.classData);
+  if (type.isArray()) heap::store<Handle>(thread, mirror, mirrorComponent, type.component->mirror());
+  type.mirrorRoot = mirror.get();
+  if (type.staticsHub != nullptr) type.staticsRoot = FERRY_TRY(allocateInstance(thread, *type.staticsHub)).get();
+  return {};
+}
+
+bool permits(const Class& sealed, const Class& subtype) {
+  const ClassFile& file = *sealed.file;
+  if (file.attributes.find(file.pool, "PermittedSubclasses").data() == nullptr) return true;
+  return sealed.loader == subtype.loader &&
+         std::ranges::any_of(file.indexList(file.attributes, "PermittedSubclasses"),
+                             [&](uint16_t index) { return file.pool.text(index) == subtype.name; });
+}
+
+// JVMS 5.3.5.
+Result<Class*> loadSupertype(Thread& thread, Class& type, std::string_view name, bool wantsInterface) {
+  Class& super = *FERRY_TRY(loadClass(thread, *type.loader, name));
+  if (type.loader->isBoot()) return &super;
+  auto explain = [&](std::string_view why) {
+    return fmt::format("class {} {} {}", type.javaName(), why, super.javaName());
+  };
+  if (super.is(kInterface) != wantsInterface) {
+    return throwIncompatible(thread, explain(wantsInterface ? "cannot implement class" : "cannot extend interface"));
+  }
+  if (super.is(kFinal)) return throwIncompatible(thread, explain("cannot inherit from final class"));
+  if (!permits(super, type)) return throwIncompatible(thread, explain("cannot inherit from sealed type"));
+  bool isAccessor = magicAccessorClass.isSupertypeOf(type.super != nullptr ? *type.super : super);
+  if (!super.is(kPublic) && !super.sharesPackageWith(type) && !isAccessor) {
+    return throwNew(thread, "java/lang/IllegalAccessError", explain("cannot access its supertype"));
+  }
+  return &super;
+}
+
+Result<void> loadSupertypes(Thread& thread, Class& type) {
+  std::pair<Loader*, std::string_view> self{type.loader, type.name};
+  if (std::ranges::find(beingDefined, self) != beingDefined.end()) {
+    return throwNew(thread, "java/lang/ClassCircularityError", type.name);
+  }
+  beingDefined.push_back(self);
+  Result<void> outcome = [&]() -> Result<void> {
+    if (!type.file->superName.empty()) type.super = FERRY_TRY(loadSupertype(thread, type, type.file->superName, false));
+    for (std::string_view name : type.file->interfaceNames) {
+      type.interfaces.push_back(FERRY_TRY(loadSupertype(thread, type, name, true)));
+    }
+    return {};
+  }();
+  beingDefined.pop_back();
+  return outcome;
+}
+
+Result<std::unique_ptr<ClassFile>> parse(Thread& thread, std::vector<uint8_t> bytes, Trust trust,
+                                         const ClassDefinition& definition) {
+  ParsedClassFile parsed = parseClassFile(std::move(bytes), trust);
+  std::string_view expected = definition.expectedName;
+  if (const auto* error = std::get_if<ClassFileError>(&parsed)) {
+    bool isFormat = error->kind == ClassFileError::Kind::Format;
+    return throwNew(thread, isFormat ? "java/lang/ClassFormatError" : "java/lang/UnsupportedClassVersionError",
+                    fmt::format("{}: {}", expected.empty() ? "class file" : expected, error->message));
+  }
+  auto file = std::get<std::unique_ptr<ClassFile>>(std::move(parsed));
+  if ((file->flags & kModule) != 0) return throwNoClassDefinition(thread, fmt::format("{} is not a class", file->name));
+  if (!definition.isHidden && !expected.empty() && expected != file->name) {
+    return throwNoClassDefinition(thread, fmt::format("{} (wrong name: {})", expected, file->name));
+  }
+  return file;
+}
+
+bool hasFinalizer(Class& type) {
+  Method* finalizer = type.findDeclaredMethod("finalize", "()V");
+  if (finalizer == nullptr || finalizer->is(kStatic)) return type.super != nullptr && type.super->hasFinalizer;
+  return finalizer->code().bytecode.size() != 1;  // One that only returns is not worth running.
+}
+
+// Builds a class, but does not record it under its name.
+Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, Trust trust,
+                           const ClassDefinition& definition) {
+  std::unique_ptr<ClassFile> file = FERRY_TRY(parse(thread, std::move(bytes), trust, definition));
+  Class& type = loader.newClass(std::string(definition.expectedName.empty() ? file->name : definition.expectedName));
+  if (definition.isHidden) type.name += fmt::format("+{:#018x}", type.id);
+  type.file = std::move(file);
+  type.flags = type.file->flags;
+  type.isHidden = definition.isHidden;
+  type.honoursVmAnnotations = definition.honoursVmAnnotations || loader.isPartOfJdk();
+  if (definition.isHidden) type.nestHost = definition.nestHost != nullptr ? definition.nestHost : &type;
+  FERRY_TRY(loadSupertypes(thread, type));
+
+  type.resolved = std::make_unique<std::atomic<void*>[]>(type.pool().size());
+  type.resolved[type.file->thisClass] = &type;
+  type.methods.reserve(type.file->methods.size());
+  for (const MethodInfo& info : type.file->methods) type.methods.push_back(&loader.newMethod(type, info));
+  type.hasFinalizer = hasFinalizer(type);
+  std::vector<Method*> overridden = layOutClass(type);
+  auto final = std::ranges::find_if(overridden, [](Method* method) { return method->is(kFinal); });
+  if (final != overridden.end()) {
+    return throwIncompatible(
+        thread, fmt::format("class {} overrides final method {}", type.javaName(), (*final)->qualifiedName()));
+  }
+  if (loader.isBoot()) runtime().nativeLinker->classDefined(type);
+  FERRY_TRY(createHeapObjects(thread, type, definition));
+  markOverridden(thread, overridden);
+  if (tracing(Topic::Class)) {
+    std::string loaderName = loader.isBoot() ? "boot" : classOf(loader.object()).javaName();
+    emit(Topic::Class, "loaded", type.name, {{"loader", loaderName}});
+  }
+  return &type;
+}
+
+Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) {
+  HandleScope scope(thread);
+  Handle javaName = FERRY_TRY(newString(thread, dottedName(name)));
+  // A loader that is not parallel capable expects the VM to hold its lock.
+  bool needsLock = !heap::load<Handle>(thread, loader.object(), loaderParallelLocks);
+  if (needsLock) monitorEnter(thread, loader.object());
+  Result<Value> answer = call(thread, loaderLoadClass, {loader.object(), javaName});
+  if (needsLock) FERRY_ASSERT(tryExitMonitor(thread, loader.object().get()));
+  Handle mirror = FERRY_TRY(answer).reference;
+  if (!mirror) return nullptr;
+  Class& type = classFromMirror(thread, mirror);
+  return type.name == name ? &loader.record(type) : nullptr;
+}
+
+// Null if there is no such class and no loader has said so with an exception.
+Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name) {
+  if (!name.starts_with('[')) {
+    if (Class* loaded = loader.findLoaded(name)) return loaded;
+    return loader.isBoot() ? findBootClass(thread, name) : askLoader(thread, loader, name);
+  }
+  std::string_view component = name.substr(1);
+  if (component.size() == 1 && component != "V" && kPrimitiveDescriptors.find(component) != std::string_view::npos) {
+    return &primitiveArrayClass(basicTypeOf(component));
+  }
+  if (component.size() > 2 && component.starts_with('L') && component.ends_with(';') && component[1] != '[') {
+    component = component.substr(1, component.size() - 2);
+  } else if (!component.starts_with('[') || name.find_first_not_of('[') > kMaxArrayDimensions) {
+    return nullptr;
+  }
+  Class* componentClass = FERRY_TRY(lookUp(thread, loader, component));
+  if (componentClass == nullptr) return nullptr;
+  return arrayClassOf(thread, *componentClass);
+}
+
+}  // namespace
+
+Result<Class*> findBootClass(Thread& thread, std::string_view name) {
+  Loader& boot = Loader::boot();
+  if (Class* loaded = boot.findLoaded(name)) return loaded;
+  if (modulesExist && !boot.findModule(name.substr(0, name.rfind('/')))) return nullptr;
+  std::optional<JdkImage::Entry> entry = runtime().image->find(name);
+  if (!entry || (!modulesExist && entry->module != "java.base")) return nullptr;
+  ClassDefinition definition;
+  definition.expectedName = name;
+  // Threads may race to here. The loser's class is never seen.
+  return &boot.record(*FERRY_TRY(createClass(thread, boot, std::move(entry->bytes), Trust::Jdk, definition)));
+}
+
+Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) {
+  if (Class* type = FERRY_TRY(lookUp(thread, loader, name))) return type;
+  return throwNew(thread, "java/lang/ClassNotFoundException", name);
+}
+
+Result<Class*> loadClass(Thread& thread, Loader& loader, std::string_view name) {
+  Result<Class*> found = lookUp(thread, loader, name);
+  if (found.ok() ? found.value() != nullptr : !classNotFoundClass.isSupertypeOf(classOf(thread.pendingException))) {
+    return found;
+  }
+  return throwNoClassDefinition(thread, name, thread.takeException());
+}
+
+Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descriptor) {
+  if (descriptor.size() == 1) return &primitiveClass(basicTypeOf(descriptor));
+  return loadClass(thread, loader, descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
+}
+
+Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
+                           const ClassDefinition& definition) {
+  Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
+  Class& type = *FERRY_TRY(createClass(thread, loader, std::move(bytes), trust, definition));
+  if (type.isHidden || &loader.record(type) == &type) return &type;
+  return throwNew(thread, "java/lang/LinkageError", "attempted duplicate class definition for " + type.javaName());
+}
+
+Result<Class*> arrayClassOf(Thread& thread, Class& component) {
+  if (Class* existing = component.arrayClass) return existing;
+  Class& type = component.loader->newClass("[" + component.descriptor());
+  type.flags = (component.flags & kPublic) | kFinal | kAbstract;
+  type.component = &component;
+  type.super = &known::objectClass.loaded();
+  type.interfaces = {&known::cloneableClass.loaded(), &serializableClass.loaded()};
+  type.state = ClassState::Initialized;
+  layOutClass(type);
+  FERRY_TRY(createHeapObjects(thread, type));
+  Class* winner = nullptr;
+  return component.arrayClass.compare_exchange_strong(winner, &type) ? &type : winner;
+}
+
+Class& primitiveClass(BasicType type) { return *primitiveClasses[kPrimitiveDescriptors.find(static_cast<char>(type))]; }
+
+Class& primitiveArrayClass(BasicType element) { return *primitiveClass(element).arrayClass; }
+
+Class& classFromMirror(Thread& thread, Handle mirror) {
+  return Class::byId(heap::load<int32_t>(thread, mirror, known::classId));
+}
+
+void defineModule(Thread& thread, Loader& loader, Handle module, const std::vector<std::string>& packages) {
+  loader.addModule(module, packages);
+  if (!loader.isBoot() || modulesExist.exchange(true)) return;
+  for (Class* type : loader.definedClasses()) {
+    if (type->mirror()) heap::store<Handle>(thread, type->mirror(), known::classModule, module);
+  }
+}
+
+void setBootUnnamedModule(Handle module) { bootUnnamedModule = Loader::boot().newRoot(module.get()); }
+
+void loadCoreClasses(Thread& thread) {
+  for (const char* name : {"java/lang/Object", "java/lang/Class", "java/lang/Cloneable", "java/lang/String"}) {
+    if (findBootClass(thread, name).value() == nullptr) fatal("the JDK's image lacks the classes of java.lang");
+  }
+  for (size_t index = 0; index < primitiveClasses.size(); index++) {
+    std::string_view descriptor = kPrimitiveDescriptors.substr(index, 1);
+    Class& type = Loader::boot().newClass(sourceTypeName(descriptor));
+    type.flags = kPublic | kFinal | kAbstract;
+    type.basicType = basicTypeOf(descriptor);
+    type.state = ClassState::Initialized;
+    layOutClass(type);
+    primitiveClasses[index] = &type;
+    if (type.basicType != BasicType::Void) FERRY_ASSERT(arrayClassOf(thread, type).ok());
+  }
+  mirrorsExist = true;
+  for (Class* type : Loader::boot().definedClasses()) FERRY_ASSERT(createHeapObjects(thread, *type).ok());
+}
+
+}  // namespace ferry::vm

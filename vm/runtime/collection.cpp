@@ -1,0 +1,203 @@
+#include "vm/runtime/collection.h"
+
+#include <mutex>
+
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/monitors.h"
+#include "vm/runtime/safepoint.h"
+#include "vm/runtime/stack_walk.h"
+#include "vm/runtime/strings.h"
+#include "vm/support/events.h"
+#include "vm/support/stats.h"
+
+namespace ferry::vm {
+namespace {
+
+constinit KnownField referenceNext{"java/lang/ref/Reference", "next"};
+constinit KnownField referenceDiscovered{"java/lang/ref/Reference", "discovered"};
+
+Label planName{"gc", "plan"};
+Counter collections{"gc", "collections"};
+Measure longestPause{"gc", "pause_max_ms"};
+Measure totalPause{"gc", "pause_total_ms"};
+Counter bytesMovedToFpga{"gc", "bytes_moved_to_fpga"};
+Counter bytesMovedToHost{"gc", "bytes_moved_to_host"};
+
+class GlobalRoots {
+ public:
+  Object** add(Object* object) {
+    std::scoped_lock lock(mutex_);
+    if (free_.empty()) {
+      FERRY_ASSERT(addressOf(top_) < memory_.end());
+      free_.push_back(top_++);
+    }
+    Object** root = free_.back();
+    free_.pop_back();
+    *root = object;
+    return root;
+  }
+
+  void release(Object** root) {
+    std::scoped_lock lock(mutex_);
+    *root = nullptr;
+    free_.push_back(root);
+  }
+
+  bool contains(Object* const* root) const { return addressOf(root) - memory_.begin() < kBytes; }
+  std::span<Object*> all() const { return {pointerAt<Object*>(memory_.begin()), top_}; }
+
+ private:
+  static constexpr size_t kBytes = kGiB;
+
+  Reservation memory_{kBytes};
+  Object** top_ = pointerAt<Object*>(memory_.begin());
+  std::mutex mutex_;
+  std::vector<Object**> free_;
+};
+
+std::unique_ptr<gc::Plan> plan;
+size_t heapLimitBytes = 0;
+GlobalRoots strongRoots;
+GlobalRoots weakRoots;
+Object* pendingList = nullptr;
+std::atomic<bool> referencesArePending = false;
+uint64_t stressInterval = 0;
+std::atomic<uint64_t> stressAllocations = 0;
+
+class Binding final : public gc::VmBinding {
+ public:
+  explicit Binding(const WorldStop& stop) : stop_(stop) {}
+
+  void visitRoots(gc::RootVisitor& visitor) override {
+    for (Thread* thread : stop_.threads()) {
+      thread->visitOwnRoots(visitor);
+      visitStackRoots(*thread, visitor);
+    }
+    Loader::visitAllRoots(visitor);
+    for (Object*& root : strongRoots.all()) visitor.visit(&root);
+    visitor.visit(&pendingList);
+    if (barriers.guard != nullptr) barriers.guard->visitRoots(visitor);
+  }
+
+  void sweepWeakTables(gc::WeakVisitor& visitor) override {
+    for (Object*& root : weakRoots.all()) {
+      if (root != nullptr) root = visitor.survivor(root);
+    }
+    sweepInternedStrings(visitor);
+    sweepMonitors(visitor);
+    gc::sweepSideRecords(visitor);
+  }
+
+  gc::ReferenceFields referenceFields() override {
+    if (Loader::boot().findLoaded("java/lang/ref/Reference") == nullptr) return {};
+    return {known::referenceReferent.get().offset, referenceNext.get().offset, referenceDiscovered.get().offset};
+  }
+
+  Object** pendingReferences() override { return &pendingList; }
+
+ private:
+  const WorldStop& stop_;
+};
+
+gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wantedBytes, const char* cause) {
+  int64_t start = monotonicNanos();
+  for (Thread* thread : stop.threads()) thread->allocationBuffer = {};
+  if (barriers.guard != nullptr) barriers.guard->prepareForCollection(effort);
+  Binding binding(stop);
+  gc::CollectionReport report = plan->collect(binding, effort, wantedBytes);
+  if (stressInterval != 0) plan->verify(binding);
+  if (pendingList != nullptr && !referencesArePending.exchange(true)) referencesArePending.notify_all();
+
+  int64_t pauseNanos = monotonicNanos() - start;
+  double pauseMillis = static_cast<double>(pauseNanos) / 1e6;
+  collections.add();
+  longestPause.raiseTo(pauseMillis);
+  totalPause.add(pauseMillis);
+  if (tracing(Topic::Gc)) {
+    emit(Topic::Gc, report.full ? "full-collection" : "young-collection", {},
+         {{"cause", cause},
+          {"before_bytes", report.usedBytesBefore},
+          {"after_bytes", report.usedBytesAfter},
+          {"capacity_bytes", plan->capacityBytes()}},
+         pauseNanos);
+  }
+  return report;
+}
+
+}  // namespace
+
+void createHeap(const Options& options) {
+  heapLimitBytes = options.maximumHeapBytes != 0 ? options.maximumHeapBytes
+                                                 : std::max(gc::defaultMaximumHeapBytes(), options.initialHeapBytes);
+  plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes});
+  FERRY_ASSERT(plan != nullptr);
+  barriers.marksCards = plan->traits().marksCards;
+  barriers.cardTableBias = plan->traits().cardTableBias;
+  enableSection("gc");
+  planName.set(plan->name());
+}
+
+gc::Plan& heapPlan() { return *plan; }
+
+size_t maximumHeapBytes() { return heapLimitBytes; }
+
+Address allocateSlowly(Thread& thread, size_t bytes) {
+  // Under stress no thread has a buffer, so that every allocation comes here.
+  gc::AllocationBuffer* buffer = stressInterval == 0 ? &thread.allocationBuffer : nullptr;
+  if (stressInterval != 0 && ++stressAllocations % stressInterval == 0) {
+    collectGarbage(thread, collections.value() % 4 == 0 ? gc::Effort::Full : gc::Effort::Routine, "stress");
+  }
+  if (Address memory = plan->allocate(buffer, bytes)) return memory;
+  if (thread.isReportingOutOfMemory) return 0;
+
+  WorldStop stop(thread);
+  // Another thread may have collected while this one waited.
+  Address memory = plan->allocate(buffer, bytes);
+  bool wasFull = false;
+  for (gc::Effort effort : {gc::Effort::Routine, gc::Effort::Full, gc::Effort::LastResort}) {
+    if (memory != 0 || (effort == gc::Effort::Full && wasFull)) continue;
+    wasFull = collect(stop, effort, bytes, "allocation").full;
+    memory = plan->allocate(buffer, bytes);
+  }
+  return memory;
+}
+
+void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
+  WorldStop stop(thread);
+  collect(stop, effort, 0, cause);
+}
+
+void startCollectionStress(Thread& thread, uint64_t allocations) {
+  WorldStop stop(thread);
+  stressInterval = allocations;
+  plan->poisonVacatedMemory();
+  collect(stop, gc::Effort::Routine, 0, "stress");
+}
+
+bool hasPendingReferences() { return referencesArePending; }
+
+void awaitPendingReferences(Thread& thread) {
+  BlockedScope blocked(thread);
+  referencesArePending.wait(false);
+}
+
+Handle takePendingReferences(Thread& thread) {
+  referencesArePending = false;
+  return thread.root(std::exchange(pendingList, nullptr));
+}
+
+Object** newGlobalRoot(Object* object, RootStrength strength) {
+  return (strength == RootStrength::Strong ? strongRoots : weakRoots).add(object);
+}
+
+void releaseGlobalRoot(Object** root) { (strongRoots.contains(root) ? strongRoots : weakRoots).release(root); }
+
+std::optional<RootStrength> globalRootStrength(Object* const* root) {
+  if (strongRoots.contains(root)) return RootStrength::Strong;
+  if (weakRoots.contains(root)) return RootStrength::Weak;
+  return std::nullopt;
+}
+
+}  // namespace ferry::vm

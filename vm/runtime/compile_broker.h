@@ -1,0 +1,51 @@
+// Decides what to compile and when, and runs the compiler on a thread of its own. The compiler is a shared library,
+// loaded with the first request, so that short programs never pay for it.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "vm/runtime/compiled_code.h"
+
+namespace ferry::vm {
+
+struct CompileRequest {
+  Method* method = nullptr;
+  std::optional<uint32_t> osrBci;
+  bool speculates = true;  // False prunes nothing and assumes nothing from the profile.
+  bool prints = false;
+};
+
+// Why a method stays interpreted.
+struct Refusal {
+  std::string reason;
+};
+
+using CompileResult = std::variant<std::unique_ptr<CompiledCode>, Refusal>;
+
+class Compiler {
+ public:
+  // Called on the compiler's thread, which is running; it blocks the thread while it does not need the heap.
+  virtual CompileResult compile(Thread& thread, const CompileRequest& request) = 0;
+
+ protected:
+  ~Compiler() = default;
+};
+
+// The one function that the compiler's library exports.
+extern "C" Compiler* ferryCreateCompiler();
+
+// Until this is called, nothing is compiled.
+void enableCompilation();
+
+// The method's call budget has run out. May collect.
+void reportCalls(Thread& thread, Method& method);
+// Its loop budget has run out, at the start of the loop at `bci`. Gives code to go on in, if any. May collect.
+CompiledCode* reportLoop(Thread& thread, Method& method, uint32_t bci);
+// Records the cause in the profile, and withdraws code that gives up too often.
+void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThrowing);
+
+// No new activation enters the code. Its method is profiled anew and may be compiled again.
+void withdrawCode(CompiledCode& code);
+
+}  // namespace ferry::vm

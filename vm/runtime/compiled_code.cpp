@@ -1,0 +1,136 @@
+#include "vm/runtime/compiled_code.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#include "vm/runtime/compile_broker.h"
+#include "vm/runtime/compiled_calls.h"
+#include "vm/runtime/safepoint.h"
+#include "vm/support/events.h"
+
+namespace ferry::vm {
+namespace {
+
+constexpr size_t kCodeCacheBytes = 512 * kMiB;
+constexpr size_t kGranuleBytes = 64;
+
+const Reservation codeCache(kCodeCacheBytes, Reservation::Use::Code);
+const Reservation ownerOfGranule(kCodeCacheBytes / kGranuleBytes * sizeof(CompiledCode*));
+std::atomic<Address> codeTop = codeCache.begin();
+
+struct Dependent {
+  CompiledCode* code;
+  bool notOverridden;
+};
+
+// Checking a dependency and recording it are one step, and so are breaking it and finding the dependents.
+std::mutex dependencyMutex;
+std::unordered_map<Method*, std::vector<Dependent>> dependents;
+
+CompiledCode*& ownerOf(Address address) {
+  return pointerAt<CompiledCode*>(ownerOfGranule.begin())[(address - codeCache.begin()) / kGranuleBytes];
+}
+
+void findDependents(Method& method, bool onlyIfNotOverridden, std::vector<CompiledCode*>& found) {
+  auto entry = dependents.find(&method);
+  if (entry == dependents.end()) return;
+  std::erase_if(entry->second, [](const Dependent& dependent) { return dependent.code->isInvalid.load(); });
+  for (const Dependent& dependent : entry->second) {
+    if (dependent.notOverridden || !onlyIfNotOverridden) found.push_back(dependent.code);
+  }
+}
+
+void invalidate(Thread& thread, const std::vector<CompiledCode*>& codes, std::string_view reason) {
+  if (codes.empty()) return;
+  WorldStop stop(thread);
+  for (CompiledCode* code : codes) {
+    if (code->isInvalid.exchange(true)) continue;
+    withdrawCode(*code);
+    if (tracing(Topic::Jit)) {
+      emit(Topic::Jit, "invalidated", code->method->holder->name,
+           {{"method", code->method->qualifiedName()}, {"reason", reason}});
+    }
+  }
+  for (Thread* other : stop.threads()) {
+    for (Frame* run = other->topFrame; run != nullptr; run = run->caller) {
+      if (run->kind != FrameKind::Compiled) continue;
+      forEachCompiledFrame(*other, static_cast<CompiledFrames&>(*run), [&](const CompiledFrame& frame) {
+        if (frame.code->isInvalid) divertReturn(*other, frame.link);
+        return true;
+      });
+    }
+  }
+}
+
+}  // namespace
+
+CompiledCode* CompiledCode::containing(Address address) {
+  return address - codeCache.begin() < kCodeCacheBytes ? ownerOf(address) : nullptr;
+}
+
+const CallSite& CompiledCode::siteAt(Address returnAddress) const {
+  auto site = std::ranges::lower_bound(sites, returnAddress, {}, &CallSite::returnAddress);
+  FERRY_ASSERT(site != sites.end() && site->returnAddress == returnAddress);
+  return *site;
+}
+
+Address allocateCode(size_t bytes) {
+  Address start = codeTop.fetch_add(alignUp(bytes, kGranuleBytes));
+  return start + bytes <= codeCache.end() ? start : 0;
+}
+
+bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCode&)) {
+  std::scoped_lock lock(dependencyMutex);
+  for (const Dependency& dependency : code->dependencies) {
+    const Method& method = *dependency.method;
+    if (method.dispatcher != nullptr || (dependency.notOverridden && method.isOverridden)) return false;
+  }
+  for (const Dependency& dependency : code->dependencies) {
+    dependents[dependency.method].push_back({code.get(), dependency.notOverridden});
+  }
+  for (Address granule = alignDown(code->begin, kGranuleBytes); granule < code->end; granule += kGranuleBytes) {
+    ownerOf(granule) = code.get();
+  }
+  publish(*code.release());
+  return true;
+}
+
+void markOverridden(Thread& thread, std::span<Method* const> methods) {
+  std::vector<CompiledCode*> broken;
+  {
+    std::scoped_lock lock(dependencyMutex);
+    for (Method* method : methods) {
+      method->isOverridden = true;
+      findDependents(*method, /*onlyIfNotOverridden=*/true, broken);
+    }
+  }
+  invalidate(thread, broken, "overridden");
+}
+
+void invalidateDependents(Thread& thread, Method& method) {
+  std::vector<CompiledCode*> broken;
+  {
+    std::scoped_lock lock(dependencyMutex);
+    findDependents(method, /*onlyIfNotOverridden=*/false, broken);
+  }
+  invalidate(thread, broken, "entry-changed");
+}
+
+std::optional<CompiledFrame> CompiledFrame::above(const Thread& thread, FrameLink* link) {
+  Address returnAddress = link->returnAddress;
+  if (returnAddress == divertedReturnAddress()) {
+    returnAddress = std::ranges::find(thread.divertedReturns, link, &DivertedReturn::link)->returnAddress;
+  }
+  // A call that never returns may be the last instruction.
+  CompiledCode* code = CompiledCode::containing(returnAddress - 1);
+  if (code == nullptr) return std::nullopt;
+  return CompiledFrame{link, code, &code->siteAt(returnAddress)};
+}
+
+void divertReturn(Thread& thread, FrameLink* link) {
+  if (link->returnAddress == divertedReturnAddress()) return;
+  thread.divertedReturns.push_back({link, std::exchange(link->returnAddress, divertedReturnAddress())});
+}
+
+}  // namespace ferry::vm

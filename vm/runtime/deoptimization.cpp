@@ -1,0 +1,135 @@
+// Leaving compiled frames other than by their own return: unwinding them, and handing them to the interpreter.
+#include <algorithm>
+#include <cstring>
+
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/compile_broker.h"
+#include "vm/runtime/compiled_calls.h"
+#include "vm/runtime/compiled_code.h"
+#include "vm/runtime/decoded_code.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/runtime.h"
+
+namespace ferry::vm {
+namespace {
+
+// A site's counts leave out an instruction that would run again. If it throws instead, it has run.
+void settleCounts(Thread& thread, const SiteState& state) {
+  if (!barriers.counts) return;
+  thread.counts.bytecodes += state.uncounted.bytecodes + (thread.hasException() && !state.completesWith ? 1 : 0);
+  thread.counts.reads += state.uncounted.reads;
+  thread.counts.writes += state.uncounted.writes;
+}
+
+class FrameRebuilder {
+ public:
+  FrameRebuilder(Thread& thread, const CompiledFrame& frame)
+      : thread_(thread), frame_(frame), state_(*frame.site->state) {}
+
+  // The compiled frame is still on the stack meanwhile, so a collection keeps its slots up to date.
+  Result<void> allocateEliminatedObjects() {
+    for (const EliminatedObject& object : state_.eliminated) {
+      Class& type = *object.hub->type;
+      objects_.push_back(
+          FERRY_TRY(type.isArray() ? newArray(thread_, type, object.length) : allocateInstance(thread_, *object.hub)));
+    }
+    gc::Counts counted = thread_.counts;
+    for (size_t index = 0; index < objects_.size(); index++) {
+      for (const StateValue& field : state_.eliminated[index].fields) {
+        heap::storeSlot(thread_, objects_[index], field.destination, field.type, read(field));
+      }
+    }
+    thread_.counts = counted;
+    return {};
+  }
+
+  // Never collects.
+  InterpretedFrame& pushFrames() {
+    Slot* locals = thread_.javaStackTop;
+    InterpretedFrame* frame = nullptr;
+    for (const Scope& scope : state_.scopes) {
+      DecodedCode& code = *scope.method->decoded;
+      std::fill_n(locals, code.frameSlots, Slot{});
+      frame = reinterpret_cast<InterpretedFrame*>(locals + code.maxLocals);
+      frame->caller = thread_.topFrame;
+      frame->kind = FrameKind::Interpreted;
+      frame->returnsToNative = &scope == &state_.scopes.front();
+      frame->method = scope.method;
+      frame->locals = locals;
+      frame->pc = &code.at(scope.bci);
+      frame->sp = frame->operands() + scope.stackDepth;
+      for (const StateValue& value : scope.values) locals[value.destination] = read(value);
+      thread_.topFrame = frame;
+      locals = frame->sp;
+    }
+    return *frame;
+  }
+
+ private:
+  Slot read(const StateValue& value) const {
+    switch (value.source) {
+      case StateValue::Source::Constant: return {.bits = value.payload};
+      case StateValue::Source::Root: return {.ref = *pointerAt<Object*>(value.payload)};
+      case StateValue::Source::Eliminated: return {.ref = objects_[value.payload].get()};
+      case StateValue::Source::Machine: break;
+    }
+    const MachineLocation& location = frame_.site->locations[value.payload];
+    if (location.base == MachineLocation::Base::Constant) return {.l = location.offset};
+    Slot slot;
+    std::memcpy(&slot.bits, pointerAt<void>(location.addressIn(frame_.link)), location.bytes);
+    return slot;
+  }
+
+  Thread& thread_;
+  const CompiledFrame& frame_;
+  const SiteState& state_;
+  std::vector<Handle> objects_;
+};
+
+}  // namespace
+
+// Moves the newest run's link up to the first frame that has something to do about the pending exception.
+extern "C" void ferryUnwind(Thread& thread) {
+  auto& run = static_cast<CompiledFrames&>(*thread.topFrame);
+  while (run.link->returnAddress != divertedReturnAddress()) {
+    std::optional<CompiledFrame> frame = CompiledFrame::above(thread, run.link);
+    if (!frame || frame->site->state->onException == OnException::Return) return;
+    if (frame->site->state->onException == OnException::Deoptimize) return divertReturn(thread, run.link);
+    settleCounts(thread, *frame->site->state);
+    run.link = run.link->caller;
+  }
+}
+
+// Finishes the newest compiled frame in the interpreter. `returned` is the result of the call that it waited at.
+extern "C" uint64_t ferryDeoptimize(Thread& thread, uint64_t returned) {
+  auto& run = static_cast<CompiledFrames&>(*thread.topFrame);
+  std::optional<CompiledFrame> found = CompiledFrame::above(thread, run.link);
+  FERRY_ASSERT(found.has_value());
+  const SiteState& state = *found->site->state;
+  settleCounts(thread, state);
+  reportDeoptimization(*found->code, state, thread.hasException());
+  Slot* stackTop = thread.javaStackTop;
+  {
+    HandleScope scope(thread);
+    Slot result{.bits = returned};
+    bool completes = state.completesWith && !thread.hasException();
+    Handle reference = completes && state.completesWith == BasicType::Reference ? thread.root(result.ref) : Handle();
+    FrameRebuilder rebuilder(thread, *found);
+    bool rebuilt = rebuilder.allocateEliminatedObjects().ok();
+    std::erase_if(thread.divertedReturns, [&](const DivertedReturn& entry) { return entry.link == run.link; });
+    run.link = run.link->caller;
+    // Without its objects the frame cannot go on, not even in a handler: the OutOfMemoryError goes to its caller.
+    if (!rebuilt) return 0;
+    InterpretedFrame& frame = rebuilder.pushFrames();
+    if (completes) {
+      *frame.sp = reference ? Slot{.ref = reference.get()} : result;
+      frame.sp += slotCount(*state.completesWith);
+      frame.pc++;
+    }
+  }
+  Slot result = runtime().executor->resume(thread);
+  thread.javaStackTop = stackTop;
+  return result.bits;
+}
+
+}  // namespace ferry::vm

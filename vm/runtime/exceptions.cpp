@@ -1,0 +1,169 @@
+#include "vm/runtime/exceptions.h"
+
+#include <fmt/core.h>
+
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/strings.h"
+
+namespace ferry::vm {
+namespace {
+
+constinit KnownClass stackOverflowClass{"java/lang/StackOverflowError"};
+constinit KnownClass outOfMemoryClass{"java/lang/OutOfMemoryError"};
+constinit KnownField throwableBacktrace{"java/lang/Throwable", "backtrace"};
+constinit KnownField throwableDepth{"java/lang/Throwable", "depth"};
+constinit KnownField moduleName{"java/lang/Module", "name"};
+constinit KnownField loaderNameAndId{"java/lang/ClassLoader", "nameAndId"};
+
+constexpr size_t kMaxBacktraceDepth = 1024;
+
+// One element of Throwable.backtrace, a long[].
+struct BacktraceEntry {
+  uint32_t methodId;
+  uint32_t bci;
+};
+
+// Thrown when there is no room even for the error.
+Object** spareOutOfMemory = nullptr;
+
+Result<Handle> newErrorWithoutConstructor(Thread& thread, Class& type, std::string_view message) {
+  Handle error = FERRY_TRY(allocateInstance(thread, *type.hub));
+  if (!message.empty())
+    heap::store<Handle>(thread, error, known::throwableMessage, FERRY_TRY(newString(thread, message)));
+  FERRY_TRY(fillInStackTrace(thread, error));
+  return error;
+}
+
+std::string describeHome(Thread& thread, const Class& type) {
+  auto text = [&](Handle object, KnownField& field) {
+    Handle string = object ? heap::load<Handle>(thread, object, field) : Handle();
+    return string ? toModifiedUtf8(thread, string) : std::string();
+  };
+  std::string module = text(heap::load<Handle>(thread, type.mirror(), known::classModule), moduleName);
+  return fmt::format("{} of loader {}", module.empty() ? "unnamed module" : "module " + module,
+                     type.loader->isBoot() ? "'bootstrap'" : text(type.loader->object(), loaderNameAndId));
+}
+
+}  // namespace
+
+Thrown throwObject(Thread& thread, Handle throwable) {
+  thread.pendingException = throwable.get();
+  return {};
+}
+
+Thrown throwNew(Thread& thread, std::string_view className, std::string_view message, Handle cause) {
+  thread.pendingException = nullptr;
+  HandleScope scope(thread);
+  if (spareOutOfMemory == nullptr && Loader::boot().findLoaded("java/lang/System") == nullptr) {
+    fatal(fmt::format("{} before the library could start: {}", className, message).c_str());
+  }
+  Class& type = *FERRY_TRY(loadClass(thread, Loader::boot(), className));
+  Handle throwable = FERRY_TRY(newInstance(thread, type));
+  Method* constructor = message.empty() ? type.findDeclaredMethod("<init>", "()V") : nullptr;
+  std::vector<Value> arguments{throwable};
+  if (constructor == nullptr) {
+    constructor = type.findDeclaredMethod("<init>", "(Ljava/lang/String;)V");
+    arguments.emplace_back(FERRY_TRY(newString(thread, message)));
+  }
+  FERRY_TRY(call(thread, *constructor, arguments));
+  if (cause) heap::store<Handle>(thread, throwable, known::throwableCause, cause);
+  return throwObject(thread, throwable);
+}
+
+Thrown throwNullPointer(Thread& thread) { return throwNew(thread, "java/lang/NullPointerException"); }
+
+Thrown throwDivisionByZero(Thread& thread) { return throwNew(thread, "java/lang/ArithmeticException", "/ by zero"); }
+
+Thrown throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length) {
+  return throwNew(thread, "java/lang/ArrayIndexOutOfBoundsException",
+                  fmt::format("Index {} out of bounds for length {}", index, length));
+}
+
+Thrown throwClassCast(Thread& thread, const Class& actual, const Class& wanted) {
+  HandleScope scope(thread);
+  std::string from = actual.javaName();
+  std::string to = wanted.javaName();
+  std::string fromHome = describeHome(thread, actual);
+  std::string toHome = describeHome(thread, wanted);
+  std::string homes = fromHome == toHome ? fmt::format("{} and {} are in {}", from, to, fromHome)
+                                         : fmt::format("{} is in {}; {} is in {}", from, fromHome, to, toHome);
+  return throwNew(thread, "java/lang/ClassCastException",
+                  fmt::format("class {} cannot be cast to class {} ({})", from, to, homes));
+}
+
+Thrown throwArrayStore(Thread& thread, const Class& actual) {
+  return throwNew(thread, "java/lang/ArrayStoreException", actual.javaName());
+}
+
+Thrown throwNotImplemented(Thread& thread, const Class& actual, const Class& interface) {
+  return throwNew(
+      thread, "java/lang/IncompatibleClassChangeError",
+      fmt::format("Class {} does not implement the requested interface {}", actual.javaName(), interface.javaName()));
+}
+
+Thrown throwStackOverflow(Thread& thread) {
+  if (spareOutOfMemory == nullptr) fatal("stack overflow before the library could start");
+  HandleScope scope(thread);
+  return throwObject(thread, FERRY_TRY(newErrorWithoutConstructor(thread, stackOverflowClass.loaded(), {})));
+}
+
+Thrown throwOutOfMemory(Thread& thread, std::string_view message) {
+  if (spareOutOfMemory == nullptr) fatal("the heap is too small for the library to start; raise -Xmx");
+  if (thread.isReportingOutOfMemory) return throwObject(thread, Handle(spareOutOfMemory));
+  HandleScope scope(thread);
+  thread.isReportingOutOfMemory = true;
+  Result<Handle> error = newErrorWithoutConstructor(thread, outOfMemoryClass.loaded(), message);
+  thread.isReportingOutOfMemory = false;
+  return throwObject(thread, FERRY_TRY(error));
+}
+
+Result<void> prepareResourceErrors(Thread& thread) {
+  HandleScope scope(thread);
+  FERRY_TRY(stackOverflowClass.get(thread));
+  Class& type = *FERRY_TRY(outOfMemoryClass.get(thread));
+  spareOutOfMemory =
+      Loader::boot().newRoot(FERRY_TRY(newErrorWithoutConstructor(thread, type, "Java heap space")).get());
+  return {};
+}
+
+std::string describeThrowable(Thread& thread, Handle throwable) {
+  HandleScope scope(thread);
+  Handle message = heap::load<Handle>(thread, throwable, known::throwableMessage);
+  return classOf(throwable).javaName() + (message ? ": " + toModifiedUtf8(thread, message) : "");
+}
+
+Result<void> fillInStackTrace(Thread& thread, Handle throwable) {
+  const Class& type = classOf(throwable);
+  std::vector<BacktraceEntry> entries;
+  entries.reserve(32);
+  walkStack(thread, [&](CodePosition position) {
+    const Method& method = *position.method;
+    bool isMakingIt = entries.empty() && (method.isConstructor() || method.name() == "fillInStackTrace") &&
+                      type.isSubtypeOf(*method.holder);
+    if (!isMakingIt && !method.isHidden()) entries.push_back({method.id, position.bci});
+    return entries.size() < kMaxBacktraceDepth;
+  });
+  HandleScope scope(thread);
+  auto depth = static_cast<int32_t>(entries.size());
+  Handle backtrace = FERRY_TRY(newPrimitiveArray(thread, BasicType::Long, depth));
+  heap::writeBytes(thread, backtrace, gc::kElementsOffset, entries.data(), entries.size() * sizeof(BacktraceEntry));
+  heap::store<Handle>(thread, throwable, throwableBacktrace, backtrace);
+  heap::store<int32_t>(thread, throwable, throwableDepth, depth);
+  return {};
+}
+
+std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable) {
+  HandleScope scope(thread);
+  std::vector<CodePosition> positions;
+  if (Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace)) {
+    for (BacktraceEntry entry : heap::readArray<BacktraceEntry>(thread, backtrace)) {
+      positions.push_back({&Method::byId(entry.methodId), entry.bci});
+    }
+  }
+  return positions;
+}
+
+}  // namespace ferry::vm

@@ -1,0 +1,132 @@
+#include "vm/runtime/heap_access.h"
+
+#include <algorithm>
+#include <array>
+
+namespace ferry::vm::heap {
+namespace {
+
+using gc::Access;
+
+// Calls `visit(address, bytes done, bytes)` for pieces that a guard can open one at a time.
+template <typename Visit>
+void forEachOpenPiece(Thread& thread, Handle object, size_t offset, size_t bytes, Access access, Visit visit) {
+  for (size_t done = 0; done < bytes;) {
+    size_t piece = bytes - done;
+    if (barriers.guard != nullptr) piece = std::min(piece, gc::kChunkBytes - (offset + done) % gc::kChunkBytes);
+    applyGuard(thread, object, offset + done, piece, access);
+    visit(object.get()->at<uint8_t>(offset + done), done, piece);
+    done += piece;
+  }
+}
+
+void readPieces(Thread& thread, Handle object, size_t offset, uint8_t* to, size_t bytes) {
+  forEachOpenPiece(thread, object, offset, bytes, Access::Read,
+                   [&](const uint8_t* from, size_t done, size_t piece) { std::memmove(to + done, from, piece); });
+}
+
+void writePieces(Thread& thread, Handle object, size_t offset, const uint8_t* from, size_t bytes) {
+  forEachOpenPiece(thread, object, offset, bytes, Access::Write,
+                   [&](uint8_t* to, size_t done, size_t piece) { std::memmove(to, from + done, piece); });
+}
+
+// Opening one side may close the other, so a copy never waits for both: it goes through a buffer instead.
+bool bothAreOpen(Handle from, size_t fromOffset, Handle to, size_t toOffset, size_t bytes) {
+  return barriers.guard == nullptr || (gc::isOpen(from.get(), fromOffset, bytes, Access::Read) &&
+                                       gc::isOpen(to.get(), toOffset, bytes, Access::Write));
+}
+
+}  // namespace
+
+Slot loadSlot(Thread& thread, Handle object, size_t offset, BasicType type, Order order) {
+  HandleScope scope(thread);
+  switch (type) {
+    case BasicType::Boolean:
+    case BasicType::Byte: return {.i = load<int8_t>(thread, object, offset, order)};
+    case BasicType::Char: return {.i = load<uint16_t>(thread, object, offset, order)};
+    case BasicType::Short: return {.i = load<int16_t>(thread, object, offset, order)};
+    case BasicType::Int:
+    case BasicType::Float: return {.i = load<int32_t>(thread, object, offset, order)};
+    case BasicType::Reference: return {.ref = load<Handle>(thread, object, offset, order).get()};
+    default: return {.l = load<int64_t>(thread, object, offset, order)};
+  }
+}
+
+void storeSlot(Thread& thread, Handle object, size_t offset, BasicType type, Slot value, Order order) {
+  HandleScope scope(thread);
+  switch (type) {
+    case BasicType::Boolean: return store<bool>(thread, object, offset, (value.i & 1) != 0, order);
+    case BasicType::Byte: return store<int8_t>(thread, object, offset, static_cast<int8_t>(value.i), order);
+    case BasicType::Char:
+    case BasicType::Short: return store<int16_t>(thread, object, offset, static_cast<int16_t>(value.i), order);
+    case BasicType::Int:
+    case BasicType::Float: return store<int32_t>(thread, object, offset, value.i, order);
+    case BasicType::Reference: return store<Handle>(thread, object, offset, thread.root(value.ref), order);
+    default: return store<int64_t>(thread, object, offset, value.l, order);
+  }
+}
+
+void readBytes(Thread& thread, Handle object, size_t offset, void* to, size_t bytes) {
+  countAccess(thread, Access::Read);
+  readPieces(thread, object, offset, static_cast<uint8_t*>(to), bytes);
+}
+
+void writeBytes(Thread& thread, Handle object, size_t offset, const void* from, size_t bytes) {
+  countAccess(thread, Access::Write);
+  writePieces(thread, object, offset, static_cast<const uint8_t*>(from), bytes);
+}
+
+void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t toOffset, size_t bytes) {
+  countAccess(thread, Access::Read);
+  countAccess(thread, Access::Write);
+  if (bothAreOpen(from, fromOffset, to, toOffset, bytes)) {
+    std::memmove(to.get()->at<uint8_t>(toOffset), from.get()->at<uint8_t>(fromOffset), bytes);
+    return;
+  }
+  std::array<uint8_t, gc::kChunkBytes> buffer;
+  for (size_t done = 0; done < bytes; done += buffer.size()) {
+    size_t piece = std::min(buffer.size(), bytes - done);
+    size_t start = toOffset > fromOffset ? bytes - done - piece : done;
+    readPieces(thread, from, fromOffset + start, buffer.data(), piece);
+    writePieces(thread, to, toOffset + start, buffer.data(), piece);
+  }
+}
+
+void moveReferences(Object** to, Object* const* from, size_t count) {
+  // The C library moves aligned words whole, so a racing reader never sees half a reference.
+  std::memmove(static_cast<void*>(to), static_cast<const void*>(from), count * gc::kReferenceBytes);
+  if (!barriers.marksCards || count == 0) return;
+  std::fill(cardOf(to), cardOf(to + count - 1) + 1, gc::kDirtyCard);
+}
+
+void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {
+  countAccess(thread, Access::Read);
+  countAccess(thread, Access::Write);
+  size_t fromOffset = elementOffset<Handle>(fromIndex);
+  size_t toOffset = elementOffset<Handle>(toIndex);
+  if (bothAreOpen(from, fromOffset, to, toOffset, count * gc::kReferenceBytes)) {
+    moveReferences(to.get()->at<Object*>(toOffset), from.get()->at<Object*>(fromOffset), count);
+    return;
+  }
+  gc::Counts counted = thread.counts;
+  for (size_t done = 0; done < count; done++) {
+    HandleScope scope(thread);
+    size_t index = toIndex > fromIndex ? count - 1 - done : done;
+    storeElement<Handle>(thread, to, toIndex + index, loadElement<Handle>(thread, from, fromIndex + index));
+  }
+  thread.counts = counted;
+}
+
+Lease::Lease(Thread& thread, Handle object, size_t offset, size_t bytes)
+    : object_(object), offset_(offset), bytes_(bytes), data_(object.get()->at<uint8_t>(offset)) {
+  if (barriers.guard == nullptr && object.get()->sizeBytes() >= gc::kLargeObjectBytes) return;
+  copy_ = std::make_unique_for_overwrite<uint8_t[]>(bytes);
+  data_ = copy_.get();
+  readPieces(thread, object, offset, copy_.get(), bytes);
+}
+
+void Lease::commit(Thread& thread) const {
+  if (isCopy()) writePieces(thread, object_, offset_, copy_.get(), bytes_);
+}
+
+}  // namespace ferry::vm::heap

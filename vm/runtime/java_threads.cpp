@@ -1,0 +1,202 @@
+#include "vm/runtime/java_threads.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <future>
+
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/monitors.h"
+#include "vm/runtime/runtime.h"
+#include "vm/runtime/strings.h"
+
+namespace ferry::vm {
+namespace {
+
+using heap::Order;
+
+constinit KnownClass threadClass{"java/lang/Thread"};
+constinit KnownField threadId{"java/lang/Thread", "eetop"};
+constinit KnownField threadStatus{"java/lang/Thread", "threadStatus"};
+constinit KnownField threadDaemon{"java/lang/Thread", "daemon"};
+constinit KnownField threadPriority{"java/lang/Thread", "priority"};
+constinit KnownField threadInterrupted{"java/lang/Thread", "interrupted"};
+constinit KnownMethod namedConstructor{"java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
+constinit KnownMethod unnamedConstructor{"java/lang/Thread", "<init>",
+                                         "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
+constinit KnownMethod threadRun{"java/lang/Thread", "run", "()V"};
+constinit KnownMethod threadExit{"java/lang/Thread", "exit", "()V"};
+constinit KnownMethod dispatchUncaught{"java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"};
+constinit KnownMethod groupAdd{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"};
+
+constexpr int32_t kNormalPriority = 5;
+constexpr size_t kMinimumStackBytes = 128 * kKiB;
+// Calls between the tiers, and through natives, put C++ frames between the Java ones.
+constexpr size_t kNativeStackScale = 2;
+constexpr size_t kNativeStackExtraBytes = 256 * kKiB;
+
+std::atomic<uint32_t> nonDaemonThreads = 0;
+
+Handle javaThreadOf(Thread& thread) { return Handle(&thread.javaThread); }
+
+void setStatus(Thread& thread, Handle javaThread, ThreadStatus status) {
+  if (javaThread) heap::store<int32_t>(thread, javaThread, threadStatus, static_cast<int32_t>(status), Order::Volatile);
+}
+
+void markAlive(Thread& thread) {
+  heap::store<int64_t>(thread, javaThreadOf(thread), threadId, thread.id(), Order::Volatile);
+  setStatus(thread, javaThreadOf(thread), ThreadStatus::Runnable);
+}
+
+void countIfNotDaemon(Thread& thread) {
+  if (!heap::load<bool>(thread, javaThreadOf(thread), threadDaemon)) nonDaemonThreads++;
+}
+
+void runJavaThread(Handle javaThread, size_t stackBytes, std::promise<bool>& alive) {
+  Thread* attached = nullptr;
+  try {
+    attached = &Thread::attach(stackBytes);
+  } catch (const std::bad_alloc&) {
+    alive.set_value(false);
+    return;
+  }
+  Thread& thread = *attached;
+  thread.javaThread = javaThread.get();
+  markAlive(thread);
+  countIfNotDaemon(thread);
+  alive.set_value(true);
+  static_cast<void>(call(thread, threadRun, {javaThreadOf(thread)}));
+  endJavaThread(thread);
+  thread.detach();
+}
+
+}  // namespace
+
+StatusScope::StatusScope(Thread& thread, ThreadStatus status) : thread_(thread) {
+  setStatus(thread, javaThreadOf(thread), status);
+}
+
+StatusScope::~StatusScope() { setStatus(thread_, javaThreadOf(thread_), ThreadStatus::Runnable); }
+
+bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
+  using Body = std::function<void()>;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, alignUp(stackBytes * kNativeStackScale + kNativeStackExtraBytes, kPageBytes));
+  auto* owned = new Body(std::move(body));
+  auto run = [](void* argument) -> void* {
+    (*std::unique_ptr<Body>(static_cast<Body*>(argument)))();
+    return nullptr;
+  };
+  pthread_t osThread{};
+  bool started = pthread_create(&osThread, &attributes, run, owned) == 0;
+  pthread_attr_destroy(&attributes);
+  if (!started) delete owned;
+  return started;
+}
+
+Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes) {
+  stackBytes = std::clamp(stackBytes != 0 ? stackBytes : runtime().options.stackBytes, kMinimumStackBytes, 64 * kGiB);
+  auto alive = std::make_shared<std::promise<bool>>();
+  std::future<bool> outcome = alive->get_future();
+  bool started = spawnOsThread(stackBytes, [=] { runJavaThread(javaThread, stackBytes, *alive); });
+  if (started) {
+    BlockedScope blocked(thread);
+    started = outcome.get();
+  }
+  if (started) return {};
+  return throwOutOfMemory(thread, "unable to create native thread: out of memory, or at the limit on processes");
+}
+
+Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon) {
+  HandleScope scope(thread);
+  Handle javaThread = FERRY_TRY(newInstance(thread, *FERRY_TRY(threadClass.get(thread))));
+  // The constructor copies these from the current thread, which is the one being made.
+  heap::store<int32_t>(thread, javaThread, threadPriority, kNormalPriority);
+  heap::store<bool>(thread, javaThread, threadDaemon, daemon);
+  thread.javaThread = javaThread.get();
+  if (name.empty()) {
+    FERRY_TRY(call(thread, unnamedConstructor, {javaThread, group, Handle()}));
+  } else {
+    FERRY_TRY(call(thread, namedConstructor, {javaThread, group, FERRY_TRY(newString(thread, name))}));
+  }
+  markAlive(thread);
+  countIfNotDaemon(thread);
+  // System.initPhase1 adds the first thread to its group.
+  static std::atomic<bool> isFirst = true;
+  if (!isFirst.exchange(false)) FERRY_TRY(call(thread, groupAdd, {group, javaThread}));
+  return {};
+}
+
+void endJavaThread(Thread& thread) {
+  HandleScope scope(thread);
+  Handle javaThread = javaThreadOf(thread);
+  // Nobody is left to hear of what these two throw.
+  if (thread.hasException()) static_cast<void>(call(thread, dispatchUncaught, {javaThread, thread.takeException()}));
+  thread.pendingException = nullptr;
+  static_cast<void>(call(thread, threadExit, {javaThread}));
+  thread.pendingException = nullptr;
+
+  monitorEnter(thread, javaThread);
+  setStatus(thread, javaThread, ThreadStatus::Terminated);
+  heap::store<int64_t>(thread, javaThread, threadId, 0, Order::Volatile);
+  FERRY_ASSERT(monitorNotify(thread, javaThread, /*all=*/true).ok() && monitorExit(thread, javaThread).ok());
+  bool daemon = heap::load<bool>(thread, javaThread, threadDaemon);
+  thread.javaThread = nullptr;
+  if (!daemon && --nonDaemonThreads == 0) nonDaemonThreads.notify_all();
+}
+
+void awaitNonDaemonThreads(Thread& thread) {
+  BlockedScope blocked(thread);
+  while (uint32_t count = nonDaemonThreads.load()) nonDaemonThreads.wait(count);
+}
+
+uint32_t threadIdOf(Thread& thread, Handle javaThread) {
+  return static_cast<uint32_t>(heap::load<int64_t>(thread, javaThread, threadId, Order::Volatile));
+}
+
+void interrupt(Thread& thread, Handle javaThread) {
+  if (uint32_t id = threadIdOf(thread, javaThread)) {
+    Thread::signalsOf(id).wake.give();
+    Thread::signalsOf(id).unpark.give();
+  }
+}
+
+bool isInterrupted(Thread& thread) {
+  return thread.javaThread != nullptr &&
+         heap::load<bool>(thread, javaThreadOf(thread), threadInterrupted, Order::Volatile);
+}
+
+bool takeInterrupt(Thread& thread) {
+  if (!isInterrupted(thread)) return false;
+  heap::store<bool>(thread, javaThreadOf(thread), threadInterrupted, false, Order::Volatile);
+  return true;
+}
+
+Result<void> sleep(Thread& thread, int64_t nanos) {
+  int64_t deadline = deadlineAfter(nanos);
+  while (!takeInterrupt(thread)) {
+    if (monotonicNanos() >= deadline) return {};
+    StatusScope status(thread, ThreadStatus::Sleeping);
+    BlockedScope blocked(thread);
+    thread.signals().wake.take(deadline);
+  }
+  return throwNew(thread, "java/lang/InterruptedException", "sleep interrupted");
+}
+
+void park(Thread& thread, int64_t deadlineNanos) {
+  if (thread.signals().unpark.tryTake() || isInterrupted(thread)) return;
+  StatusScope status(thread, deadlineNanos == kForever ? ThreadStatus::Parked : ThreadStatus::TimedParked);
+  BlockedScope blocked(thread);
+  thread.signals().unpark.take(deadlineNanos);
+}
+
+void unpark(Thread& thread, Handle javaThread) {
+  if (uint32_t id = javaThread ? threadIdOf(thread, javaThread) : 0) Thread::signalsOf(id).unpark.give();
+}
+
+}  // namespace ferry::vm

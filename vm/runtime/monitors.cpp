@@ -1,0 +1,229 @@
+#include "vm/runtime/monitors.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/java_threads.h"
+
+namespace ferry::vm {
+namespace {
+
+constexpr uint32_t kSpareBits = 0b11;
+constexpr uint32_t kInflatedBit = 1U << 2;
+constexpr uint32_t kPayloadShift = 3;
+constexpr uint32_t kOneReentry = 1U << kPayloadShift;
+constexpr uint32_t kReentryMask = (1U << kLockOwnerShift) - kOneReentry;
+constexpr size_t kMaxMonitors = size_t{1} << 26;
+constexpr int kSpins = 40;
+
+uint32_t thinOwner(uint32_t word) { return word >> kLockOwnerShift; }
+uint32_t thinReentries(uint32_t word) { return (word & kReentryMask) >> kPayloadShift; }
+
+struct Waiter {
+  uint32_t threadId;
+  std::atomic<bool> notified = false;
+};
+
+// The lock is the three-state futex of Drepper, "Futexes are tricky". All else belongs to whoever holds it.
+struct Monitor {
+  enum : uint32_t { kFree, kHeld, kContended };
+
+  std::atomic<uint32_t> state = kFree;
+  std::atomic<uint32_t> owner = 0;
+  std::atomic<uint32_t> blockedUsers = 0;  // Threads that keep a pointer to this across a safepoint.
+  uint32_t reentries = 0;
+  Object* object = nullptr;  // Weak; null in a monitor that is not in use.
+  std::vector<Waiter*> waiters;
+  std::vector<uint32_t> threadsToWake;  // Notified; waking them before the exit would only make them wait again.
+
+  bool tryAcquire() {
+    uint32_t free = kFree;
+    return state.load(std::memory_order_relaxed) == kFree && state.compare_exchange_strong(free, kHeld);
+  }
+
+  void acquire(Thread& thread) {
+    bool acquired = tryAcquire();
+    for (int spin = 0; !acquired && spin < kSpins; spin++) {
+      __builtin_ia32_pause();
+      acquired = tryAcquire();
+    }
+    if (!acquired) {
+      blockedUsers++;
+      {
+        StatusScope status(thread, ThreadStatus::BlockedOnMonitor);
+        BlockedScope blocked(thread);
+        while (state.exchange(kContended) != kFree) futexWait(state, kContended);
+      }
+      blockedUsers--;
+    }
+    owner.store(thread.id(), std::memory_order_relaxed);
+  }
+
+  void release() {
+    std::vector<uint32_t> notified = std::exchange(threadsToWake, {});
+    owner.store(0, std::memory_order_relaxed);
+    if (state.exchange(kFree) == kContended) futexWake(state, 1);
+    for (uint32_t id : notified) Thread::signalsOf(id).wake.give();
+  }
+};
+
+class MonitorTable {
+ public:
+  Monitor& operator[](uint32_t index) const { return pointerAt<Monitor>(memory_.begin())[index]; }
+  uint32_t size() const { return size_; }
+
+  uint32_t take() {
+    std::scoped_lock lock(mutex_);
+    if (freeIndices_.empty()) {
+      FERRY_ASSERT(size_ < kMaxMonitors);
+      freeIndices_.push_back(size_++);
+    }
+    uint32_t index = freeIndices_.back();
+    freeIndices_.pop_back();
+    std::construct_at(&(*this)[index]);
+    return index;
+  }
+
+  void release(uint32_t index) {
+    std::scoped_lock lock(mutex_);
+    std::destroy_at(&(*this)[index]);
+    std::construct_at(&(*this)[index]);
+    freeIndices_.push_back(index);
+  }
+
+ private:
+  Reservation memory_{kMaxMonitors * sizeof(Monitor)};
+  std::mutex mutex_;
+  uint32_t size_ = 0;
+  std::vector<uint32_t> freeIndices_;
+};
+
+MonitorTable monitors;
+
+Monitor& inflate(Object* object) {
+  uint32_t word = object->lockWord().load();
+  while ((word & kInflatedBit) == 0) {
+    uint32_t index = monitors.take();
+    Monitor& monitor = monitors[index];
+    monitor.object = object;
+    monitor.owner = thinOwner(word);
+    monitor.state = thinOwner(word) != 0 ? Monitor::kHeld : Monitor::kFree;
+    monitor.reentries = thinReentries(word);
+    uint32_t inflated = index << kPayloadShift | kInflatedBit | (word & kSpareBits);
+    if (object->lockWord().compare_exchange_strong(word, inflated)) return monitor;
+    monitors.release(index);
+  }
+  return monitors[word >> kPayloadShift];
+}
+
+Thrown throwNotOwner(Thread& thread) {
+  return throwNew(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+}
+
+}  // namespace
+
+void monitorEnter(Thread& thread, Handle object) {
+  std::atomic<uint32_t>& lock = object.get()->lockWord();
+  for (int spin = 0; spin < kSpins; spin++) {
+    uint32_t word = lock.load();
+    if ((word & kInflatedBit) != 0 || (word & kReentryMask) == kReentryMask) break;
+    if (thinOwner(word) == 0 && lock.compare_exchange_strong(word, word | thread.lockWord)) return;
+    if ((word & kInflatedBit) == 0 && thinOwner(word) == thread.id() &&
+        lock.compare_exchange_strong(word, word + kOneReentry)) {
+      return;
+    }
+    __builtin_ia32_pause();
+  }
+  Monitor& monitor = inflate(object.get());
+  if (monitor.owner == thread.id()) {
+    monitor.reentries++;
+  } else {
+    monitor.acquire(thread);
+  }
+}
+
+bool holdsMonitor(Thread& thread, Handle object) {
+  uint32_t word = object.get()->lockWord().load();
+  return thread.id() == ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].owner.load() : thinOwner(word));
+}
+
+bool tryExitMonitor(Thread& thread, Object* object) {
+  uint32_t word = object->lockWord().load();
+  while ((word & kInflatedBit) == 0) {
+    if (thinOwner(word) != thread.id()) return false;
+    uint32_t exited = thinReentries(word) > 0 ? word - kOneReentry : word & kSpareBits;
+    if (object->lockWord().compare_exchange_weak(word, exited)) return true;
+  }
+  Monitor& monitor = monitors[word >> kPayloadShift];
+  if (monitor.owner != thread.id()) return false;
+  if (monitor.reentries > 0) {
+    monitor.reentries--;
+  } else {
+    monitor.release();
+  }
+  return true;
+}
+
+Result<void> monitorExit(Thread& thread, Handle object) {
+  if (!tryExitMonitor(thread, object.get())) return throwNotOwner(thread);
+  return {};
+}
+
+Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
+  if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
+  // Waiting inflates, so nobody waits on a thin lock.
+  if ((object.get()->lockWord().load() & kInflatedBit) == 0) return {};
+  Monitor& monitor = inflate(object.get());
+  auto chosen = std::span(monitor.waiters).first(std::min(monitor.waiters.size(), all ? SIZE_MAX : 1));
+  for (Waiter* waiter : chosen) {
+    waiter->notified = true;
+    monitor.threadsToWake.push_back(waiter->threadId);
+  }
+  monitor.waiters.erase(monitor.waiters.begin(), monitor.waiters.begin() + std::ssize(chosen));
+  return {};
+}
+
+Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
+  if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
+  if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
+  Monitor& monitor = inflate(object.get());
+  Waiter waiter{thread.id()};
+  monitor.waiters.push_back(&waiter);
+  monitor.blockedUsers++;
+  uint32_t reentries = std::exchange(monitor.reentries, 0);
+  monitor.release();
+
+  int64_t deadline = timeoutNanos == 0 ? kForever : deadlineAfter(timeoutNanos);
+  {
+    StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
+    while (!waiter.notified && !isInterrupted(thread) && monotonicNanos() < deadline) {
+      BlockedScope blocked(thread);
+      thread.signals().wake.take(deadline);
+    }
+  }
+
+  monitor.acquire(thread);
+  monitor.reentries = reentries;
+  monitor.blockedUsers--;
+  // A notified thread returns normally and keeps its interrupt, so that no notification is lost (JLS 17.2.4).
+  if (waiter.notified) return {};
+  std::erase(monitor.waiters, &waiter);
+  if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
+  return {};
+}
+
+void sweepMonitors(gc::WeakVisitor& visitor) {
+  for (uint32_t index = 0; index < monitors.size(); index++) {
+    Monitor& monitor = monitors[index];
+    if (monitor.object == nullptr) continue;
+    monitor.object = visitor.survivor(monitor.object);
+    if (monitor.object != nullptr) {
+      if (monitor.state != Monitor::kFree || monitor.blockedUsers != 0) continue;
+      monitor.object->lockWord() &= kSpareBits;
+    }
+    monitors.release(index);
+  }
+}
+
+}  // namespace ferry::vm

@@ -1,0 +1,63 @@
+#include "vm/runtime/runtime.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/collection.h"
+#include "vm/runtime/compile_broker.h"
+#include "vm/runtime/stress_guard.h"
+#include "vm/support/stats.h"
+
+namespace ferry::vm {
+namespace {
+
+// Of the main thread, from the start of main.
+Counter countedBytecodes{"counts", "bytecodes"};
+Counter countedReads{"counts", "reads"};
+Counter countedWrites{"counts", "writes"};
+Thread* mainThread = nullptr;
+
+}  // namespace
+
+Runtime& runtime() {
+  static Runtime& instance = *new Runtime;
+  return instance;
+}
+
+Thread& startRuntime(Runtime parts) {
+  runtime() = std::move(parts);
+  const Options& options = runtime().options;
+  createHeap(options);
+  barriers.counts = options.count;
+  if (options.guardStressSeed) barriers.guard = &stressGuard();
+  if (options.count) enableSection("counts");
+  if (options.jitMode != JitMode::Off) enableSection("jit");
+  mainThread = &Thread::attach(options.stackBytes);
+  loadCoreClasses(*mainThread);
+  return *mainThread;
+}
+
+void beginProgram(Thread& thread) {
+  const Options& options = runtime().options;
+  if (options.gcStress != 0) startCollectionStress(thread, options.gcStress);
+  if (options.guardStressSeed) startRevoking(*options.guardStressSeed);
+  if (options.jitMode != JitMode::Off) enableCompilation();
+  thread.counts = {};
+}
+
+void exitProcess(int status) {
+  if (mainThread != nullptr) {
+    countedBytecodes.add(mainThread->counts.bytecodes);
+    countedReads.add(mainThread->counts.reads);
+    countedWrites.add(mainThread->counts.writes);
+  }
+  finishReporting();
+  // A JNI library may have written through the C library's buffers.
+  std::fflush(nullptr);
+  _exit(status);
+}
+
+}  // namespace ferry::vm

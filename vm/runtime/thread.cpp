@@ -1,0 +1,154 @@
+#include "vm/runtime/thread.h"
+
+#include <asm/prctl.h>
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <mutex>
+
+#include "vm/runtime/compiled_calls.h"
+#include "vm/runtime/monitors.h"
+#include "vm/runtime/safepoint.h"
+
+namespace ferry::vm {
+namespace {
+
+constexpr size_t kHandleBytes = 8 * kMiB;
+// Below the limit there is room for native code, for a compiled frame, and for reporting the overflow.
+constexpr size_t kNativeStackReserveBytes = 96 * kKiB;
+// An interpreted frame here is about twice the size of the JDK's.
+constexpr size_t kJavaStackScale = 2;
+// Above the limit there is room for the frames that deoptimisation rebuilds.
+constexpr size_t kJavaStackReserveBytes = 2 * kMiB;
+
+thread_local Thread* currentThread = nullptr;
+
+std::mutex idMutex;
+std::vector<uint32_t> freeIds;
+uint32_t nextId = 1;
+
+uint32_t takeId() {
+  std::scoped_lock lock(idMutex);
+  if (freeIds.empty()) {
+    FERRY_ASSERT(nextId < Thread::kMaxThreads);
+    return nextId++;
+  }
+  uint32_t id = freeIds.back();
+  freeIds.pop_back();
+  return id;
+}
+
+Address nativeStackBottom() {
+  pthread_attr_t attributes;
+  void* bottom = nullptr;
+  size_t bytes = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &bottom, &bytes);
+  pthread_attr_destroy(&attributes);
+  return addressOf(bottom);
+}
+
+// Seeded by the order in which threads start, so that a single-threaded run repeats exactly.
+uint32_t nextHashSeed() {
+  static std::atomic<uint32_t> threadsStarted = 0;
+  return (++threadsStarted * 0x9e3779b9U) | 1;
+}
+
+}  // namespace
+
+Thread::Thread(uint32_t id, size_t stackBytes)
+    : id_(id),
+      hashState_(nextHashSeed()),
+      nativeStackLimit_(nativeStackBottom() + kNativeStackReserveBytes),
+      handles_(kHandleBytes),
+      javaStack_(stackBytes * kJavaStackScale + kJavaStackReserveBytes) {
+  self = this;
+  entryStackLimit = nativeStackLimit_;
+  bodyAdapter = bodyAdapterAddress();
+  lockWord = id << kLockOwnerShift;
+  handleTop = pointerAt<Object*>(handles_.begin());
+  javaStackTop = pointerAt<Slot>(javaStack_.begin());
+  javaStackLimit = pointerAt<Slot>(javaStack_.end() - kJavaStackReserveBytes);
+}
+
+Thread& Thread::attach(size_t stackBytes) {
+  FERRY_ASSERT(currentThread == nullptr);
+  auto* thread = new Thread(takeId(), stackBytes);
+  currentThread = thread;
+  FERRY_ASSERT(syscall(SYS_arch_prctl, ARCH_SET_GS, static_cast<ThreadState*>(thread)) == 0);
+  thread->signals().unpark.tryTake();  // Meant for an earlier thread with this id.
+  enrollThread(*thread);
+  thread->unblock();
+  return *thread;
+}
+
+void Thread::detach() {
+  FERRY_ASSERT(currentThread == this && topFrame == nullptr);
+  jniState.reset();
+  block();
+  withdrawThread(*this);
+  currentThread = nullptr;
+  {
+    std::scoped_lock lock(idMutex);
+    freeIds.push_back(id_);
+  }
+  delete this;
+}
+
+Thread* Thread::current() { return currentThread; }
+
+ThreadSignals& Thread::signalsOf(uint32_t id) {
+  static const Reservation& table = *new Reservation(kMaxThreads * sizeof(ThreadSignals));
+  return pointerAt<ThreadSignals>(table.begin())[id];
+}
+
+// This thread writes `blocked_` and then reads `stopRequested`; a stopper does the reverse. So one sees the other.
+void Thread::block() {
+  blocked_.store(1);
+  if (stopRequested.load() != 0) futexWake(blocked_, 1);
+}
+
+void Thread::unblock() {
+  blocked_.store(0);
+  while (stopRequested.load() != 0) {
+    block();
+    futexWait(stopRequested, 1);
+    blocked_.store(0);
+  }
+}
+
+void Thread::requestStop() {
+  stopRequested.store(1);
+  entryStackLimit.store(UINTPTR_MAX);
+}
+
+void Thread::awaitStop() {
+  constexpr int kSpins = 200;
+  for (int spin = 0; spin < kSpins && !isBlocked(); spin++) __builtin_ia32_pause();
+  while (!isBlocked()) futexWait(blocked_, 0);
+}
+
+void Thread::resume() {
+  entryStackLimit.store(nativeStackLimit_);
+  stopRequested.store(0);
+  futexWake(stopRequested, 1);
+}
+
+void Thread::visitOwnRoots(gc::RootVisitor& visitor) {
+  visitor.visit(&pendingException);
+  visitor.visit(&javaThread);
+  for (auto** root = pointerAt<Object*>(handles_.begin()); root < handleTop; root++) visitor.visit(root);
+}
+
+// Marsaglia, "Xorshift RNGs".
+uint32_t Thread::nextIdentityHash() {
+  do {
+    hashState_ ^= hashState_ << 13;
+    hashState_ ^= hashState_ >> 17;
+    hashState_ ^= hashState_ << 5;
+  } while (hashState_ >> gc::kStatusPayloadShift == 0);
+  return hashState_ >> gc::kStatusPayloadShift;
+}
+
+}  // namespace ferry::vm
