@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "stdlib/native/java_values.h"
+#include "vm/native/jni_invocation.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/runtime.h"
 
@@ -32,6 +33,7 @@ Result<Handle> createMainThread(Thread& thread) {
   Handle systemGroup = FERRY_TRY(construct(thread, newSystemGroup));
   Handle name = FERRY_TRY(newString(thread, "main"));
   Handle mainGroup = FERRY_TRY(construct(thread, newChildGroup, {Handle(), systemGroup, name}));
+  setMainThreadGroup(mainGroup);
   FERRY_TRY(createJavaThread(thread, mainGroup, "main", /*daemon=*/false));
   return mainGroup;
 }

@@ -19,7 +19,7 @@ Class* KnownClass::find() {
 }
 
 Result<Class*> KnownClass::get(Thread& thread) {
-  if (find() == nullptr) FERRY_TRY(loadClass(thread, Loader::boot(), name_));
+  if (find() == nullptr) class_ = FERRY_TRY(loadClass(thread, Loader::boot(), name_));
   FERRY_TRY(initialize(thread, loaded()));
   return &loaded();
 }

@@ -135,7 +135,7 @@ Result<Handle> resolve(Thread& thread, Handle member, Handle caller, int32_t /*l
   Request request = readRequest(thread, member);
   if ((flagsOf(thread, member) & kIsField) != 0) {
     Field* field = request.holder->findField(request.name, request.descriptor);
-    if (field == nullptr || field->isInjected) {
+    if (field == nullptr) {
       if (isSpeculative) return Handle();
       return throwNew(thread, "java/lang/NoSuchFieldError", request.name);
     }

@@ -29,8 +29,6 @@ int64_t currentTimeMillis() {
   return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
 }
 
-int32_t identityHashCode(Thread& thread, Handle object) { return object ? identityHash(thread, object) : 0; }
-
 int32_t availableProcessors(Thread& /*thread*/, Handle /*self*/) {
   cpu_set_t allowed{};
   sched_getaffinity(0, sizeof allowed, &allowed);
@@ -59,7 +57,7 @@ void bindSystem(NativeRegistry& natives) {
   natives.bindLeaf<&currentTimeMillis>(kSystem, "currentTimeMillis", "()J");
   natives.bindLeaf<&monotonicNanos>(kSystem, "nanoTime", "()J");
   natives.bind<&copyArray>(kSystem, "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V");
-  natives.bind<&identityHashCode>(kSystem, "identityHashCode", "(Ljava/lang/Object;)I");
+  natives.bind<&identityHash>(kSystem, "identityHashCode", "(Ljava/lang/Object;)I");
 
   constexpr std::string_view kRuntime = "java/lang/Runtime";
   natives.bind<&availableProcessors>(kRuntime, "availableProcessors", "()I");
