@@ -23,6 +23,7 @@ const InjectedField kInjectedFields[] = {
     inject("java/lang/Class", "protectionDomain", "Ljava/lang/Object;"),
     inject("java/lang/Class", "signers", "Ljava/lang/Object;"),
     inject("java/lang/ClassLoader", "ferryId", "I"),
+    inject("java/lang/Module", "ferryId", "I"),
     inject("java/lang/invoke/MemberName", "ferryTarget", "I"),
 };
 

@@ -10,6 +10,7 @@
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/modules.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/runtime.h"
 #include "vm/runtime/strings.h"
@@ -46,13 +47,6 @@ Thrown throwNoClassDefinition(Thread& thread, std::string_view message, Handle c
 
 Thrown throwIncompatible(Thread& thread, std::string_view message) {
   return throwNew(thread, "java/lang/IncompatibleClassChangeError", message);
-}
-
-Handle moduleOf(Thread& thread, const Class& type) {
-  if (type.isArray()) return moduleOf(thread, *type.component);
-  if (Handle module = type.loader->findModule(type.isPrimitive() ? "java/lang" : type.packageName())) return module;
-  if (type.loader->isBoot()) return Handle(bootUnnamedModule);
-  return heap::load<Handle>(thread, type.loader->object(), loaderUnnamedModule);
 }
 
 Result<void> createHeapObjects(Thread& thread, Class& type, const ClassDefinition& definition = {}) {
@@ -94,6 +88,7 @@ Result<Class*> loadSupertype(Thread& thread, Class& type, std::string_view name,
   if (!super.is(kPublic) && !super.sharesPackageWith(type) && !isAccessor) {
     return throwNew(thread, "java/lang/IllegalAccessError", explain("cannot access its supertype"));
   }
+  if (!isAccessor) FERRY_TRY(checkModuleAccess(thread, type, super));
   return &super;
 }
 
@@ -265,6 +260,13 @@ Class& primitiveArrayClass(BasicType element) { return *primitiveClass(element).
 
 Class& classFromMirror(Thread& thread, Handle mirror) {
   return Class::byId(heap::load<int32_t>(thread, mirror, known::classId));
+}
+
+Handle moduleOf(Thread& thread, const Class& type) {
+  if (type.isArray()) return moduleOf(thread, *type.component);
+  if (Handle module = type.loader->findModule(type.isPrimitive() ? "java/lang" : type.packageName())) return module;
+  if (type.loader->isBoot()) return Handle(bootUnnamedModule);
+  return heap::load<Handle>(thread, type.loader->object(), loaderUnnamedModule);
 }
 
 void defineModule(Thread& thread, Loader& loader, Handle module, const std::vector<std::string>& packages) {

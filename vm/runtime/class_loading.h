@@ -38,6 +38,8 @@ inline Result<void> initialize(Thread& thread, Class& type) {
 // The class that a java.lang.Class stands for.
 Class& classFromMirror(Thread& thread, Handle mirror);
 
+// Its java.lang.Module. The class need not have a mirror yet.
+Handle moduleOf(Thread& thread, const Class& type);
 // Puts the loader's packages (named with slashes) in the module. Classes loaded before java.base is defined get
 // their module then.
 void defineModule(Thread& thread, Loader& loader, Handle module, const std::vector<std::string>& packages);

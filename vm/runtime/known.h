@@ -4,6 +4,7 @@
 // The VM injects these fields:
 //   java/lang/Class              int ferryId, Object protectionDomain, Object signers
 //   java/lang/ClassLoader        int ferryId
+//   java/lang/Module             int ferryId
 //   java/lang/invoke/MemberName  int ferryTarget    the id of a method, or the offset of a field
 #pragma once
 

@@ -9,6 +9,7 @@
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/method_handles.h"
+#include "vm/runtime/modules.h"
 #include "vm/runtime/strings.h"
 
 namespace ferry::vm {
@@ -97,9 +98,13 @@ Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
     std::string_view name = from.pool().text(index);
     if (name == from.file->name) return &from;
     Class* type = FERRY_TRY(loadClass(thread, *from.loader, name));
-    if (type->is(kPublic) || type->sharesPackageWith(from) || skipsAccessChecks(from)) return type;
-    return throwIllegalAccess(
-        thread, fmt::format("failed to access class {} from class {}", type->javaName(), from.javaName()));
+    if (type->sharesPackageWith(from) || skipsAccessChecks(from)) return type;
+    if (!type->is(kPublic)) {
+      return throwIllegalAccess(
+          thread, fmt::format("failed to access class {} from class {}", type->javaName(), from.javaName()));
+    }
+    FERRY_TRY(checkModuleAccess(thread, from, *type));
+    return type;
   });
 }
 

@@ -1,10 +1,10 @@
-// Modules, and the boot loader's packages. The VM records only which module each package is in. Who reads and
-// exports what is kept by the library, which checks it for reflection and method handles.
+// Modules, and the boot loader's packages. The library tells the VM of each module and of each right that it grants.
 #include <set>
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/modules.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -15,13 +15,27 @@ constexpr std::string_view kModuleClass = "java/lang/Module";
 constinit KnownField moduleLoader{kModuleClass, "loader"};
 constinit KnownField moduleName{kModuleClass, "name"};
 
-void define(Thread& thread, Handle module, bool /*isOpen*/, Handle /*version*/, Handle /*location*/, Handle names) {
+void define(Thread& thread, Handle module, bool isOpen, Handle /*version*/, Handle /*location*/, Handle names) {
   std::vector<std::string> packages(names ? heap::length(names) : 0);
   for (size_t index = 0; index < packages.size(); index++) {
     HandleScope scope(thread);
     packages[index] = internalName(thread, heap::loadElement<Handle>(thread, names, index));
+    if (isOpen) addExports(moduleIdOf(thread, module), packages[index], kAllModules);
   }
   defineModule(thread, Loader::of(thread, heap::load<Handle>(thread, module, moduleLoader)), module, packages);
+}
+
+void grantReading(Thread& thread, Handle reader, Handle read) {
+  addReads(moduleIdOf(thread, reader), read ? moduleIdOf(thread, read) : kAllUnnamedModules);
+}
+
+void exportToOne(Thread& thread, Handle module, Handle package, Handle audience) {
+  addExports(moduleIdOf(thread, module), internalName(thread, package), moduleIdOf(thread, audience));
+}
+
+template <ModuleId kGroup>
+void exportToGroup(Thread& thread, Handle module, Handle package) {
+  addExports(moduleIdOf(thread, module), internalName(thread, package), kGroup);
 }
 
 void setUnnamedModule(Thread& /*thread*/, Handle module) { setBootUnnamedModule(module); }
@@ -52,10 +66,12 @@ Result<Handle> getSystemPackageLocation(Thread& thread, Handle name) {
 void bindModule(NativeRegistry& natives) {
   natives.bind<&define>(kModuleClass, "defineModule0",
                         "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V");
-  natives.bindNothing(kModuleClass, "addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V");
-  natives.bindNothing(kModuleClass, "addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V");
-  natives.bindNothing(kModuleClass, "addExportsToAll0", "(Ljava/lang/Module;Ljava/lang/String;)V");
-  natives.bindNothing(kModuleClass, "addExportsToAllUnnamed0", "(Ljava/lang/Module;Ljava/lang/String;)V");
+  natives.bind<&grantReading>(kModuleClass, "addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V");
+  natives.bind<&exportToOne>(kModuleClass, "addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V");
+  natives.bind<&exportToGroup<kAllModules>>(kModuleClass, "addExportsToAll0",
+                                            "(Ljava/lang/Module;Ljava/lang/String;)V");
+  natives.bind<&exportToGroup<kAllUnnamedModules>>(kModuleClass, "addExportsToAllUnnamed0",
+                                                   "(Ljava/lang/Module;Ljava/lang/String;)V");
 
   constexpr std::string_view kBootLoader = "jdk/internal/loader/BootLoader";
   natives.bind<&setUnnamedModule>(kBootLoader, "setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V");

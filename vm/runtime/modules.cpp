@@ -1,0 +1,94 @@
+#include "vm/runtime/modules.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <set>
+#include <tuple>
+
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/strings.h"
+
+namespace ferry::vm {
+namespace {
+
+constinit KnownField moduleId{"java/lang/Module", "ferryId"};
+constinit KnownField moduleName{"java/lang/Module", "name"};
+
+std::atomic<ModuleId> lastModuleId = 0;
+
+std::mutex rightsMutex;
+std::set<std::pair<ModuleId, ModuleId>> reads;
+std::set<std::tuple<ModuleId, ModuleId, std::string>> exports;
+
+struct Module {
+  ModuleId id;
+  Handle name;  // Null for an unnamed module.
+
+  // The group that it belongs to.
+  ModuleId group() const { return name ? kAllModules : kAllUnnamedModules; }
+};
+
+Module homeOf(Thread& thread, const Class& type) {
+  Handle module = moduleOf(thread, type);
+  return {moduleIdOf(thread, module), heap::load<Handle>(thread, module, moduleName)};
+}
+
+bool canRead(const Module& reader, const Module& read) {
+  std::scoped_lock lock(rightsMutex);
+  return !reader.name || reads.contains({reader.id, read.id}) || reads.contains({reader.id, read.group()});
+}
+
+bool isExported(const Module& exporter, const std::string& package, const Module& user) {
+  std::scoped_lock lock(rightsMutex);
+  auto isExportedTo = [&](ModuleId audience) { return exports.contains({exporter.id, audience, package}); };
+  return !exporter.name || isExportedTo(kAllModules) || isExportedTo(user.group()) || isExportedTo(user.id);
+}
+
+std::string describe(Thread& thread, const Module& module) {
+  return module.name ? "module " + toModifiedUtf8(thread, module.name) : "unnamed module";
+}
+
+}  // namespace
+
+ModuleId moduleIdOf(Thread& thread, Handle module) {
+  if (ModuleId id = heap::load<int32_t>(thread, module, moduleId, heap::Order::Volatile)) return id;
+  ModuleId fresh = ++lastModuleId;
+  ModuleId earlier = heap::compareAndExchange<int32_t>(thread, module, moduleId, 0, fresh);
+  return earlier != 0 ? earlier : fresh;
+}
+
+void addReads(ModuleId reader, ModuleId read) {
+  std::scoped_lock lock(rightsMutex);
+  reads.emplace(reader, read);
+}
+
+void addExports(ModuleId exporter, std::string package, ModuleId audience) {
+  std::scoped_lock lock(rightsMutex);
+  exports.emplace(exporter, audience, std::move(package));
+}
+
+Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& target) {
+  if (target.isArray()) return checkModuleAccess(thread, from, *target.component);
+  if (target.isPrimitive() || from.isPartOfJdk()) return {};
+  HandleScope scope(thread);
+  Module user = homeOf(thread, from);
+  Module owner = homeOf(thread, target);
+  if (user.id == owner.id) return {};
+  bool isRead = canRead(user, owner);
+  if (isRead && isExported(owner, std::string(target.packageName()), user)) return {};
+
+  std::string userName = describe(thread, user);
+  std::string ownerName = describe(thread, owner);
+  std::string reason =
+      isRead ? fmt::format("{} does not export {} to {}", ownerName, dottedName(target.packageName()), userName)
+             : fmt::format("{} does not read {}", userName, ownerName);
+  return throwNew(thread, "java/lang/IllegalAccessError",
+                  fmt::format("class {} (in {}) cannot access class {} (in {}) because {}", from.javaName(), userName,
+                              target.javaName(), ownerName, reason));
+}
+
+}  // namespace ferry::vm
