@@ -143,6 +143,8 @@ gc::Plan& heapPlan() { return *plan; }
 
 size_t maximumHeapBytes() { return heapLimitBytes; }
 
+CollectionTotals collectionTotals() { return {collections.value(), totalPause.value()}; }
+
 Address allocateSlowly(Thread& thread, size_t bytes) {
   // Under stress no thread has a buffer, so that every allocation comes here.
   gc::AllocationBuffer* buffer = stressInterval == 0 ? &thread.allocationBuffer : nullptr;

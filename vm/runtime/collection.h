@@ -10,6 +10,12 @@ void createHeap(const Options& options);
 gc::Plan& heapPlan();
 size_t maximumHeapBytes();
 
+struct CollectionTotals {
+  uint64_t count;
+  double pauseMillis;
+};
+CollectionTotals collectionTotals();
+
 // Zeroed memory, after as many collections as it takes; 0 if there is none.
 Address allocateSlowly(Thread& thread, size_t bytes);
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause);

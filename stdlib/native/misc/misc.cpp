@@ -4,13 +4,10 @@
 #include <algorithm>
 #include <chrono>
 
+#include "stdlib/native/java_values.h"
 #include "vm/native/direct_buffer.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/loader.h"
-#include "vm/runtime/strings.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -49,12 +46,7 @@ Result<Handle> getRuntimeArguments(Thread& thread) {
   for (const auto& [name, value] : options.properties) {
     if (name != "java.class.path" && !name.starts_with("sun.java.")) arguments.push_back("-D" + name + "=" + value);
   }
-  Handle array = FERRY_TRY(newArrayOf(thread, known::stringClass.loaded(), static_cast<int32_t>(arguments.size())));
-  for (size_t index = 0; index < arguments.size(); index++) {
-    HandleScope scope(thread);
-    heap::storeElement<Handle>(thread, array, index, FERRY_TRY(newString(thread, arguments[index])));
-  }
-  return array;
+  return newStringArray(thread, arguments);
 }
 
 void bindVm(NativeRegistry& natives) {
@@ -118,6 +110,7 @@ void bindMisc(NativeRegistry& natives) {
   bindUnsafeAccess(natives);
   bindScopedMemoryAccess(natives);
   bindSignal(natives);
+  bindManagement(natives);
   bindVm(natives);
   bindClassDataSharing(natives);
   bindPerf(natives);

@@ -11,6 +11,7 @@ void bindMisc(vm::NativeRegistry& natives);
 void bindUnsafe(vm::NativeRegistry& natives);
 void bindUnsafeAccess(vm::NativeRegistry& natives);
 void bindScopedMemoryAccess(vm::NativeRegistry& natives);
+void bindManagement(vm::NativeRegistry& natives);
 void bindSignal(vm::NativeRegistry& natives);
 
 }  // namespace ferry::stdlib
