@@ -3,7 +3,6 @@
 #include "vm/native/jni_functions.h"
 #include "vm/native/jni_methods.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
@@ -92,7 +91,7 @@ jobject getModule(JNIEnv* env, jclass reference) {
 
 jobject allocObject(JNIEnv* env, jclass type) {
   JniEntry vm(env);
-  return vm.result(newInstance(vm.thread, vm.type(type)));
+  return vm.result(newUnconstructed(vm.thread, vm.type(type)));
 }
 
 template <bool kIsStatic>

@@ -4,7 +4,7 @@
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
 #include "vm/native/native_adapter.h"
-#include "vm/runtime/allocation.h"
+#include "vm/native/reflected_members.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/exceptions.h"
 
@@ -49,7 +49,7 @@ Result<Value> callMethod(JniEntry& vm, Dispatch dispatch, jobject target, jmetho
   std::vector<Value> arguments;
   arguments.reserve(method.argumentSlots);
   if (dispatch == Dispatch::NewObject) {
-    arguments.emplace_back(FERRY_TRY(newInstance(thread, vm.type(static_cast<jclass>(target)))));
+    arguments.emplace_back(FERRY_TRY(newUnconstructed(thread, vm.type(static_cast<jclass>(target)))));
   } else if (dispatch != Dispatch::Static) {
     Handle receiver = vm.handle(target);
     if (!receiver) return throwNullPointer(thread);

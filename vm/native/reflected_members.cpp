@@ -5,6 +5,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/strings.h"
@@ -133,6 +134,16 @@ Method& methodFromReflected(Thread& thread, Handle executable) {
 
 Field& fieldFromReflected(Thread& thread, Handle field) {
   return ofField.holderOf(thread, field).fields[ofField.slotOf(thread, field)];
+}
+
+Result<Handle> newUnconstructed(Thread& thread, Class& type) {
+  if (type.isArray() || type.isPrimitive() || type.is(kAbstract) || type.is(kInterface)) {
+    return throwNew(thread, "java/lang/InstantiationException", type.javaName());
+  }
+  if (&type == &known::classClass.loaded()) {
+    return throwNew(thread, "java/lang/IllegalAccessException", type.javaName());
+  }
+  return newInstance(thread, type);
 }
 
 Result<Handle> parameterTypesOf(Thread& thread, Method& method) {

@@ -17,6 +17,9 @@ Result<Handle> newReflectedField(Thread& thread, Field& field);
 Method& methodFromReflected(Thread& thread, Handle executable);
 Field& fieldFromReflected(Thread& thread, Handle field);
 
+// An object on which no constructor has run. Unlike `new`, throws reflection's InstantiationException.
+Result<Handle> newUnconstructed(Thread& thread, Class& type);
+
 // A Class[] of the method's parameter types.
 Result<Handle> parameterTypesOf(Thread& thread, Method& method);
 // A byte[] with the data of one of `holder`'s attributes; null if the table has no such attribute.

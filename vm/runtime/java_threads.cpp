@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <future>
 
 #include "vm/runtime/allocation.h"
@@ -21,6 +22,7 @@ using heap::Order;
 constinit KnownClass threadClass{"java/lang/Thread"};
 constinit KnownField threadId{"java/lang/Thread", "eetop"};
 constinit KnownField threadStatus{"java/lang/Thread", "threadStatus"};
+constinit KnownField threadName{"java/lang/Thread", "name"};
 constinit KnownField threadDaemon{"java/lang/Thread", "daemon"};
 constinit KnownField threadPriority{"java/lang/Thread", "priority"};
 constinit KnownField threadInterrupted{"java/lang/Thread", "interrupted"};
@@ -42,10 +44,6 @@ std::atomic<uint32_t> nonDaemonThreads = 0;
 
 Handle javaThreadOf(Thread& thread) { return Handle(&thread.javaThread); }
 
-void setStatus(Thread& thread, Handle javaThread, ThreadStatus status) {
-  if (javaThread) heap::store<int32_t>(thread, javaThread, threadStatus, static_cast<int32_t>(status), Order::Volatile);
-}
-
 void markAlive(Thread& thread) {
   heap::store<int64_t>(thread, javaThreadOf(thread), threadId, thread.id(), Order::Volatile);
   setStatus(thread, javaThreadOf(thread), ThreadStatus::Runnable);
@@ -53,6 +51,14 @@ void markAlive(Thread& thread) {
 
 void countIfNotDaemon(Thread& thread) {
   if (!heap::load<bool>(thread, javaThreadOf(thread), threadDaemon)) nonDaemonThreads++;
+}
+
+// The handler itself fails when the heap is still full, and the thread must not then end in silence.
+void reportUncaught(Thread& thread, Handle javaThread) {
+  if (call(thread, dispatchUncaught, {javaThread, thread.takeException()}).ok()) return;
+  std::string failure = describeThrowable(thread, thread.takeException());
+  std::string name = toModifiedUtf8(thread, heap::load<Handle>(thread, javaThread, threadName));
+  std::fprintf(stderr, "vm: the uncaught-exception handler of thread \"%s\" threw %s\n", name.c_str(), failure.c_str());
 }
 
 void runJavaThread(Handle javaThread, size_t stackBytes, std::promise<bool>& alive) {
@@ -74,6 +80,10 @@ void runJavaThread(Handle javaThread, size_t stackBytes, std::promise<bool>& ali
 }
 
 }  // namespace
+
+void setStatus(Thread& thread, Handle javaThread, ThreadStatus status) {
+  if (javaThread) heap::store<int32_t>(thread, javaThread, threadStatus, static_cast<int32_t>(status), Order::Volatile);
+}
 
 StatusScope::StatusScope(Thread& thread, ThreadStatus status) : thread_(thread) {
   setStatus(thread, javaThreadOf(thread), status);
@@ -135,9 +145,8 @@ Result<void> createJavaThread(Thread& thread, Handle group, std::string_view nam
 void endJavaThread(Thread& thread) {
   HandleScope scope(thread);
   Handle javaThread = javaThreadOf(thread);
-  // Nobody is left to hear of what these two throw.
-  if (thread.hasException()) static_cast<void>(call(thread, dispatchUncaught, {javaThread, thread.takeException()}));
-  thread.pendingException = nullptr;
+  if (thread.hasException()) reportUncaught(thread, javaThread);
+  // Nobody is left to hear of what this throws.
   static_cast<void>(call(thread, threadExit, {javaThread}));
   thread.pendingException = nullptr;
 

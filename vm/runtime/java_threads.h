@@ -20,6 +20,8 @@ enum class ThreadStatus : int32_t {
   BlockedOnMonitor = 0x401,
 };
 
+void setStatus(Thread& thread, Handle javaThread, ThreadStatus status);
+
 // Shows a status to Thread.getState while it exists.
 class StatusScope {
  public:

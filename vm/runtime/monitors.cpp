@@ -21,7 +21,7 @@ uint32_t thinOwner(uint32_t word) { return word >> kLockOwnerShift; }
 uint32_t thinReentries(uint32_t word) { return (word & kReentryMask) >> kPayloadShift; }
 
 struct Waiter {
-  uint32_t threadId;
+  Thread& thread;
   std::atomic<bool> notified = false;
 };
 
@@ -178,7 +178,8 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
   auto chosen = std::span(monitor.waiters).first(std::min(monitor.waiters.size(), all ? SIZE_MAX : 1));
   for (Waiter* waiter : chosen) {
     waiter->notified = true;
-    monitor.threadsToWake.push_back(waiter->threadId);
+    monitor.threadsToWake.push_back(waiter->thread.id());
+    setStatus(thread, Handle(&waiter->thread.javaThread), ThreadStatus::BlockedOnMonitor);
   }
   monitor.waiters.erase(monitor.waiters.begin(), monitor.waiters.begin() + std::ssize(chosen));
   return {};
@@ -187,20 +188,19 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
 Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
+  // Shown before the release, because a notifier changes it.
+  StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
   Monitor& monitor = inflate(object.get());
-  Waiter waiter{thread.id()};
+  Waiter waiter{thread};
   monitor.waiters.push_back(&waiter);
   monitor.blockedUsers++;
   uint32_t reentries = std::exchange(monitor.reentries, 0);
   monitor.release();
 
   int64_t deadline = timeoutNanos == 0 ? kForever : deadlineAfter(timeoutNanos);
-  {
-    StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
-    while (!waiter.notified && !isInterrupted(thread) && monotonicNanos() < deadline) {
-      BlockedScope blocked(thread);
-      thread.signals().wake.take(deadline);
-    }
+  while (!waiter.notified && !isInterrupted(thread) && monotonicNanos() < deadline) {
+    BlockedScope blocked(thread);
+    thread.signals().wake.take(deadline);
   }
 
   monitor.acquire(thread);

@@ -7,12 +7,10 @@
 
 #include "stdlib/native/misc/misc.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/allocation.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/java_threads.h"
-#include "vm/runtime/known.h"
 #include "vm/runtime/strings.h"
 
 namespace ferry::stdlib {
@@ -70,14 +68,7 @@ Result<void> ensureClassInitialized(Thread& thread, Handle /*self*/, Handle mirr
 
 Result<Handle> allocateUnconstructed(Thread& thread, Handle /*self*/, Handle mirror) {
   if (!mirror) return throwNullPointer(thread);
-  Class& type = classFromMirror(thread, mirror);
-  if (type.isArray() || type.isPrimitive() || type.is(kAbstract) || type.is(kInterface)) {
-    return throwNew(thread, "java/lang/InstantiationException", type.javaName());
-  }
-  if (&type == &known::classClass.loaded()) {
-    return throwNew(thread, "java/lang/IllegalAccessException", type.javaName());
-  }
-  return newInstance(thread, type);
+  return newUnconstructed(thread, classFromMirror(thread, mirror));
 }
 
 Result<Handle> defineClassFrom(Thread& thread, Handle /*self*/, Handle name, Handle array, int32_t start,
@@ -112,11 +103,13 @@ void freeMemory(Thread& /*thread*/, Handle /*self*/, int64_t address) { std::fre
 // An absolute time is in milliseconds since 1970. A relative one is in nanoseconds, with zero for no limit.
 void parkUntil(Thread& thread, Handle /*self*/, bool isAbsolute, int64_t time) {
   using namespace std::chrono;
-  if (!isAbsolute) return park(thread, time == 0 ? kForever : deadlineAfter(std::max<int64_t>(time, 0)));
+  if (!isAbsolute && time == 0) return park(thread, kForever);
   constexpr int64_t kLatestMillis = duration_cast<milliseconds>(nanoseconds::max()).count();
-  nanoseconds remaining =
-      milliseconds(std::clamp<int64_t>(time, 0, kLatestMillis)) - system_clock::now().time_since_epoch();
-  park(thread, deadlineAfter(std::max<int64_t>(remaining.count(), 0)));
+  nanoseconds remaining(time);
+  if (isAbsolute)
+    remaining = milliseconds(std::clamp<int64_t>(time, 0, kLatestMillis)) - system_clock::now().time_since_epoch();
+  // However long it is, the wait stays a timed one for Thread.getState.
+  park(thread, std::min(deadlineAfter(std::max<int64_t>(remaining.count(), 0)), kForever - 1));
 }
 
 void unparkThread(Thread& thread, Handle /*self*/, Handle javaThread) {
