@@ -4,6 +4,7 @@
 #include "vm/bytecode/type_flow.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/resolution.h"
 
 namespace ferry::vm {
 namespace {
@@ -47,23 +48,23 @@ class Decoder {
   explicit Decoder(const Method& method) : method_(method), bytes_(method.code().bytecode), indexAt_(bytes_.size()) {}
 
   std::unique_ptr<DecodedCode> decode() {
-    std::vector<Bytecode> bytecodes;
-    bytecodes.reserve(bytes_.size());
-    for (uint32_t bci = 0; bci < bytes_.size(); bci = bytecodes.back().nextBci) {
-      indexAt_[bci] = static_cast<uint16_t>(bytecodes.size());
-      bytecodes.push_back(decodeBytecode(bytes_, bci));
-    }
+    uint16_t count = 0;
+    for (uint32_t bci = 0; bci < bytes_.size(); bci = decodeBytecode(bytes_, bci).nextBci) indexAt_[bci] = count++;
     code_->maxLocals = method_.code().maxLocals;
     // One slot more, for a call's appendix.
     code_->frameSlots = code_->maxLocals + kFrameSlots + method_.code().maxStack + 1;
-    code_->instructions.reserve(bytecodes.size());
-    for (const Bytecode& bytecode : bytecodes) code_->instructions.push_back(translate(bytecode));
+    code_->instructions.resize(count);
+    uint32_t bci = 0;
+    for (Instruction& instruction : code_->instructions) {
+      Bytecode bytecode = decodeBytecode(bytes_, bci);
+      translate(bytecode, instruction);
+      bci = bytecode.nextBci;
+    }
     return std::move(code_);
   }
 
  private:
-  Instruction translate(const Bytecode& bytecode) {
-    Instruction instruction{};
+  void translate(const Bytecode& bytecode, Instruction& instruction) {
     Operation operation = operationFor(bytecode.opcode);
     instruction.bci = static_cast<uint16_t>(bytecode.bci);
     instruction.operand = bytecode.operand;
@@ -86,7 +87,6 @@ class Decoder {
       operation = Operation::returnNarrowed;
     }
     instruction.operation = static_cast<uint8_t>(operation);
-    return instruction;
   }
 
   void translateSwitch(const Bytecode& bytecode, Instruction& instruction) {
@@ -112,6 +112,16 @@ std::optional<std::string> findFault(const Method& method) {
   auto analysis = TypeFlow::analyze(*method.holder->file, *method.info);
   if (const auto* fault = std::get_if<std::string>(&analysis)) return *fault;
   return std::nullopt;
+}
+
+// A class loader runs Java code, which it cannot do by the time the heap or the stack is full. So a handler's class is
+// resolved in advance. A failure is left for catchException to meet again.
+void resolveCatchTypes(Thread& thread, Method& method) {
+  for (const ExceptionHandler& handler : method.code().handlers) {
+    if (handler.catchType != 0 && !resolveClass(thread, *method.holder, handler.catchType).ok()) {
+      thread.pendingException = nullptr;
+    }
+  }
 }
 
 // The common accesses have operations of their own; accessField serves the rest.
@@ -154,6 +164,7 @@ Result<void> decodeMethod(Thread& thread, Method& method) {
   DecodedCode* none = nullptr;
   if (!method.decoded.compare_exchange_strong(none, code)) delete code;
   method.updateEntry();
+  if (!method.holder->loader->isBoot()) resolveCatchTypes(thread, method);
   return {};
 }
 
