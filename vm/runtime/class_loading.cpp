@@ -265,7 +265,7 @@ Class& classFromMirror(Thread& thread, Handle mirror) {
 Handle moduleOf(Thread& thread, const Class& type) {
   if (type.isArray()) return moduleOf(thread, *type.component);
   if (Handle module = type.loader->findModule(type.isPrimitive() ? "java/lang" : type.packageName())) return module;
-  if (type.loader->isBoot()) return Handle(bootUnnamedModule);
+  if (type.loader->isBoot()) return modulesExist ? Handle(bootUnnamedModule) : Handle();
   return heap::load<Handle>(thread, type.loader->object(), loaderUnnamedModule);
 }
 
