@@ -83,6 +83,8 @@ std::string explainLoadFailure(Thread& thread, const Program& program, const std
   std::string message = fmt::format("cannot load the main class {}: {}", name, describeThrowable(thread, error));
   if (noClassDefFound.isSupertypeOf(classOf(error))) {
     message += "; each class must lie under its package's folder, in a folder or jar on the class path";
+  } else if (classOf(error).name == "java/lang/ClassFormatError") {
+    message += "; compile or download it again";
   }
   return message;
 }

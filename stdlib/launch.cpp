@@ -11,6 +11,7 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/heap_access.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/support/jdk_image.h"
 
@@ -33,6 +34,8 @@ Options withProgramProperties(Options options, const Program& program) {
 [[noreturn]] void reportBootFailure(Thread& thread) {
   Handle error = thread.takeException();
   std::string message = "the JDK's class library failed to start: " + describeThrowable(thread, error);
+  Handle cause = heap::load<Handle>(thread, error, known::throwableCause);
+  if (cause && cause != error) message += ", caused by " + describeThrowable(thread, cause);
   for (CodePosition position : readBacktrace(thread, error)) {
     message +=
         fmt::format("\n  in {}, line {}", position.method->qualifiedName(), position.method->lineNumber(position.bci));

@@ -72,13 +72,13 @@ Result<Handle> getThreads(Thread& thread) {
   return newArrayWith(thread, threadClass, threads);
 }
 
-// Nothing if the thread is not running.
+// Nothing if the thread is not running. Hidden frames are included, as they are by `java`.
 std::optional<Stack> stackOf(const WorldStop& world, Handle javaThread) {
   for (Thread* other : world.threads()) {
     if (other->javaThread != javaThread.get()) continue;
     Stack stack;
     walkStack(*other, [&](CodePosition position) {
-      if (!position.method->isHidden()) stack.push_back(position);
+      stack.push_back(position);
       return true;
     });
     return stack;
