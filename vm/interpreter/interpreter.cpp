@@ -97,6 +97,7 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
       }                                                                               \
     }                                                                                 \
     if constexpr (Counts) thread.counts.counter++;                                    \
+    if constexpr (Counts) applyWatch(root, sizeof(T), Access::access);                \
   } while (false)
 // Both replace the operands from `base` up.
 #define LOAD(T, base, root, offset)                                                   \
@@ -262,10 +263,11 @@ iinc: locals[pc->operand] = slotOf(add(locals[pc->operand].i, static_cast<int32_
   PUT_ELEMENT(lastore, int64_t)               PUT_FIELD(putLong, int64_t)
   GET_STATIC(getStaticInt, int32_t)           PUT_FIELD(putReference, Object*)
   GET_STATIC(getStaticLong, int64_t)          GET_STATIC(getStaticReference, Object*)
-      // clang-format on
-
-      putByte : NULL_CHECK(sp[-2].ref);
+putByte:
+  NULL_CHECK(sp[-2].ref);
   STORE(int8_t, sp - 2, pc->operand, static_cast<int8_t>(narrow(sp[-1].i, pc->field->type)));
+  // clang-format on
+
 bastore: {
   ELEMENT(int8_t, sp - 3);
   STORE(int8_t, sp - 3, offset, static_cast<int8_t>(narrow(sp[-1].i, classOf(sp[-3].ref).component->basicType)));

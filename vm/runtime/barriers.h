@@ -28,10 +28,18 @@ struct Barriers {
   bool marksCards = false;  // After each store of a reference.
   Address cardTableBias = 0;
   bool counts = false;  // Bytecodes and accesses, in Thread::counts.
+  // Hears of each counted access to an object that has a side record, in every tier. Never blocks or collects.
+  void (*watch)(Object* object, size_t bytes, gc::Access access) = nullptr;
 };
 
 // Set by startRuntime.
 inline constinit Barriers barriers;
+
+inline void applyWatch(Object* object, size_t bytes, gc::Access access) {
+  if (barriers.watch != nullptr && (object->status().load(std::memory_order_relaxed) & gc::kSideRecordBit) != 0) {
+    barriers.watch(object, bytes, access);
+  }
+}
 
 inline uint8_t* cardOf(const void* slot) {
   return pointerAt<uint8_t>(barriers.cardTableBias + (addressOf(slot) >> gc::kCardShift));

@@ -67,18 +67,18 @@ void storeSlot(Thread& thread, Handle object, size_t offset, BasicType type, Slo
 }
 
 void readBytes(Thread& thread, Handle object, size_t offset, void* to, size_t bytes) {
-  countAccess(thread, Access::Read);
+  countAccess(thread, object, bytes, Access::Read);
   readPieces(thread, object, offset, static_cast<uint8_t*>(to), bytes);
 }
 
 void writeBytes(Thread& thread, Handle object, size_t offset, const void* from, size_t bytes) {
-  countAccess(thread, Access::Write);
+  countAccess(thread, object, bytes, Access::Write);
   writePieces(thread, object, offset, static_cast<const uint8_t*>(from), bytes);
 }
 
 void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t toOffset, size_t bytes) {
-  countAccess(thread, Access::Read);
-  countAccess(thread, Access::Write);
+  countAccess(thread, from, bytes, Access::Read);
+  countAccess(thread, to, bytes, Access::Write);
   if (bothAreOpen(from, fromOffset, to, toOffset, bytes)) {
     std::memmove(to.get()->at<uint8_t>(toOffset), from.get()->at<uint8_t>(fromOffset), bytes);
     return;
@@ -100,8 +100,8 @@ void moveReferences(Object** to, Object* const* from, size_t count) {
 }
 
 void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {
-  countAccess(thread, Access::Read);
-  countAccess(thread, Access::Write);
+  countAccess(thread, from, count * gc::kReferenceBytes, Access::Read);
+  countAccess(thread, to, count * gc::kReferenceBytes, Access::Write);
   size_t fromOffset = elementOffset<Handle>(fromIndex);
   size_t toOffset = elementOffset<Handle>(toIndex);
   if (bothAreOpen(from, fromOffset, to, toOffset, count * gc::kReferenceBytes)) {

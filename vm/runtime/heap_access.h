@@ -18,9 +18,10 @@ namespace ferry::vm::heap {
 enum class Order : uint8_t { Plain, Volatile };
 
 // A range counts as one access.
-inline void countAccess(Thread& thread, gc::Access access) {
+inline void countAccess(Thread& thread, Handle object, size_t bytes, gc::Access access) {
   if (barriers.counts) [[unlikely]] {
     (access == gc::Access::Read ? thread.counts.reads : thread.counts.writes)++;
+    applyWatch(object.get(), bytes, access);
   }
 }
 
@@ -39,7 +40,7 @@ namespace detail {
 
 template <typename T>
 Stored<T>* open(Thread& thread, Handle object, size_t offset, gc::Access access) {
-  countAccess(thread, access);
+  countAccess(thread, object, sizeof(Stored<T>), access);
   applyGuard(thread, object, offset, sizeof(Stored<T>), access);
   return object.get()->at<Stored<T>>(offset);
 }
