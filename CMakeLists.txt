@@ -1,4 +1,4 @@
-# Dependencies point one way: tools -> {jit, stdlib} -> vm -> gc.
+# Dependencies point one way: tools -> {jit, dsm, hwbridge, stdlib} -> vm -> gc.
 cmake_minimum_required(VERSION 3.25)
 project(Ferry VERSION 0.1.0 LANGUAGES C CXX ASM)
 
@@ -26,7 +26,15 @@ set_source_files_properties(${interpreter_sources} PROPERTIES COMPILE_OPTIONS "$
 
 ferry_layer(ferry_stdlib stdlib ABOVE ferry_vm)
 
-ferry_layer(ferry_tools tools ABOVE ferry_vm_bytecode USES CLI11::CLI11 ${MINIZIP_LIBRARY}
+ferry_layer(ferry_dsm dsm ABOVE ferry_gc USES fmt::fmt)
+
+# Kernels and devices know nothing of the running VM, so `vm kernel` and their tests do without it.
+ferry_layer(ferry_hwbridge_device hwbridge ABOVE ferry_vm_classfile USES toml_headers ${FFI_LIBRARY}
+            ONLY "/hwbridge/(kernel|device)/")
+ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device EXCEPT "/hwbridge/(kernels?|device)/")
+include(cmake/kernels.cmake)
+
+ferry_layer(ferry_tools tools ABOVE ferry_vm_bytecode ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
             EXCEPT "/tools/(main|allocator)\\.cpp$")
 ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${FERRY_JDK}")
@@ -35,7 +43,7 @@ file(GLOB entry_sources CONFIGURE_DEPENDS tools/main.cpp tools/allocator.cpp)
 if(entry_sources)
   add_executable(vm ${entry_sources})
   # Debian's mimalloc also defines malloc. With libc ahead of it, it serves only the calls in tools/allocator.cpp.
-  target_link_libraries(vm PRIVATE ferry_tools ferry_stdlib)
+  target_link_libraries(vm PRIVATE ferry_tools ferry_stdlib ferry_hwbridge)
   target_link_options(vm PRIVATE -lc)
   target_link_libraries(vm PRIVATE ${MIMALLOC_LIBRARY})
   ferry_pose_as_libjvm(vm)
@@ -60,6 +68,7 @@ add_custom_target(product)
 if(TARGET vm)
   add_dependencies(product vm ${jit_module})
 endif()
+include(cmake/ferry_jar.cmake OPTIONAL)
 
 if(FERRY_TESTS)
   enable_testing()

@@ -7,6 +7,11 @@ find_library(FFI_LIBRARY ffi REQUIRED)
 find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
+# Used as a header-only library, so that no run of vm pays for loading it.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+add_library(toml_headers INTERFACE)
+target_include_directories(toml_headers SYSTEM INTERFACE "${TOML_INCLUDE_DIR}")
+
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(llvm_library INTERFACE)
 target_include_directories(llvm_library SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

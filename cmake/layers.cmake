@@ -1,10 +1,13 @@
 # A layer is the sources under one folder. Layers are object libraries, so a program gets each of them whole: the
 # JDK's libraries and the JIT call functions that nothing in the executable itself refers to.
 
-# ferry_layer(NAME FOLDER [ABOVE layer] [USES libraries...] [EXCEPT regex]); sets NAME_sources.
+# ferry_layer(NAME FOLDER [ABOVE layers...] [USES libraries...] [ONLY regex] [EXCEPT regex]); sets NAME_sources.
 function(ferry_layer name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "ABOVE;EXCEPT" "USES")
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "ONLY;EXCEPT" "ABOVE;USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.S")
+  if(layer_ONLY)
+    list(FILTER sources INCLUDE REGEX "${layer_ONLY}")
+  endif()
   if(layer_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${layer_EXCEPT}")
   endif()

@@ -8,9 +8,12 @@ ferry_build=$ferry_root/build
 
 ferry_packages=(
   ccache clang-19 cmake lld-19 llvm-19-dev ninja-build openjdk-17-jdk-headless
-  libcli11-dev libffi-dev libfmt-dev libmimalloc-dev libminizip-dev nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libffi-dev libfmt-dev libmimalloc-dev libminizip-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
+  g++ verilator yosys
 )
-ferry_test_packages=(clang-format-19 clang-tidy-19 doctest-dev ecj libh2-java mypy python3 rhino shellcheck)
+ferry_test_packages=(
+  clang-format-19 clang-tidy-19 doctest-dev ecj emboss-test libh2-java mypy parasail python3 rhino shellcheck
+)
 
 ferry_say() { echo "ferry: $*" >&2; }
 
@@ -66,7 +69,7 @@ ferry_build_target() {
 # One `find` is all that a run pays when nothing has changed. Folders count too, as they show a deleted file.
 ferry_is_fresh() {
   [[ -f $ferry_build/built && -x $ferry_build/bin/vm ]] || return 1
-  [[ -z $(find "$ferry_root"/{CMakeLists.txt,cmake,gc,vm,jit,stdlib,tools} -name __pycache__ -prune -o \
+  [[ -z $(find "$ferry_root"/{CMakeLists.txt,cmake,gc,vm,jit,dsm,hwbridge,stdlib,tools} -name __pycache__ -prune -o \
     -newer "$ferry_build/built" -print -quit 2>/dev/null) ]]
 }
 

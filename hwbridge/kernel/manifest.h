@@ -1,0 +1,142 @@
+// A kernel's kernel.toml, parsed: which methods it fits, what it needs from each call, and how it is wired.
+// docs/kernels.md describes the format.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hwbridge/kernel/expression.h"
+
+namespace ferry::hwbridge {
+
+// One manifest may describe several ways to run its kernel. `NAME:model` picks one; a bare name, the first.
+enum class Implementation : uint8_t { Rtl, Model, Plugin };
+
+// For --verify-kernels: a number passes if it is within absolute + relative * |Java's value|.
+struct Tolerance {
+  double absolute = 0;
+  double relative = 0;
+};
+
+// A name from the manifest, which can be checked only against the sources.
+struct Mention {
+  std::string name;
+  Place place;
+};
+
+// Where a value enters or leaves the design: a register of the control interface, or else a port.
+struct Location {
+  std::optional<uint32_t> offset;
+  Mention port;
+  unsigned bits = 0;  // 32 or 64; 0 leaves it to the value's type.
+};
+
+struct Register {
+  Location location;
+  Expression value;
+};
+
+// An AXI4-Stream port, fed from an array or drained into one.
+struct Stream {
+  Mention port;
+  Expression array;                  // Null if the stream only carries the result.
+  std::optional<Expression> length;  // In elements; by default the whole array.
+  Expression packet;                 // Elements from one TLAST to the next; 0 makes it all one packet.
+  unsigned elementsPerBeat = 0;      // 0: as many as fit.
+  bool isSigned = false;             // How an output narrower than its element is extended.
+  bool endsAtLast = false;           // An output is complete at TLAST, however short.
+  bool marksFirstBeat = false;       // With TUSER, as video cores expect.
+};
+
+struct ResultSource {
+  enum class Kind : uint8_t { None, Location, LastBeat, ElementCount, NewArray };
+  Kind kind = Kind::None;
+  Location location;
+  size_t stream = 0;
+  Expression length;  // Of the new array, which expressions call `result`.
+};
+
+// A register or port that is not zero if the kernel could not do its job.
+struct Status {
+  Location location;
+  std::map<uint64_t, std::string> reasons;
+};
+
+// Zeroed FPGA memory that lasts for one call.
+struct Scratch {
+  std::string name;
+  Expression bytes;
+};
+
+// Paths are relative to the manifest's folder.
+struct Sources {
+  std::vector<std::string> files;
+  std::vector<std::string> includeFolders;
+  std::vector<std::string> defines;
+};
+
+struct RtlDesign {
+  Sources sources;
+  Mention top;
+  std::vector<std::string> parameters;  // Each NAME=VALUE.
+  std::vector<Mention> clocks;
+  std::vector<Mention> resetsLow;
+  std::vector<Mention> resetsHigh;
+  std::optional<Mention> control;  // The prefix of an AXI4-Lite slave with the ap_ctrl register.
+  std::optional<Mention> start;    // Without `control`: high for a cycle, or until `ready`.
+  std::optional<Mention> ready;
+  std::optional<Mention> done;
+  std::vector<Mention> masters;
+};
+
+struct CModel {
+  Sources sources;
+  Mention function;
+  std::vector<Expression> arguments;
+  Expression cycles;  // Without the time spent waiting for memory.
+};
+
+struct DevicePlugin {
+  Mention library;
+  std::string image;
+};
+
+struct Manifest {
+  std::filesystem::path file;
+  std::string text;
+  std::string name;  // That of its folder.
+  std::string description;
+
+  Signature signature;
+  Place signaturePlace;
+  std::vector<Input> inputs;
+  Tolerance tolerance;
+  Expression cycleBudget;
+
+  std::vector<Register> registers;
+  std::vector<Stream> streams;
+  std::vector<Scratch> scratch;
+  ResultSource result;
+  std::optional<Status> status;
+
+  std::optional<RtlDesign> rtl;
+  std::optional<CModel> model;
+  std::optional<DevicePlugin> plugin;
+
+  // Both throw an InputError.
+  static Manifest read(const std::filesystem::path& file);
+  static Manifest parse(std::string text, const std::filesystem::path& file);
+
+  std::filesystem::path folder() const { return std::filesystem::absolute(file).parent_path(); }
+  // A kernel that never mentions `this` fits static and instance methods alike.
+  bool needsReceiver() const;
+  std::vector<Implementation> implementations() const;
+};
+
+// "rtl", "model" or "plugin".
+std::string nameOf(Implementation implementation);
+
+}  // namespace ferry::hwbridge

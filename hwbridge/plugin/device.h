@@ -1,0 +1,103 @@
+// The interface between Ferry and a device: something that runs kernels. Installed as <ferry/device.h>; plain C.
+//
+// A device gets register values, never Java objects. It reaches memory only by asking the host for bursts.
+//
+// Invariant: within one FERRY_DEVICE_VERSION, a structure that starts with `size` only grows, at its end, and no
+// other structure changes. Test a member that a later release added with FERRY_HAS before using it, so that old
+// plug-ins and old VMs keep working with new ones.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FERRY_DEVICE_VERSION 1
+#define FERRY_HAS(pointer, Type, member) ((pointer)->size >= offsetof(Type, member) + sizeof((pointer)->member))
+
+// A handle in the upper 24 bits names an object wherever the collector moves it; handle 0 is null. The lower 40 bits
+// are a byte offset. An array's first element is at offset 0. A reference in memory reads as an 8-byte address.
+typedef uint64_t FerryAddress;
+#define FERRY_OFFSET_BITS 40
+// An array's length is the 8-byte word at this offset, which no int index can reach.
+#define FERRY_LENGTH_OFFSET (UINT64_C(1) << 39)
+
+// Types are the letters of Java's descriptors (Z B C S I J F D V), with L for every reference. A value travels in
+// 64 bits: integers extended as Java would, and a float as its bits in the lower half.
+typedef char FerryType;
+
+#define FERRY_FAULT (-1)
+
+typedef struct FerryBurst {
+  FerryAddress address;
+  uint32_t bytes;
+  uint32_t slack;  // A wide beat may overhang the object: so many bytes at the end of a read may, and read as zeros.
+  uint64_t cycle;  // When the kernel asks, counted from the start of the call.
+} FerryBurst;
+
+typedef struct FerryArray {
+  uint64_t length;
+  uint32_t elementBytes;
+  FerryType elementType;
+} FerryArray;
+
+// Each function but `fail` returns FERRY_FAULT once the call has faulted. The device should then return at once.
+typedef struct FerryHost FerryHost;
+struct FerryHost {
+  size_t size;
+  // Both return the cycles from `burst->cycle` until the last byte has arrived. Bursts in flight overlap.
+  int64_t (*read)(FerryHost* host, const FerryBurst* burst, void* data);
+  // `strobes` is null, or has one byte for each byte of data: zero leaves that byte alone, even past the end.
+  int64_t (*write)(FerryHost* host, const FerryBurst* burst, const void* data, const uint8_t* strobes);
+  // What a driver would know of an array. It takes no cycles.
+  int (*describe)(FerryHost* host, FerryAddress address, FerryArray* array);
+  // Ends the call: its writes are discarded and the Java body runs. The first reason is the one reported.
+  void (*fail)(FerryHost* host, const char* reason);
+};
+
+// The strings and arrays live until `close`.
+typedef struct FerryKernel {
+  size_t size;
+  const char* name;
+  const char* manifestPath;
+  const char* manifestText;
+  const char* imagePath;  // What the device loads: a bitstream, or a library that Ferry built. May be empty.
+  const char* wavesPath;  // Null unless waveforms are wanted.
+  // One for each register of the manifest, then three for each stream; or one for each argument of a C model.
+  size_t valueCount;
+  const FerryType* valueTypes;
+  const uint32_t* valueOffsets;  // In the control interface; UINT32_MAX for a value that is not a register there.
+  FerryType resultType;
+} FerryKernel;
+
+typedef struct FerryCall {
+  size_t size;
+  FerryHost* host;
+  const uint64_t* values;
+  uint64_t cycleBudget;
+  uint64_t result;  // Set by the device. Bits beyond the result's type are ignored.
+  uint64_t cycles;  // Set by the device, also after a fault.
+} FerryCall;
+
+// One kernel on one device, serving one call at a time. Several may be open, on several threads.
+typedef struct FerryInstance FerryInstance;
+
+typedef struct FerryDevice {
+  size_t size;
+  uint32_t version;  // FERRY_DEVICE_VERSION
+  const char* name;
+  // On failure, returns null and leaves a message for the user in `error`.
+  FerryInstance* (*open)(const FerryKernel* kernel, char* error, size_t errorBytes);
+  // Returns when the kernel is done or has faulted. It must accept another call in either case.
+  void (*run)(FerryInstance* instance, FerryCall* call);
+  void (*close)(FerryInstance* instance);
+} FerryDevice;
+
+// The one symbol that a plug-in exports.
+const FerryDevice* ferry_device(void);
+
+#ifdef __cplusplus
+}
+#endif
