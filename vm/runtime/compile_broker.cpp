@@ -28,7 +28,8 @@ constexpr uint32_t kToleratedTraps = 8;
 constexpr uint32_t kMaxSpeculativeCompilations = 12;
 constexpr size_t kCompilerStackBytes = 32 * kMiB;
 
-constexpr std::string_view kTrapReasonNames[] = {"invalidated", "unreached", "exception", "speculation", "hoisting"};
+constexpr std::string_view kTrapReasonNames[] = {"invalidated", "unreached", "exception",
+                                                 "speculation", "hoisting",  "long-loop"};
 
 Counter methodsCompiled{"jit", "methods_compiled"};
 Counter osrEntries{"jit", "osr_entries"};
@@ -139,6 +140,7 @@ void submit(Thread& thread, Method& method, std::optional<uint32_t> osrBci, bool
     std::scoped_lock lock(mutex);
     const CompileHistory& history = historyOf(method);
     if (history.isRefused || (!osrBci && method.compiled != nullptr)) return;
+    request.withdrawals = history.withdrawals;
     if (history.withdrawals >= kMaxSpeculativeCompilations) request.speculates = false;
     if (!std::exchange(queuedFlag(request), true)) {
       queue.push_back({request, heatOf(history), monotonicNanos()});
@@ -172,6 +174,15 @@ CompiledCode* findLoopEntry(const Method& method, uint32_t bci) {
 }
 
 }  // namespace
+
+uint8_t flagSetBy(TrapReason reason) {
+  switch (reason) {
+    case TrapReason::Speculation: return kSpeculationFailed;
+    case TrapReason::Hoisting: return kHoistingFailed;
+    case TrapReason::LongLoop: return kLoopIsLong;
+    default: return 0;
+  }
+}
 
 void enableCompilation() { isEnabled = true; }
 
@@ -213,8 +224,7 @@ CompiledCode* reportLoop(Thread& thread, Method& method, uint32_t bci) {
 void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThrowing) {
   const Scope& scope = state.scopes.back();
   Instruction& instruction = scope.method->decoded.load()->at(scope.bci);
-  if (state.trapReason == TrapReason::Speculation) instruction.flags |= kSpeculationFailed;
-  if (state.trapReason == TrapReason::Hoisting) instruction.flags |= kHoistingFailed;
+  instruction.flags |= flagSetBy(state.trapReason);
   deoptimizations.add();
   if (tracing(Topic::Jit)) {
     TrapReason reason = isThrowing && !code.isInvalid ? TrapReason::Exception : state.trapReason;

@@ -14,7 +14,11 @@ struct CompileRequest {
   std::optional<uint32_t> osrBci;
   bool speculates = true;  // False prunes nothing and assumes nothing from the profile.
   bool prints = false;
+  uint32_t withdrawals = 0;  // Of the method's earlier code.
 };
+
+// The InstructionFlag, if any, that a trap sets on its instruction, so that the next code does not fall into it.
+uint8_t flagSetBy(TrapReason reason);
 
 // Why a method stays interpreted.
 struct Refusal {

@@ -70,6 +70,7 @@ enum class TrapReason : uint8_t {
   Exception,    // The instruction is about to throw.
   Speculation,  // A type, or the operands of an intrinsic.
   Hoisting,     // A check before a loop.
+  LongLoop,     // A loop without a poll would run too long.
 };
 
 enum class OnException : uint8_t {

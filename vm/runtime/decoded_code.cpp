@@ -72,6 +72,8 @@ Result<void*> findLink(Thread& thread, Method& method, const Bytecode& bytecode)
   }
 }
 
+}  // namespace
+
 bool needsLink(const Method& method, const Bytecode& bytecode) {
   if (bytecode.opcode == Opcode::ldc) {
     ConstantTag tag = method.holder->pool().tag(static_cast<uint16_t>(bytecode.operand));
@@ -80,8 +82,6 @@ bool needsLink(const Method& method, const Bytecode& bytecode) {
   Operands operands = opcodeInfo(bytecode.opcode).operands;
   return operands == Operands::Pool16 || operands == Operands::MultiArray || isInvoke(bytecode.opcode);
 }
-
-}  // namespace
 
 Instruction& DecodedCode::at(uint32_t bci) {
   return *std::ranges::lower_bound(instructions, bci, {}, &Instruction::bci);

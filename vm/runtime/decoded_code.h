@@ -55,6 +55,7 @@ enum InstructionFlag : uint8_t {
   kThrew = 1 << 0,              // An exception arose here, or came out of the call.
   kSpeculationFailed = 1 << 1,  // Compiled code assumed something here that did not hold.
   kHoistingFailed = 1 << 2,     // A check that was moved before the loop that starts here did not hold.
+  kLoopIsLong = 1 << 3,         // The loop that starts here needs its poll.
 };
 
 struct Instruction {
@@ -112,6 +113,7 @@ struct DecodedCode {
 // result wins. Does nothing for an instruction that names nothing.
 Result<void> linkInstruction(Thread& thread, Method& method, Instruction& instruction);
 
+bool needsLink(const Method& method, const Bytecode& bytecode);
 // Runs bootstrap methods or other Java code when it is linked.
 bool linksDynamically(const Method& method, const Bytecode& bytecode);
 

@@ -1,0 +1,65 @@
+// The functions that compiled code calls. References arrive raw, and are rooted before anything can collect.
+#pragma once
+
+#include "vm/runtime/decoded_code.h"
+
+namespace ferry::jit {
+
+template <typename Function>
+const void* functionAddress(Function* function) {
+  return reinterpret_cast<const void*>(function);
+}
+
+}  // namespace ferry::jit
+
+namespace ferry::jit::runtime {
+
+using gc::Object;
+using vm::Class;
+using vm::Thread;
+
+// Through ferryCallRuntime: these may collect and throw.
+void poll(Thread& thread);
+void initializeClass(Thread& thread, Class& type);
+Object* allocateInstance(Thread& thread, Class& type);
+Object* newInstance(Thread& thread, Class& type);
+Object* newArray(Thread& thread, Class& type, int32_t length);
+Object* newMultiArray(Thread& thread, Class& type, Object* lengths);
+Object* cloneObject(Thread& thread, Object* object);
+void copyArray(Thread& thread, Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length);
+void monitorEnter(Thread& thread, Object* object);
+vm::CallLink* linkCallSite(Thread& thread, vm::Method& method, vm::Instruction& instruction);
+// Opens the bytes from `begin` to `end`, a chunk at a time. Only a single access's bytes are sure to stay open.
+void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access);
+
+void throwObject(Thread& thread, Object* exception);
+void throwNullPointer(Thread& thread);
+void throwDivisionByZero(Thread& thread);
+void throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
+void throwClassCast(Thread& thread, Object* object, Class& wanted);
+void throwArrayStore(Thread& thread, Object* value);
+void throwNotImplemented(Thread& thread, Object* receiver, Class& interface);
+
+// Leaves: called directly, and never collect. A truth value is an int.
+int32_t monitorExit(Object* object);
+int32_t identityHash(Object* object);
+int32_t isOpen(Object* object, int64_t begin, int64_t end, gc::Access access);
+int32_t isSubtype(uint32_t classWord, uint32_t superClassWord);
+int32_t isSubtypeArray(uint32_t classWord, uint32_t superClassWord);
+int32_t isInstance(uint32_t classId, Object* object);
+int32_t isAssignableFrom(uint32_t classId, uint32_t otherClassId);
+int32_t isArrayClass(uint32_t classId);
+int32_t isPrimitiveClass(uint32_t classId);
+Object* appendixOf(const vm::CallLink& link);
+
+// Leaves that work on arrays with no barriers, in array_routines.cpp. The JDK's methods of these names say what they
+// do.
+int32_t haveEqualBytes(Object* left, Object* right);                            // StringLatin1.equals
+int32_t indexOfByte(Object* text, int32_t wanted, int32_t start, int32_t end);  // StringLatin1.indexOfChar
+int32_t indexOfBytes(Object* text, int32_t end, Object* wanted, int32_t length, int32_t start);  // StringLatin1.indexOf
+int32_t multiplyAndAdd(Object* sum, Object* digits, int32_t offset, int32_t length,
+                       uint32_t factor);  // BigInteger.mulAdd
+// BigInteger.multiplyToLen
+void multiplyMagnitudes(Object* left, int32_t leftLength, Object* right, int32_t rightLength, Object* product);
+
+}  // namespace ferry::jit::runtime

@@ -1,0 +1,335 @@
+#include "jit/frontend/intrinsics.h"
+
+#include <cstring>
+
+#include "jit/backend/runtime_calls.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/known.h"
+
+namespace ferry::jit {
+namespace {
+
+constexpr std::pair<std::string_view, MathFunction> kMathFunctions[] = {
+    {"sqrt", MathFunction::Sqrt},
+    {"abs", MathFunction::Abs},
+    {"min", MathFunction::Min},
+    {"max", MathFunction::Max},
+    {"floor", MathFunction::Floor},
+    {"ceil", MathFunction::Ceil},
+    {"rint", MathFunction::Rint},
+    {"fma", MathFunction::Fma},
+    {"multiplyHigh", MathFunction::MultiplyHigh},
+    {"bitCount", MathFunction::BitCount},
+    {"numberOfLeadingZeros", MathFunction::LeadingZeros},
+    {"numberOfTrailingZeros", MathFunction::TrailingZeros},
+    {"reverseBytes", MathFunction::ReverseBytes},
+};
+
+constexpr std::pair<std::string_view, BasicType> kUnsafeTypes[] = {
+    {"Int", BasicType::Int},     {"Long", BasicType::Long},     {"Reference", BasicType::Reference},
+    {"Byte", BasicType::Byte},   {"Short", BasicType::Short},   {"Char", BasicType::Char},
+    {"Float", BasicType::Float}, {"Double", BasicType::Double},
+};
+
+bool isGuarded() { return vm::barriers.guard != nullptr; }
+
+int64_t immediateOf(const void* function) { return static_cast<int64_t>(addressOf(function)); }
+
+}  // namespace
+
+bool Intrinsics::expand() {
+  if (!target_.holder->loader->isBoot()) return false;
+  std::string_view holder = target_.holder->name;
+  if (vm::barriers.counts && target_.leafFunction == nullptr) return false;
+  if (holder == "java/lang/Math" || holder == "java/lang/StrictMath" || holder == "java/lang/Integer" ||
+      holder == "java/lang/Long" || holder == "java/lang/Float" || holder == "java/lang/Double") {
+    return expandMath();
+  }
+  if (target_.leafFunction != nullptr) {
+    Node* result = callLeaf(target_.leafFunction, typeOf(target_.returnType), arguments_);
+    return give(result->type == Type::Int ? out().narrow(result, target_.returnType) : result);
+  }
+  if (holder == "java/lang/Object") return expandObject();
+  if (holder == "java/lang/Class") return expandClass();
+  if (holder == "jdk/internal/misc/Unsafe") return expandUnsafe();
+  if (holder == "java/lang/StringLatin1" || holder == "java/lang/StringUTF16") return expandStrings();
+  if (holder == "java/math/BigInteger") return expandBigInteger();
+  return expandOther();
+}
+
+bool Intrinsics::give(Node* result) {
+  if (result->type == Type::Condition) result = out().convert(result, Type::Int);
+  if (result->type != Type::Void) parser_.push(result);
+  return true;
+}
+
+bool Intrinsics::maySpeculate() const {
+  return !parser_.expectsException() && !parser_.instruction_->has(vm::kSpeculationFailed);
+}
+
+Class* Intrinsics::constantClass(Node* mirror) const {
+  if (mirror->op != Op::ObjectConstant) return nullptr;
+  return &vm::classFromMirror(parser_.compilation_.thread, mirror->constantObject());
+}
+
+Node* Intrinsics::assumeNonNull(Node* object) {
+  if (object->facts.isNonNull) return object;
+  Facts facts = object->facts;
+  facts.isNonNull = true;
+  return parser_.refine(object, parser_.speculate(out().negation(out().isNull(object)), TrapReason::Speculation),
+                        facts);
+}
+
+// Zero-extended, a negative start or length is too big for any array.
+void Intrinsics::assumeRange(Node* array, Node* start, Node* length) {
+  auto widen = [&](Node* value) { return out().emit(Op::ZeroExtend, Type::Long, {value}); };
+  Node* end = out().binary(Op::Add, widen(start), widen(length));
+  parser_.speculate(out().lessOrEqual(end, widen(out().emit(Op::ArrayLength, Type::Int, {array}))),
+                    TrapReason::Speculation);
+}
+
+Node* Intrinsics::elementAddress(Node* array, Node* index, BasicType type) {
+  Node* address = out().emit(Op::AddressOf, Type::Reference,
+                             {array, index->type == Type::Int ? out().convert(index, Type::Long) : index});
+  address->access = {.indexShift = vm::sizeShift(type), .offset = gc::kElementsOffset};
+  return address;
+}
+
+Node* Intrinsics::callLeaf(const void* function, Type type, Parser::Arguments arguments,
+                           std::optional<AliasClass> writes) {
+  Node* call = out().emit(Op::LeafCall, type, std::move(arguments), immediateOf(function));
+  if (!writes) return call;
+  call->access.alias = *writes;
+  parser_.forgetMemory(*writes);
+  parser_.noteSideEffect();
+  return call;
+}
+
+bool Intrinsics::callRuntime(const void* function, Parser::Arguments arguments, Facts facts) {
+  Node* call = parser_.emitRuntimeCall(function, typeOf(target_.returnType), std::move(arguments));
+  call->facts = facts;
+  return give(parser_.finishCall(call, target_.returnType));
+}
+
+bool Intrinsics::expandMath() {
+  Type result = typeOf(target_.returnType);
+  if (!target_.is(vm::kStatic)) return false;
+  if (is("floatToRawIntBits") || is("intBitsToFloat") || is("doubleToRawLongBits") || is("longBitsToDouble")) {
+    return give(out().emit(Op::Reinterpret, result, arguments_));
+  }
+  for (auto [name, function] : kMathFunctions) {
+    if (!is(name)) continue;
+    Node* value = out().math(function, arguments_[0]->type, arguments_);
+    return give(value->type == result ? value : out().convert(value, result));
+  }
+  if (target_.leafFunction == nullptr) return false;
+  if (is("pow") && arguments_[1]->isConstant(std::bit_cast<int64_t>(2.0))) {
+    return give(out().binary(Op::Multiply, arguments_[0], arguments_[0]));
+  }
+  return give(out().emit(Op::PureCall, result, arguments_, immediateOf(target_.leafFunction)));
+}
+
+bool Intrinsics::expandObject() {
+  Node* self = arguments_[0];
+  if (is("<init>")) return true;
+  if (is("hashCode")) return give(out().emit(Op::IdentityHash, Type::Int, {self}));
+  if (is("clone") && self->facts.type != nullptr && self->facts.type->isArray()) {
+    return callRuntime(functionAddress(runtime::cloneObject), {self}, {self->facts.type, self->facts.isExact, true});
+  }
+  if (!is("getClass")) return false;
+  Node* mirror = out().emit(Op::Mirror, Type::Reference, {out().emit(Op::ClassWord, Type::Int, {self})});
+  mirror->facts = Facts::exactly(vm::known::classClass.loaded());
+  return give(mirror);
+}
+
+bool Intrinsics::expandClass() {
+  Class* type = target_.is(vm::kStatic) ? nullptr : constantClass(arguments_[0]);
+  if (type == nullptr) {
+    if (!is("isInstance") && !is("isArray") && !is("isPrimitive") && !is("isAssignableFrom")) return false;
+    if (is("isAssignableFrom") && !maySpeculate()) return false;
+    auto idOf = [&](Node* mirror) { return parser_.loadField(mirror, vm::known::classId.get()); };
+    Node* id = idOf(arguments_[0]);
+    auto ask = [&](auto* function, Parser::Arguments inputs) {
+      return give(out().emit(Op::PureCall, Type::Int, std::move(inputs), immediateOf(functionAddress(function))));
+    };
+    if (is("isInstance")) return ask(runtime::isInstance, {id, arguments_[1]});
+    if (is("isAssignableFrom")) return ask(runtime::isAssignableFrom, {id, idOf(assumeNonNull(arguments_[1]))});
+    return ask(is("isArray") ? runtime::isArrayClass : runtime::isPrimitiveClass, {id});
+  }
+  auto truth = [&](bool value) { return give(graph_.intConstant(value ? 1 : 0)); };
+  if (is("isArray")) return truth(type->isArray());
+  if (is("isPrimitive")) return truth(type->isPrimitive());
+  if (is("isInterface")) return truth(type->is(vm::kInterface));
+  if (type->isPrimitive()) return false;
+  if (is("isInstance")) return give(out().instanceOf(arguments_[1], *type, false));
+  if (!is("cast") || !maySpeculate()) return false;
+  Node* check = parser_.speculate(out().instanceOf(arguments_[1], *type, true), TrapReason::Speculation);
+  return give(parser_.cast(arguments_[1], *type, check));
+}
+
+bool Intrinsics::expandArrayCopy() {
+  auto elementOf = [](Node* array) { return array->facts.type != nullptr ? array->facts.type->component : nullptr; };
+  Class* element = elementOf(arguments_[0]) != nullptr ? elementOf(arguments_[0]) : elementOf(arguments_[2]);
+  if (isGuarded() || !maySpeculate() || element == nullptr) {
+    return callRuntime(functionAddress(runtime::copyArray), arguments_, {});
+  }
+  Node* from = assumeNonNull(arguments_[0]);
+  Node* to = assumeNonNull(arguments_[2]);
+  Node* length = arguments_[4];
+  BasicType type = element->basicType;
+  auto classWordOf = [&](Node* array) { return out().emit(Op::ClassWord, Type::Int, {array}); };
+  Node* fits = out().equal(classWordOf(from), classWordOf(to));
+  if (type == BasicType::Reference) {
+    fits = out().emit(Op::PureCall, Type::Int, {classWordOf(from), classWordOf(to)},
+                      immediateOf(functionAddress(runtime::isSubtypeArray)));
+    fits = out().negation(out().equal(fits, graph_.intConstant(0)));
+  }
+  // Their lengths may be read only once both are known to be arrays.
+  Node* check = parser_.speculate(fits, TrapReason::Speculation);
+  assumeRange(check != nullptr ? out().pi(from, check, from->facts) : from, arguments_[1], length);
+  assumeRange(check != nullptr ? out().pi(to, check, to->facts) : to, arguments_[3], length);
+  Node* size = out().emit(Op::ZeroExtend, Type::Long, {length});
+  if (type != BasicType::Reference) size = out().binary(Op::ShiftLeft, size, graph_.intConstant(vm::sizeShift(type)));
+  callLeaf(type == BasicType::Reference ? functionAddress(vm::heap::moveReferences) : functionAddress(std::memmove),
+           Type::Void, {elementAddress(to, arguments_[3], type), elementAddress(from, arguments_[1], type), size},
+           aliasOfElements(type));
+  return true;
+}
+
+bool Intrinsics::expandNewArray() {
+  Class* component = constantClass(arguments_[0]);
+  Class* type = component != nullptr ? component->arrayClass.load() : nullptr;
+  if (type == nullptr || !maySpeculate()) return false;
+  parser_.speculate(out().lessOrEqual(graph_.intConstant(0), arguments_[1]), TrapReason::Speculation);
+  return give(parser_.allocate(Op::NewArray, *type, {arguments_[1]}));
+}
+
+bool Intrinsics::expandUnsafe() {
+  if (is("fullFence") || is("loadFence") || is("storeFence")) {
+    out().emit(Op::Fence, Type::Void, {}, is("fullFence") ? 1 : 0);
+    parser_.forgetMemory();
+    return true;
+  }
+  if (is("allocateInstance")) {
+    Class* type = constantClass(arguments_[1]);
+    if (type == nullptr || !type->isInitialized() || type->is(vm::kAbstract) || type->hasFinalizer) return false;
+    parser_.checkpoint();
+    return give(parser_.allocate(Op::New, *type));
+  }
+  if (!target_.descriptor().starts_with("(Ljava/lang/Object;J")) return false;
+  for (std::string_view operation : {"get", "put", "compareAndSet", "compareAndExchange"}) {
+    if (!target_.name().starts_with(operation)) continue;
+    std::string_view rest = target_.name().substr(operation.size());
+    for (auto [name, type] : kUnsafeTypes) {
+      if (rest.starts_with(name)) return expandUnsafeAccess(operation, type, rest.substr(name.size()));
+    }
+  }
+  return false;
+}
+
+bool Intrinsics::expandUnsafeAccess(std::string_view operation, BasicType type, std::string_view order) {
+  bool isPlain = order.empty() || order == "Unaligned";
+  bool isAtomic = operation.starts_with("compare");
+  if (isAtomic ? !target_.is(vm::kNative) : arguments_.size() != (operation == "get" ? 3 : 4)) return false;
+  Node* object = arguments_[1];
+  // A null base means a raw address, which must pass the VM's hook while a guard is on.
+  if (isGuarded() && !object->facts.isNonNull) {
+    if (!maySpeculate()) return false;
+    object = assumeNonNull(object);
+  }
+  MemoryAccess access{.type = type, .isVolatile = !isPlain || isAtomic, .isPinned = true};
+  if (operation == "get") return give(parser_.load(object, arguments_[2], access));
+  if (operation == "put") {
+    // On x86 a store needs a fence after it only to be sequentially consistent.
+    if (order == "Release" || order == "Opaque") {
+      out().emit(Op::Fence, Type::Void);
+      access.isVolatile = false;
+    }
+    parser_.store(object, arguments_[2], access, arguments_[3]);
+    parser_.noteSideEffect();
+    return true;
+  }
+  Node* found = parser_.emitAccess(Op::CompareAndExchange, typeOf(type),
+                                   {object, arguments_[2], arguments_[4], arguments_[3]}, access);
+  parser_.noteSideEffect();
+  return give(operation == "compareAndSet" ? out().equal(found, arguments_[3]) : found);
+}
+
+// The library has checked the arguments of all these.
+bool Intrinsics::expandStrings() {
+  bool isUtf16 = target_.holder->name == "java/lang/StringUTF16";
+  if (isUtf16 && (is("getChar") || is("putChar"))) {
+    MemoryAccess access{.type = BasicType::Char,
+                        .indexShift = 1,
+                        .isPinned = true,
+                        .offset = gc::kElementsOffset,
+                        .alias = aliasOfElements(BasicType::Byte)};
+    Node* index = out().convert(arguments_[1], Type::Long);
+    if (is("getChar")) return give(parser_.load(arguments_[0], index, access));
+    return give(parser_.store(arguments_[0], index, access, arguments_[2]));
+  }
+  if (isGuarded() || isUtf16) return false;
+  if (is("equals")) return give(callLeaf(functionAddress(runtime::haveEqualBytes), Type::Int, arguments_));
+  if (is("indexOfChar")) return give(callLeaf(functionAddress(runtime::indexOfByte), Type::Int, arguments_));
+  if (target_.matches("indexOf", "([BI[BII)I")) {
+    return give(callLeaf(functionAddress(runtime::indexOfBytes), Type::Int, arguments_));
+  }
+  return false;
+}
+
+bool Intrinsics::expandBigInteger() {
+  if (isGuarded()) return false;
+  AliasClass digits = aliasOfElements(BasicType::Int);
+  if (is("implMulAdd")) return give(callLeaf(functionAddress(runtime::multiplyAndAdd), Type::Int, arguments_, digits));
+  if (is("implSquareToLen")) {
+    callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void,
+             {arguments_[0], arguments_[1], arguments_[0], arguments_[1], arguments_[2]}, digits);
+    return give(arguments_[2]);
+  }
+  if (!is("implMultiplyToLen")) return false;
+  Node* length = out().binary(Op::Add, arguments_[1], arguments_[3]);
+  Node* product = arguments_[4];
+  if (product->isConstant()) {
+    product = parser_.allocate(Op::NewArray, vm::primitiveArrayClass(BasicType::Int), {length});
+  } else if (maySpeculate()) {
+    assumeRange(assumeNonNull(product), graph_.intConstant(0), length);
+  } else {
+    return false;
+  }
+  callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void,
+           {arguments_[0], arguments_[1], arguments_[2], arguments_[3], product}, digits);
+  return give(product);
+}
+
+bool Intrinsics::expandOther() {
+  std::string_view holder = target_.holder->name;
+  if (holder == "java/lang/System" && is("arraycopy")) return expandArrayCopy();
+  if (holder == "java/lang/System" && is("identityHashCode")) {
+    return maySpeculate() && give(out().emit(Op::IdentityHash, Type::Int, {assumeNonNull(arguments_[0])}));
+  }
+  if (holder == "java/lang/Thread" && is("currentThread")) {
+    Node* thread = out().emit(Op::CurrentThread, Type::Reference);
+    thread->facts = {target_.holder, false, true};
+    return give(thread);
+  }
+  if (holder == "java/lang/reflect/Array" && is("newArray")) {
+    return expandNewArray();
+  }
+  if (holder == "java/lang/ref/Reference" && is("refersTo0")) {
+    return give(out().equal(parser_.loadField(arguments_[0], vm::known::referenceReferent.get()), arguments_[1]));
+  }
+  if (holder == "java/lang/invoke/MethodHandleImpl" && is("isCompileConstant")) {
+    return give(graph_.intConstant(arguments_[0]->op == Op::ObjectConstant ? 1 : 0));
+  }
+  if (holder == "java/lang/invoke/MethodHandleImpl" && is("profileBoolean")) return give(arguments_[0]);
+  if (holder == "jdk/internal/util/Preconditions" && is("checkIndex") && arguments_[0]->type == Type::Int &&
+      maySpeculate()) {
+    parser_.speculate(out().lessOrEqual(graph_.intConstant(0), arguments_[1]), TrapReason::Speculation);
+    parser_.speculate(out().below(arguments_[0], arguments_[1]), TrapReason::Speculation);
+    return give(arguments_[0]);
+  }
+  return false;
+}
+
+}  // namespace ferry::jit

@@ -1,0 +1,48 @@
+// Methods of the JDK that the compiler knows better than their bodies do.
+//
+// While guards or counters are on, only those are expanded that keep every access in the graph, and that leave the
+// counts as the interpreter would make them.
+#pragma once
+
+#include "jit/frontend/parser.h"
+
+namespace ferry::jit {
+
+class Intrinsics {
+ public:
+  Intrinsics(Parser& parser, Method& target, const Parser::Arguments& arguments)
+      : parser_(parser), graph_(parser.graph_), target_(target), arguments_(arguments) {}
+
+  // Pushes the result, if any. False, with nothing changed, if the method is no intrinsic or must be called this time.
+  bool expand();
+
+ private:
+  bool is(std::string_view name) const { return target_.name() == name; }
+  Emitter out() { return parser_.out(); }
+  bool give(Node* result);
+  bool maySpeculate() const;
+  Class* constantClass(Node* mirror) const;
+  Node* assumeNonNull(Node* object);
+  void assumeRange(Node* array, Node* start, Node* length);
+  Node* elementAddress(Node* array, Node* index, BasicType type);
+  Node* callLeaf(const void* function, Type type, Parser::Arguments arguments, std::optional<AliasClass> writes = {});
+  bool callRuntime(const void* function, Parser::Arguments arguments, Facts facts);
+
+  bool expandMath();
+  bool expandObject();
+  bool expandClass();
+  bool expandArrayCopy();
+  bool expandNewArray();
+  bool expandUnsafe();
+  bool expandUnsafeAccess(std::string_view operation, BasicType type, std::string_view order);
+  bool expandStrings();
+  bool expandBigInteger();
+  bool expandOther();
+
+  Parser& parser_;
+  Graph& graph_;
+  Method& target_;
+  const Parser::Arguments& arguments_;
+};
+
+}  // namespace ferry::jit

@@ -1,0 +1,265 @@
+// Calls: finding the target, by the class hierarchy or by the profile, and inlining it where that pays.
+#include <algorithm>
+
+#include "jit/backend/runtime_calls.h"
+#include "jit/frontend/intrinsics.h"
+#include "jit/frontend/parser.h"
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/known.h"
+
+namespace ferry::jit {
+namespace {
+
+using vm::MethodKind;
+
+// Sizes are in bytes of bytecode, frequencies in runs per call of the compiled method.
+constexpr size_t kTrivialSize = 12;
+constexpr size_t kSmallSize = 40;
+constexpr size_t kLargeSize = 330;
+constexpr double kColdFrequency = 0.005;
+constexpr double kHotFrequency = 0.2;
+// A callee whose own machine code is bigger than this has brought its callees along, and gains little more.
+constexpr size_t kLargeCodeBytes = 4000;
+// LLVM's time grows with the graph.
+constexpr uint32_t kNodeBudgetForLarge = 2500;
+constexpr uint32_t kNodeBudgetForSmall = 4500;
+constexpr uint32_t kNodeBudgetForForced = 12'000;
+constexpr int kMaxDepth = 14;
+constexpr int kMaxRecursion = 1;
+// Of a call's receivers, the share that earns one class a test of its own before the virtual call.
+constexpr double kDominantShare = 0.3;
+
+bool isFullyLinked(const Method& method) {
+  return std::ranges::none_of(method.decoded.load()->instructions, [&](const vm::Instruction& instruction) {
+    return instruction.link == nullptr &&
+           vm::needsLink(method, vm::decodeBytecode(method.code().bytecode, instruction.bci));
+  });
+}
+
+}  // namespace
+
+Parser::Arguments Parser::popArguments(std::string_view descriptor, bool hasReceiver) {
+  auto first = path_.stack.end() - vm::parameterSlotCount(descriptor) - (hasReceiver ? 1 : 0);
+  Arguments arguments;
+  std::copy_if(first, path_.stack.end(), std::back_inserter(arguments), [](Node* slot) { return slot != nullptr; });
+  path_.stack.erase(first, path_.stack.end());
+  return arguments;
+}
+
+void Parser::parseInvoke() {
+  const vm::CallLink& link = *instruction_->call;
+  if (link.method == nullptr) return parseUnlinkedDynamicCall();
+  Method& resolved = *link.method;
+  if (bytecode_.opcode == vm::Opcode::invokestatic) ensureInitialized(*resolved.holder);
+  if (link.appendix != nullptr) push(graph_.objectConstant(vm::Handle(link.appendix), true));
+  Arguments arguments = popArguments(resolved.descriptor(), !resolved.is(vm::kStatic));
+  if (!resolved.is(vm::kStatic)) arguments[0] = nonNull(arguments[0]);
+  if (link.selectsByReceiver) return callSelected(resolved, std::move(arguments));
+  if (link.receiverInterface != nullptr) requireInterface(arguments[0], *link.receiverInterface);
+  callDirect(resolved, arguments);
+}
+
+// The adapter and its appendix are found at run time. An adapter that has no appendix ignores the extra argument.
+void Parser::parseUnlinkedDynamicCall() {
+  Node* link = emitRuntimeCall(functionAddress(runtime::linkCallSite), Type::Long,
+                               {graph_.address(&method_), graph_.address(instruction_)});
+  link->state = stateBefore();
+  link->onException = whenExceptionIsRare();
+  Node* target = out().emit(Op::LoadRaw, Type::Long,
+                            {out().binary(Op::Add, link, graph_.longConstant(offsetof(vm::CallLink, method)))});
+  std::string_view descriptor = method_.holder->pool().dynamic(static_cast<uint16_t>(bytecode_.operand)).descriptor;
+  Arguments arguments = popArguments(descriptor, false);
+  arguments.push_back(out().emit(Op::LeafCall, Type::Reference, {link},
+                                 static_cast<int64_t>(addressOf(functionAddress(runtime::appendixOf)))));
+  emitCall(target, std::move(arguments), descriptor);
+}
+
+Node* Parser::requireInterface(Node* receiver, Class& interface) {
+  Node* implements = out().instanceOf(receiver, interface, false);
+  if (implements->isConstant(1)) return receiver;
+  Node* check =
+      require(implements, functionAddress(runtime::throwNotImplemented), {receiver, graph_.address(&interface)});
+  return out().pi(receiver, check, receiver->facts);
+}
+
+void Parser::callSelected(Method& resolved, Arguments arguments) {
+  if (Method* target = findOnlyTarget(resolved, arguments[0]->facts)) return callDirect(*target, arguments);
+  if (speculates() && instruction_->call->method == &resolved) return callByProfile(resolved, arguments);
+  callThroughTable(resolved, arguments);
+}
+
+Method* Parser::findOnlyTarget(Method& resolved, const Facts& receiver) {
+  Class* type = receiver.type;
+  if (type == nullptr || type->is(vm::kInterface) || !type->isSubtypeOf(*resolved.holder)) type = resolved.holder;
+  Class* interface = instruction_->call->receiverInterface;
+  if (type->is(vm::kInterface) || (interface != nullptr && !type->isSubtypeOf(*interface))) return nullptr;
+  Method* target = vm::selectMethod(*type->hub, resolved);
+  if ((receiver.isExact && type == receiver.type) || target->is(vm::kFinal)) return target;
+  // Overriding is tracked only between the methods of classes.
+  if (target->holder->is(vm::kInterface) || target->is(vm::kAbstract) || target->isOverridden ||
+      target->kind != MethodKind::Ordinary || !speculates()) {
+    return nullptr;
+  }
+  graph_.dependencies.push_back({target, /*notOverridden=*/true});
+  return target;
+}
+
+void Parser::callByProfile(Method& resolved, const Arguments& arguments) {
+  vm::CallLink profile = *instruction_->call;
+  double remaining = profile.otherReceiverCount;
+  std::vector<std::pair<double, Class*>> receivers;
+  for (size_t row = 0; row < profile.receiverCounts.size() && profile.receiverCounts[row] != 0; row++) {
+    Class* type = vm::Hub::at(profile.receiverClassWords[row]).type;
+    remaining += profile.receiverCounts[row];
+    if (profile.receiverInterface == nullptr || type->isSubtypeOf(*profile.receiverInterface)) {
+      receivers.emplace_back(profile.receiverCounts[row], type);
+    }
+  }
+  if (remaining == 0 && !expectsException()) return trap(TrapReason::Unreached);
+  bool isComplete = profile.otherReceiverCount == 0 && !instruction_->has(vm::kSpeculationFailed);
+  if (!isComplete)
+    std::erase_if(receivers, [&](const auto& receiver) { return receiver.first < remaining * kDominantShare; });
+  std::ranges::sort(receivers, std::greater{});
+
+  Node* classWord = out().emit(Op::ClassWord, Type::Int, {arguments[0]});
+  std::vector<Path> returned;
+  for (auto [runs, type] : receivers) {
+    Node* matches = out().equal(classWord, graph_.intConstant(static_cast<int32_t>(type->hub->classWord())));
+    bool isLast = isComplete && type == receivers.back().second;
+    Node* check = isLast ? speculate(matches, TrapReason::Unreached) : nullptr;
+    Path other = isLast ? Path() : split(matches, runs / (remaining + 1));
+    remaining -= runs;
+    if (path_.block != nullptr) {
+      Arguments exact = arguments;
+      exact[0] = refine(arguments[0], check, Facts::exactly(*type));
+      callDirect(*vm::selectMethod(*type->hub, resolved), exact);
+    }
+    if (path_.block != nullptr) returned.push_back(takePath());
+    path_ = std::move(other);
+    if (path_.block == nullptr) break;
+  }
+  if (path_.block != nullptr) {
+    callThroughTable(resolved, arguments);
+    returned.push_back(takePath());
+  }
+  path_ = merge(std::move(returned));
+}
+
+void Parser::callThroughTable(Method& resolved, const Arguments& arguments) {
+  Class* interface = instruction_->call->receiverInterface;
+  if (interface == nullptr && resolved.holder->is(vm::kInterface)) interface = resolved.holder;
+  Node* receiver = interface != nullptr ? requireInterface(arguments[0], *interface) : arguments[0];
+  // Pinned: the class word may be shared with a place where the receiver's class has no such entry.
+  Node* classWord = out().pi(out().emit(Op::ClassWord, Type::Int, {receiver}), nullptr, {});
+  Node* target = out().emit(Op::SelectMethod, Type::Long, {classWord}, static_cast<int64_t>(addressOf(&resolved)));
+  emitCall(target, arguments, resolved.descriptor());
+}
+
+void Parser::callLinker(Method& linker, Arguments arguments) {
+  bool isBasic = linker.kind == MethodKind::InvokeBasic;
+  Node* selector = isBasic ? arguments[0] : arguments.back();
+  if (vm::barriers.counts || (selector->op != Op::ObjectConstant && linker.kind >= MethodKind::LinkToVirtual)) {
+    return emitCall(graph_.address(&linker), std::move(arguments), linker.descriptor());
+  }
+  if (!isBasic) arguments.pop_back();
+  auto follow = [&](Node* object, vm::KnownField& known) {
+    const vm::Field& field = known.get();
+    if (object->op == Op::ObjectConstant) return readConstant(object, field.offset, field.type, 0);
+    MemoryAccess access{.type = field.type, .isPinned = true, .offset = field.offset, .alias = aliasOf(field)};
+    return load(object, graph_.longConstant(0), access);
+  };
+  // A handle's form may be replaced, but only by one that does the same.
+  Node* memberName =
+      isBasic ? follow(follow(selector, vm::known::methodHandleForm), vm::known::lambdaFormEntry) : selector;
+  Node* id = follow(memberName, vm::known::memberNameTarget);
+  if (linker.kind >= MethodKind::LinkToSpecial) arguments[0] = nonNull(arguments[0]);
+  if (!id->isConstant()) {
+    Node* offset =
+        out().binary(Op::Multiply, out().emit(Op::ZeroExtend, Type::Long, {id}), graph_.longConstant(sizeof(Method*)));
+    Node* target =
+        out().emit(Op::LoadRaw, Type::Long, {out().binary(Op::Add, graph_.address(Method::idTable()), offset)});
+    return emitCall(target, std::move(arguments), linker.descriptor());
+  }
+  // The handle has checked the types, which the adapters then treat as Object.
+  for (Node*& argument : arguments) {
+    if (argument->type == Type::Reference) argument = out().pi(argument, nullptr, argument->facts);
+  }
+  Method& target = Method::byId(id->immediate);
+  bool isSelected = linker.kind >= MethodKind::LinkToVirtual && target.dispatchIndex != Method::kNotDispatched;
+  isSelected ? callSelected(target, std::move(arguments)) : callDirect(target, arguments);
+}
+
+void Parser::callDirect(Method& target, const Arguments& arguments) {
+  if (target.isLinker()) return callLinker(target, arguments);
+  if (target.dispatcher == nullptr) {
+    const BlockMap* map = nullptr;
+    if (Intrinsics(*this, target, arguments).expand() || (map = mapIfWorthInlining(target)) != nullptr) {
+      graph_.dependencies.push_back({&target, /*notOverridden=*/false});
+      if (map != nullptr) inlineCall(target, *map, arguments);
+      return;
+    }
+  }
+  emitCall(graph_.address(&target), arguments, target.descriptor());
+}
+
+void Parser::emitCall(Node* method, Arguments arguments, std::string_view descriptor) {
+  std::string_view result = vm::returnDescriptor(descriptor);
+  flushCounts();
+  arguments.insert(arguments.begin(), method);
+  Node* call = out().emit(Op::Call, typeOf(vm::basicTypeOf(result)), std::move(arguments));
+  call->facts = factsOf(result, method->isConstant() ? *pointerAt<Method>(method->immediate)->holder : *method_.holder);
+  finishCall(call, vm::basicTypeOf(result));
+  if (call->type != Type::Void) push(call);
+}
+
+Node* Parser::emitRuntimeCall(const void* function, Type type, Arguments arguments) {
+  forgetMemory();
+  return out().emit(Op::RuntimeCall, type, std::move(arguments), static_cast<int64_t>(addressOf(function)));
+}
+
+const BlockMap* Parser::mapIfWorthInlining(Method& target) {
+  if (target.decoded == nullptr || target.native != nullptr || target.has(vm::kDontInline)) return nullptr;
+  if (!speculates() && !isFullyLinked(target)) return nullptr;
+  bool isForced = target.has(vm::kForceInline) || target.has(vm::kLambdaFormCompiled);
+  int depth = 0;
+  int recursion = 0;
+  for (const Parser* parser = this; parser != nullptr; parser = parser->caller_) {
+    if (!parser->method_.isHidden() && !parser->method_.has(vm::kForceInline)) depth++;
+    if (&parser->method_ == &target) recursion++;
+  }
+  size_t size = target.code().bytecode.size();
+  double frequency = path_.block->frequency;
+  uint32_t nodes = graph_.nodeCount();
+  vm::CompiledCode* compiled = target.compiled;
+  bool isBig = compiled != nullptr && compiled->end - compiled->begin > kLargeCodeBytes;
+  bool pays = isForced || size <= kTrivialSize ? nodes < kNodeBudgetForForced
+              : size <= kSmallSize
+                  ? frequency >= kColdFrequency && nodes < kNodeBudgetForSmall && !isBig
+                  : size <= kLargeSize && frequency >= kHotFrequency && nodes < kNodeBudgetForLarge && !isBig;
+  if (!pays || (isForced ? recursion > kMaxDepth : depth > kMaxDepth || recursion > kMaxRecursion)) return nullptr;
+  auto [entry, isNew] = compilation_.blockMaps.try_emplace(&target);
+  if (isNew) entry->second = BlockMap::build(target, 0);
+  return entry->second.get();
+}
+
+void Parser::inlineCall(Method& target, const BlockMap& map, const Arguments& arguments) {
+  compilation_.thread.poll();
+  Parser callee(compilation_, target, map, this, stateAfter());
+  std::vector<Node*> locals = path_.locals;
+  std::vector<Node*> stack = path_.stack;
+  callee.path_ = takePath();
+  callee.enterMethod(arguments);
+  callee.parseBlocks();
+
+  auto resume = [&](std::vector<Path>& exits) {
+    path_ = merge(std::move(exits));
+    Node* value = path_.block != nullptr ? path_.stack[0] : nullptr;
+    path_.locals = locals;
+    path_.stack = stack;
+    return value;
+  };
+  if (Node* exception = resume(callee.throws_)) throwException(exception);
+  if (Node* result = resume(callee.returns_)) push(result);
+}
+
+}  // namespace ferry::jit

@@ -1,0 +1,21 @@
+// What happens to the graph between the parser and LLVM. Each pass leaves no replacement unapplied.
+#pragma once
+
+#include "jit/ir/graph.h"
+#include "vm/runtime/compile_broker.h"
+
+namespace ferry::jit {
+
+// Folds, merges equal values, and drops checks that are known to hold and values that nothing uses.
+void simplify(Graph& graph);
+
+// Replaces objects that never leave the method by their fields. False if there was none.
+bool eliminateAllocations(Graph& graph);
+
+// Moves loads, checks and guards out of loops, and takes the poll out of inner ones.
+void optimizeLoops(Graph& graph, const vm::CompileRequest& request);
+
+// Gives each access the barriers of this run that it does not have yet.
+void insertBarriers(Graph& graph);
+
+}  // namespace ferry::jit
