@@ -62,11 +62,9 @@ class LlvmCompiler final : public vm::Compiler {
     context.setDiscardValueNames(true);
     std::unique_ptr<llvm::Module> module = generator_.newModule(context);
     llvm::Function& function = *Lowering(graph, *code, *module, request.prints).lower();
-    if (request.prints && getenv("FERRY_IR")) module->print(llvm::errs(), nullptr);  // TUNING
-    optimize(function, generator_.target(), !graph.loops.empty());
-    if (request.prints && getenv("FERRY_IR")) module->print(llvm::errs(), nullptr);  // TUNING
+    optimizer_.optimize(function, !graph.loops.empty());
     if (checksItself(request)) requireNoFault(findFault(function), method);
-    placeStatepoints(function, generator_.target());
+    optimizer_.placeStatepoints(function);
     if (request.prints) std::fputs(listCode(graph, *code, generator_.assemblyOf(*module)).c_str(), stderr);
     if (!generator_.generate(*module, *code)) return vm::Refusal{"code-cache-full"};
     return code;
@@ -74,6 +72,7 @@ class LlvmCompiler final : public vm::Compiler {
 
  private:
   CodeGenerator generator_;
+  Optimizer optimizer_{generator_.target()};
 };
 
 }  // namespace

@@ -1,13 +1,12 @@
 #include "jit/backend/code_generator.h"
 
-#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/ExecutionEngine/RTDyldMemoryManager.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/DynamicLibrary.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "jit/backend/stack_maps.h"
@@ -19,6 +18,12 @@ constexpr const char* kLlvmOptions[] = {
     "ferry",
     // A loop's guarded copy is large, but it must exist for the other to have no guards.
     "-unswitch-threshold=2000",
+    // It would turn min and max into branches, which dynamic programming mispredicts.
+    "-x86-cmov-converter=false",
+    // These save a quarter of the back end's time, and the code is no slower.
+    "-disable-post-ra",
+    "-disable-x86-domain-reassignment",
+    "-cgpp-huge-func=0",
 };
 
 // Code and its constants go to the code cache. The stack maps are needed only until they have been read.
@@ -65,13 +70,15 @@ CodeGenerator::CodeGenerator() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::sys::DynamicLibrary::LoadLibraryPermanently(nullptr);
-  llvm::cl::ParseCommandLineOptions(std::size(kLlvmOptions), kLlvmOptions, "", nullptr, "FERRY_LLVM");  // TUNING
+  llvm::cl::ParseCommandLineOptions(std::size(kLlvmOptions), kLlvmOptions);
   auto host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
   host.setCodeModel(llvm::CodeModel::Small)
       .setRelocationModel(llvm::Reloc::PIC_)
       .setCodeGenOptLevel(llvm::CodeGenOptLevel::Default);
   host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
   target_ = llvm::cantFail(host.createTargetMachine());
+  llvm::MCContext* context = nullptr;
+  FERRY_ASSERT(!target_->addPassesToEmitMC(passes_, context, objectStream_));
 }
 
 CodeGenerator::~CodeGenerator() = default;
@@ -84,10 +91,11 @@ std::unique_ptr<llvm::Module> CodeGenerator::newModule(llvm::LLVMContext& contex
   return module;
 }
 
-bool CodeGenerator::generate(llvm::Module& module, vm::CompiledCode& code) const {
+bool CodeGenerator::generate(llvm::Module& module, vm::CompiledCode& code) {
   module.setDataLayout(target_->createDataLayout());
-  std::unique_ptr<llvm::MemoryBuffer> bytes = llvm::cantFail(llvm::orc::SimpleCompiler(*target_)(module));
-  auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile(*bytes));
+  objectFile_.clear();
+  passes_.run(module);
+  auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({objectFile_, ""}));
   CodeCacheMemory memory(code);
   llvm::RuntimeDyld linker(memory, memory);
   linker.setProcessAllSections(true);

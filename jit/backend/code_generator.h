@@ -1,6 +1,10 @@
 // LLVM's back end for this processor, writing into the VM's code cache.
 #pragma once
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Support/raw_ostream.h>
+
 #include <memory>
 #include <string>
 
@@ -23,12 +27,16 @@ class CodeGenerator {
   std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context) const;
 
   // Fills in the code's addresses and call sites. False if the code cache is full.
-  bool generate(llvm::Module& module, vm::CompiledCode& code) const;
+  bool generate(llvm::Module& module, vm::CompiledCode& code);
   // What `generate` would make of the module.
   std::string assemblyOf(const llvm::Module& module) const;
 
  private:
   std::unique_ptr<llvm::TargetMachine> target_;
+  llvm::SmallString<0> objectFile_;
+  llvm::raw_svector_ostream objectStream_{objectFile_};
+  // Setting these up costs more than running them on a small method.
+  llvm::legacy::PassManager passes_;
 };
 
 }  // namespace ferry::jit

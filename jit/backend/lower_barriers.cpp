@@ -71,8 +71,8 @@ void Lowering::lowerWatch(Node* watch) {
 void Lowering::lowerCount(Node* count) {
   Value* counter = threadField(offsetof(vm::ThreadState, counts) + count->immediate);
   llvm::LoadInst* before = ir_.CreateLoad(ir_.getInt64Ty(), counter);
-  setAlias(before, kCountsAlias);
-  setAlias(ir_.CreateStore(ir_.CreateAdd(before, valueOf(count->inputs[0])), counter), kCountsAlias);
+  setAlias(before, kCountsAlias + count->immediate);
+  setAlias(ir_.CreateStore(ir_.CreateAdd(before, valueOf(count->inputs[0])), counter), kCountsAlias + count->immediate);
 }
 
 }  // namespace ferry::jit

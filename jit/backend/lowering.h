@@ -20,7 +20,7 @@ constexpr unsigned kHeapAddressSpace = 1;
 constexpr AliasClass kInternalAlias = 1;
 constexpr AliasClass kSharedAlias = 2;
 constexpr AliasClass kStatusAlias = 3;
-constexpr AliasClass kCountsAlias = 4;
+constexpr AliasClass kCountsAlias = 128;  // Plus the counter's offset, so that each can stay in a register.
 
 class Lowering {
  public:

@@ -1,7 +1,7 @@
 #include "jit/backend/optimizer.h"
 
+#include <fmt/format.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Passes/PassBuilder.h>
 
 #include "jit/backend/late_operations.h"
 #include "vm/runtime/barriers.h"
@@ -9,40 +9,48 @@
 namespace ferry::jit {
 namespace {
 
-void run(llvm::Module& module, llvm::TargetMachine& target, const std::string& pipeline) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager callGraph;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&target);
-  builder.registerModuleAnalyses(modules);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  llvm::ModulePassManager passes;
-  llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
-}
+constexpr std::string_view kCombine = "instcombine<no-verify-fixpoint>";
+constexpr std::string_view kScalarPasses = "function(simplifycfg,early-cse<memssa>,{0},jump-threading,simplifycfg)";
+constexpr std::string_view kLoopPasses =
+    "function(loop-mssa(loop-rotate,licm{1}),simplifycfg,{0},loop(indvars,loop-deletion,loop-unroll-full),gvn,"
+    "simplifycfg,loop-vectorize,loop-load-elim,{0},simplifycfg,loop-unroll<O2>,{0},loop-mssa(licm),simplifycfg)";
 
 }  // namespace
 
-void optimize(llvm::Function& function, llvm::TargetMachine& target, bool hasLoops) {
-  const std::string combine = "instcombine<no-verify-fixpoint>";
-  std::string pipeline = "simplifycfg,early-cse<memssa>," + combine + ",jump-threading,simplifycfg";
-  if (hasLoops) {
-    // Unswitching makes the copy of a loop that runs while its guard group is open.
-    const std::string unswitch = vm::barriers.guard != nullptr ? ",simple-loop-unswitch<nontrivial>" : "";
-    pipeline += ",loop-mssa(loop-rotate,licm" + unswitch + "),simplifycfg," + combine +
-                ",loop(indvars,loop-deletion,loop-unroll-full),gvn,simplifycfg,loop-vectorize,loop-load-elim," +
-                combine + ",simplifycfg,loop-unroll<O2>," + combine + ",loop-mssa(licm),simplifycfg";
-  }
-  if (const char* other = getenv(hasLoops ? "FERRY_LOOP_PIPELINE" : "FERRY_PIPELINE")) pipeline = other;  // TUNING
-  run(*function.getParent(), target, "function(" + pipeline + ")");
+Optimizer::Optimizer(llvm::TargetMachine& target) : builder_(&target) {
+  builder_.registerModuleAnalyses(modules_);
+  builder_.registerFunctionAnalyses(functions_);
+  builder_.registerLoopAnalyses(loops_);
+  builder_.crossRegisterProxies(loops_, functions_, callGraph_, modules_);
+  // Unswitching makes the copy of a loop that runs while its guard group is open.
+  std::string_view unswitch = vm::barriers.guard != nullptr ? ",simple-loop-unswitch<nontrivial>" : "";
+  scalarPasses_ = parse(fmt::format(kScalarPasses, kCombine));
+  loopPasses_ = parse(fmt::format(kLoopPasses, kCombine, unswitch));
+  statepointPasses_ = parse("rewrite-statepoints-for-gc");
 }
 
-void placeStatepoints(llvm::Function& function, llvm::TargetMachine& target) {
-  run(*function.getParent(), target, "rewrite-statepoints-for-gc");
+void Optimizer::optimize(llvm::Function& function, bool hasLoops) {
+  run(scalarPasses_, *function.getParent());
+  if (hasLoops) run(loopPasses_, *function.getParent());
+}
+
+void Optimizer::placeStatepoints(llvm::Function& function) {
+  run(statepointPasses_, *function.getParent());
   expandLateOperations(*function.getParent());
+}
+
+llvm::ModulePassManager Optimizer::parse(const std::string& pipeline) {
+  llvm::ModulePassManager passes;
+  llvm::cantFail(builder_.parsePassPipeline(passes, pipeline));
+  return passes;
+}
+
+void Optimizer::run(llvm::ModulePassManager& passes, llvm::Module& module) {
+  passes.run(module, modules_);
+  // The results of analyses point into the module.
+  loops_.clear();
+  functions_.clear();
+  modules_.clear();
 }
 
 }  // namespace ferry::jit

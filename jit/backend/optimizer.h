@@ -1,15 +1,30 @@
-// The passes that LLVM runs. They are few: the graph has had the Java-specific ones, and compile time is dear.
+// LLVM's middle end: a short pipeline, since the graph's own passes have done what is particular to Java.
 #pragma once
 
-namespace llvm {
-class Function;
-class TargetMachine;
-}  // namespace llvm
+#include <llvm/Passes/PassBuilder.h>
 
 namespace ferry::jit {
 
-void optimize(llvm::Function& function, llvm::TargetMachine& target, bool hasLoops);
-// Afterwards every reference is relocated at every safepoint, and nothing may be optimised any more.
-void placeStatepoints(llvm::Function& function, llvm::TargetMachine& target);
+class Optimizer {
+ public:
+  explicit Optimizer(llvm::TargetMachine& target);
+
+  void optimize(llvm::Function& function, bool hasLoops);
+  // Afterwards references are ordinary pointers to LLVM, and nothing may be optimised any more.
+  void placeStatepoints(llvm::Function& function);
+
+ private:
+  llvm::ModulePassManager parse(const std::string& pipeline);
+  void run(llvm::ModulePassManager& passes, llvm::Module& module);
+
+  llvm::LoopAnalysisManager loops_;
+  llvm::FunctionAnalysisManager functions_;
+  llvm::CGSCCAnalysisManager callGraph_;
+  llvm::ModuleAnalysisManager modules_;
+  llvm::PassBuilder builder_;
+  llvm::ModulePassManager scalarPasses_;
+  llvm::ModulePassManager loopPasses_;
+  llvm::ModulePassManager statepointPasses_;
+};
 
 }  // namespace ferry::jit

@@ -78,7 +78,10 @@ void Parser::parseInstruction() {
       return throwException(nonNull(pop(Type::Reference)));
     case Opcode::iaload... Opcode::saload: return parseElementLoad(kTypedForms[distance(Opcode::iaload, opcode)]);
     case Opcode::iastore... Opcode::sastore: return parseElementStore(kTypedForms[distance(Opcode::iastore, opcode)]);
-    case Opcode::arraylength: return push(out().emit(Op::ArrayLength, Type::Int, {nonNull(pop(Type::Reference))}));
+    case Opcode::arraylength: {
+      Node* array = nonNull(pop(Type::Reference));
+      return push(out().emit(Op::ArrayLength, Type::Int, {array}));
+    }
     case Opcode::monitorenter:
     case Opcode::monitorexit: return parseMonitor();
     default: return parseLinked();
@@ -132,8 +135,10 @@ void Parser::parseArithmetic() {
   Op op = binaryOperation(opcode);
   if ((op == Op::Divide || op == Op::Remainder) && (result == Type::Int || result == Type::Long)) {
     Node* isNotZero = out().negation(out().equal(right, graph_.constant(result, 0)));
-    if (!isNotZero->isConstant(1))
-      right = out().pi(right, require(isNotZero, functionAddress(runtime::throwDivisionByZero)), {});
+    if (!isNotZero->isConstant(1)) {
+      Node* check = require(isNotZero, functionAddress(runtime::throwDivisionByZero));
+      right = out().pi(right, check, {});
+    }
   }
   push(out().binary(op, left, right));
 }

@@ -82,7 +82,8 @@ Node* Parser::checkedIndex(Node* array, Node* index) {
   Node* isInside = out().below(index, length);
   Node* wide = out().emit(Op::ZeroExtend, Type::Long, {index});
   if (isInside->isConstant(1)) return wide;
-  return out().pi(wide, require(isInside, functionAddress(runtime::throwIndexOutOfBounds), {index, length}), {});
+  Node* check = require(isInside, functionAddress(runtime::throwIndexOutOfBounds), {index, length});
+  return out().pi(wide, check, {});
 }
 
 Node* Parser::emitAccess(Op op, Type type, Arguments inputs, MemoryAccess access) {
@@ -277,7 +278,8 @@ void Parser::parseCheckCast() {
 void Parser::parseMonitor() {
   Node* object = pop(Type::Reference);
   if (bytecode_.opcode == Opcode::monitorenter) {
-    Node* node = out().emit(Op::MonitorEnter, Type::Void, {nonNull(object)});
+    object = nonNull(object);
+    Node* node = out().emit(Op::MonitorEnter, Type::Void, {object});
     node->state = stateAfter();
     node->completesWith = BasicType::Void;
     forgetMemory();

@@ -67,6 +67,7 @@ class Parser {
   };
 
   // parser.cpp: paths and states.
+  // Stale once the path has been split, so nothing among an emitter's arguments may call `require`.
   Emitter out() { return {graph_, path_.block}; }
   bool speculates() const { return compilation_.request.speculates; }
   void enterMethod(const Arguments& arguments);

@@ -261,7 +261,7 @@ std::vector<Method*> layOutClass(Class& type) {
     static_cast<gc::Layout&>(hub) = layOutInstances(type);
   } else if (type.isArray()) {
     static_cast<gc::Layout&>(hub) = layOutElements(*type.component);
-    hub.elementClassWord = type.component->hub->classWord();
+    if (!type.component->isPrimitive()) hub.elementClassWord = type.component->hub->classWord();
   }
   type.hub = &newHub(hub, tables.vtable);
   placeInHierarchy(type, std::move(tables.secondaries));

@@ -58,6 +58,12 @@ bool& queuedFlag(const CompileRequest& request) {
   return request.osrBci ? history.isLoopQueued : history.isQueued;
 }
 
+std::vector<Job>::iterator findJob(const Method& method, bool isForLoop) {
+  return std::ranges::find_if(queue, [&](const Job& job) {
+    return job.request.method == &method && job.request.osrBci.has_value() == isForLoop;
+  });
+}
+
 // The job whose method has been hottest while it waited.
 CompileRequest takeHottest(Thread& thread) {
   BlockedScope blocked(thread);
@@ -69,6 +75,8 @@ CompileRequest takeHottest(Thread& thread) {
     auto gained = static_cast<double>(heatOf(historyOf(*job.request.method))) - static_cast<double>(job.heatWhenQueued);
     return gained / static_cast<double>(now - job.queuedNanos + kSmoothingNanos);
   });
+  // A method that is called again and again may never need an entry at a loop.
+  if (auto atCall = findJob(*hottest->request.method, /*isForLoop=*/false); atCall != queue.end()) hottest = atCall;
   CompileRequest request = hottest->request;
   queue.erase(hottest);
   return request;
@@ -76,11 +84,15 @@ CompileRequest takeHottest(Thread& thread) {
 
 void publish(CompiledCode& code) {
   std::scoped_lock lock(mutex);
-  if (code.osrBci) {
-    historyOf(*code.method).loopEntries.push_back(&code);
-  } else {
-    code.method->compiled = &code;
-    code.method->updateEntry();
+  CompileHistory& history = historyOf(*code.method);
+  if (code.osrBci) return history.loopEntries.push_back(&code);
+  code.method->compiled = &code;
+  code.method->updateEntry();
+  // Only a call that goes on in the interpreter for long still needs an entry at its loop.
+  history.loopIterations = 0;
+  if (auto job = findJob(*code.method, /*isForLoop=*/true); job != queue.end()) {
+    queue.erase(job);
+    history.isLoopQueued = false;
   }
 }
 

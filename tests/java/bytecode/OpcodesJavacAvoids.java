@@ -1,5 +1,5 @@
 // swap, nop, goto_w, the narrow forms of dup2, an irreducible loop, and the narrowing that stores and returns imply.
-// allow-jit: deoptimized
+// allow-jit: deoptimized refused
 
 import static support.Opcodes.*;
 

@@ -1,5 +1,6 @@
 // A failed initialiser runs once. Exceptions are wrapped and errors are not; the class and its subclasses stay
-// unusable. allow-jit: deoptimized
+// unusable.
+// allow-jit: deoptimized
 public class InitializationFails {
   static int runs;
   static Runnable leaked;

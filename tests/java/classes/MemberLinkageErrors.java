@@ -1,5 +1,6 @@
 // A reference to a member that is missing, of the wrong kind or inaccessible fails when it runs, each time, hot or
-// cold. allow-jit: deoptimized
+// cold.
+// allow-jit: deoptimized
 
 import static support.Opcodes.*;
 

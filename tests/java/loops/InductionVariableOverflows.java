@@ -1,5 +1,6 @@
 // Near the ends of the int range the counter wraps, so a trip count worked out in advance, or a strip's limit, is
-// wrong. allow-jit: deoptimized
+// wrong.
+// allow-jit: deoptimized
 public class InductionVariableOverflows {
   static long upTo(int from, int to) {
     long sum = 0;
