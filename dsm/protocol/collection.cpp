@@ -1,0 +1,86 @@
+#include "dsm/protocol/collection.h"
+
+namespace ferry::dsm {
+namespace {
+
+constexpr size_t kMarksPerMessage = 16 * kKiB;
+
+}  // namespace
+
+void Collection::on(const CollectRequest& /*request*/) {
+  if (wave_.phase == Phase::Resume) startWave(Phase::Drain, std::nullopt);
+}
+
+void Collection::startWave(Phase phase, std::optional<uint64_t> receivedBefore) {
+  wave_ = {.phase = phase, .missingReplies = context_.config.nodes, .receivedBefore = receivedBefore};
+  for (NodeId node = 0; node < context_.config.nodes; node++) context_.send(node, Probe{phase});
+}
+
+void Collection::on(const ProbeReply& reply) {
+  wave_.sent += reply.sent;
+  wave_.received += reply.received;
+  if (--wave_.missingReplies > 0) return;
+  if (wave_.phase == Phase::Sweep) return startWave(Phase::Resume, std::nullopt);
+  // All that was sent by this wave had arrived by the one before, so between the two nothing was in flight.
+  if (wave_.receivedBefore != wave_.sent) return startWave(wave_.phase, wave_.received);
+  startWave(wave_.phase == Phase::Drain ? Phase::Mark : Phase::Sweep, std::nullopt);
+}
+
+void Collection::on(const Probe& probe) {
+  if (probe.phase != phase_) enter(probe.phase);
+  owesReply_ = isRunning();
+}
+
+void Collection::answerProbeIfQuiet() {
+  if (!owesReply_ || isStopping_ || replicas_.awaitsHandshake()) return;
+  owesReply_ = false;
+  context_.send(kMaster, ProbeReply{context_.workSent, context_.workReceived});
+}
+
+void Collection::enter(Phase phase) {
+  phase_ = phase;
+  switch (phase) {
+    case Phase::Drain: isStopping_ = true; return context_.host.stopThreads();
+    // A stopped thread can hold up a queue, and then the owner is not yet the node that the directory names.
+    case Phase::Mark: return mark(context_.self, faults_.unitsInDemand(), context_.host.traceRoots());
+    case Phase::Sweep: return sweep();
+    case Phase::Resume: return context_.host.resumeThreads();
+  }
+}
+
+void Collection::on(NodeId from, const Marks& marks) { mark(from, marks.units, {}); }
+
+// Marks go to a unit's directory, and from there to the nodes that must keep it.
+void Collection::mark(NodeId from, const std::vector<UnitId>& told, const std::vector<UnitId>& reached) {
+  std::map<NodeId, Marks> batches;
+  auto markOne = [&](UnitId unit, NodeId informant) {
+    if (!marked_.insert(unit.bits).second) return;
+    std::vector<NodeId> keepers = {context_.config.directoryOf(unit)};
+    if (keepers.front() == context_.self) {
+      keepers = {unit.exporter()};
+      if (const Record* record = context_.records.find(unit)) {
+        keepers.insert(keepers.end(), {record->lastOwner, record->lastLocker});
+      }
+    }
+    for (NodeId keeper : keepers) {
+      if (keeper == context_.self || keeper == informant) continue;
+      std::vector<UnitId>& batch = batches[keeper].units;
+      if (batch.size() == kMarksPerMessage) context_.send(keeper, Marks{std::exchange(batch, {})});
+      if (batch.empty() || batch.back() != unit) batch.push_back(unit);
+    }
+  };
+  for (UnitId unit : told) markOne(unit, from);
+  for (UnitId unit : reached) markOne(unit, context_.self);
+  for (UnitId unit : context_.host.traceFrom(told)) markOne(unit, context_.self);
+  for (auto& [keeper, batch] : batches) context_.send(keeper, std::move(batch));
+}
+
+void Collection::sweep() {
+  auto isDead = [&](UnitId unit) { return !marked_.contains(unit.bits); };
+  context_.records.eraseIf([&](const Record& record) { return isDead(record.unit); });
+  threads_.forget(isDead);
+  marked_ = std::unordered_set<uint64_t>();
+  context_.host.sweep();
+}
+
+}  // namespace ferry::dsm

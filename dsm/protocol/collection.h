@@ -1,0 +1,64 @@
+// The cluster-wide collection, which frees shared garbage, cycles included. The master leads it through four phases:
+//
+//     Drain    every node stops its threads, and the messages under way come to an end
+//     Mark     every node traces from its roots, and passes on the shared units that it reaches
+//     Sweep    every node forgets the units that it has not marked
+//     Resume   only now, so that no node sweeps what another has just made
+//
+// The first two end when no message is in flight, which the master finds by Mattern's four-counter method: it sums
+// what all nodes have sent and received, until two waves in a row give one and the same number throughout.
+//
+// Invariant after Mark: a unit that is marked anywhere is marked at its directory, exporter, owner and token holder.
+// A node traces through its own valid copies too, since a thread may yet load any reference that they hold.
+#pragma once
+
+#include <unordered_set>
+
+#include "dsm/protocol/faults.h"
+#include "dsm/protocol/threads.h"
+
+namespace ferry::dsm {
+
+class Collection {
+ public:
+  Collection(Context& context, Replicas& replicas, Faults& faults, Threads& threads)
+      : context_(context), replicas_(replicas), faults_(faults), threads_(threads) {}
+
+  void threadsStopped() { isStopping_ = false; }
+  // A node answers a probe only when nothing but a message can make it send again.
+  void answerProbeIfQuiet();
+
+  void on(const CollectRequest& request);
+  void on(const Probe& probe);
+  void on(const ProbeReply& reply);
+  void on(NodeId from, const Marks& marks);
+
+  bool isRunning() const { return phase_ != Phase::Resume; }
+
+ private:
+  // The master's view.
+  struct Wave {
+    Phase phase = Phase::Resume;
+    NodeId missingReplies = 0;
+    uint64_t sent = 0;
+    uint64_t received = 0;
+    std::optional<uint64_t> receivedBefore;  // In the previous wave of this phase.
+  };
+
+  void startWave(Phase phase, std::optional<uint64_t> receivedBefore);
+  void enter(Phase phase);
+  void mark(NodeId from, const std::vector<UnitId>& told, const std::vector<UnitId>& reached);
+  void sweep();
+
+  Context& context_;
+  Replicas& replicas_;
+  Faults& faults_;
+  Threads& threads_;
+  Wave wave_;
+  Phase phase_ = Phase::Resume;
+  bool isStopping_ = false;
+  bool owesReply_ = false;
+  std::unordered_set<uint64_t> marked_;
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,44 @@
+#include "dsm/protocol/context.h"
+
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+namespace {
+
+template <typename... Kinds>
+bool isOneOf(const Body& body) {
+  return (std::holds_alternative<Kinds>(body) || ...);
+}
+
+}  // namespace
+
+Record& Context::record(UnitId unit) {
+  if (Record* found = records.find(unit)) return *found;
+  bool isOurs = unit.exporter() == self;
+  auto exporter = static_cast<uint8_t>(unit.exporter());
+  return records.append({.unit = unit,
+                         .holders = {},
+                         .version = 0,
+                         .state = isOurs ? State::Writable : State::Invalid,
+                         .strong = isOurs && host.hasVolatileField(unit),
+                         .hasToken = isOurs,
+                         .lastOwner = exporter,
+                         .lastLocker = exporter});
+}
+
+void Context::send(NodeId to, Body body, std::vector<Copy> copies) {
+  if (to == self) {
+    FERRY_ASSERT(copies.empty());
+    loopback.push_back(std::move(body));
+    return;
+  }
+  Message message{.notices = {}, .clock = {}, .copies = std::move(copies), .body = std::move(body)};
+  // R4: whatever a message lets its receiver see, the notices of all earlier writes are there first.
+  if (config.followsR4 || isOneOf<Token, Push, PushAck, Heartbeat>(message.body)) notices.stamp(to, message);
+  if (isWork(message.body)) workSent++;
+  host.send(to, message);
+}
+
+bool Context::isWork(const Body& body) { return !isOneOf<Heartbeat, CollectRequest, Probe, ProbeReply>(body); }
+
+}  // namespace ferry::dsm

@@ -1,0 +1,60 @@
+// What the parts of a node share: the record of each unit, the notices, and the way out.
+#pragma once
+
+#include "dsm/protocol/config.h"
+#include "dsm/protocol/host.h"
+#include "dsm/protocol/node_set.h"
+#include "dsm/protocol/notices.h"
+
+namespace ferry::dsm {
+
+// In the last three this node is the unit's one owner, and has its newest data.
+enum class State : uint8_t {
+  Invalid,
+  Copy,       // Readable. It may be stale, but no notice here says so.
+  Protected,  // Readable, and no thread is writing, so copies may leave.
+  Closing,    // Guarded against writes, but a thread may write on until the handshake is over.
+  Writable,   // No copy of this version exists.
+};
+
+// All that a node keeps about a unit while nothing is happening to it.
+struct Record {
+  UnitId unit;
+  // At the owner: who has a valid copy. Under an update protocol, who has ever had one, unless the unit is strong.
+  NodeSet holders;
+  Version version : kCounterBits;
+  State state : 3;
+  bool strong : 1;
+  bool hasToken : 1;
+  // At the directory: the last node to have asked for ownership, and for the token. It has it, or soon will.
+  uint8_t lastOwner;
+  uint8_t lastLocker;
+
+  bool isOwned() const { return state >= State::Protected; }
+};
+static_assert(sizeof(Record) == 24 && kNodeBits == 8);
+
+struct Context {
+  Context(NodeId self, const Config& config, Host& host)
+      : self(self), config(config), host(host), notices(self, config.nodes) {}
+
+  // A unit without a record is as it was exported: all of it is with the exporter. So exporting costs nothing.
+  Record& record(UnitId unit);
+
+  // A message to this node itself waits in `loopback` for the end of the event, so handlers never nest.
+  void send(NodeId to, Body body, std::vector<Copy> copies = {});
+
+  // Could this message give its receiver something to do with the heap? Then a collection waits for it.
+  static bool isWork(const Body& body);
+
+  const NodeId self;
+  const Config config;
+  Host& host;
+  UnitTable<Record> records;
+  Notices notices;
+  std::deque<Body> loopback;
+  uint64_t workSent = 0;
+  uint64_t workReceived = 0;
+};
+
+}  // namespace ferry::dsm

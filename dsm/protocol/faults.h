@@ -1,0 +1,59 @@
+// Serving faults. Each unit in demand has one queue, in which this node's threads and other nodes take turns.
+//
+// Invariant: a node has at most one request out for a unit. Serving the head of a queue waits only for a handshake,
+// for acknowledgements that are given at once, or for a woken thread to run: never for another unit (R9).
+#pragma once
+
+#include "dsm/protocol/propagation.h"
+
+namespace ferry::dsm {
+
+class Faults {
+ public:
+  Faults(Context& context, Replicas& replicas, Propagation& propagation)
+      : context_(context), replicas_(replicas), propagation_(propagation) {}
+
+  void fault(ThreadId thread, UnitId unit, Access access);
+  // Does all that can now be done for the unit's queue, if it has one.
+  void advance(UnitId unit);
+
+  void on(const Forward& forward);
+  void on(const ReadReply& reply);
+  void on(const Grant& grant);
+  void on(NodeId from, const Invalidate& invalidate);
+  void on(const InvalidateAck& ack);
+
+  bool isInDemand(UnitId unit) const { return queues_.contains(unit); }
+  std::vector<UnitId> unitsInDemand() const;
+
+ private:
+  struct Turn {
+    Request request;
+    ThreadId thread;  // If the requester is this node.
+  };
+
+  struct Queue {
+    std::vector<Turn> turns;
+    bool hasAsked = false;
+    bool isServing = false;  // The first turn is under way, and waits for a handshake or for acknowledgements.
+    unsigned staleReplies = 0;
+    size_t missingAcks = 0;
+    Continuation afterAcks;
+  };
+
+  void resumePermitted(Queue& queue, const Record& record);
+  void ask(Queue& queue, const Record& record);
+  void serveThread(Record& record, Access access);
+  void servePeer(Record& record, const Request& request);
+  void answer(const Request& request, const std::vector<UnitId>& spares);
+  void invalidateCopies(Record& record, NodeId writer, Continuation then);
+  void finishTurn(UnitId unit);
+  Queue& queueOf(UnitId unit);
+
+  Context& context_;
+  Replicas& replicas_;
+  Propagation& propagation_;
+  std::map<UnitId, Queue> queues_;
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,126 @@
+// All that nodes say to each other. A connection delivers in order and loses nothing; no order holds between two.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "dsm/protocol/ids.h"
+
+namespace ferry::dsm {
+
+// Copies of `unit` older than `version` are out of date. This is the `sequence`th notice that `origin` has made.
+struct Notice {
+  UnitId unit;
+  Version version = 0;
+  NodeId origin = 0;
+  Sequence sequence = 0;
+};
+
+// The sender has heard of all that `origin` announced, up to `sequence`.
+struct ClockEntry {
+  NodeId origin = 0;
+  Sequence sequence = 0;
+};
+
+struct Copy {
+  UnitId unit;
+  Version version = 0;
+  bool strong = false;
+  Bytes contents;  // Only hosts look inside.
+};
+
+// Faults. A Request goes to the directory, which sends it on to the owner as a Forward.
+struct Request {
+  UnitId unit;
+  NodeId requester = 0;
+  Access access;
+  std::optional<Version> held;  // The requester's valid copy, which a Grant need not repeat.
+};
+struct Forward {
+  Request request;
+};
+struct ReadReply {
+  UnitId unit;
+};
+struct Grant {
+  UnitId unit;
+  Version version = 0;
+  std::vector<NodeId> holders;
+};
+struct UnlockRecord {
+  UnitId unit;
+};
+struct Invalidate {
+  UnitId unit;
+};
+struct InvalidateAck {
+  UnitId unit;
+};
+
+// Monitors.
+struct TokenRequest {
+  UnitId object;
+};
+struct TokenForward {
+  UnitId object;
+  NodeId requester = 0;
+};
+struct Token {
+  UnitId object;
+  std::vector<Waiter> waitSet;
+};
+struct Notify {
+  ThreadId thread = 0;
+};
+
+// Threads. A SignalRequest goes to the directory of the Thread object, which knows where the thread runs.
+struct SignalRequest {
+  UnitId thread;
+  Signal signal = Signal::Start;
+  // Only for a start.
+  NodeId place = 0;
+  Bytes reference;  // What the host there needs to make a replica of the Thread object.
+};
+struct SignalForward {
+  UnitId thread;
+  Signal signal = Signal::Start;
+  Bytes reference;
+};
+
+// These exist for the notices, clock and copies that go with them.
+struct Push {};
+struct PushAck {};
+struct Heartbeat {};
+
+// The host's own business, such as a class definition or a call of a native.
+struct Post {
+  Bytes payload;
+};
+
+// The cluster-wide collection.
+enum class Phase : uint8_t { Drain, Mark, Sweep, Resume };
+struct CollectRequest {};
+struct Probe {
+  Phase phase = Phase::Drain;
+};
+struct ProbeReply {
+  uint64_t sent = 0;
+  uint64_t received = 0;
+};
+struct Marks {
+  std::vector<UnitId> units;
+};
+
+using Body = std::variant<Request, Forward, ReadReply, Grant, UnlockRecord, Invalidate, InvalidateAck, TokenRequest,
+                          TokenForward, Token, Notify, SignalRequest, SignalForward, Push, PushAck, Heartbeat, Post,
+                          CollectRequest, Probe, ProbeReply, Marks>;
+
+// The receiver takes the parts in this order.
+struct Message {
+  std::vector<Notice> notices;
+  std::vector<ClockEntry> clock;  // The entries that changed since the last message on this connection.
+  std::vector<Copy> copies;       // What was asked for, read-ahead and updates alike.
+  Body body;
+};
+
+}  // namespace ferry::dsm

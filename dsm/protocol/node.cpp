@@ -1,0 +1,169 @@
+#include "dsm/protocol/node.h"
+
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+namespace {
+
+template <typename... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+template <typename... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
+
+}  // namespace
+
+Node::Node(NodeId self, const Config& config, Host& host) : context_(self, config, host) {
+  FERRY_ASSERT(self < config.nodes && config.nodes <= kMaxNodes);
+}
+
+void Node::receive(NodeId from, const Message& message) {
+  if (Context::isWork(message.body)) context_.workReceived++;
+  context_.notices.learn(from, message);
+  for (const Notice& notice : message.notices) replicas_.apply(notice);
+  for (const Copy& copy : message.copies) replicas_.install(copy);
+  dispatch(from, message.body);
+  // A spare copy may be just what a thread is waiting for.
+  for (const Copy& copy : message.copies) faults_.advance(copy.unit);
+  settle();
+}
+
+void Node::dispatch(NodeId from, const Body& body) {
+  Host& host = context_.host;
+  std::visit(Overloaded{
+                 [&](const Request& request) { directory_.on(request); },
+                 [&](const UnlockRecord& unlock) { directory_.on(unlock); },
+                 [&](const TokenRequest& request) { directory_.on(from, request); },
+                 [&](const Forward& forward) { faults_.on(forward); },
+                 [&](const ReadReply& reply) { faults_.on(reply); },
+                 [&](const Grant& grant) { faults_.on(grant); },
+                 [&](const Invalidate& invalidate) { faults_.on(from, invalidate); },
+                 [&](const InvalidateAck& ack) { faults_.on(ack); },
+                 [&](const TokenForward& forward) { tokens_.on(forward); },
+                 [&](const Token& token) { tokens_.on(token); },
+                 [&](const Notify& notify) { host.wakeWaiter(notify.thread); },
+                 [&](const SignalRequest& request) { threads_.on(request); },
+                 [&](const SignalForward& forward) { host.signalThread(forward); },
+                 [&](const Push&) { context_.send(from, PushAck{}); },
+                 [&](const PushAck& ack) { propagation_.on(ack); },
+                 [&](const Heartbeat&) {},
+                 [&](const Post& post) { host.deliver(from, post.payload); },
+                 [&](const CollectRequest& request) { collection_.on(request); },
+                 [&](const Probe& probe) { collection_.on(probe); },
+                 [&](const ProbeReply& reply) { collection_.on(reply); },
+                 [&](const Marks& marks) { collection_.on(from, marks); },
+             },
+             body);
+}
+
+void Node::settle() {
+  do {
+    for (; !context_.loopback.empty(); context_.loopback.pop_front()) {
+      dispatch(context_.self, context_.loopback.front());
+    }
+    collection_.answerProbeIfQuiet();
+  } while (!context_.loopback.empty());
+  // During a collection a node sends work only in answer to work.
+  if (!collection_.isRunning()) propagation_.keepNoticesBounded();
+  replicas_.startHandshakeIfDue();
+}
+
+void Node::sendAndSettle(NodeId to, Body body) {
+  context_.send(to, std::move(body));
+  settle();
+}
+
+void Node::heartbeat() { propagation_.heartbeat(); }
+
+void Node::post(NodeId to, Bytes payload) { sendAndSettle(to, Post{std::move(payload)}); }
+
+void Node::fault(ThreadId thread, UnitId unit, Access access) {
+  faults_.fault(thread, unit, access);
+  settle();
+}
+
+void Node::faultDone(UnitId unit) {
+  replicas_.unpin(unit);
+  faults_.advance(unit);
+  settle();
+}
+
+void Node::handshakeDone() {
+  replicas_.handshakeDone();
+  settle();
+}
+
+void Node::release() {
+  propagation_.release();
+  settle();
+}
+
+void Node::acquireToken(ThreadId thread, UnitId object) {
+  tokens_.acquire(thread, object);
+  settle();
+}
+
+void Node::offerToken(UnitId object, bool isContendedHere) {
+  tokens_.offer(object, isContendedHere);
+  settle();
+}
+
+void Node::notify(Waiter waiter) { sendAndSettle(waiter.node, Notify{waiter.thread}); }
+
+void Node::startThread(UnitId thread, NodeId place, Bytes reference) {
+  sendAndSettle(context_.config.directoryOf(thread), SignalRequest{thread, Signal::Start, place, std::move(reference)});
+}
+
+void Node::unpark(UnitId thread) {
+  sendAndSettle(context_.config.directoryOf(thread), SignalRequest{thread, Signal::Unpark, 0, {}});
+}
+
+void Node::interrupt(UnitId thread) {
+  sendAndSettle(context_.config.directoryOf(thread), SignalRequest{thread, Signal::Interrupt, 0, {}});
+}
+
+bool Node::mustKeep(UnitId unit) const {
+  const Record* record = recordOf(unit);
+  return unit.exporter() == context_.self || (record != nullptr && (record->isOwned() || record->hasToken)) ||
+         faults_.isInDemand(unit) || replicas_.isPinned(unit);
+}
+
+// An invalid unit's contents still count while a resumed thread is to read them, or a Grant may come without data.
+bool Node::hasContents(UnitId unit) const {
+  const Record* record = recordOf(unit);
+  if (record == nullptr) return unit.exporter() == context_.self;
+  return record->state != State::Invalid || faults_.isInDemand(unit) || replicas_.isPinned(unit);
+}
+
+// The owner is not told. It may send an invalidation or an update in vain.
+void Node::forget(const std::function<bool(UnitId)>& wasFreed) {
+  for (Record& record : context_.records) {
+    if (!wasFreed(record.unit)) continue;
+    FERRY_ASSERT(!mustKeep(record.unit));
+    record.state = State::Invalid;
+  }
+  context_.records.eraseIf([&](const Record& record) {
+    return wasFreed(record.unit) && context_.config.directoryOf(record.unit) != context_.self;
+  });
+}
+
+void Node::collect() { sendAndSettle(kMaster, CollectRequest{}); }
+
+void Node::threadsStopped() {
+  collection_.threadsStopped();
+  settle();
+}
+
+size_t Node::metadataBytes() const {
+  size_t bytes = context_.records.bytes() + context_.notices.bytes() + threads_.bytes();
+  for (const Record& record : context_.records) bytes += record.holders.heapBytes();
+  return bytes;
+}
+
+bool Node::isIdle() const {
+  return directory_.isIdle() && faults_.unitsInDemand().empty() && tokens_.isIdle() && propagation_.isIdle() &&
+         !replicas_.awaitsHandshake() && !collection_.isRunning();
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,97 @@
+// One node's share of the shared heap, as a state machine: an event goes in, and calls to the Host come out. It has no
+// sockets, threads or clock, and never looks inside an object. docs/protocols.md gives the rules, R1 to R9, and says
+// how each event and each call to the Host maps onto the VM.
+//
+// The caller serializes events. None of them blocks: a thread that must wait does so afterwards, until Host::resume.
+// An access that passes its guard, a monitor whose token is Here, an acquire, and exporting an object are not events.
+#pragma once
+
+#include "dsm/protocol/collection.h"
+#include "dsm/protocol/directory.h"
+#include "dsm/protocol/tokens.h"
+
+namespace ferry::dsm {
+
+class Node {
+ public:
+  Node(NodeId self, const Config& config, Host& host);
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+
+  // --- From the network and the timer. ---
+
+  // The host has first made a replica of each object that the message's copies are of or refer to.
+  void receive(NodeId from, const Message& message);
+  // Spreads notices and clocks, so that tables empty and a thread that polls a plain field sees it change.
+  void heartbeat();
+  // Sends the host's own message. What happened before it here is visible after it there.
+  void post(NodeId to, Bytes payload);
+
+  // --- Accesses. ---
+
+  // The guard was closed. Once resumed, the thread calls faultDone, and then makes its access without polling and
+  // without testing the guard again. The unit may be closed at once, but its data stays until the thread's next poll.
+  void fault(ThreadId thread, UnitId unit, Access access);
+  void faultDone(UnitId unit);
+  void handshakeDone();
+  // For a synchronizing write to a shared object, a start or wake-up of a thread, and an exit from a shared monitor
+  // that no local thread is about to enter (R1). It can be skipped unless releaseHasWork, which changes only in an
+  // event, and is never true under a lazy protocol. The thread does not wait; tokens do.
+  void release();
+  bool releaseHasWork() const { return propagation_.releaseHasWork(); }
+
+  // --- Monitors. The thread holds the local monitor. ---
+
+  // It has just taken it, and found the token Away.
+  void acquireToken(ThreadId thread, UnitId object);
+  // It is about to exit or wait, and found the token Wanted. `isContendedHere` promises that a local thread will enter.
+  void offerToken(UnitId object, bool isContendedHere);
+  // It has removed this thread from the wait set.
+  void notify(Waiter waiter);
+
+  // --- Threads whose Thread object is shared. Joining is a wait on that object, as in the JDK. ---
+
+  void startThread(UnitId thread, NodeId place, Bytes reference);
+  void unpark(UnitId thread);
+  void interrupt(UnitId thread);
+
+  // --- Collections. ---
+
+  // Is the unit's object a root of a local collection?
+  bool mustKeep(UnitId unit) const;
+  // If not, a collection does not follow the unit's references, and clears them.
+  bool hasContents(UnitId unit) const;
+  // After a local collection, for the replicas that it freed.
+  void forget(const std::function<bool(UnitId)>& wasFreed);
+  // Asks for a cluster-wide collection. Host::resumeThreads tells of its end.
+  void collect();
+  void threadsStopped();
+
+  // --- For statistics and tests. ---
+
+  // Null if the unit is as it was exported, or unknown here.
+  const Record* recordOf(UnitId unit) const { return context_.records.find(unit); }
+  size_t recordCount() const { return context_.records.size() + threads_.size(); }
+  size_t noticeCount() const { return context_.notices.size(); }
+  // The state that grows with the number of shared objects.
+  size_t metadataBytes() const;
+  // Nothing is asked for, queued or awaited.
+  bool isIdle() const;
+
+ private:
+  void dispatch(NodeId from, const Body& body);
+  void sendAndSettle(NodeId to, Body body);
+  // Ends every event.
+  void settle();
+
+  Context context_;
+  Directory directory_{context_};
+  Threads threads_{context_};
+  Replicas replicas_{context_};
+  Propagation propagation_{context_, replicas_};
+  Faults faults_{context_, replicas_, propagation_};
+  Tokens tokens_{context_, propagation_};
+  Collection collection_{context_, replicas_, faults_, threads_};
+};
+
+}  // namespace ferry::dsm

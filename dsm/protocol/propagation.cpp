@@ -1,0 +1,101 @@
+#include "dsm/protocol/propagation.h"
+
+#include <set>
+
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+
+void Propagation::release() {
+  if (!releaseHasWork()) return;
+  released_ = context_.notices.ownSequence();
+  releaseIsDue_ = true;
+  if (isIdle()) push();
+}
+
+void Propagation::afterReleases(Continuation then) {
+  if (isIdle() || !context_.config.isEager()) return then();
+  (releaseIsDue_ ? afterNextPush_ : afterThisPush_).push_back(std::move(then));
+}
+
+std::vector<UnitId> Propagation::lazyUpdatesFor(NodeId peer) {
+  return context_.config.isEager() ? std::vector<UnitId>() : updatesFor(peer);
+}
+
+// Only the writer sends data. A notice that another node passes on invalidates, in every protocol.
+std::vector<UnitId> Propagation::updatesFor(NodeId peer) {
+  if (!context_.config.updates()) return {};
+  std::vector<UnitId> units;
+  size_t bytes = 0;
+  for (UnitId unit : context_.notices.takeOwnWrites(peer)) {
+    const Record* record = context_.records.find(unit);
+    if (record == nullptr || !record->isOwned() || record->strong || !record->holders.contains(peer)) continue;
+    bytes += context_.host.bytesOf(unit);
+    if (bytes > context_.config.updateBytes) break;
+    units.push_back(unit);
+  }
+  return units;
+}
+
+// Breadth first. Strong units are left out, since each copy of one costs its next writer a round trip.
+void Propagation::addReadAhead(NodeId peer, UnitId unit, std::vector<UnitId>& units) {
+  size_t budget = context_.config.readAheadBytes;
+  if (budget == 0) return;
+  std::set<UnitId> seen = {unit};
+  for (std::deque<UnitId> frontier = {unit}; !frontier.empty(); frontier.pop_front()) {
+    for (UnitId next : context_.host.successorsOf(frontier.front())) {
+      if (next.exporter() != context_.self && context_.records.find(next) == nullptr) continue;
+      const Record& record = context_.record(next);
+      if (!record.isOwned() || record.strong || record.holders.contains(peer) || !seen.insert(next).second) continue;
+      size_t bytes = context_.host.bytesOf(next);
+      if (bytes > budget) return;
+      budget -= bytes;
+      units.push_back(next);
+      frontier.push_back(next);
+    }
+  }
+}
+
+void Propagation::sendWithUpdates(NodeId peer, Body body, const std::vector<UnitId>& units) {
+  replicas_.protect(units, [this, peer, body = std::move(body), units]() mutable {
+    context_.send(peer, std::move(body), replicas_.spareCopiesFor(peer, units));
+  });
+}
+
+void Propagation::keepNoticesBounded() {
+  if (!isIdle() || context_.notices.size() <= context_.config.noticeLimit) return;
+  context_.notices.trim();
+  if (context_.notices.size() > context_.config.noticeLimit / 2) push();
+}
+
+void Propagation::heartbeat() {
+  context_.notices.trim();
+  for (NodeId peer = 0; peer < context_.config.nodes; peer++) {
+    if (peer != context_.self) context_.send(peer, Heartbeat{});
+  }
+}
+
+void Propagation::on(const PushAck& /*ack*/) {
+  FERRY_ASSERT(missingAcks_ > 0);
+  if (--missingAcks_ == 0) finishPush();
+}
+
+void Propagation::push() {
+  bool isRelease = std::exchange(releaseIsDue_, false);
+  afterThisPush_ = std::exchange(afterNextPush_, {});
+  for (NodeId peer = 0; peer < context_.config.nodes; peer++) {
+    if (peer == context_.self) continue;
+    std::vector<UnitId> updates = isRelease ? updatesFor(peer) : std::vector<UnitId>();
+    if (updates.empty() && !context_.notices.lags(peer)) continue;
+    missingAcks_++;
+    sendWithUpdates(peer, Push{}, updates);
+  }
+  if (isIdle()) finishPush();
+}
+
+void Propagation::finishPush() {
+  for (Continuation& then : std::exchange(afterThisPush_, {})) then();
+  if (releaseIsDue_) push();
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,51 @@
+// When news of a write travels, and whether the data goes with it. This is all that tells the four protocols apart.
+//
+//             invalidate                            update
+//     lazy    notices ride on other messages        so does the data, on a token or the answer to a fault
+//     eager   a release pushes notices to all       the push brings the data
+//
+// Nothing here is needed for safety, which R4 gives: a notice may always come early, and a spare copy may be left out.
+#pragma once
+
+#include "dsm/protocol/replicas.h"
+
+namespace ferry::dsm {
+
+class Propagation {
+ public:
+  Propagation(Context& context, Replicas& replicas) : context_(context), replicas_(replicas) {}
+
+  bool releaseHasWork() const { return context_.config.isEager() && context_.notices.ownSequence() > released_; }
+  void release();
+  // Continues when every node has acknowledged the releases so far.
+  void afterReleases(Continuation then);
+
+  // The units whose data should go with a token or an answer for this peer.
+  std::vector<UnitId> lazyUpdatesFor(NodeId peer);
+  // Appends what the peer is likely to fault on after `unit`.
+  void addReadAhead(NodeId peer, UnitId unit, std::vector<UnitId>& units);
+  // Sends the message once the units are protected, with their copies.
+  void sendWithUpdates(NodeId peer, Body body, const std::vector<UnitId>& units);
+
+  void keepNoticesBounded();
+  void heartbeat();
+  void on(const PushAck& ack);
+
+  bool isIdle() const { return missingAcks_ == 0; }
+
+ private:
+  std::vector<UnitId> updatesFor(NodeId peer);
+  void push();
+  void finishPush();
+
+  Context& context_;
+  Replicas& replicas_;
+  Sequence released_ = 0;
+  // One push is under way at a time. The releases that come meanwhile share the next.
+  size_t missingAcks_ = 0;
+  bool releaseIsDue_ = false;
+  std::vector<Continuation> afterThisPush_;
+  std::vector<Continuation> afterNextPush_;
+};
+
+}  // namespace ferry::dsm

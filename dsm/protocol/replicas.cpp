@@ -1,0 +1,136 @@
+#include "dsm/protocol/replicas.h"
+
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+namespace {
+
+Permission permissionIn(State state) {
+  if (state == State::Invalid) return Permission::None;
+  return state == State::Writable ? Permission::Write : Permission::Read;
+}
+
+}  // namespace
+
+bool Replicas::permits(const Record& record, Access access) {
+  return permissionIn(record.state) >= (access.writes ? Permission::Write : Permission::Read) &&
+         (record.strong || !access.synchronizes);
+}
+
+void Replicas::install(const Copy& copy) {
+  // R7: a notice that went round by a third node may have overtaken this copy.
+  if (context_.config.followsR7 && context_.notices.outdates(copy.unit, copy.version)) return;
+  Record& record = context_.record(copy.unit);
+  if (record.state != State::Invalid && record.version >= copy.version) return;
+  FERRY_ASSERT(!record.isOwned());
+  context_.host.install(copy.unit, copy.contents);
+  record.version = copy.version;
+  record.strong = copy.strong;
+  setState(record, State::Copy);
+}
+
+void Replicas::apply(const Notice& notice) {
+  Record* record = context_.records.find(notice.unit);
+  if (record != nullptr && record->version < notice.version) invalidate(*record);
+}
+
+// R8: this needs no handshake. A thread that passed the guard earlier reads what it could have read then.
+void Replicas::invalidate(Record& record) {
+  FERRY_ASSERT(!record.isOwned());
+  if (record.state == State::Copy) setState(record, State::Invalid);
+}
+
+void Replicas::openForWriting(Record& record) {
+  FERRY_ASSERT(record.state == State::Protected);
+  beginVersion(record);
+  if (!context_.config.updates()) record.holders.clear();
+  setState(record, State::Writable);
+}
+
+// One last notice does away with the lazy copies. Until it reaches them they can serve only plain reads.
+void Replicas::makeStrong(Record& record) {
+  if (record.state == State::Protected) beginVersion(record);
+  record.strong = true;
+  record.holders.clear();
+  setState(record, record.state);
+}
+
+void Replicas::takeOwnership(const Grant& grant) {
+  Record& record = context_.record(grant.unit);
+  FERRY_ASSERT(!record.isOwned() && record.version == grant.version);
+  for (NodeId holder : grant.holders) {
+    if (holder != context_.self) record.holders.add(holder);
+  }
+  setState(record, State::Protected);
+}
+
+Grant Replicas::giveOwnership(Record& record) {
+  FERRY_ASSERT(record.state == State::Protected);
+  if (!record.strong) record.holders.add(context_.self);
+  setState(record, record.strong ? State::Invalid : State::Copy);
+  return {record.unit, record.version, record.holders.take()};
+}
+
+void Replicas::protect(std::span<const UnitId> units, Continuation then) {
+  bool mustWait = false;
+  for (UnitId unit : units) {
+    Record& record = context_.record(unit);
+    if (record.state == State::Writable && !isPinned(unit)) {
+      setState(record, State::Closing);
+      next_.closed.push_back(unit);
+    }
+    mustWait |= record.state == State::Closing;
+  }
+  if (!mustWait) return then();
+  (next_.closed.empty() ? running_ : next_).continuations.push_back(std::move(then));
+}
+
+Copy Replicas::copyFor(NodeId peer, Record& record) {
+  FERRY_ASSERT(record.state == State::Protected);
+  record.holders.add(peer);
+  return {record.unit, record.version, record.strong, context_.host.snapshot(record.unit)};
+}
+
+std::vector<Copy> Replicas::spareCopiesFor(NodeId peer, std::span<const UnitId> units) {
+  std::vector<Copy> copies;
+  for (UnitId unit : units) {
+    Record* record = context_.records.find(unit);
+    if (record != nullptr && record->state == State::Protected && !record->strong) {
+      copies.push_back(copyFor(peer, *record));
+    }
+  }
+  return copies;
+}
+
+void Replicas::unpin(UnitId unit) {
+  auto pin = pins_.find(unit);
+  FERRY_ASSERT(pin != pins_.end());
+  if (--pin->second == 0) pins_.erase(pin);
+}
+
+void Replicas::startHandshakeIfDue() {
+  if (!running_.closed.empty() || next_.closed.empty()) return;
+  running_ = std::exchange(next_, {});
+  context_.host.startHandshake();
+}
+
+void Replicas::handshakeDone() {
+  Handshake done = std::exchange(running_, {});
+  FERRY_ASSERT(!done.closed.empty());
+  for (UnitId unit : done.closed) context_.record(unit).state = State::Protected;
+  for (Continuation& then : done.continuations) then();
+}
+
+void Replicas::setState(Record& record, State state) {
+  record.state = state;
+  context_.host.setGuard(record.unit, permissionIn(state), record.strong);
+}
+
+// R2: the notice comes before the first write, so a release has nothing to find out and nothing to close.
+void Replicas::beginVersion(Record& record) {
+  record.version++;
+  FERRY_ASSERT(record.version != 0);
+  if (!record.strong) context_.notices.announce(record.unit, record.version);
+}
+
+}  // namespace ferry::dsm

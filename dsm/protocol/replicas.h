@@ -1,0 +1,68 @@
+// The life of a unit on this node. Every change of state is made here, and shown to the guard at once.
+//
+//                install              takeOwnership               openForWriting
+//     Invalid <----------> Copy <----------------------> Protected -------------> Writable
+//              invalidate        giveOwnership               ^                       |
+//                                                            +------- Closing <------+
+//                                                          handshake           protect
+//
+// Invariant (R3): data leaves only a Protected unit. So all copies of one version are equal, and every write that a
+// copy lacks comes after a notice that outdates the copy (R2), or after the copy was invalidated (R5).
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "dsm/protocol/context.h"
+
+namespace ferry::dsm {
+
+using Continuation = std::function<void()>;
+
+class Replicas {
+ public:
+  explicit Replicas(Context& context) : context_(context) {}
+
+  static bool permits(const Record& record, Access access);
+
+  void install(const Copy& copy);
+  void apply(const Notice& notice);
+  void invalidate(Record& record);
+
+  void openForWriting(Record& record);
+  void makeStrong(Record& record);
+  void takeOwnership(const Grant& grant);
+  Grant giveOwnership(Record& record);
+
+  // Closes these owned units to writes, and continues when none of them is Closing. Pinned ones stay as they are.
+  void protect(std::span<const UnitId> units, Continuation then);
+  Copy copyFor(NodeId peer, Record& record);
+  // Copies that the peer did not ask for, and can do without: of those units that are still Protected and not strong.
+  std::vector<Copy> spareCopiesFor(NodeId peer, std::span<const UnitId> units);
+
+  // R9: a unit is pinned from when a fault is served until the thread runs again.
+  void pin(UnitId unit) { pins_[unit]++; }
+  void unpin(UnitId unit);
+  bool isPinned(UnitId unit) const { return pins_.contains(unit); }
+
+  // One handshake runs at a time, for all that was closed before it began.
+  void startHandshakeIfDue();
+  void handshakeDone();
+  bool awaitsHandshake() const { return !running_.continuations.empty() || !next_.continuations.empty(); }
+
+ private:
+  struct Handshake {
+    std::vector<UnitId> closed;
+    std::vector<Continuation> continuations;
+  };
+
+  void setState(Record& record, State state);
+  void beginVersion(Record& record);
+
+  Context& context_;
+  std::map<UnitId, unsigned> pins_;
+  Handshake running_;
+  Handshake next_;
+};
+
+}  // namespace ferry::dsm

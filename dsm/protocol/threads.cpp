@@ -1,0 +1,21 @@
+#include "dsm/protocol/threads.h"
+
+namespace ferry::dsm {
+
+void Threads::on(const SignalRequest& request) {
+  Place* place = places_.find(request.thread);
+  if (place == nullptr) place = &places_.append({request.thread, request.thread.exporter()});
+  auto forward = [&](Signal signal) { context_.send(place->node, SignalForward{request.thread, signal, {}}); };
+
+  if (request.signal == Signal::Start) {
+    place->node = request.place;
+    context_.send(place->node, SignalForward{request.thread, Signal::Start, request.reference});
+    if (place->wasUnparked) forward(Signal::Unpark);
+    if (place->wasInterrupted) forward(Signal::Interrupt);
+  } else {
+    (request.signal == Signal::Unpark ? place->wasUnparked : place->wasInterrupted) = true;
+    forward(request.signal);
+  }
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,48 @@
+#include "dsm/protocol/tokens.h"
+
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+
+void Tokens::acquire(ThreadId thread, UnitId object) {
+  bool isFirst = acquirers_.emplace(object, thread).second;
+  FERRY_ASSERT(isFirst && !context_.record(object).hasToken);
+  context_.send(context_.config.directoryOf(object), TokenRequest{object});
+}
+
+void Tokens::offer(UnitId object, bool isContendedHere) {
+  auto successor = successors_.find(object);
+  FERRY_ASSERT(successor != successors_.end());
+  if (isContendedHere && successor->second.localHandOffs++ < context_.config.localHandOffs) return;
+  handOver(object);
+}
+
+void Tokens::on(const TokenForward& forward) {
+  bool isFirst = successors_.emplace(forward.object, Successor{forward.requester}).second;
+  FERRY_ASSERT(isFirst);
+  if (context_.record(forward.object).hasToken) recall(forward.object);
+}
+
+void Tokens::on(const Token& token) {
+  auto acquirer = acquirers_.extract(token.object);
+  FERRY_ASSERT(acquirer);
+  context_.record(token.object).hasToken = true;
+  context_.host.acceptToken(token.object, token.waitSet);
+  if (successors_.contains(token.object)) recall(token.object);
+  context_.host.resume(acquirer.mapped());
+}
+
+void Tokens::recall(UnitId object) {
+  if (context_.host.tryRecallToken(object)) handOver(object);
+}
+
+void Tokens::handOver(UnitId object) {
+  NodeId next = successors_.extract(object).mapped().node;
+  context_.record(object).hasToken = false;
+  propagation_.release();
+  propagation_.afterReleases([this, next, token = Token{object, context_.host.surrenderToken(object)}] {
+    propagation_.sendWithUpdates(next, token, propagation_.lazyUpdatesFor(next));
+  });
+}
+
+}  // namespace ferry::dsm

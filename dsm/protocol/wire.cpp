@@ -1,0 +1,187 @@
+#include "dsm/protocol/wire.h"
+
+#include <array>
+#include <concepts>
+#include <type_traits>
+
+namespace ferry::dsm {
+namespace {
+
+constexpr unsigned kKindBits = 5;
+constexpr uint8_t kHasNotices = 1U << kKindBits;
+constexpr uint8_t kHasClock = 2U << kKindBits;
+constexpr uint8_t kHasCopies = 4U << kKindBits;
+static_assert(std::variant_size_v<Body> <= 1U << kKindBits);
+
+template <typename T, typename... Candidates>
+concept OneOf = (std::same_as<std::remove_const_t<T>, Candidates> || ...);
+
+// Hands the members of a struct to a Writer or a Reader. A struct that gains or loses one fails to compile here.
+template <typename T, typename Coder>
+void codeMembers(T& value, Coder& code) {
+  if constexpr (OneOf<T, Notice, Copy, Request, SignalRequest>) {
+    auto& [first, second, third, fourth] = value;
+    code(first), code(second), code(third), code(fourth);
+  } else if constexpr (OneOf<T, Grant, SignalForward>) {
+    auto& [first, second, third] = value;
+    code(first), code(second), code(third);
+  } else if constexpr (OneOf<T, ClockEntry, Access, Waiter, TokenForward, Token, ProbeReply>) {
+    auto& [first, second] = value;
+    code(first), code(second);
+  } else if constexpr (!std::is_empty_v<T>) {
+    auto& [only] = value;
+    code(only);
+  }
+}
+
+class Writer {
+ public:
+  explicit Writer(Bytes& out) : out_(out) {}
+
+  template <typename T>
+  void operator()(const T& value) {
+    if constexpr (std::is_class_v<T>) {
+      codeMembers(value, *this);
+    } else {
+      auto number = static_cast<uint64_t>(value);
+      for (; number >= 0x80; number >>= 7) out_.push_back(number | 0x80);
+      out_.push_back(number);
+    }
+  }
+
+  template <typename T>
+  void operator()(const std::vector<T>& list) {
+    (*this)(list.size());
+    for (const T& element : list) (*this)(element);
+  }
+
+  void operator()(const Bytes& bytes) {
+    (*this)(bytes.size());
+    out_.insert(out_.end(), bytes.begin(), bytes.end());
+  }
+
+  void operator()(const std::optional<Version>& version) { (*this)(version ? *version + 1 : 0); }
+
+ private:
+  Bytes& out_;
+};
+
+// After its first complaint it reads only zeros, so callers check once, at the end.
+class Reader {
+ public:
+  Reader(std::span<const uint8_t> bytes, NodeId nodes) : rest_(bytes), nodes_(nodes) {}
+
+  void operator()(bool& flag) { flag = number(1) != 0; }
+  void operator()(NodeId& node) { node = number(nodes_ - 1); }
+  void operator()(ThreadId& thread) { thread = number(UINT32_MAX); }
+  void operator()(uint64_t& counter) { counter = number(kMaxCounter); }
+  void operator()(Signal& signal) { signal = static_cast<Signal>(number(static_cast<uint64_t>(Signal::Interrupt))); }
+  void operator()(Phase& phase) { phase = static_cast<Phase>(number(static_cast<uint64_t>(Phase::Resume))); }
+
+  void operator()(UnitId& unit) {
+    unit.bits = number(UINT64_MAX);
+    require(unit.exporter() < nodes_);
+  }
+
+  void operator()(std::optional<Version>& version) {
+    if (uint64_t successor = number(kMaxCounter + 1)) version = successor - 1;
+  }
+
+  void operator()(Bytes& bytes) {
+    size_t size = number(UINT64_MAX);
+    if (!require(size <= rest_.size())) return;
+    bytes.assign(rest_.begin(), rest_.begin() + size);
+    rest_ = rest_.subspan(size);
+  }
+
+  // The list grows as it is read, so a false length reserves nothing.
+  template <typename T>
+  void operator()(std::vector<T>& list) {
+    for (size_t left = number(UINT64_MAX); left > 0 && isGood_; left--) (*this)(list.emplace_back());
+  }
+
+  template <typename T>
+  void operator()(T& value) {
+    codeMembers(value, *this);
+  }
+
+  template <typename T>
+  void listIf(bool isPresent, std::vector<T>& list) {
+    if (isPresent) (*this)(list);
+    require(isPresent != list.empty());
+  }
+
+  template <size_t kKind = 0>
+  void body(size_t kind, Body& out) {
+    if constexpr (kKind == std::variant_size_v<Body>) {
+      require(false);
+    } else if (kind == kKind) {
+      (*this)(out.emplace<kKind>());
+    } else {
+      body<kKind + 1>(kind, out);
+    }
+  }
+
+  uint8_t byte() {
+    if (!require(!rest_.empty())) return 0;
+    uint8_t first = rest_.front();
+    rest_ = rest_.subspan(1);
+    return first;
+  }
+
+  bool endedWell() const { return isGood_ && rest_.empty(); }
+
+ private:
+  static constexpr uint64_t kMaxCounter = (uint64_t{1} << kCounterBits) - 1;
+
+  bool require(bool condition) { return isGood_ = isGood_ && condition; }
+
+  uint64_t number(uint64_t limit) {
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      uint8_t next = byte();
+      if (!require((shift == 0 || next != 0) && (shift < 63 || next == 1))) return 0;
+      value |= uint64_t{next & 0x7fU} << shift;
+      if (next < 0x80) return require(value <= limit) ? value : 0;
+    }
+  }
+
+  std::span<const uint8_t> rest_;
+  NodeId nodes_;
+  bool isGood_ = true;
+};
+
+}  // namespace
+
+void encode(const Message& message, Bytes& out) {
+  out.push_back(message.body.index() | (message.notices.empty() ? 0 : kHasNotices) |
+                (message.clock.empty() ? 0 : kHasClock) | (message.copies.empty() ? 0 : kHasCopies));
+  Writer write(out);
+  if (!message.notices.empty()) write(message.notices);
+  if (!message.clock.empty()) write(message.clock);
+  if (!message.copies.empty()) write(message.copies);
+  std::visit(write, message.body);
+}
+
+std::optional<Message> decode(std::span<const uint8_t> bytes, NodeId nodes) {
+  Reader read(bytes, nodes);
+  Message message;
+  uint8_t head = read.byte();
+  read.listIf((head & kHasNotices) != 0, message.notices);
+  read.listIf((head & kHasClock) != 0, message.clock);
+  read.listIf((head & kHasCopies) != 0, message.copies);
+  read.body(head % (1U << kKindBits), message.body);
+  if (!read.endedWell()) return std::nullopt;
+  return message;
+}
+
+std::string_view nameOf(const Body& body) {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"Request",      "Forward",      "ReadReply", "Grant",          "UnlockRecord",  "Invalidate",    "InvalidateAck",
+       "TokenRequest", "TokenForward", "Token",     "Notify",         "SignalRequest", "SignalForward", "Push",
+       "PushAck",      "Heartbeat",    "Post",      "CollectRequest", "Probe",         "ProbeReply",    "Marks"});
+  static_assert(kNames.size() == std::variant_size_v<Body>);
+  return kNames[body.index()];
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,24 @@
+// Messages as bytes. The first byte holds the kind of the body in its low five bits, and above them a bit each for
+// notices, clock and copies. Those that are present follow, then the body. Every number is an unsigned LEB128 in its
+// shortest form, and a list begins with its length. So a message has exactly one encoding.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "dsm/protocol/message.h"
+
+namespace ferry::dsm {
+
+// For peers to compare when they connect. It changes with any change to message.h.
+constexpr uint32_t kWireVersion = 1;
+
+// Appends to `out`.
+void encode(const Message& message, Bytes& out);
+
+// Empty unless the bytes are exactly one message, which names no node outside the cluster.
+std::optional<Message> decode(std::span<const uint8_t> bytes, NodeId nodes);
+
+std::string_view nameOf(const Body& body);
+
+}  // namespace ferry::dsm
