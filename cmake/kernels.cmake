@@ -9,3 +9,6 @@ endfunction()
 ferry_ship_folder(hwbridge/plugin include/ferry)
 ferry_ship_folder(hwbridge/kernels share/ferry/kernels)
 ferry_ship_folder(hwbridge/kernel/support share/ferry/support)
+
+# The public headers include each other as <ferry/...>.
+target_include_directories(ferry_hwbridge_device PUBLIC "${PROJECT_BINARY_DIR}/include")

@@ -14,7 +14,7 @@
 namespace ferry::hwbridge {
 
 struct KernelSettings {
-  std::string wavesFile;  // FST if it ends in .fst, else VCD. Calls then take turns. Only RTL has waves.
+  std::string wavesFile;  // In VCD format. Calls then take turns. Only RTL has waves.
   std::filesystem::path root = installationRoot();
 };
 
@@ -40,5 +40,12 @@ class Kernel {
   class State;
   std::unique_ptr<State> state_;
 };
+
+// For when there is no method: whatever is not a parameter is taken to be an int, which fits any register.
+std::vector<vm::BasicType> assumedInputTypes(const Manifest& manifest);
+
+// Builds the kernel and opens it once, which checks all of the manifest that does not depend on a method.
+// Returns the compilers' warnings, or throws an InputError.
+std::string checkKernel(const KernelChoice& choice, const KernelSettings& settings);
 
 }  // namespace ferry::hwbridge

@@ -34,10 +34,8 @@ class Expression {
   explicit Expression(int64_t constant) : terms_{{Operation::Constant, static_cast<long double>(constant), 0}} {}
   static Expression parse(std::string_view text, const Place& place, Scope& scope);
 
-  // Reference for an address plus an offset, and Long for all other arithmetic.
+  // Arithmetic gives a Reference if an address takes part, else a Long if a long does, else an Int.
   vm::BasicType type(std::span<const vm::BasicType> inputTypes) const;
-  // Whether it is a lone name, and so has a width of its own.
-  bool isName() const { return terms_.size() == 1 && terms_[0].operation != Operation::Constant; }
   uint64_t bits(const Operands& operands) const;
   // Rounded up, and never negative.
   uint64_t count(const Operands& operands) const;
@@ -46,6 +44,7 @@ class Expression {
   friend class ExpressionParser;
   static constexpr size_t kMostTerms = 128;
 
+  // Ordered by the number of operands.
   enum class Operation : uint8_t {
     Constant,
     Input,

@@ -42,7 +42,8 @@ struct Register {
 // An AXI4-Stream port, fed from an array or drained into one.
 struct Stream {
   Mention port;
-  Expression array;                  // Null if the stream only carries the result.
+  bool hasArray = true;  // Else the stream only carries the result.
+  Expression array;
   std::optional<Expression> length;  // In elements; by default the whole array.
   Expression packet;                 // Elements from one TLAST to the next; 0 makes it all one packet.
   unsigned elementsPerBeat = 0;      // 0: as many as fit.
@@ -89,6 +90,7 @@ struct RtlDesign {
   std::optional<Mention> start;    // Without `control`: high for a cycle, or until `ready`.
   std::optional<Mention> ready;
   std::optional<Mention> done;
+  unsigned latency = 0;  // Cycles to go on for when all else is over, for a design that does not say when it is done.
   std::vector<Mention> masters;
 };
 

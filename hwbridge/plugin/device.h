@@ -65,20 +65,22 @@ typedef struct FerryKernel {
   const char* manifestText;
   const char* imagePath;  // What the device loads: a bitstream, or a library that Ferry built. May be empty.
   const char* wavesPath;  // Null unless waveforms are wanted.
-  // One for each register of the manifest, then three for each stream; or one for each argument of a C model.
+  // One for each register of the manifest, then array, length (INT64_MAX for all of it) and packet for each stream.
+  // Or one for each argument of a C model.
   size_t valueCount;
   const FerryType* valueTypes;
   const uint32_t* valueOffsets;  // In the control interface; UINT32_MAX for a value that is not a register there.
   FerryType resultType;
+  uint32_t resultOffset;  // Likewise.
 } FerryKernel;
 
 typedef struct FerryCall {
   size_t size;
   FerryHost* host;
   const uint64_t* values;
-  uint64_t cycleBudget;
-  uint64_t result;  // Set by the device. Bits beyond the result's type are ignored.
-  uint64_t cycles;  // Set by the device, also after a fault.
+  uint64_t cycleBudget;  // A device that passes it returns with `cycles` above it, which is a fault.
+  uint64_t result;       // Set by the device. Bits beyond the result's type are ignored.
+  uint64_t cycles;       // Set by the device, also after a fault.
 } FerryCall;
 
 // One kernel on one device, serving one call at a time. Several may be open, on several threads.

@@ -1,0 +1,193 @@
+#include "hwbridge/device/axi_stream.h"
+
+#include <algorithm>
+
+namespace ferry::hwbridge {
+namespace {
+
+constexpr uint64_t kBurstBytes = 4096;
+// How far a feeder reads ahead: enough to hide 10 us on a link of 12 GB/s.
+constexpr uint64_t kRingBytes = 32 * kBurstBytes;
+
+Direction opposite(Direction direction) { return direction == Direction::In ? Direction::Out : Direction::In; }
+
+uint64_t signExtended(uint64_t value, unsigned bits) {
+  return bits >= 64 ? value : static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+// Up to 64 bits from any position in a port.
+uint64_t bitsAt(const uint8_t* port, unsigned first, unsigned count) {
+  unsigned __int128 window = 0;
+  std::memcpy(&window, port + first / 8, (first % 8 + count + 7) / 8);
+  return static_cast<uint64_t>(window >> first % 8) & lowBits(count);
+}
+
+// The bits must be zero so far.
+void setBitsAt(uint8_t* port, unsigned first, unsigned count, uint64_t value) {
+  unsigned __int128 window = static_cast<unsigned __int128>(value & lowBits(count)) << first % 8;
+  for (unsigned byte = first / 8; window != 0; ++byte, window >>= 8) port[byte] |= static_cast<uint8_t>(window);
+}
+
+void setLowBits(const Signal& port, unsigned count) {
+  std::memset(port.bytes(), 0, (port.bits() + 7) / 8);
+  for (unsigned bit = 0; bit < std::min(count, port.bits()); ++bit) setBitsAt(port.bytes(), bit, 1, 1);
+}
+
+}  // namespace
+
+StreamEnd::StreamEnd(Ports& ports, const Stream& stream, Direction direction, MemoryPort& memory)
+    : stream_(stream),
+      memory_(memory),
+      valid_(ports.required(stream.port, "tvalid", direction)),
+      ready_(ports.optional(stream.port, "tready", opposite(direction))),
+      data_(ports.required(stream.port, "tdata", direction)),
+      last_(ports.optional(stream.port, "tlast", direction)),
+      keep_(ports.optional(stream.port, "tkeep", direction)) {
+  if (stream.elementsPerBeat != 0 && data_.bits() % stream.elementsPerBeat != 0) {
+    stream.port.place.refuse("the {} bits of `{}` cannot be shared by {} elements", data_.bits(), stream.port.name,
+                             stream.elementsPerBeat);
+  }
+  if (stream.endsAtLast) ports.required(stream.port, "tlast", Direction::Out);
+}
+
+void StreamEnd::attach(const StreamValues& values) {
+  address_ = values.array;
+  array_ = memory_.describe(address_);
+  if (array_.elementType == 'L') {
+    throw KernelFault(
+        fmt::format("the stream `{}` is bound to an array of references, and needs primitives", stream_.port.name));
+  }
+  uint64_t skipped = (address_ & lowBits(FERRY_OFFSET_BITS)) / array_.elementBytes;
+  uint64_t available = array_.length - std::min(skipped, array_.length);
+  length_ = values.length == INT64_MAX ? available : values.length;
+  if (length_ > available) {
+    throw KernelFault(fmt::format("a stream of {} elements is out of bounds for the {} that `{}` is bound to",
+                                  static_cast<int64_t>(length_), available, stream_.port.name));
+  }
+  unsigned elementBits = 8 * array_.elementBytes;
+  lanes_ = data_.bits() % elementBits == 0 ? data_.bits() / elementBits : 1;
+  if (stream_.elementsPerBeat != 0) lanes_ = stream_.elementsPerBeat;
+  laneBits_ = data_.bits() / lanes_;
+}
+
+StreamFeeder::StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memory)
+    : StreamEnd(ports, stream, Direction::In, memory),
+      strobes_(ports.optional(stream.port, "tstrb", Direction::In)),
+      user_(stream.marksFirstBeat ? ports.required(stream.port, "tuser", Direction::In) : ports.absent()),
+      ring_(kRingBytes) {}
+
+void StreamFeeder::clear() {
+  length_ = position_ = packetEnd_ = fetchedBytes_ = arrivedBytes_ = offered_ = keptLanes_ = 0;
+  fetches_.clear();
+  valid_.raise(false);
+}
+
+void StreamFeeder::begin(const StreamValues& values) {
+  attach(values);
+  packet_ = values.packet == 0 || values.packet > length_ ? length_ : values.packet;
+}
+
+// One burst in a cycle at most, so that several streams share the link.
+void StreamFeeder::readAhead(uint64_t cycle) {
+  uint64_t unfetched = length_ * array_.elementBytes - fetchedBytes_;
+  if (unfetched != 0 && fetchedBytes_ + kBurstBytes <= position_ * array_.elementBytes + kRingBytes) {
+    FerryBurst burst{address_ + fetchedBytes_, static_cast<uint32_t>(std::min(unfetched, kBurstBytes)), 0, cycle};
+    uint64_t arrival = memory_.read(burst, &ring_[fetchedBytes_ % kRingBytes]);
+    fetchedBytes_ += burst.bytes;
+    fetches_.push_back({fetchedBytes_, arrival});
+  }
+  for (; !fetches_.empty() && fetches_.front().arrivalCycle <= cycle; fetches_.pop_front()) {
+    arrivedBytes_ = fetches_.front().endByte;
+  }
+}
+
+void StreamFeeder::offer(uint64_t cycle) {
+  valid_.raise(false);
+  if (isComplete()) return;
+  readAhead(cycle);
+  if (position_ == packetEnd_) packetEnd_ = std::min(length_, position_ + packet_);
+  auto count = static_cast<unsigned>(std::min<uint64_t>(lanes_, packetEnd_ - position_));
+  if ((position_ + count) * array_.elementBytes > arrivedBytes_) return;
+
+  fillLanes(count);
+  if (std::exchange(keptLanes_, count) != count) {
+    for (const Signal& mask : {keep_, strobes_}) setLowBits(mask, (count * laneBits_ + 7) / 8);
+  }
+  last_.raise(position_ + count == packetEnd_);
+  user_.set(position_ == 0 ? 1 : 0);
+  valid_.raise(true);
+  offered_ = count;
+}
+
+void StreamFeeder::fillLanes(unsigned count) {
+  uint64_t bytes = array_.elementBytes;
+  uint64_t start = position_ * bytes % kRingBytes;
+  if (lanesAreElements() && count == lanes_ && start + count * bytes <= kRingBytes) {
+    std::memcpy(data_.bytes(), &ring_[start], count * bytes);
+    return;
+  }
+  std::memset(data_.bytes(), 0, (data_.bits() + 7) / 8);
+  bool isSigned = array_.elementType == 'B' || array_.elementType == 'S' || array_.elementType == 'I';
+  for (unsigned lane = 0; lane < count; ++lane) {
+    uint64_t value = bitsAt(&ring_[(start + lane * bytes) % kRingBytes], 0, 8 * bytes);
+    setBitsAt(data_.bytes(), lane * laneBits_, std::min(laneBits_, 64U),
+              isSigned ? signExtended(value, 8 * bytes) : value);
+  }
+}
+
+StreamDrain::StreamDrain(Ports& ports, const Stream& stream, MemoryPort& memory)
+    : StreamEnd(ports, stream, Direction::Out, memory) {}
+
+void StreamDrain::clear() {
+  position_ = writtenBytes_ = lastBeat_ = lastArrivalCycle_ = 0;
+  pending_.clear();
+  isOpen_ = false;
+  ready_.raise(false);
+}
+
+void StreamDrain::begin(const StreamValues& values, bool keepsData) {
+  keepsData_ = keepsData;
+  if (keepsData) {
+    attach(values);
+  } else {
+    length_ = values.length != INT64_MAX || stream_.endsAtLast ? values.length : 1;
+  }
+  isComplete_ = length_ == 0;
+  isOpen_ = true;
+  ready_.raise(true);
+}
+
+void StreamDrain::accept(uint64_t cycle) {
+  lastBeat_ = data_.get();
+  if (!keepsData_) ++position_;
+  for (unsigned lane = 0; keepsData_ && lane < lanes_; ++lane) {
+    // A core that does not use TKEEP on a bus of one lane may leave it at any value.
+    unsigned keepBit = lane * laneBits_ / 8;
+    if (lanes_ > 1 && keepBit < keep_.bits() && bitsAt(keep_.bytes(), keepBit, 1) == 0) continue;
+    if (position_ == length_) {
+      if (lane > 0) break;  // The last beat overhangs the array.
+      throw KernelFault(
+          fmt::format("`{}` sends more than {} elements, which is out of bounds", stream_.port.name, length_));
+    }
+    uint64_t value = bitsAt(data_.bytes(), lane * laneBits_, std::min(laneBits_, 64U));
+    if (stream_.isSigned) value = signExtended(value, laneBits_);
+    for (unsigned byte = 0; byte < array_.elementBytes; ++byte) pending_.push_back(value >> 8 * byte);
+    ++position_;
+  }
+  if (stream_.endsAtLast ? last_.isHigh() : position_ >= length_) isComplete_ = true;
+  if (pending_.size() >= kBurstBytes) store(cycle);
+}
+
+void StreamDrain::store(uint64_t cycle) {
+  FerryBurst burst{address_ + writtenBytes_, static_cast<uint32_t>(pending_.size()), 0, cycle};
+  lastArrivalCycle_ = std::max(lastArrivalCycle_, memory_.write(burst, pending_.data(), nullptr));
+  writtenBytes_ += pending_.size();
+  pending_.clear();
+}
+
+uint64_t StreamDrain::finish(uint64_t cycle) {
+  if (!pending_.empty()) store(cycle);
+  return lastArrivalCycle_;
+}
+
+}  // namespace ferry::hwbridge

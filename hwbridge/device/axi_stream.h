@@ -1,0 +1,109 @@
+// The DMA engines that feed a design's AXI4-Stream ports from arrays, and drain them into arrays.
+//
+// A beat is cut into equal lanes, one element in each, the first in the lowest bits.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "hwbridge/device/memory_port.h"
+#include "hwbridge/device/ports.h"
+
+namespace ferry::hwbridge {
+
+// The three values that a call has for each stream.
+struct StreamValues {
+  FerryAddress array;
+  uint64_t length;
+  uint64_t packet;
+};
+
+// What the two directions share.
+class StreamEnd {
+ protected:
+  StreamEnd(Ports& ports, const Stream& stream, Direction direction, MemoryPort& memory);
+
+  void attach(const StreamValues& values);
+  bool lanesAreElements() const { return laneBits_ == 8 * array_.elementBytes; }
+
+  Stream stream_;
+  MemoryPort& memory_;
+  Signal valid_, ready_, data_, last_, keep_;
+  FerryAddress address_ = 0;
+  FerryArray array_ = {};
+  uint64_t length_ = 0;
+  uint64_t position_ = 0;  // The elements that have crossed the port.
+  unsigned lanes_ = 1;
+  unsigned laneBits_ = 0;
+};
+
+class StreamFeeder : private StreamEnd {
+ public:
+  StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memory);
+
+  bool isEmpty() const { return length_ == 0; }
+  bool isComplete() const { return position_ == length_; }
+  void clear();
+  void begin(const StreamValues& values);
+
+  void sample() {
+    if (ready_.isHigh() || !ready_.exists()) position_ += std::exchange(offered_, 0);
+  }
+
+  void drive(uint64_t cycle) {
+    if (offered_ == 0) offer(cycle);
+  }
+
+ private:
+  struct Fetch {
+    uint64_t endByte;
+    uint64_t arrivalCycle;
+  };
+
+  void readAhead(uint64_t cycle);
+  void offer(uint64_t cycle);
+  void fillLanes(unsigned count);
+
+  Signal strobes_, user_;
+  uint64_t packet_ = 0;
+  uint64_t packetEnd_ = 0;
+  unsigned offered_ = 0;
+  unsigned keptLanes_ = 0;
+  std::vector<uint8_t> ring_;
+  std::deque<Fetch> fetches_;
+  uint64_t fetchedBytes_ = 0;
+  uint64_t arrivedBytes_ = 0;
+};
+
+class StreamDrain : private StreamEnd {
+ public:
+  StreamDrain(Ports& ports, const Stream& stream, MemoryPort& memory);
+
+  bool isComplete() const { return isComplete_; }
+  bool isOffering() const { return valid_.isHigh(); }
+  uint64_t elementCount() const { return position_; }
+  uint64_t lastBeat() const { return lastBeat_; }
+  void clear();
+  // With `keepsData` false there is no array, and only the last beat matters.
+  void begin(const StreamValues& values, bool keepsData);
+  // Writes what is left, and returns the cycle by which everything has arrived.
+  uint64_t finish(uint64_t cycle);
+
+  void sample(uint64_t cycle) {
+    if (valid_.isHigh() && isOpen_) accept(cycle);
+  }
+
+ private:
+  void accept(uint64_t cycle);
+  void store(uint64_t cycle);
+
+  std::vector<uint8_t> pending_;
+  uint64_t writtenBytes_ = 0;
+  uint64_t lastBeat_ = 0;
+  uint64_t lastArrivalCycle_ = 0;
+  bool keepsData_ = true;
+  bool isOpen_ = false;
+  bool isComplete_ = false;
+};
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,107 @@
+#include "hwbridge/device/bench.h"
+
+#include <algorithm>
+
+namespace ferry::hwbridge {
+namespace {
+
+// Enough for a reset to pass through any usual synchroniser.
+constexpr int kResetCycles = 16;
+// For a design that passes its reset through registers.
+constexpr int kCyclesAfterReset = 4;
+
+}  // namespace
+
+Bench::Bench(std::unique_ptr<Simulation> simulation, const Manifest& manifest)
+    : simulation_(std::move(simulation)), ports_(*simulation_) {
+  const RtlDesign& rtl = *manifest.rtl;
+  for (const Mention& clock : rtl.clocks) clocks_.push_back(ports_.named(clock, Direction::In));
+  for (const Mention& reset : rtl.resetsLow) resetsLow_.push_back(ports_.named(reset, Direction::In));
+  for (const Mention& reset : rtl.resetsHigh) resetsHigh_.push_back(ports_.named(reset, Direction::In));
+  for (const Mention& bus : rtl.masters) {
+    if (ports_.has(bus, "awvalid")) writers_.emplace_back(ports_, bus, memory_);
+    if (ports_.has(bus, "arvalid")) readers_.emplace_back(ports_, bus, memory_);
+    if (!ports_.has(bus, "awvalid") && !ports_.has(bus, "arvalid")) ports_.refuseBus(bus, "arvalid");
+  }
+  const ResultSource& result = manifest.result;
+  for (const Stream& stream : manifest.streams) {
+    bool givesResult = result.kind == ResultSource::Kind::LastBeat || result.kind == ResultSource::Kind::ElementCount;
+    if (ports_.isInput(stream.port, "tvalid") && !(givesResult && result.stream == streams_.size())) {
+      streams_.push_back({true, true, feeders_.size()});
+      feeders_.emplace_back(ports_, stream, memory_);
+    } else {
+      streams_.push_back({false, stream.hasArray, drains_.size()});
+      drains_.emplace_back(ports_, stream, memory_);
+    }
+  }
+}
+
+unsigned Bench::addressBits() const {
+  unsigned bits = 64;
+  for (const AxiReader& reader : readers_) bits = std::min(bits, reader.addressBits());
+  for (const AxiWriter& writer : writers_) bits = std::min(bits, writer.addressBits());
+  return bits;
+}
+
+void Bench::reset() {
+  auto hold = [&](bool isAsserted, int cycles) {
+    for (const Signal& reset : resetsLow_) reset.raise(!isAsserted);
+    for (const Signal& reset : resetsHigh_) reset.raise(isAsserted);
+    // The buses do not listen, since what a design says before its reset means nothing.
+    for (int cycle = 0; cycle < cycles; ++cycle) {
+      settle();
+      for (const Signal& clock : clocks_) clock.raise(true);
+      evaluate();
+    }
+  };
+  hold(true, kResetCycles);
+  hold(false, kCyclesAfterReset);
+}
+
+void Bench::restart(uint64_t cycleLimit) {
+  cycle_ = 0;
+  cycleLimit_ = cycleLimit;
+  for (AxiReader& reader : readers_) reader.clear();
+  for (AxiWriter& writer : writers_) writer.clear();
+  for (StreamFeeder& feeder : feeders_) feeder.clear();
+  for (StreamDrain& drain : drains_) drain.clear();
+}
+
+void Bench::openStreams(const uint64_t* values) {
+  for (const StreamSlot& stream : streams_) {
+    StreamValues own{values[0], values[1], values[2]};
+    stream.isFeeder ? feeders_[stream.index].begin(own) : drains_[stream.index].begin(own, stream.keepsData);
+    values += 3;
+  }
+}
+
+void Bench::runStreams() {
+  auto isComplete = [&] {
+    return drains_.empty() ? std::ranges::all_of(feeders_, &StreamFeeder::isComplete)
+                           : std::ranges::all_of(drains_, &StreamDrain::isComplete);
+  };
+  if (!isComplete() && !feeders_.empty() && std::ranges::all_of(feeders_, &StreamFeeder::isEmpty)) {
+    throw KernelFault("its input is empty, which AXI4-Stream has no way to say");
+  }
+  while (!isComplete()) tick();
+}
+
+uint64_t Bench::finish() {
+  while (std::ranges::any_of(writers_, &AxiWriter::isInBurst) ||
+         std::ranges::any_of(drains_,
+                             [](const StreamDrain& drain) { return drain.isOffering() && !drain.isComplete(); })) {
+    tick();
+  }
+  uint64_t end = cycle_;
+  for (const AxiWriter& writer : writers_) end = std::max(end, writer.lastArrivalCycle());
+  for (StreamDrain& drain : drains_) end = std::max(end, drain.finish(cycle_));
+  return end;
+}
+
+bool Bench::isIdle() const {
+  return std::ranges::all_of(readers_, &AxiReader::isIdle) && std::ranges::all_of(writers_, &AxiWriter::isIdle) &&
+         std::ranges::all_of(feeders_, &StreamFeeder::isComplete) &&
+         std::ranges::none_of(drains_, &StreamDrain::isOffering);
+}
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,104 @@
+// A built design is two objects: Verilator's C++ for it, and Verilator's runtime. The runtime is the same for every
+// design, so it is compiled once, beside the first.
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <future>
+#include <set>
+
+#include "hwbridge/kernel/build.h"
+#include "hwbridge/kernel/build_cache.h"
+#include "hwbridge/kernel/verilator.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Compiler {
+ public:
+  Compiler(fs::path support, bool withWaves) : support_(std::move(support)) {
+    options_ = {"-std=c++17",
+                "-fPIC",
+                "-fvisibility=hidden",
+                "-w",
+                "-DVL_USER_FINISH",
+                "-DVL_USER_STOP",
+                "-DVL_USER_FATAL",
+                "-DVL_PRINTF=ferryPrint",
+                withWaves ? "-DVM_TRACE=1" : "-DVM_TRACE=0"};
+  }
+
+  // All about the compilation that could change a built kernel.
+  std::string recipe() const {
+    return fmt::format("{}\n{}{}{}", fmt::join(options_, "\n"), contentOf(support_ / "simulation.h"),
+                       contentOf(support_ / "runtime.cc"), contentOf(support_ / "design.cc"));
+  }
+
+  fs::path buildRuntime(const fs::path& verilatorRoot) const {
+    fs::path folder = buildCached(
+        fmt::format("{}\n{}", fmt::join(cxxCompiler(), " "), recipe()), verilatorRoot, [&](const fs::path& output) {
+          run(verilatorRoot, {"-O1", "-c", support_ / "runtime.cc", "-o", output / "runtime.o"}, output);
+          return std::vector<std::string>{"include/verilated_config.h", "include/verilated.h", "include/verilated.cpp"};
+        });
+    return folder / "runtime.o";
+  }
+
+  void run(const fs::path& verilatorRoot, const Command& words, const fs::path& folder) const {
+    Command includes = prefixed("-I", {folder, support_, verilatorRoot / "include", verilatorRoot / "include/vltstd"});
+    ToolOutcome outcome = runTool(cxxCompiler() + options_ + includes + words, folder);
+    if (!outcome.succeeded) refuse("the C++ that Verilator made does not compile\n{}", outcome.output);
+  }
+
+ private:
+  fs::path support_;
+  Command options_;
+};
+
+// The two files that design.cc includes.
+void describeDesign(const VerilatedDesign& design, const fs::path& folder) {
+  std::set<std::string> sources;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".cpp")
+      sources.insert(fmt::format("#include \"{}\"\n", entry.path().filename().string()));
+  }
+  store(folder / "sources.inc", fmt::format("{}", fmt::join(sources, "")));
+  std::string ports;
+  for (const Port& port : design.ports) {
+    ports += fmt::format("PORT(R\"port({})port\", {}, {}, {})\n", port.name, port.member, port.bits, port.isInput);
+  }
+  store(folder / "ports.inc", ports);
+}
+
+}  // namespace
+
+BuiltKernel buildRtl(const Manifest& manifest, const fs::path& root, bool withWaves) {
+  Command command = verilatorCommand(*manifest.rtl) + (withWaves ? Command{"--trace"} : Command{});
+  fs::path support = root / "share/ferry/support";
+  Compiler compiler(support, withWaves);
+  std::string recipe = fmt::format("{}\n{}", fmt::join(command, "\n"), compiler.recipe());
+
+  return {buildCached(recipe, manifest.folder(), [&](const fs::path& output) {
+    TemporaryFolder work;
+    VerilatedDesign design;
+    try {
+      design = verilate(command, manifest.folder(), work.path());
+    } catch (const InputError& error) {
+      manifest.rtl->top.place.refuse("{}", error.what());
+    }
+    std::fprintf(stderr, "vm: building the kernel %s\n", manifest.name.c_str());
+    fs::path verilatorRoot = runTool({"verilator", "--getenv", "VERILATOR_ROOT"}, work.path()).output;
+    std::future<fs::path> runtime =
+        std::async(std::launch::async, [&] { return compiler.buildRuntime(verilatorRoot); });
+    describeDesign(design, work.path());
+    compiler.run(verilatorRoot, {"-O2", "-c", support / "design.cc", "-o", "design.o"}, work.path());
+    compiler.run(verilatorRoot,
+                 {"-shared", "design.o", runtime.get(), "-pthread", "-Wl,-z,defs,-Bsymbolic,--wrap=fopen", "-o",
+                  BuiltKernel{output}.library()},
+                 work.path());
+    store(BuiltKernel{output}.warnings(), design.warnings);
+    return design.inputs;
+  })};
+}
+
+}  // namespace ferry::hwbridge

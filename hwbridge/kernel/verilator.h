@@ -1,0 +1,38 @@
+// Runs Verilator, which turns RTL into the C++ class Vkernel, and reads back what it found out.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "hwbridge/kernel/manifest.h"
+#include "hwbridge/kernel/tool.h"
+
+namespace ferry::hwbridge {
+
+struct Port {
+  std::string name;
+  std::string member;  // Of Vkernel. It differs from a name that C++ reserves.
+  unsigned bits = 0;
+  bool isInput = false;
+};
+
+struct VerilatedDesign {
+  std::vector<Port> ports;
+  std::vector<std::string> inputs;  // Every source that was read.
+  std::string warnings;
+};
+
+// Refuses VHDL and a vendor's packaged core by name.
+void requireVerilog(const std::vector<std::string>& files);
+// Where `include files and the modules that no source defines are sought.
+std::vector<std::string> searchFolders(const Sources& sources);
+
+// Paths in it are relative to the sources' folder.
+Command verilatorCommand(const RtlDesign& design);
+
+// Writes the C++ into `output`. Throws an InputError, which names any module that is missing.
+VerilatedDesign verilate(const Command& command, const std::filesystem::path& sourceFolder,
+                         const std::filesystem::path& output);
+
+}  // namespace ferry::hwbridge
