@@ -12,14 +12,15 @@ namespace {
 constexpr size_t kMaxRecords = size_t{1} << (32 - kStatusPayloadShift);
 constexpr uint32_t kFlagBits = (1U << kStatusPayloadShift) - 1;
 
-// Records never move, so readers take no lock.
 struct Table {
   Reservation memory{kMaxRecords * sizeof(SideRecord)};
   std::mutex mutex;
   uint32_t used = 0;
   std::vector<uint32_t> freeIndices;
 
-  SideRecord& operator[](uint32_t index) const { return pointerAt<SideRecord>(memory.begin())[index]; }
+  Table() { sideRecords = pointerAt<SideRecord>(memory.begin()); }
+
+  SideRecord& operator[](uint32_t index) const { return sideRecords[index]; }
 
   uint32_t takeIndex() {
     if (freeIndices.empty()) {
@@ -41,12 +42,8 @@ Table& table() {
 
 }  // namespace
 
-SideRecord* findSideRecord(Object* object) {
-  uint32_t status = object->status().load();
-  return (status & kSideRecordBit) != 0 ? &table()[status >> kStatusPayloadShift] : nullptr;
-}
-
 SideRecord& ensureSideRecord(Object* object) {
+  if (SideRecord* record = findSideRecord(object)) return *record;
   std::scoped_lock lock(table().mutex);
   if (SideRecord* record = findSideRecord(object)) return *record;
   uint32_t index = table().takeIndex();

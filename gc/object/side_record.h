@@ -14,11 +14,27 @@ constexpr size_t kChunkBytes = size_t{1} << kChunkShift;
 
 enum class Access : uint8_t { Read = kReadGuardBit, Write = kWriteGuardBit };
 
+// What a placement policy has learnt about an object. Updates may race, and a lost one does no harm.
+struct Usage {
+  std::atomic<float> gainSeconds = 0;    // What recent accesses would have saved in the other memory.
+  std::atomic<float> repaidSeconds = 0;  // What they have saved since the object last moved.
+  std::atomic<uint8_t> reluctance = 0;   // Grows with each move that did not pay.
+  std::atomic<bool> isNominated = false;
+  std::atomic<bool> isLeaving = false;  // Its move to the host is decided, and waits only for a collection.
+};
+
 struct SideRecord {
   Object* object = nullptr;  // Weak.
   std::atomic<uint32_t> hash = 0;
+  uint32_t serial = 0;  // Its name in traces; zero until it needs one.
   // The guard bits of each chunk; null if the object is guarded as a whole. The header holds their union.
   std::unique_ptr<std::atomic<uint8_t>[]> chunkStates;
+  // The plan's: see Plan::prefer.
+  MemoryId memory = kHostMemory;
+  MemoryId preferred = kHostMemory;
+  bool isWaiting = false;
+  Usage usage;
+  std::atomic<double> signalledAtSeconds = 0;  // The modelled time at which a thread last woke others through it.
 };
 
 // What the counting barrier counts.
@@ -28,7 +44,19 @@ struct Counts {
   uint64_t writes = 0;
 };
 
-SideRecord* findSideRecord(Object* object);
+// Records never move, so readers take no lock. Set before the first object gets one.
+inline constinit SideRecord* sideRecords = nullptr;
+
+inline SideRecord* findSideRecord(Object* object) {
+  uint32_t status = object->status().load();
+  return (status & kSideRecordBit) != 0 ? &sideRecords[status >> kStatusPayloadShift] : nullptr;
+}
+
+inline MemoryId memoryOf(Object* object) {
+  SideRecord* record = findSideRecord(object);
+  return record != nullptr ? record->memory : kHostMemory;
+}
+
 SideRecord& ensureSideRecord(Object* object);
 void sweepSideRecords(WeakVisitor& visitor);
 

@@ -7,6 +7,10 @@
 
 namespace ferry::gc {
 
+// One of the memories that a heap is spread over.
+using MemoryId = uint8_t;
+constexpr MemoryId kHostMemory = 0;
+
 class RootVisitor {
  public:
   // Keeps *slot alive and updates it. The slot may hold null, and may be visited more than once.
@@ -35,11 +39,13 @@ struct ReferenceFields {
 class VmBinding {
  public:
   virtual void visitRoots(RootVisitor& visitor) = 0;
-  // Called once tracing is over, finalizable objects included.
+  // Called once a trace is over, finalizable objects included. The side records are one of the tables.
   virtual void sweepWeakTables(WeakVisitor& visitor) = 0;
   virtual ReferenceFields referenceFields() = 0;
   // The head of the list of references to enqueue, which the collector prepends to. The VM reports it as a root.
   virtual Object** pendingReferences() = 0;
+  // Told, after a trace, of each survivor that changed memory.
+  virtual void objectMigrated(Object* /*object*/, MemoryId /*from*/, MemoryId /*to*/) {}
 
  protected:
   ~VmBinding() = default;

@@ -1,5 +1,7 @@
 #include "gc/plan/copying_plan.h"
 
+#include <numeric>
+
 namespace ferry::gc {
 
 namespace {
@@ -13,7 +15,7 @@ CopyingPlan::CopyingPlan(HeapLimits limits, size_t bumpSpaceCount, size_t larges
       map_(LargeObjectSpace::addressBytesFor(limits.maximumBytes) + bumpSpaceCount * bumpSpaceBytes(limits),
            1 + bumpSpaceCount),
       large_(map_.take(LargeObjectSpace::addressBytesFor(limits.maximumBytes))),
-      stack_(limits.maximumBytes),
+      stack_(std::reduce(limits.deviceBytes.begin(), limits.deviceBytes.end(), limits.maximumBytes)),
       sizer_(limits, largestHeadroomMultiple) {}
 
 size_t CopyingPlan::capacityBytes() const {

@@ -16,8 +16,8 @@ namespace ferry::gc {
 class CopyingPlan : public Plan {
  public:
   void poisonVacatedMemory() final { poisoning_ = true; }
-  size_t usedBytes() const final { return survivingBytes_ + allocator_.spentBytes(); }
-  size_t capacityBytes() const final;
+  size_t usedBytes() const override { return survivingBytes_ + allocator_.spentBytes(); }
+  size_t capacityBytes() const override;
 
  protected:
   CopyingPlan(HeapLimits limits, size_t bumpSpaceCount, size_t largestHeadroomMultiple);

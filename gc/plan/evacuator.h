@@ -28,6 +28,14 @@ concept EvacuationRoute = std::copyable<T> && requires(T route, Address object, 
   route.remember(slot, object);
 };
 
+// The route of a plan with several memories, between which large objects move too.
+template <typename T>
+concept MigratingRoute = requires(T route, Address object, size_t bytes) {
+  { route.isLargeElsewhere(object) } -> std::same_as<bool>;
+  // Room for the copy of a large object, or the object itself if it stays.
+  { route.placeLarge(object, bytes) } -> std::same_as<Address>;
+};
+
 template <EvacuationRoute Route>
 class Evacuator final : private RootVisitor, private Tracer {
  public:
@@ -70,7 +78,14 @@ class Evacuator final : private RootVisitor, private Tracer {
     AddressRange large;
     Address* top;
 
-    bool needsTracing(Address target) const { return route.moves(target) || large.contains(target); }
+    bool isLarge(Address target) const {
+      if constexpr (MigratingRoute<Route>) {
+        if (route.isLargeElsewhere(target)) return true;
+      }
+      return large.contains(target);
+    }
+
+    bool needsTracing(Address target) const { return route.moves(target) || isLarge(target); }
 
     void push(Address slot, Address target) {
       if (!needsTracing(target)) return;
@@ -119,11 +134,7 @@ class Evacuator final : private RootVisitor, private Tracer {
   // Returns where `object`, which needs tracing, is from now on. The first call for an object pushes its slots.
   [[gnu::always_inline]] Address evacuate(State& state, Address object) {
     if (!state.route.moves(object)) [[unlikely]] {
-      if (LargeObjectSpace::isCondemned(object)) {
-        LargeObjectSpace::rescue(object);
-        scan(state, layoutOf(object), object, object);
-      }
-      return object;
+      return LargeObjectSpace::isCondemned(object) ? evacuateLarge(state, object) : object;
     }
     Address firstWord = loadWord(object);
     if ((firstWord & kForwardedTag) != 0) return firstWord - kForwardedTag;
@@ -135,6 +146,29 @@ class Evacuator final : private RootVisitor, private Tracer {
     scan(state, layout, object, copy);
     storeWord(object, copy | kForwardedTag);
     return copy;
+  }
+
+  // One that moves stays condemned, so that its old block is swept.
+  [[gnu::always_inline]] Address evacuateLarge(State& state, Address object) {
+    if constexpr (MigratingRoute<Route>) {
+      if (Address copy = forwardingOf(object)) return copy;
+      size_t bytes = pointerAt<Object>(object)->sizeBytes();
+      if (Address copy = state.route.placeLarge(object, bytes); copy != object) {
+        copyObject(copy, object, bytes);
+        scan(state, layoutOf(object), object, copy);
+        storeWord(object, copy | kForwardedTag);
+        return copy;
+      }
+    }
+    LargeObjectSpace::rescue(object);
+    scan(state, layoutOf(object), object, object);
+    return object;
+  }
+
+  // Zero if the object has not been copied.
+  static Address forwardingOf(Address object) {
+    Address firstWord = loadWord(object);
+    return (firstWord & kForwardedTag) != 0 ? firstWord - kForwardedTag : 0;
   }
 
   // Pushes the slots of `copy`. Their values are read from `original`, so as not to wait for the copying stores.
@@ -190,10 +224,8 @@ class Evacuator final : private RootVisitor, private Tracer {
 
   Object* survivor(Object* object) override {
     Address address = addressOf(object);
-    if (state_.large.contains(address)) return LargeObjectSpace::isCondemned(address) ? nullptr : object;
-    if (!state_.route.moves(address)) return object;
-    Address firstWord = loadWord(address);
-    return (firstWord & kForwardedTag) != 0 ? pointerAt<Object>(firstWord - kForwardedTag) : nullptr;
+    bool isCondemned = state_.isLarge(address) ? LargeObjectSpace::isCondemned(address) : state_.route.moves(address);
+    return isCondemned ? pointerAt<Object>(forwardingOf(address)) : object;
   }
 
   void store(Object** slot, Object* value) override {

@@ -83,7 +83,13 @@ class GenerationalPlan final : public CopyingPlan {
   }
 
   void verify(VmBinding& vm) override {
-    verifyHeap(vm, {mature_, survivors_, &eden_}, large_, {.cards = &cards_, .nursery = nursery()});
+    verifyHeap(vm, {mature_, survivors_, &eden_}, {&large_}, {.cards = &cards_, .nursery = nursery()});
+  }
+
+  std::string_view spaceOf(const Object* object) const override {
+    if (large_.range().contains(addressOf(object))) return "large";
+    if (eden_.range().contains(addressOf(object))) return "eden";
+    return nursery().contains(addressOf(object)) ? "survivor" : "mature";
   }
 
  private:

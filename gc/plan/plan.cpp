@@ -10,6 +10,7 @@
 namespace ferry::gc {
 
 std::unique_ptr<Plan> makeSemispacePlan(HeapLimits limits);
+std::unique_ptr<Plan> makeDualSemispacePlan(HeapLimits limits);
 std::unique_ptr<Plan> makeGenerationalPlan(HeapLimits limits);
 
 namespace {
@@ -21,6 +22,7 @@ struct PlanEntry {
 
 constexpr std::array kPlans = {
     PlanEntry{"semispace", makeSemispacePlan},
+    PlanEntry{"dual-semispace", makeDualSemispacePlan},
     PlanEntry{"generational", makeGenerationalPlan},
 };
 

@@ -11,7 +11,7 @@
 
 namespace ferry::gc {
 
-// Objects of this size or more do not move, and their elements are 64-byte aligned.
+// Objects of this size or more move only from one memory to another, and their elements are 64-byte aligned.
 constexpr size_t kLargeObjectBytes = 32 * kKiB;
 
 // A thread's private run of zeroed memory. The VM empties every buffer before a collection.
@@ -24,6 +24,10 @@ struct AllocationBuffer {
 struct HeapLimits {
   size_t initialBytes = 0;  // Zero leaves the choice to the plan.
   size_t maximumBytes = 0;  // What live objects may occupy; copy reserves come on top. Zero is the default.
+  // What each memory beside the host's may hold, for a plan that uses them. Read only while the plan is made.
+  std::span<const size_t> deviceBytes = {};
+  // Sizes the heap without looking at a clock, so that collections come at the same allocations in every run.
+  bool isRepeatable = false;
 };
 
 // A quarter of the machine's memory.
@@ -65,6 +69,13 @@ class Plan {
   virtual void verify(VmBinding& vm) = 0;
   // Makes each collection overwrite what it vacates, so that a stale pointer fails at once.
   virtual void poisonVacatedMemory() = 0;
+
+  // Memories are numbered from kHostMemory up.
+  virtual size_t memoryCount() const { return 1; }
+  // Later collections move the object to that memory if there is room. Keeps nothing alive. Thread-safe.
+  virtual void prefer(Object* /*object*/, MemoryId /*memory*/) {}
+  // For traces: the name of the space, within its memory, that holds the object.
+  virtual std::string_view spaceOf(const Object* object) const = 0;
 
   virtual size_t usedBytes() const = 0;
   virtual size_t capacityBytes() const = 0;

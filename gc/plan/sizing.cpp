@@ -1,6 +1,7 @@
 #include "gc/plan/sizing.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ferry::gc {
 
@@ -37,8 +38,10 @@ void HeapSizer::update(const FullCollection& collection) {
   // A program that asks for a collection wants its memory back now.
   recentLiveBytes_ = collection.forced ? std::max(liveBytes_, recentLiveBytes_ - recentLiveBytes_ / 4) : liveBytes_;
 
-  if (collection.forced && collection.timeShare > kTargetTimeShare) headroomBytes_ *= 2;
-  if (collection.forced && collection.timeShare < kCheapTimeShare) headroomBytes_ -= headroomBytes_ / 4;
+  // Without a clock, every collection is taken to be dear.
+  double timeShare = limits_.isRepeatable ? 1 : collection.timeShare;
+  if (collection.forced && timeShare > kTargetTimeShare) headroomBytes_ *= 2;
+  if (collection.forced && timeShare < kCheapTimeShare) headroomBytes_ -= headroomBytes_ / 4;
   headroomBytes_ = std::clamp(headroomBytes_, std::max(kSmallestHeadroomBytes, liveBytes_),
                               kHeadroomAllowanceBytes + largestMultiple_ * recentLiveBytes_);
 
@@ -53,8 +56,10 @@ void HeapSizer::update(const FullCollection& collection) {
 }
 
 size_t HeapSizer::headroomBytes() const {
-  size_t heapBytes = std::max(liveBytes_ + headroomBytes_, limits_.initialBytes);
-  return std::min(heapBytes, limits_.maximumBytes) - liveBytes_;
+  size_t bytes = std::max(liveBytes_ + headroomBytes_, limits_.initialBytes) - liveBytes_;
+  // The live size differs a little between tiers, since compiled code drops dead locals. Coarse steps hide that.
+  if (limits_.isRepeatable) bytes = alignUp(bytes, std::bit_floor(bytes) / 2);
+  return std::min(bytes, limits_.maximumBytes - liveBytes_);
 }
 
 bool HeapSizer::isNearlyFull() const { return limits_.maximumBytes - liveBytes_ < limits_.maximumBytes / 32; }
@@ -67,9 +72,11 @@ SoftReferences HeapSizer::softReferences(Effort effort) const {
 NurserySizer::NurserySizer(HeapLimits limits)
     : largestBytes_(std::min(kLargestNurseryBytes, limits.maximumBytes / 3)),
       smallestBytes_(std::min(std::max(kSmallestNurseryBytes, limits.initialBytes / 8), largestBytes_)),
-      bytes_(smallestBytes_) {}
+      bytes_(smallestBytes_),
+      isRepeatable_(limits.isRepeatable) {}
 
 void NurserySizer::update(size_t survivedBytes, double timeShare) {
+  if (isRepeatable_) timeShare = kTargetTimeShare;  // Neither cheap nor dear.
   bool cheap = timeShare < kCheapTimeShare && survivedBytes < bytes_ / 32;
   cheapCollections_ = cheap ? cheapCollections_ + 1 : 0;
   // A dear pause in which next to nothing survived is more often a descheduled thread than a small nursery.

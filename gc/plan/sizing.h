@@ -72,6 +72,7 @@ class NurserySizer {
   size_t largestBytes_;
   size_t smallestBytes_;
   size_t bytes_;
+  bool isRepeatable_;
   unsigned cheapCollections_ = 0;
   bool lastWasDear_ = false;
 };

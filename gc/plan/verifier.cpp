@@ -57,9 +57,9 @@ class SpaceMarks {
 
 class Verifier final : public RootVisitor {
  public:
-  Verifier(VmBinding& vm, std::initializer_list<const BumpSpace*> spaces, const LargeObjectSpace& large,
-           Generations generations)
-      : large_(large), generations_(generations), referentOffset_(vm.referenceFields().referentOffset) {
+  Verifier(VmBinding& vm, const std::vector<const BumpSpace*>& spaces,
+           const std::vector<const LargeObjectSpace*>& largeSpaces, Generations generations)
+      : largeSpaces_(largeSpaces), generations_(generations), referentOffset_(vm.referenceFields().referentOffset) {
     for (const BumpSpace* space : spaces) spaces_.emplace_back(space->used());
   }
 
@@ -114,7 +114,8 @@ class Verifier final : public RootVisitor {
 
   void reachLarge(const Edge& edge) {
     if (!seenLarge_.insert(edge.target).second) return;
-    size_t allocatedBytes = large_.allocatedBytes(edge.target);
+    const LargeObjectSpace* space = largeSpaceOf(edge.target);
+    size_t allocatedBytes = space != nullptr ? space->allocatedBytes(edge.target) : 0;
     if (allocatedBytes == 0) fail(edge, "is no object in a live space");
     if (checkHeader(edge) != allocatedBytes) fail(edge, "has an impossible size");
     scanLater(edge.target);
@@ -148,8 +149,15 @@ class Verifier final : public RootVisitor {
            layout.strength <= Strength::Phantom;
   }
 
+  const LargeObjectSpace* largeSpaceOf(Address object) const {
+    for (const LargeObjectSpace* space : largeSpaces_) {
+      if (space->range().contains(object)) return space;
+    }
+    return nullptr;
+  }
+
   bool isYoung(Address object) const {
-    return large_.range().contains(object) ? LargeObjectSpace::isYoung(object) : generations_.nursery.contains(object);
+    return largeSpaceOf(object) != nullptr ? LargeObjectSpace::isYoung(object) : generations_.nursery.contains(object);
   }
 
   [[noreturn, gnu::cold]] static void fail(const Edge& edge, const char* fault) {
@@ -167,7 +175,7 @@ class Verifier final : public RootVisitor {
   }
 
   std::vector<SpaceMarks> spaces_;
-  const LargeObjectSpace& large_;
+  const std::vector<const LargeObjectSpace*>& largeSpaces_;
   Generations generations_;
   uint32_t referentOffset_;
   std::vector<Address> unscanned_;
@@ -179,9 +187,9 @@ class Verifier final : public RootVisitor {
 
 }  // namespace
 
-void verifyHeap(VmBinding& vm, std::initializer_list<const BumpSpace*> spaces, const LargeObjectSpace& large,
-                Generations generations) {
-  Verifier verifier(vm, spaces, large, generations);
+void verifyHeap(VmBinding& vm, const std::vector<const BumpSpace*>& spaces,
+                const std::vector<const LargeObjectSpace*>& largeSpaces, Generations generations) {
+  Verifier verifier(vm, spaces, largeSpaces, generations);
   vm.visitRoots(verifier);
 }
 

@@ -4,7 +4,7 @@
 // an object that ends within that space and overlaps no other reachable object.
 #pragma once
 
-#include <initializer_list>
+#include <vector>
 
 #include "gc/object/vm_binding.h"
 #include "gc/space/bump_space.h"
@@ -20,7 +20,7 @@ struct Generations {
 };
 
 // Aborts at the first fault, naming the slot and what is wrong with it.
-void verifyHeap(VmBinding& vm, std::initializer_list<const BumpSpace*> spaces, const LargeObjectSpace& large,
-                Generations generations = {});
+void verifyHeap(VmBinding& vm, const std::vector<const BumpSpace*>& spaces,
+                const std::vector<const LargeObjectSpace*>& largeSpaces, Generations generations = {});
 
 }  // namespace ferry::gc

@@ -6,6 +6,7 @@
 // (reading as zero). Warm ranges are used first, since clearing memory is much cheaper than faulting it in.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -36,6 +37,11 @@ class LargeObjectSpace {
   // Gives back free memory beyond what recent allocation suggests will be used again, and beyond `keptBytes`.
   void trim(size_t keptBytes);
 
+  // A pinned object stays in its memory. Pins nest, and keep nothing alive. Thread-safe.
+  static void pin(Address object) { ++std::atomic_ref(recordOf(object).pins); }
+  static void unpin(Address object) { --std::atomic_ref(recordOf(object).pins); }
+  static bool isPinned(Address object) { return recordOf(object).pins != 0; }
+
   static bool isYoung(Address object) { return recordOf(object).age < kOldAge; }
   // The size that `object` was allocated with; 0 if no object starts there.
   size_t allocatedBytes(Address object) const;
@@ -59,6 +65,7 @@ class LargeObjectSpace {
  private:
   struct Record {
     size_t objectBytes = 0;
+    uint32_t pins = 0;
     uint8_t age = 0;
     bool condemned = false;
   };

@@ -6,6 +6,7 @@
 #include <new>
 #include <vector>
 
+#include "gc/object/side_record.h"
 #include "gc/plan/plan.h"
 
 namespace ferry::gc::test {
@@ -45,9 +46,15 @@ constexpr size_t element(size_t index) { return kElementsOffset + index * kRefer
 
 class FakeVm : public VmBinding {
  public:
-  FakeVm(std::string_view planName, size_t maximumBytes)
-      : plan(makePlan(planName, {.maximumBytes = maximumBytes})), traits_(plan->traits()) {}
-  virtual ~FakeVm() = default;
+  FakeVm(std::string_view planName, size_t maximumBytes, const std::vector<size_t>& deviceBytes = {})
+      : plan(makePlan(planName, {.maximumBytes = maximumBytes, .deviceBytes = deviceBytes})), traits_(plan->traits()) {}
+  // Side records are the process's, and would outlive this heap.
+  virtual ~FakeVm() {
+    struct : WeakVisitor {
+      Object* survivor(Object* /*object*/) override { return nullptr; }
+    } allDead;
+    sweepSideRecords(allDead);
+  }
 
   // May collect. Null stands for OutOfMemoryError.
   Object* make(const Layout& layout, size_t length = 0) {
@@ -116,6 +123,10 @@ class FakeVm : public VmBinding {
   }
   void sweepWeakTables(WeakVisitor& visitor) override {
     for (Object*& entry : weakTable) entry = entry == nullptr ? nullptr : visitor.survivor(entry);
+    sweepSideRecords(visitor);
+  }
+  void objectMigrated(Object* object, MemoryId /*from*/, MemoryId /*to*/) override {
+    migratedBytes += object->sizeBytes();
   }
   ReferenceFields referenceFields() override { return kFields; }
   Object** pendingReferences() override { return &pending_; }
@@ -125,6 +136,7 @@ class FakeVm : public VmBinding {
   std::vector<Object*> weakTable;
   size_t collections = 0;
   size_t fullCollections = 0;
+  size_t migratedBytes = 0;
 
  private:
   [[gnu::noinline]] Address allocateSlowly(size_t bytes) {
