@@ -114,7 +114,7 @@ Result<EntryPoint> findEntryPoint(Thread& thread, const Program& program) {
   Method& main = findMain(*mainClass.value(), shownName);
   Handle arguments = FERRY_TRY(mapToArray(thread, known::stringClass, program.arguments,
                                           [&](const std::string& text) { return decodeArgument(thread, text); }));
-  return EntryPoint{mainClass.value(), &main, arguments};
+  return EntryPoint{mainClass.value(), &main, arguments, &loader};
 }
 
 void failToStart(std::string_view message) {

@@ -13,6 +13,7 @@ struct EntryPoint {
   vm::Class* mainClass = nullptr;
   vm::Method* main = nullptr;  // May be inherited.
   vm::Handle arguments;
+  vm::Loader* applicationLoader = nullptr;
 };
 
 // Runs none of the program's code.

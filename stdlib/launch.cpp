@@ -11,6 +11,7 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/support/jdk_image.h"
@@ -63,6 +64,7 @@ Result<void> shutDown(Thread& thread, Handle group) {
   if (image == nullptr) failToStart(error + "; name a complete JDK 17 with --jdk");
   NativeRegistry natives;
   bindAllNatives(natives);
+  for (Extension* extension : extensions) extension->bindNatives(natives);
   Thread& thread = startRuntime({withProgramProperties(options, program), image.get(), &interpreter(), &natives});
   openJdkLibraries();
 
@@ -71,6 +73,7 @@ Result<void> shutDown(Thread& thread, Handle group) {
   Result<EntryPoint> entry = findEntryPoint(thread, program);
   if (!entry.ok()) reportBootFailure(thread);
 
+  for (Extension* extension : extensions) extension->programBegins(thread, *entry.value().applicationLoader);
   beginProgram(thread);
   int status = runMain(thread, entry.value()).ok() ? 0 : 1;
   endJavaThread(thread);

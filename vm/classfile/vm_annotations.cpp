@@ -55,4 +55,19 @@ uint8_t readVmAnnotations(const ConstantPool& pool, Bytes data) {
   return found;
 }
 
+std::optional<std::string_view> readAnnotationText(const ConstantPool& pool, Bytes data, std::string_view type) {
+  auto textAt = [&](uint16_t index) -> std::optional<std::string_view> {
+    return pool.tag(index) == ConstantTag::Utf8 ? std::optional(pool.utf8(index)) : std::nullopt;
+  };
+  ByteReader in(data);
+  for (uint16_t count = in.u2(); count > 0; count--) {
+    if (textAt(in.u2()) == type) {
+      if (in.u2() == 0 || textAt(in.u2()) != "value" || in.u1() != 's') break;
+      return textAt(in.u2());
+    }
+    if (!skipNamedValues(in, 0)) break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace ferry::vm

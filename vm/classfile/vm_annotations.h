@@ -4,11 +4,16 @@
 
 #include <cstdint>
 
+#include <optional>
+
 #include "vm/classfile/class_file.h"
 
 namespace ferry::vm {
 
 // The VmAnnotation bits in the data of a RuntimeVisibleAnnotations attribute.
 uint8_t readVmAnnotations(const ConstantPool& pool, Bytes data);
+
+// From the same attribute: the string in `@Type("...")`, where `type` is a descriptor.
+std::optional<std::string_view> readAnnotationText(const ConstantPool& pool, Bytes data, std::string_view type);
 
 }  // namespace ferry::vm

@@ -6,6 +6,7 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/strings.h"
@@ -96,6 +97,7 @@ Result<void> initializeSlowly(Thread& thread, Class& type) {
   if (!runInitializers(thread, type).ok()) return fail(thread, type);
   finish(type, ClassState::Initialized);
   if (tracing(Topic::Class)) emit(Topic::Class, "initialized", type.name, {});
+  for (Extension* extension : extensions) extension->classInitialized(thread, type);
   return {};
 }
 

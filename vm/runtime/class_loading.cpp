@@ -9,6 +9,7 @@
 #include "vm/runtime/class_layout.h"
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/modules.h"
 #include "vm/runtime/monitors.h"
@@ -159,6 +160,7 @@ Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
   if (loader.isBoot()) runtime().nativeLinker->classDefined(type);
   FERRY_TRY(createHeapObjects(thread, type, definition));
   markOverridden(thread, overridden);
+  for (Extension* extension : extensions) extension->classDefined(thread, type);
   if (tracing(Topic::Class)) {
     std::string loaderName = loader.isBoot() ? "boot" : classOf(loader.object()).javaName();
     emit(Topic::Class, "loaded", type.name, {{"loader", loaderName}});
@@ -200,18 +202,26 @@ Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name) {
   return arrayClassOf(thread, *componentClass);
 }
 
+std::optional<std::vector<uint8_t>> readBootClass(std::string_view name) {
+  const auto& findFerryClass = runtime().options.findFerryClass;
+  if (name.starts_with("ferry/") && findFerryClass) return findFerryClass(name);
+  if (modulesExist && !Loader::boot().findModule(name.substr(0, name.rfind('/')))) return std::nullopt;
+  std::optional<JdkImage::Entry> entry = runtime().image->find(name);
+  if (!entry || (!modulesExist && entry->module != "java.base")) return std::nullopt;
+  return std::move(entry->bytes);
+}
+
 }  // namespace
 
 Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   Loader& boot = Loader::boot();
   if (Class* loaded = boot.findLoaded(name)) return loaded;
-  if (modulesExist && !boot.findModule(name.substr(0, name.rfind('/')))) return nullptr;
-  std::optional<JdkImage::Entry> entry = runtime().image->find(name);
-  if (!entry || (!modulesExist && entry->module != "java.base")) return nullptr;
+  std::optional<std::vector<uint8_t>> bytes = readBootClass(name);
+  if (!bytes) return nullptr;
   ClassDefinition definition;
   definition.expectedName = name;
   // Threads may race to here. The loser's class is never seen.
-  return &boot.record(*FERRY_TRY(createClass(thread, boot, std::move(entry->bytes), Trust::Jdk, definition)));
+  return &boot.record(*FERRY_TRY(createClass(thread, boot, std::move(*bytes), Trust::Jdk, definition)));
 }
 
 Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) {

@@ -1,11 +1,14 @@
 #include "vm/runtime/collection.h"
 
 #include <mutex>
+#include <numeric>
 
 #include "vm/runtime/barriers.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/object_trace.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/stack_walk.h"
 #include "vm/runtime/strings.h"
@@ -65,6 +68,7 @@ Object* pendingList = nullptr;
 std::atomic<bool> referencesArePending = false;
 uint64_t stressInterval = 0;
 std::atomic<uint64_t> stressAllocations = 0;
+std::atomic<const char*> requestedCause = nullptr;
 
 class Binding final : public gc::VmBinding {
  public:
@@ -97,6 +101,12 @@ class Binding final : public gc::VmBinding {
 
   Object** pendingReferences() override { return &pendingList; }
 
+  void objectMigrated(Object* object, gc::MemoryId from, gc::MemoryId to) override {
+    (to == gc::kHostMemory ? bytesMovedToHost : bytesMovedToFpga).add(object->sizeBytes());
+    traceMigration(object, from, to);
+    for (Extension* extension : extensions) extension->objectMigrated(object, from, to);
+  }
+
  private:
   const WorldStop& stop_;
 };
@@ -106,7 +116,13 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
   for (Thread* thread : stop.threads()) thread->allocationBuffer = {};
   if (barriers.guard != nullptr) barriers.guard->prepareForCollection(effort);
   Binding binding(stop);
+  requestedCause = nullptr;
+  uint64_t toFpgaBefore = bytesMovedToFpga.value();
+  uint64_t toHostBefore = bytesMovedToHost.value();
+  traceObjectsBeforeCollection(binding);
   gc::CollectionReport report = plan->collect(binding, effort, wantedBytes);
+  traceObjectsAfterCollection();
+  for (Extension* extension : extensions) extension->collectionEnded();
   if (stressInterval != 0) plan->verify(binding);
   if (pendingList != nullptr && !referencesArePending.exchange(true)) referencesArePending.notify_all();
 
@@ -122,6 +138,9 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
           {"after_bytes", report.usedBytesAfter},
           {"capacity_bytes", plan->capacityBytes()}},
          pauseNanos);
+    uint64_t toFpga = bytesMovedToFpga.value() - toFpgaBefore;
+    uint64_t toHost = bytesMovedToHost.value() - toHostBefore;
+    if (toFpga + toHost != 0) emit(Topic::Gc, "moved", {}, {{"to_fpga_bytes", toFpga}, {"to_host_bytes", toHost}});
   }
   return report;
 }
@@ -131,8 +150,11 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
 void createHeap(const Options& options) {
   heapLimitBytes = options.maximumHeapBytes != 0 ? options.maximumHeapBytes
                                                  : std::max(gc::defaultMaximumHeapBytes(), options.initialHeapBytes);
-  plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes});
+  plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes, options.deviceHeapBytes, options.count});
   FERRY_ASSERT(plan != nullptr);
+  if (plan->memoryCount() > 1) {
+    heapLimitBytes += std::reduce(options.deviceHeapBytes.begin(), options.deviceHeapBytes.end());
+  }
   barriers.marksCards = plan->traits().marksCards;
   barriers.cardTableBias = plan->traits().cardTableBias;
   enableSection("gc");
@@ -151,9 +173,11 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
   if (stressInterval != 0 && ++stressAllocations % stressInterval == 0) {
     collectGarbage(thread, collections.value() % 4 == 0 ? gc::Effort::Full : gc::Effort::Routine, "stress");
   }
+  collectIfRequested(thread);
   if (Address memory = plan->allocate(buffer, bytes)) return memory;
   if (thread.isReportingOutOfMemory) return 0;
 
+  for (Extension* extension : extensions) extension->collectionComes(thread, /*isExplicit=*/false);
   WorldStop stop(thread);
   // Another thread may have collected while this one waited.
   Address memory = plan->allocate(buffer, bytes);
@@ -169,6 +193,19 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
   WorldStop stop(thread);
   collect(stop, effort, 0, cause);
+}
+
+void collectForProgram(Thread& thread) {
+  for (Extension* extension : extensions) extension->collectionComes(thread, /*isExplicit=*/true);
+  collectGarbage(thread, gc::Effort::Full, "System.gc");
+}
+
+void requestCollection(const char* cause) { requestedCause = cause; }
+
+void collectIfRequested(Thread& thread) {
+  if (requestedCause.load(std::memory_order_relaxed) == nullptr) return;
+  WorldStop stop(thread);
+  if (const char* cause = requestedCause) collect(stop, gc::Effort::Routine, 0, cause);
 }
 
 void startCollectionStress(Thread& thread, uint64_t allocations) {

@@ -19,6 +19,12 @@ CollectionTotals collectionTotals();
 // Zeroed memory, after as many collections as it takes; 0 if there is none.
 Address allocateSlowly(Thread& thread, size_t bytes);
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause);
+// System.gc().
+void collectForProgram(Thread& thread);
+// For code that may not collect. The next slow allocation does it, which is the same point in every tier, unless
+// collectIfRequested or another collection comes first.
+void requestCollection(const char* cause);
+void collectIfRequested(Thread& thread);
 // From now on, collect and check the heap every so many allocations.
 void startCollectionStress(Thread& thread, uint64_t allocations);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "gc/space/large_object_space.h"
+
 namespace ferry::vm::heap {
 namespace {
 
@@ -117,13 +119,38 @@ void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, si
   thread.counts = counted;
 }
 
+void uncounted::readBytes(Thread& thread, Handle object, size_t offset, void* to, size_t bytes) {
+  readPieces(thread, object, offset, static_cast<uint8_t*>(to), bytes);
+}
+
+void uncounted::writeBytes(Thread& thread, Handle object, size_t offset, const void* from, size_t bytes) {
+  writePieces(thread, object, offset, static_cast<const uint8_t*>(from), bytes);
+}
+
+Handle uncounted::loadReference(Thread& thread, Handle object, size_t offset) {
+  applyGuard(thread, object, offset, gc::kReferenceBytes, Access::Read);
+  return thread.root(*object.get()->at<Object*>(offset));
+}
+
+void uncounted::storeReference(Thread& thread, Handle object, size_t offset, Handle value) {
+  applyGuard(thread, object, offset, gc::kReferenceBytes, Access::Write);
+  *object.get()->at<Object*>(offset) = value.get();
+  detail::afterStore<Handle>(object.get()->at<Object*>(offset));
+}
+
 Lease::Lease(Thread& thread, Handle object, size_t offset, size_t bytes)
     : object_(object), offset_(offset), bytes_(bytes), data_(object.get()->at<uint8_t>(offset)) {
-  if (barriers.guard == nullptr && object.get()->sizeBytes() >= gc::kLargeObjectBytes) return;
+  if (barriers.guard == nullptr && object.get()->sizeBytes() >= gc::kLargeObjectBytes) {
+    gc::LargeObjectSpace::pin(addressOf(object.get()));
+    pinned_.reset(object.get());
+    return;
+  }
   copy_ = std::make_unique_for_overwrite<uint8_t[]>(bytes);
   data_ = copy_.get();
   readPieces(thread, object, offset, copy_.get(), bytes);
 }
+
+void Lease::Unpin::operator()(Object* object) const { gc::LargeObjectSpace::unpin(addressOf(object)); }
 
 void Lease::commit(Thread& thread) const {
   if (isCopy()) writePieces(thread, object_, offset_, copy_.get(), bytes_);

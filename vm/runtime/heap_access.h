@@ -143,8 +143,18 @@ std::vector<T> readArray(Thread& thread, Handle array) {
   return elements;
 }
 
-// A stable address for a range of primitives, valid even while the thread is blocked. It is the object's own memory
-// when that can neither move nor be closed, and otherwise a copy.
+// For accesses that are not the program's own, such as a kernel's. Guards and card marks apply; nothing is counted.
+namespace uncounted {
+
+void readBytes(Thread& thread, Handle object, size_t offset, void* to, size_t bytes);
+void writeBytes(Thread& thread, Handle object, size_t offset, const void* from, size_t bytes);
+Handle loadReference(Thread& thread, Handle object, size_t offset);
+void storeReference(Thread& thread, Handle object, size_t offset, Handle value);
+
+}  // namespace uncounted
+
+// A stable address for a range of primitives, valid even while the thread is blocked. It is the object's own memory,
+// pinned, if the object is large and cannot be closed; otherwise it is a copy.
 class Lease {
  public:
   // `object` must stay a valid handle as long as the lease is used.
@@ -156,6 +166,11 @@ class Lease {
   void commit(Thread& thread) const;
 
  private:
+  struct Unpin {
+    void operator()(Object* object) const;
+  };
+
+  std::unique_ptr<Object, Unpin> pinned_;
   Handle object_;
   size_t offset_;
   size_t bytes_;

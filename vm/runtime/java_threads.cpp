@@ -9,6 +9,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/runtime.h"
@@ -73,6 +74,7 @@ void runJavaThread(Handle javaThread, size_t stackBytes, std::promise<bool>& ali
   thread.javaThread = javaThread.get();
   markAlive(thread);
   countIfNotDaemon(thread);
+  for (Extension* extension : extensions) extension->threadBegins(thread);
   alive.set_value(true);
   static_cast<void>(call(thread, threadRun, {javaThreadOf(thread)}));
   endJavaThread(thread);
@@ -111,6 +113,7 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
 
 Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes) {
   stackBytes = std::clamp(stackBytes != 0 ? stackBytes : runtime().options.stackBytes, kMinimumStackBytes, 64 * kGiB);
+  for (Extension* extension : extensions) extension->threadSignals(thread, javaThread.get());
   auto alive = std::make_shared<std::promise<bool>>();
   std::future<bool> outcome = alive->get_future();
   bool started = spawnOsThread(stackBytes, [=] { runJavaThread(javaThread, stackBytes, *alive); });
@@ -198,14 +201,20 @@ Result<void> sleep(Thread& thread, int64_t nanos) {
 }
 
 void park(Thread& thread, int64_t deadlineNanos) {
-  if (thread.signals().unpark.tryTake() || isInterrupted(thread)) return;
-  StatusScope status(thread, deadlineNanos == kForever ? ThreadStatus::Parked : ThreadStatus::TimedParked);
-  BlockedScope blocked(thread);
-  thread.signals().unpark.take(deadlineNanos);
+  if (!thread.signals().unpark.tryTake() && !isInterrupted(thread)) {
+    StatusScope status(thread, deadlineNanos == kForever ? ThreadStatus::Parked : ThreadStatus::TimedParked);
+    BlockedScope blocked(thread);
+    thread.signals().unpark.take(deadlineNanos);
+  }
+  if (thread.javaThread == nullptr) return;
+  for (Extension* extension : extensions) extension->threadResumes(thread, thread.javaThread);
 }
 
 void unpark(Thread& thread, Handle javaThread) {
-  if (uint32_t id = javaThread ? threadIdOf(thread, javaThread) : 0) Thread::signalsOf(id).unpark.give();
+  uint32_t id = javaThread ? threadIdOf(thread, javaThread) : 0;
+  if (id == 0) return;
+  for (Extension* extension : extensions) extension->threadSignals(thread, javaThread.get());
+  Thread::signalsOf(id).unpark.give();
 }
 
 }  // namespace ferry::vm

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/java_threads.h"
 
 namespace ferry::vm {
@@ -172,6 +173,7 @@ Result<void> monitorExit(Thread& thread, Handle object) {
 
 Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
   if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
+  for (Extension* extension : extensions) extension->threadSignals(thread, object.get());
   // Waiting inflates, so nobody waits on a thin lock.
   if ((object.get()->lockWord().load() & kInflatedBit) == 0) return {};
   Monitor& monitor = inflate(object.get());
@@ -206,6 +208,7 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   monitor.acquire(thread);
   monitor.reentries = reentries;
   monitor.blockedUsers--;
+  for (Extension* extension : extensions) extension->threadResumes(thread, object.get());
   // A notified thread returns normally and keeps its interrupt, so that no notification is lost (JLS 17.2.4).
   if (waiter.notified) return {};
   std::erase(monitor.waiters, &waiter);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -26,9 +28,12 @@ struct Options {
   std::vector<std::pair<std::string, std::string>> properties;
   std::vector<AssertionRule> assertions;
   bool systemAssertions = false;
+  // The class file, if there is one, for a name in the package `ferry`, which the boot loader defines. Thread-safe.
+  std::function<std::optional<std::vector<uint8_t>>(std::string_view name)> findFerryClass;
 
-  size_t initialHeapBytes = 0;  // Zero leaves the choice to the plan.
-  size_t maximumHeapBytes = 0;  // Zero means a quarter of the machine's memory.
+  size_t initialHeapBytes = 0;          // Zero leaves the choice to the plan.
+  size_t maximumHeapBytes = 0;          // Zero means a quarter of the machine's memory.
+  std::vector<size_t> deviceHeapBytes;  // What each memory beside the host's may hold.
   size_t stackBytes = kMiB;
   std::string plan = "semispace";
   uint64_t gcStress = 0;  // From main on, collect after this many allocations; zero for never.
@@ -38,7 +43,7 @@ struct Options {
   Pattern jitPrint;
   std::string jitLibraryPath;
 
-  bool count = false;
+  bool count = false;  // Also makes hashes, salts and the points of collection the same in every run.
   std::optional<uint64_t> guardStressSeed;
 };
 

@@ -8,6 +8,7 @@
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/compile_broker.h"
+#include "vm/runtime/extension.h"
 #include "vm/runtime/stress_guard.h"
 #include "vm/support/stats.h"
 
@@ -49,6 +50,7 @@ void beginProgram(Thread& thread) {
 }
 
 void exitProcess(int status) {
+  for (Extension* extension : extensions) extension->processEnds();
   if (mainThread != nullptr) {
     countedBytecodes.add(mainThread->counts.bytecodes);
     countedReads.add(mainThread->counts.reads);

@@ -135,6 +135,8 @@ std::string asChromeEvent(const Event& event) {
 
 int64_t nanosSinceStart() { return std::chrono::nanoseconds(Clock::now() - kStart).count(); }
 
+const Pattern& traceFilter() { return sink.filter; }
+
 void emit(Topic topic, std::string_view name, std::string_view className, std::initializer_list<EventField> fields,
           int64_t durationNanos) {
   if (!tracing(topic)) return;

@@ -54,6 +54,9 @@ extern TopicSet tracedTopics;
 // Lets a caller skip the work of describing an event that nobody would see.
 inline bool tracing(Topic topic) { return tracedTopics.contains(topic); }
 
+// Empty if every class is let through.
+const Pattern& traceFilter();
+
 // Records an event that ends now. `className` is an internal name, or empty for an event about no class, which
 // --trace-filter lets through. Both views show it as the field "class". Thread-safe.
 void emit(Topic topic, std::string_view name, std::string_view className, std::initializer_list<EventField> fields,

@@ -25,6 +25,7 @@ struct Registry {
   std::recursive_mutex mutex;  // Also guards the text of labels, which are read while it is held.
   std::vector<const Statistic*> statistics;
   std::set<std::string> enabledSections;
+  std::vector<std::string> notes;
   bool printSummary = false;
   std::FILE* file = nullptr;
 };
@@ -48,7 +49,10 @@ Json readSections() {
 }
 
 std::string forPeople(const Json& value) {
-  if (value.is_number_float()) return fmt::format("{:.3f}", value.get<double>());
+  if (value.is_number_float()) {
+    double number = value.get<double>();
+    return fmt::format("{:.{}f}", number, number != 0 && number < 0.1 ? 6 : 3);
+  }
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
@@ -62,12 +66,14 @@ void printSummary(double wallSeconds, const Json& sections) {
       text += fmt::format("    {:<30}{:>14}\n", words, forPeople(value));
     }
   }
+  for (const std::string& note : registry().notes) text += fmt::format("  {}\n", note);
   std::fputs(text.c_str(), stderr);
 }
 
 void writeAndClose(std::FILE* file, double wallSeconds, const Json& sections) {
   Json document = {{"schema", kStatsSchema}, {"wall_seconds", wallSeconds}};
   document.update(sections);
+  if (!registry().notes.empty()) document["notes"] = registry().notes;
   std::string text = document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
   bool written = std::fputs(text.c_str(), file) >= 0;
   if (std::fclose(file) != 0 || !written) std::perror("vm: cannot write the statistics file");
@@ -99,6 +105,11 @@ Statistic::Reading Label::read() const {
 void enableSection(std::string_view section) {
   std::lock_guard lock(registry().mutex);
   registry().enabledSections.emplace(section);
+}
+
+void addNote(std::string text) {
+  std::lock_guard lock(registry().mutex);
+  registry().notes.push_back(std::move(text));
 }
 
 std::optional<std::string> startStats(const StatsSettings& settings) {

@@ -75,6 +75,9 @@ class Label final : public Statistic {
 // A section is reported only if its subsystem is in use, which it says here.
 void enableSection(std::string_view section);
 
+// A sentence about the run that no number says. It follows the totals.
+void addNote(std::string text);
+
 struct StatsSettings {
   bool printSummary = false;
   std::string file;  // Empty for none.

@@ -43,7 +43,7 @@ int64_t freeMemory(Thread& thread, Handle self) {
 
 int64_t maxMemory(Thread& /*thread*/, Handle /*self*/) { return static_cast<int64_t>(maximumHeapBytes()); }
 
-void collect(Thread& thread, Handle /*self*/) { collectGarbage(thread, gc::Effort::Full, "System.gc"); }
+void collect(Thread& thread, Handle /*self*/) { collectForProgram(thread); }
 
 void halt(Thread& /*thread*/, int32_t status) { exitProcess(status); }
 

@@ -1,0 +1,47 @@
+// How a subsystem above the VM follows a run. The set of extensions is fixed at start, and no hook is on a fast path.
+#pragma once
+
+#include <vector>
+
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+class Class;
+class Loader;
+class NativeRegistry;
+
+class Extension {
+ public:
+  // Before the runtime starts.
+  virtual void bindNatives(NativeRegistry& /*natives*/) {}
+  // The library is up, and the main class is loaded but not initialised. Nothing has been counted yet.
+  virtual void programBegins(Thread& /*thread*/, Loader& /*applicationLoader*/) {}
+  // Before the totals are written, on any thread.
+  virtual void processEnds() {}
+
+  // Before the class is published.
+  virtual void classDefined(Thread& /*thread*/, Class& /*type*/) {}
+  virtual void classInitialized(Thread& /*thread*/, Class& /*type*/) {}
+
+  virtual void threadBegins(Thread& /*thread*/) {}
+  // The thread may wake others through `object`: a monitor that it notifies, or a Thread that it starts or unparks.
+  // A thread that ends notifies its own Thread. Neither this nor the next may collect.
+  virtual void threadSignals(Thread& /*thread*/, Object* /*object*/) {}
+  // The thread has waited on the monitor, or has parked and `object` is its Thread.
+  virtual void threadResumes(Thread& /*thread*/, Object* /*object*/) {}
+
+  // The program has asked for a collection (`isExplicit`), or has run out of room. The world still runs.
+  virtual void collectionComes(Thread& /*thread*/, bool /*isExplicit*/) {}
+  // These two run on the collecting thread while the world is stopped, whatever caused the collection.
+  virtual void objectMigrated(Object* /*object*/, gc::MemoryId /*from*/, gc::MemoryId /*to*/) {}
+  virtual void collectionEnded() {}
+
+ protected:
+  ~Extension() = default;
+};
+
+// Filled before the runtime starts.
+inline constinit std::vector<Extension*> extensions;
+
+}  // namespace ferry::vm
