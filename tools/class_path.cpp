@@ -5,6 +5,10 @@
 #include <filesystem>
 #include <sstream>
 
+#include "tools/failure.h"
+#include "tools/jar.h"
+#include "vm/classfile/descriptor.h"
+
 namespace ferry::tools {
 namespace {
 
@@ -39,6 +43,29 @@ std::string join(const ClassPath& classPath) {
   for (const std::string& entry : classPath) text.append(entry).append(":");
   if (!text.empty()) text.pop_back();
   return text;
+}
+
+std::vector<std::string> listClasses(const ClassPath& classPath) {
+  namespace fs = std::filesystem;
+  constexpr size_t kMostFilesPerFolder = 50'000;  // The default class path is the working directory, whatever that is.
+  std::vector<std::string> names;
+  auto add = [&](fs::path file) { names.push_back(vm::dottedName(file.replace_extension().native())); };
+  for (const std::string& entry : classPath) {
+    fs::path root = entry.empty() ? "." : entry;
+    std::error_code error;
+    if (fs::is_regular_file(root, error)) {
+      try {
+        Jar(root).forEachClass([&](const std::string& name, const std::vector<uint8_t>& /*bytes*/) { add(name); });
+      } catch (const Failure&) {
+        continue;  // As the class loader passes over it.
+      }
+    }
+    fs::recursive_directory_iterator file(root, fs::directory_options::skip_permission_denied, error);
+    for (size_t count = 0; !error && file != end(file) && count < kMostFilesPerFolder; file.increment(error), count++) {
+      if (file->path().extension() == ".class") add(file->path().lexically_relative(root));
+    }
+  }
+  return names;
 }
 
 }  // namespace ferry::tools

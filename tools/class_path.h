@@ -14,4 +14,7 @@ ClassPath chooseClassPath(const std::optional<std::string>& option);
 
 std::string join(const ClassPath& classPath);
 
+// The dotted names of its classes, for finding what a user may have meant. A huge folder is listed only in part.
+std::vector<std::string> listClasses(const ClassPath& classPath);
+
 }  // namespace ferry::tools

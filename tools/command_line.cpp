@@ -18,11 +18,14 @@ constexpr std::string_view kOverview = R"(Ferry, a Java virtual machine
 Usage: vm COMMAND [options] ...
 
 Commands:
-  run       Run a Java program: a class, a jar or a source file
-  disasm    List the bytecode of a class, a jar or a source file
+  run        Run a Java program: a class, a jar or a source file
+  classpath  Print the path of ferry.jar, for javac and for other JVMs
+  disasm     List the bytecode of a class, a jar or a source file
 
 `vm COMMAND --help` describes a command, and `vm --version` prints the version.
 )";
+
+constexpr std::string_view kPrograms = "(MainClass | -jar app.jar | Main.java | Main.class)";
 
 // The options of one command, which end at its first operand.
 class Parser {
@@ -177,11 +180,19 @@ Target withName(Target target, const std::string& name) {
   return target;
 }
 
+void takeProgram(const Words& operands, std::string_view commandName, RunCommand& command) {
+  if (operands.empty() || operands.front().empty()) {
+    failUsage("no program to run; name one: vm {} {}", commandName, kPrograms);
+  }
+  checkConsistency(command);
+  command.target = withName(command.target, operands.front());
+  command.arguments.assign(operands.begin() + 1, operands.end());
+}
+
 Command parseRun(std::span<const std::string> words) {
-  const std::string programs = "(MainClass | -jar app.jar | Main.java | Main.class)";
   RunCommand command;
-  Parser parser("run", programs + " [args...]", "Runs a Java program. All that follows the program belongs to it.",
-                command.target);
+  Parser parser("run", fmt::format("{} [args...]", kPrograms),
+                "Runs a Java program. All that follows the program belongs to it.", command.target);
   addExecutionOptions(parser.app(), command.options);
   addReportingOptions(parser.app(), command);
   auto operands = parser.parse(words, [&](const std::string& word) { applyJavaOption(word, command); });
@@ -189,11 +200,14 @@ Command parseRun(std::span<const std::string> words) {
     return PrintCommand{fmt::format("{}\n{}\nA PATTERN is a list such as 'Align.score,java.util.*'.\n", parser.help(),
                                     kJavaOptionsHelp)};
   }
-  if (operands->empty() || operands->front().empty()) failUsage("no program to run; name one: vm run {}", programs);
-  checkConsistency(command);
-  command.target = withName(command.target, operands->front());
-  command.arguments.assign(operands->begin() + 1, operands->end());
+  takeProgram(*operands, "run", command);
   return command;
+}
+
+Command parseClassPath(std::span<const std::string> words) {
+  if (words.empty()) return ClassPathCommand{};
+  if (words[0] != "--help" && words[0] != "-h") failUsage("`vm classpath` takes no arguments");
+  return PrintCommand{"Prints the path of ferry.jar, which holds the package `ferry`.\n\nUsage: vm classpath\n"};
 }
 
 Command parseDisassemble(std::span<const std::string> words) {
@@ -215,10 +229,11 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (words.empty()) failUsage("no command given; try `vm run Main.java` or `vm --help`");
   const std::string& name = words.front();
   if (name == "run") return parseRun(std::span(words).subspan(1));
+  if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
   if (name == "--help" || name == "-h" || name == "help") return PrintCommand{std::string(kOverview)};
   if (name == "--version" || name == "-version") return PrintCommand{"Ferry " FERRY_VERSION "\n"};
-  failUsage("unknown command {}; the commands are run and disasm, as in `vm run Main.java`", name);
+  failUsage("unknown command {}; the commands are run, classpath and disasm, as in `vm run Main.java`", name);
 }
 
 }  // namespace ferry::tools

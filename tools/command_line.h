@@ -28,6 +28,8 @@ struct RunCommand {
   vm::StatsSettings stats;
 };
 
+struct ClassPathCommand {};
+
 struct DisassembleCommand {
   Target target;
 };
@@ -37,7 +39,7 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, DisassembleCommand, PrintCommand>;
+using Command = std::variant<RunCommand, ClassPathCommand, DisassembleCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

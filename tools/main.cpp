@@ -8,29 +8,41 @@
 #include "tools/command_line.h"
 #include "tools/disassemble.h"
 #include "tools/failure.h"
+#include "tools/ferry_jar.h"
 #include "tools/jdk.h"
 #include "tools/program.h"
 
 namespace ferry::tools {
 namespace {
 
-// The build directory and an installed tree have the same shape.
-std::string jitLibraryPath() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/libferry-jit.so";
+stdlib::Program prepare(RunCommand& command) {
+  command.options.jdkHome = findJdk(command.target.jdk);
+  command.options.jitLibraryPath = std::filesystem::path(ferryJarPath()).replace_filename("libferry-jit.so");
+  command.options.findFerryClass = readFerryClass;
+  return locateProgram(command, command.options.jdkHome);
 }
 
-void execute(RunCommand& command) {
-  command.options.jdkHome = findJdk(command.target.jdk);
-  command.options.jitLibraryPath = jitLibraryPath();
-  stdlib::Program program = locateProgram(command, command.options.jdkHome);
+int execute(RunCommand& command) {
+  stdlib::Program program = prepare(command);
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
   if (auto error = vm::startStats(command.stats)) failToStart("{}", *error);
   stdlib::launch(command.options, program);
 }
 
-void execute(const DisassembleCommand& command) { disassemble(command.target); }
+int execute(const ClassPathCommand& /*command*/) {
+  std::puts(ferryJarPath().c_str());
+  return 0;
+}
 
-void execute(const PrintCommand& command) { std::fputs(command.text.c_str(), stdout); }
+int execute(const DisassembleCommand& command) {
+  disassemble(command.target);
+  return 0;
+}
+
+int execute(const PrintCommand& command) {
+  std::fputs(command.text.c_str(), stdout);
+  return 0;
+}
 
 int report(const std::exception& error, int exitCode) {
   std::fprintf(stderr, "vm: %s\n", error.what());
@@ -44,11 +56,11 @@ int main(int argc, char** argv) {
   using namespace ferry::tools;
   try {
     Command command = parseCommandLine({argv + 1, argv + argc});
-    std::visit([](auto& chosen) { execute(chosen); }, command);
+    int exitCode = std::visit([](auto& chosen) { return execute(chosen); }, command);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       failToStart("cannot write to standard output: {}", std::strerror(errno));
     }
-    return 0;
+    return exitCode;
   } catch (const Failure& failure) {
     return report(failure, failure.exitCode());
   } catch (const std::filesystem::filesystem_error& error) {

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "tools/failure.h"
+#include "tools/ferry_jar.h"
 #include "tools/javac.h"
 
 namespace ferry::tools {
@@ -153,7 +154,7 @@ CompiledSource compileCached(const Path& source, const ClassPath& classPath, con
   if (access(source.c_str(), R_OK) != 0) {
     failToStart("cannot read {}: {}; check the path", source.string(), std::strerror(errno));
   }
-  CompileRequest request{jdkHome, folderOf(source) / source.filename(), {}};
+  CompileRequest request{jdkHome, folderOf(source) / source.filename(), {ferryJarPath()}};
   for (const std::string& entry : classPath) request.classPath.push_back(fs::current_path() / entry);
 
   std::string key = fmt::format("{}\n{}\n{}", request.source.string(), join(request.classPath), jdkHome.string());

@@ -1,0 +1,19 @@
+package ferry;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Runs a method on a kernel whenever an FPGA is attached. The Java body is the specification, and runs if there is no
+ * FPGA or the kernel faults. A {@code --map} for the same method takes precedence.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Offload {
+  /** The kernel's name, as {@code --map} takes it. */
+  String value();
+}
