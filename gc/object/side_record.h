@@ -16,11 +16,14 @@ enum class Access : uint8_t { Read = kReadGuardBit, Write = kWriteGuardBit };
 
 // What a placement policy has learnt about an object. Updates may race, and a lost one does no harm.
 struct Usage {
-  std::atomic<float> gainSeconds = 0;    // What recent accesses would have saved in the other memory.
-  std::atomic<float> repaidSeconds = 0;  // What they have saved since the object last moved.
-  std::atomic<uint8_t> reluctance = 0;   // Grows with each move that did not pay.
-  std::atomic<bool> isNominated = false;
-  std::atomic<bool> isLeaving = false;  // Its move to the host is decided, and waits only for a collection.
+  std::atomic<double> gainSeconds = 0;    // What recent accesses would have saved in the other memory.
+  std::atomic<double> repaidSeconds = 0;  // What they have saved in this one since the object last moved.
+  std::atomic<uint32_t> holders = 0;      // The calls of kernels that have a reference to it.
+  std::atomic<bool> wasHeld = false;
+  std::atomic<bool> isNominated = false;  // It is on a list of the policy's.
+  std::atomic<bool> isLeaving = false;    // Its move to the host is decided, and waits only for a collection.
+  bool hasMoved = false;
+  uint8_t reluctance = 0;  // Grows with each move that did not pay.
 };
 
 struct SideRecord {
@@ -33,6 +36,7 @@ struct SideRecord {
   MemoryId memory = kHostMemory;
   MemoryId preferred = kHostMemory;
   bool isWaiting = false;
+  std::atomic<bool> isEndedThread = false;
   Usage usage;
   std::atomic<double> signalledAtSeconds = 0;  // The modelled time at which a thread last woke others through it.
 };

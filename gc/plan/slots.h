@@ -24,4 +24,13 @@ inline AddressRange elementSlots(Address referenceArray) {
   return {first, first + static_cast<size_t>(pointerAt<Object>(referenceArray)->length()) * kReferenceBytes};
 }
 
+// Calls `visit(Object*)` with each reference that the object holds strongly, null included, in order.
+template <typename Visit>
+void forEachReference(const Object* object, Visit visit) {
+  const Layout& layout = object->layout();
+  for (uint32_t offset : layout.referenceOffsets) visit(*object->at<Object*>(offset));
+  if (layout.shape != Shape::ReferenceArray) return;
+  for (int32_t index = 0; index < object->length(); index++) visit(object->at<Object*>(kElementsOffset)[index]);
+}
+
 }  // namespace ferry::gc

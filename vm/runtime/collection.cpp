@@ -177,7 +177,7 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
   if (Address memory = plan->allocate(buffer, bytes)) return memory;
   if (thread.isReportingOutOfMemory) return 0;
 
-  for (Extension* extension : extensions) extension->collectionComes(thread, /*isExplicit=*/false);
+  for (Extension* extension : extensions) extension->collectionComes(thread);
   WorldStop stop(thread);
   // Another thread may have collected while this one waited.
   Address memory = plan->allocate(buffer, bytes);
@@ -196,7 +196,7 @@ void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
 }
 
 void collectForProgram(Thread& thread) {
-  for (Extension* extension : extensions) extension->collectionComes(thread, /*isExplicit=*/true);
+  for (Extension* extension : extensions) extension->collectionComes(thread);
   collectGarbage(thread, gc::Effort::Full, "System.gc");
 }
 

@@ -25,14 +25,16 @@ class Extension {
   virtual void classInitialized(Thread& /*thread*/, Class& /*type*/) {}
 
   virtual void threadBegins(Thread& /*thread*/) {}
+  // Its last Java code has run, and nobody has been told yet.
+  virtual void threadEnds(Thread& /*thread*/) {}
   // The thread may wake others through `object`: a monitor that it notifies, or a Thread that it starts or unparks.
   // A thread that ends notifies its own Thread. Neither this nor the next may collect.
   virtual void threadSignals(Thread& /*thread*/, Object* /*object*/) {}
   // The thread has waited on the monitor, or has parked and `object` is its Thread.
   virtual void threadResumes(Thread& /*thread*/, Object* /*object*/) {}
 
-  // The program has asked for a collection (`isExplicit`), or has run out of room. The world still runs.
-  virtual void collectionComes(Thread& /*thread*/, bool /*isExplicit*/) {}
+  // The program has asked for a collection, or has run out of room. The world still runs.
+  virtual void collectionComes(Thread& /*thread*/) {}
   // These two run on the collecting thread while the world is stopped, whatever caused the collection.
   virtual void objectMigrated(Object* /*object*/, gc::MemoryId /*from*/, gc::MemoryId /*to*/) {}
   virtual void collectionEnded() {}

@@ -153,6 +153,7 @@ void endJavaThread(Thread& thread) {
   static_cast<void>(call(thread, threadExit, {javaThread}));
   thread.pendingException = nullptr;
 
+  for (Extension* extension : extensions) extension->threadEnds(thread);
   monitorEnter(thread, javaThread);
   setStatus(thread, javaThread, ThreadStatus::Terminated);
   heap::store<int64_t>(thread, javaThread, threadId, 0, Order::Volatile);

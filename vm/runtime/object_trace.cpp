@@ -1,9 +1,11 @@
 #include "vm/runtime/object_trace.h"
 
+#include <algorithm>
 #include <map>
 #include <unordered_set>
 #include <vector>
 
+#include "gc/plan/slots.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/collection.h"
 #include "vm/support/events.h"
@@ -37,14 +39,9 @@ class Finder final : public gc::RootVisitor {
       if (object == nullptr || !seen_.insert(object).second) continue;
       const Hub& hub = Hub::of(object);
       if (matches(hub)) follow(object);
-      // Backwards, so that objects are numbered in the order of their slots.
-      for (size_t index = hub.referenceOffsets.size(); index-- != 0;) {
-        work.push_back(*object->at<Object*>(hub.referenceOffsets[index]));
-      }
-      if (hub.shape != gc::Shape::ReferenceArray) continue;
-      for (size_t index = object->length(); index-- != 0;) {
-        work.push_back(object->at<Object*>(gc::kElementsOffset)[index]);
-      }
+      auto first = std::ssize(work);
+      gc::forEachReference(object, [&](Object* target) { work.push_back(target); });
+      std::reverse(work.begin() + first, work.end());  // So that objects are numbered in the order of their slots.
     }
   }
 

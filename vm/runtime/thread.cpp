@@ -14,7 +14,7 @@
 namespace ferry::vm {
 namespace {
 
-constexpr size_t kHandleBytes = 8 * kMiB;
+constexpr size_t kHandleBytes = 64 * kMiB;  // Addresses only. A kernel may hold millions of objects.
 // Below the limit there is room for native code, for a compiled frame, and for reporting the overflow.
 constexpr size_t kNativeStackReserveBytes = 96 * kKiB;
 // An interpreted frame here is about twice the size of the JDK's.
