@@ -21,6 +21,7 @@ Commands:
   run        Run a Java program: a class, a jar or a source file
   classpath  Print the path of ferry.jar, for javac and for other JVMs
   disasm     List the bytecode of a class, a jar or a source file
+  kernel     Make, import, build, list or synthesise hardware kernels
 
 `vm COMMAND --help` describes a command, and `vm --version` prints the version.
 )";
@@ -231,6 +232,7 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (name == "run") return parseRun(std::span(words).subspan(1));
   if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
+  if (name == "kernel") return KernelCommand{{words.begin() + 1, words.end()}};
   if (name == "--help" || name == "-h" || name == "help") return PrintCommand{std::string(kOverview)};
   if (name == "--version" || name == "-version") return PrintCommand{"Ferry " FERRY_VERSION "\n"};
   failUsage("unknown command {}; the commands are run, classpath and disasm, as in `vm run Main.java`", name);

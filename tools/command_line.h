@@ -34,12 +34,17 @@ struct DisassembleCommand {
   Target target;
 };
 
+// `vm kernel`, which parses its own words.
+struct KernelCommand {
+  std::vector<std::string> words;
+};
+
 // --help and --version.
 struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, ClassPathCommand, DisassembleCommand, PrintCommand>;
+using Command = std::variant<RunCommand, ClassPathCommand, DisassembleCommand, KernelCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

@@ -1,87 +1,19 @@
 #include "tools/disassemble.h"
 
-#include <algorithm>
 #include <cstdio>
+#include <utility>
 
-#include "tools/class_path.h"
-#include "tools/failure.h"
-#include "tools/files.h"
-#include "tools/jar.h"
-#include "tools/jdk.h"
-#include "tools/source_cache.h"
+#include "tools/target_classes.h"
 #include "vm/bytecode/disassembler.h"
-#include "vm/support/jdk_image.h"
 
 namespace ferry::tools {
-namespace {
-
-namespace fs = std::filesystem;
-
-// Prints classes with a blank line between them.
-class Listing {
- public:
-  void add(const vm::ClassFile& classFile) {
-    std::string text = (empty_ ? "" : "\n") + vm::disassemble(classFile);
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    empty_ = false;
-  }
-
-  bool empty() const { return empty_; }
-
- private:
-  bool empty_ = true;
-};
-
-std::unique_ptr<vm::ClassFile> findInternalName(const std::string& name, const vm::JdkImage& image,
-                                                const ClassPath& classPath) {
-  if (auto entry = image.find(name)) return parseClass(std::move(entry->bytes), name);
-  std::string file = name + ".class";
-  for (const std::string& entry : classPath) {
-    if (fs::is_regular_file(entry)) {
-      if (auto bytes = Jar(entry).read(file)) return parseClass(*std::move(bytes), file + " in " + entry);
-    } else if (fs::exists(Path(entry) / file)) {
-      return readClass(Path(entry) / file);
-    }
-  }
-  return nullptr;
-}
-
-std::unique_ptr<vm::ClassFile> findClass(const Target& target) {
-  std::string error;
-  auto image = vm::JdkImage::open(findJdk(target.jdk), &error);
-  if (image == nullptr) failToStart("cannot read the JDK's classes: {}; install the JDK again", error);
-  ClassPath classPath = chooseClassPath(target.classPath);
-
-  // In source code a dot also comes before a nested class, so java.util.Map.Entry is java/util/Map$Entry.
-  std::string name = target.name;
-  std::ranges::replace(name, '.', '/');
-  while (true) {
-    if (auto found = findInternalName(name, *image, classPath)) return found;
-    size_t slash = name.rfind('/');
-    if (slash == std::string::npos) break;
-    name[slash] = '$';
-  }
-  failToStart("there is no class {} in the JDK or on the class path ({}); give its full name, and its place with -cp",
-              target.name, join(classPath));
-}
-
-}  // namespace
 
 void disassemble(const Target& target) {
-  Listing listing;
-  if (target.isJar) {
-    Jar(target.name).forEachClass([&](const std::string& entryName, std::vector<uint8_t> bytes) {
-      listing.add(*parseClass(std::move(bytes), entryName + " in " + target.name));
-    });
-    if (listing.empty()) failToStart("{} holds no classes", target.name);
-  } else if (target.name.ends_with(".java")) {
-    CompiledSource compiled = compileCached(target.name, chooseClassPath(target.classPath), findJdk(target.jdk));
-    for (const Path& file : classFilesUnder(compiled.classes)) listing.add(*readClass(file));
-  } else if (target.name.ends_with(".class")) {
-    listing.add(*readClass(target.name));
-  } else {
-    listing.add(*findClass(target));
-  }
+  const char* separator = "";
+  forEachClassOf(target, [&](const vm::ClassFile& classFile) {
+    std::string text = std::exchange(separator, "\n") + vm::disassemble(classFile);
+    std::fwrite(text.data(), 1, text.size(), stdout);
+  });
 }
 
 }  // namespace ferry::tools

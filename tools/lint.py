@@ -13,6 +13,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,7 +55,7 @@ def succeeds(command: Sequence[str | Path]) -> bool:
 
 
 def check_format() -> bool:
-    return succeeds(["clang-format-19", "--dry-run", "--Werror", *files(".c", ".cpp", ".h", ".java")])
+    return succeeds(["clang-format-19", "--dry-run", "--Werror", *files(".c", ".cc", ".cpp", ".h", ".java")])
 
 
 @functools.cache
@@ -115,6 +116,20 @@ def check_java(build: Path) -> bool:
         return all(list(pool.map(check, programs.values())))
 
 
+def check_rtl() -> bool:
+    """Each design as its manifest builds it, then each module that no manifest lists, by itself."""
+    designs: list[list[str | Path]] = []
+    unlisted = set(files(".sv", ".v"))
+    for manifest in files(".toml"):
+        if manifest.name == "kernel.toml" and (rtl := tomllib.loads(manifest.read_text()).get("rtl")):
+            sources = [Path(os.path.normpath(manifest.parent / source)) for source in rtl["sources"]]
+            parameters = [f"-G{name}={value}" for name, value in rtl.get("parameters", {}).items()]
+            designs.append(["--top-module", rtl["top"], *parameters, *(f"-I{path.parent}" for path in sources), *sources])
+            unlisted -= set(sources)
+    designs += [[source] for source in sorted(unlisted)]
+    return all([succeeds(["verilator", "--lint-only", "-Wall", *design]) for design in designs])
+
+
 def check_shell() -> bool:
     return succeeds(["shellcheck", "--external-sources", *files(".sh"), *scripts("bash")])
 
@@ -128,6 +143,7 @@ def main() -> int:
     checks: dict[str, Callable[[], bool]] = {
         "format": check_format,
         "shell": check_shell,
+        "rtl": check_rtl,
         "python": lambda: check_python(build),
         "java": lambda: check_java(build),
         "cpp": lambda: check_cpp(build),

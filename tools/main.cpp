@@ -10,6 +10,7 @@
 #include "tools/failure.h"
 #include "tools/ferry_jar.h"
 #include "tools/jdk.h"
+#include "tools/kernel_command.h"
 #include "tools/program.h"
 
 namespace ferry::tools {
@@ -36,6 +37,11 @@ int execute(const ClassPathCommand& /*command*/) {
 
 int execute(const DisassembleCommand& command) {
   disassemble(command.target);
+  return 0;
+}
+
+int execute(const KernelCommand& command) {
+  runKernelCommand(command.words);
   return 0;
 }
 

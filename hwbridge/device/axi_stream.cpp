@@ -165,7 +165,9 @@ void StreamDrain::accept(uint64_t cycle) {
     unsigned keepBit = lane * laneBits_ / 8;
     if (lanes_ > 1 && keepBit < keep_.bits() && bitsAt(keep_.bytes(), keepBit, 1) == 0) continue;
     if (position_ == length_) {
-      if (lane > 0) break;  // The last beat overhangs the array.
+      // The last beat may overhang the array, unless the core shows by TKEEP that it means every element.
+      bool isMeant = !stream_.length && keep_.exists() && bitsAt(keep_.bytes(), keep_.bits() - 1, 1) == 0;
+      if (lane > 0 && !isMeant) break;
       throw KernelFault(
           fmt::format("`{}` sends more than {} elements, which is out of bounds", stream_.port.name, length_));
     }
@@ -176,6 +178,12 @@ void StreamDrain::accept(uint64_t cycle) {
   }
   if (stream_.endsAtLast ? last_.isHigh() : position_ >= length_) isComplete_ = true;
   if (pending_.size() >= kBurstBytes) store(cycle);
+}
+
+std::string StreamDrain::shortfall() const {
+  if (stream_.endsAtLast) return fmt::format("`{}` has sent {} elements but no TLAST", stream_.port.name, position_);
+  return fmt::format("`{}` has sent {} of {} elements; if that is all, give the stream a `length` or `ends_at_last`",
+                     stream_.port.name, position_, length_);
 }
 
 void StreamDrain::store(uint64_t cycle) {

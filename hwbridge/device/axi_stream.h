@@ -83,6 +83,10 @@ class StreamDrain : private StreamEnd {
   bool isOffering() const { return valid_.isHigh(); }
   uint64_t elementCount() const { return position_; }
   uint64_t lastBeat() const { return lastBeat_; }
+  // Whether only the length of its array says where the output ends.
+  bool fillsItsArray() const { return keepsData_ && !stream_.length && !stream_.endsAtLast; }
+  // What it is still waiting for, and what in the manifest would change that.
+  std::string shortfall() const;
   void clear();
   // With `keepsData` false there is no array, and only the last beat matters.
   void begin(const StreamValues& values, bool keepsData);

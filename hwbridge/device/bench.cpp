@@ -9,6 +9,9 @@ namespace {
 constexpr int kResetCycles = 16;
 // For a design that passes its reset through registers.
 constexpr int kCyclesAfterReset = 4;
+// How long to watch for surplus output: after the last input, and if the design takes no more input.
+constexpr int kPipelineCycles = 64;
+constexpr int kLongestWatchCycles = 10'000;
 
 }  // namespace
 
@@ -83,7 +86,22 @@ void Bench::runStreams() {
   if (!isComplete() && !feeders_.empty() && std::ranges::all_of(feeders_, &StreamFeeder::isEmpty)) {
     throw KernelFault("its input is empty, which AXI4-Stream has no way to say");
   }
-  while (!isComplete()) tick();
+  try {
+    while (!isComplete()) tick();
+  } catch (const OutOfCycles&) {
+    auto waiting = std::ranges::find_if_not(drains_, &StreamDrain::isComplete);
+    if (waiting == drains_.end()) throw;
+    throw KernelFault(fmt::format("its cycle budget of {} is spent, and {}", cycleLimit_, waiting->shortfall()));
+  }
+}
+
+void Bench::watchForSurplus() {
+  if (feeders_.empty() || drains_.empty() || !std::ranges::all_of(drains_, &StreamDrain::fillsItsArray)) return;
+  int quietCycles = 0;
+  for (int cycle = 0; cycle < kLongestWatchCycles && quietCycles < kPipelineCycles; ++cycle) {
+    tick();
+    if (std::ranges::all_of(feeders_, &StreamFeeder::isComplete)) ++quietCycles;
+  }
 }
 
 uint64_t Bench::finish() {

@@ -60,6 +60,8 @@ class Bench {
   void runStreams();
   // Takes what a design that is done still has to give, and returns the cycle by which all its writes have arrived.
   uint64_t finish();
+  // Such a design counts as done once its output arrays are full. If it then has more to give, they were too short.
+  void watchForSurplus();
   // Whether a call could follow without a reset.
   bool isIdle() const;
   // By its index in the manifest.

@@ -1,12 +1,15 @@
 // Runs calls on a design that Verilator has built: sets its registers, starts it, waits, and reads its result.
 //
 // As on a board, a design keeps its state from call to call. One that has faulted is replaced by a new one.
+#include <strings.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <map>
 
 #include "hwbridge/device/control_port.h"
 #include "hwbridge/device/devices.h"
+#include "hwbridge/kernel/interfaces.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -53,6 +56,7 @@ class Design {
 
     isRunning_ = false;
     bench_.liftCycleLimit();
+    if (!control_ && !done_.exists()) bench_.watchForSurplus();
     collect(call);
     // Nothing but a reset tells a free-running design that the next call begins.
     needsReset_ = !bench_.isIdle() || !(control_ || start_.exists());
@@ -102,7 +106,11 @@ class Design {
     for (size_t index = 0; index < registers_.size(); ++index) {
       if (!registers_[index].offset) setPort(index, valueOf(index));
     }
-    if (needsReset_) bench_.reset();
+    if (needsReset_) {
+      bench_.reset();
+    } else if (start_.exists()) {
+      bench_.tick();  // So that it sees `start` low between calls.
+    }
     for (size_t index = 0; index < registers_.size(); ++index) {
       if (const Site& site = registers_[index]; site.offset) control_->write(*site.offset, site.bits, valueOf(index));
     }
@@ -135,12 +143,13 @@ class Design {
   // `done` may still be high from the last call, until the design has seen `start`.
   void shakeHands() {
     bool isStarting = start_.exists();
-    if (isStarting) start_.raise(true);
     bool isAwaitingDone = done_.exists();
+    bool wasDone = isAwaitingDone && done_.isHigh();
+    if (isStarting) start_.raise(true);
     for (bool isFirst = true; isStarting || isAwaitingDone; isFirst = false) {
       bench_.settle();
       bool isTaken = isStarting && (!ready_.exists() || ready_.isHigh());
-      bool isStale = isStarting && (isFirst || !isTaken);
+      bool isStale = wasDone && isStarting && (isFirst || !isTaken);
       if (isAwaitingDone && done_.isHigh() && !isStale) {
         samplePorts();
         isAwaitingDone = false;
@@ -188,6 +197,35 @@ class Design {
   bool isRunning_ = false;
 };
 
+// A design whose clock, reset or master is left out would only hang until its cycle budget is spent.
+void refuseForgottenPorts(const Simulation& simulation, const Manifest& manifest) {
+  const RtlDesign& rtl = *manifest.rtl;
+  std::vector<Mention> named = rtl.masters;
+  for (const auto* list : {&rtl.clocks, &rtl.resetsLow, &rtl.resetsHigh}) {
+    named.insert(named.end(), list->begin(), list->end());
+  }
+  for (const Register& entry : manifest.registers) named.push_back(entry.location.port);
+  auto require = [&](const std::vector<std::string>& names, const char* what, const char* key) {
+    for (const std::string& name : names) {
+      auto isIt = [&](const Mention& mention) {
+        return strcasecmp(mention.name.c_str(), name.c_str()) == 0 ||
+               strcasecmp(mention.name.c_str(), (name + "_").c_str()) == 0;
+      };
+      if (std::ranges::any_of(named, isIt)) continue;
+      rtl.top.place.refuse("nothing is connected to the {} `{}`; name it in `{}`", what, name, key);
+    }
+  };
+
+  std::vector<Port> ports;
+  while (const SimulatedPort* port = simulation.port(ports.size())) {
+    ports.push_back({port->name, "", port->bits, port->isInput});
+  }
+  Interfaces found = recogniseInterfaces(ports);
+  if (rtl.clocks.empty()) require(found.clocks, "clock", "clock");
+  if (rtl.resetsLow.empty()) require(found.resetsLow, "reset", "reset_low");
+  require(found.masters, "AXI4 master", "masters");
+}
+
 class RtlInstance {
  public:
   explicit RtlInstance(const FerryKernel& kernel)
@@ -197,6 +235,7 @@ class RtlInstance {
         newSimulation_(reinterpret_cast<NewSimulation*>(findSymbol(kernel.imagePath, "ferry_simulation"))) {
     if (newSimulation_ == nullptr) refuse("{} is damaged; delete its folder", kernel.imagePath);
     makeDesign();
+    refuseForgottenPorts(design_->simulation(), manifest_);
     if (kernel.wavesPath != nullptr && !design_->simulation().recordWaves(kernel.wavesPath)) {
       refuse("cannot write the waves to {}: {}", kernel.wavesPath, std::strerror(errno));
     }

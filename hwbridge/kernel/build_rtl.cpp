@@ -73,16 +73,17 @@ void describeDesign(const VerilatedDesign& design, const fs::path& folder) {
 }  // namespace
 
 BuiltKernel buildRtl(const Manifest& manifest, const fs::path& root, bool withWaves) {
-  Command command = verilatorCommand(*manifest.rtl) + (withWaves ? Command{"--trace"} : Command{});
+  Command options = withWaves ? Command{"--trace"} : Command{};
   fs::path support = root / "share/ferry/support";
   Compiler compiler(support, withWaves);
-  std::string recipe = fmt::format("{}\n{}", fmt::join(command, "\n"), compiler.recipe());
+  std::string recipe =
+      fmt::format("{}\n{}", fmt::join(verilatorCommand(*manifest.rtl) + options, "\n"), compiler.recipe());
 
   return {buildCached(recipe, manifest.folder(), [&](const fs::path& output) {
     TemporaryFolder work;
     VerilatedDesign design;
     try {
-      design = verilate(command, manifest.folder(), work.path());
+      design = verilate(*manifest.rtl, options, manifest.folder(), work.path());
     } catch (const InputError& error) {
       manifest.rtl->top.place.refuse("{}", error.what());
     }

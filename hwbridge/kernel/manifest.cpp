@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "hwbridge/kernel/toml_value.h"
+#include "hwbridge/kernel/verilator.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -226,6 +227,12 @@ class ManifestParser {
     RtlDesign rtl;
     rtl.sources = parseSources(table);
     rtl.top = mentionOf(table.get("top"));
+    if (rtl.top.name.empty()) rtl.top.place.refuse("`top` names no module");
+    try {
+      requireVerilog(rtl.sources.files);
+    } catch (const InputError& error) {
+      table.get("sources").place().refuse("{}", error.what());
+    }
     rtl.parameters = settingsIn(table, "parameters");
     rtl.clocks = mentionsIn(table, "clock");
     rtl.resetsLow = mentionsIn(table, "reset_low");

@@ -33,6 +33,16 @@ std::string readTypedFile(const std::filesystem::path& file) {
   return text;
 }
 
+std::string tomlString(const std::string& text) {
+  std::string quoted = "\"";
+  for (char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    bool isControl = (letter >= 0 && letter < ' ') || letter == '\x7f';
+    quoted += isControl ? fmt::format("\\u{:04x}", int{letter}) : std::string(1, letter);
+  }
+  return quoted + '"';
+}
+
 TomlValue TomlValue::parse(std::string_view text, const std::string& file) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     Place{file}.refuse("the file is in UTF-16; save it as UTF-8");

@@ -17,6 +17,9 @@ namespace ferry::hwbridge {
 // Throws an InputError if the file cannot be read, or is far too large to have been typed.
 std::string readTypedFile(const std::filesystem::path& file);
 
+// `text` in quotes, for a file that Ferry writes.
+std::string tomlString(const std::string& text);
+
 // A value keeps its document alive.
 class TomlValue {
  public:

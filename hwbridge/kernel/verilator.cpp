@@ -55,7 +55,22 @@ std::vector<std::string> inputsIn(const std::string& record) {
   return inputs;
 }
 
-[[noreturn]] void refuseDesign(const std::string& output) {
+std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourceFolder) {
+  std::vector<std::string> modules;
+  for (const std::string& file : sources.files) {
+    for (const std::string& line : linesOf(contentOf(sourceFolder / file))) {
+      char name[256];
+      if (std::sscanf(line.c_str(), " module%*[ \t]%255[A-Za-z0-9_$]", name) == 1) modules.emplace_back(name);
+    }
+  }
+  return modules;
+}
+
+[[noreturn]] void refuseDesign(const RtlDesign& design, const fs::path& sourceFolder, const std::string& output) {
+  if (output.find("was not found in design") != std::string::npos) {
+    refuse("no source defines the top module `{}`{}", design.top.name,
+           suggestion(design.top.name, modulesIn(design.sources, sourceFolder)));
+  }
   constexpr std::string_view kMissing = "Cannot find file containing module: '";
   constexpr std::string_view kError = "%Error: ";
   std::set<std::string> missing;
@@ -111,7 +126,6 @@ std::vector<std::string> searchFolders(const Sources& sources) {
 }
 
 Command verilatorCommand(const RtlDesign& design) {
-  requireVerilog(design.sources.files);
   // Cores that work on a board rarely pass the lint, and their #delays mean nothing there either.
   Command command = {"verilator",
                      "--cc",
@@ -136,11 +150,23 @@ Command verilatorCommand(const RtlDesign& design) {
          prefixed("-I", searchFolders(design.sources)) + design.sources.files;
 }
 
-VerilatedDesign verilate(const Command& command, const fs::path& sourceFolder, const fs::path& output) {
-  ToolOutcome outcome = runTool(command + Command{"--Mdir", output}, sourceFolder);
-  if (!outcome.succeeded) refuseDesign(outcome.output);
+VerilatedDesign verilate(const RtlDesign& design, const Command& options, const fs::path& sourceFolder,
+                         const fs::path& output) {
+  ToolOutcome outcome = runTool(verilatorCommand(design) + options + Command{"--Mdir", output}, sourceFolder);
+  if (!outcome.succeeded) refuseDesign(design, sourceFolder, outcome.output);
   return {portsIn(contentOf(output / "Vkernel.h")), inputsIn(contentOf(output / "Vkernel__verFiles.dat")),
           outcome.output.empty() ? "" : outcome.output + "\n"};
+}
+
+std::string findTopModule(const RtlDesign& design, const fs::path& sourceFolder) {
+  constexpr std::string_view kName = " origName=\"";
+  TemporaryFolder work;
+  verilate(design, {"--xml-only"}, sourceFolder, work.path());
+  std::string tree = contentOf(work.path() / "Vkernel.xml");
+  size_t top = tree.find(" topModule=\"1\"");
+  if (top == std::string::npos) refuse("the sources define no module");
+  size_t start = tree.rfind(kName, top) + kName.size();
+  return demangled(tree.substr(start, tree.find('"', start) - start));
 }
 
 }  // namespace ferry::hwbridge

@@ -31,8 +31,12 @@ std::vector<std::string> searchFolders(const Sources& sources);
 // Paths in it are relative to the sources' folder.
 Command verilatorCommand(const RtlDesign& design);
 
-// Writes the C++ into `output`. Throws an InputError, which names any module that is missing.
-VerilatedDesign verilate(const Command& command, const std::filesystem::path& sourceFolder,
+// Both throw an InputError, which names any module that is missing.
+
+// Writes the C++ into `output`.
+VerilatedDesign verilate(const RtlDesign& design, const Command& options, const std::filesystem::path& sourceFolder,
                          const std::filesystem::path& output);
+// Of a design that leaves it unnamed: the one module that no other uses.
+std::string findTopModule(const RtlDesign& design, const std::filesystem::path& sourceFolder);
 
 }  // namespace ferry::hwbridge

@@ -1,0 +1,25 @@
+// Drafts the manifest for RTL that a user already has, for `vm kernel import`.
+//
+// Invariant: whatever the names in the design and the method do not settle is marked in the text as a guess.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hwbridge/kernel/interfaces.h"
+#include "hwbridge/kernel/java_method.h"
+
+namespace ferry::hwbridge {
+
+struct Draft {
+  std::string manifest;
+  std::vector<std::string> remarks;  // What the user should check.
+};
+
+// `design` gives the sources, the top module and its parameters. Without a method, the signature is drafted too.
+// Throws an InputError if the design has no interface that a kernel can be called through.
+Draft draftManifest(const RtlDesign& design, const Interfaces& interfaces, std::vector<NamedRegister> registers,
+                    const std::optional<JavaMethod>& method);
+
+}  // namespace ferry::hwbridge
