@@ -35,11 +35,11 @@ ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device EXCEPT 
 include(cmake/kernels.cmake)
 
 ferry_layer(ferry_tools tools ABOVE ferry_vm_bytecode ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
-            EXCEPT "/tools/(main|allocator)\\.cpp$")
+            EXCEPT "/tools/(main|allocator|calibrate)\\.cpp$")
 ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${FERRY_JDK}")
 
-file(GLOB entry_sources CONFIGURE_DEPENDS tools/main.cpp tools/allocator.cpp)
+file(GLOB entry_sources CONFIGURE_DEPENDS tools/main.cpp tools/allocator.cpp tools/calibrate.cpp)
 if(entry_sources)
   add_executable(vm ${entry_sources})
   # Debian's mimalloc also defines malloc. With libc ahead of it, it serves only the calls in tools/allocator.cpp.

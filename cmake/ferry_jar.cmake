@@ -1,4 +1,4 @@
-# ferry.jar, the Java package that programs may use, and the profiles of the platforms.
+# ferry.jar, the Java package that programs may use.
 file(GLOB_RECURSE ferry_java_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/stdlib/java/*.java")
 set(ferry_classes "${PROJECT_BINARY_DIR}/ferry-classes")
 set(ferry_jar "${PROJECT_BINARY_DIR}/lib/ferry.jar")

@@ -8,6 +8,7 @@ endfunction()
 
 ferry_ship_folder(hwbridge/plugin include/ferry)
 ferry_ship_folder(hwbridge/kernels share/ferry/kernels)
+ferry_ship_folder(hwbridge/platforms share/ferry/platforms)
 ferry_ship_folder(hwbridge/kernel/support share/ferry/support)
 
 # The public headers include each other as <ferry/...>.

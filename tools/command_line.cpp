@@ -19,6 +19,7 @@ Usage: vm COMMAND [options] ...
 
 Commands:
   run        Run a Java program: a class, a jar or a source file
+  calibrate  Measure a method's compiled speed, and print a platform profile with it
   classpath  Print the path of ferry.jar, for javac and for other JVMs
   disasm     List the bytecode of a class, a jar or a source file
   kernel     Make, import, build, list or synthesise hardware kernels
@@ -26,6 +27,8 @@ Commands:
 `vm COMMAND --help` describes a command, and `vm --version` prints the version.
 )";
 
+constexpr const char* kHardwareGroup = "The emulated FPGA";
+constexpr std::string_view kDefaultPlatform = "stratix-pci";
 constexpr std::string_view kPrograms = "(MainClass | -jar app.jar | Main.java | Main.class)";
 
 // The options of one command, which end at its first operand.
@@ -134,7 +137,7 @@ void addExecutionOptions(CLI::App& app, vm::Options& options) {
   addPattern(app, "--jit-print", options.jitPrint, "List the compiled code of matching methods");
   addChoice(
       app, "--gc", gc::planNames(), [&](size_t index) { options.plan = gc::planNames()[index]; },
-      "The collector; default: semispace");
+      "The collector; default: semispace, or with an FPGA dual-semispace");
   app.add_option("--gc-stress", options.gcStress, "From main on, collect and check the heap every N allocations")
       ->check(CLI::Range(1, INT32_MAX))
       ->option_text("N");
@@ -157,6 +160,53 @@ void addReportingOptions(CLI::App& app, RunCommand& command) {
   app.add_flag("--stats", command.stats.printSummary, "Print totals at the end");
   app.add_option("--stats-file", command.stats.file, "Write the totals as JSON")->option_text("FILE");
   app.add_flag("--count", command.options.count, "Add counts of bytecodes and heap accesses to the totals");
+}
+
+void addPlatformOption(CLI::App& app, hwbridge::Settings& hardware, const std::string& description) {
+  app.add_option("--platform", hardware.platform, description)->option_text("stratix-pci|xd1|htx|u250|FILE");
+}
+
+void addHardwareOptions(CLI::App& app, hwbridge::Settings& hardware) {
+  static constexpr std::string_view kPlacementNames[] = {"hints", "held", "cost"};
+  auto addList = [&](const std::string& option, Words& values, const std::string& form,
+                     const std::string& description) {
+    auto add = [&values](const std::string& value) { values.push_back(value); };
+    app.add_option(option, description)->each(add)->take_all()->option_text(form);
+  };
+  app.option_defaults()->group(kHardwareGroup);
+  addPlatformOption(app, hardware, "Attach an FPGA and the modelled clock; the options below imply stratix-pci");
+  addList("--platform-set", hardware.platformChanges, "KEY=NUMBER",
+          "Change a figure of the profile, as link.latency_us=5");
+  addList("--map", hardware.mappings, "Class.method=KERNEL", "Run a method on a kernel; `vm kernel list` names them");
+  addChoice(
+      app, "--placement", kPlacementNames,
+      [&](size_t index) { hardware.placement = static_cast<hwbridge::Placement>(index); },
+      "What decides where an object lives; default: hints");
+  addList("--prefer", hardware.preferences, "Class.method:ARG|Class.field",
+          "Keep that argument or static, and all that it reaches, in FPGA memory");
+  app.add_option("--kernel-path", hardware.kernelPath, "Folders of more kernels, between colons")
+      ->join(':')
+      ->option_text("DIRS");
+  app.add_flag("--verify-kernels", hardware.verifiesKernels, "Check each call of a kernel against the Java body");
+  app.add_option("--waves", hardware.wavesFile, "Record the waveforms of RTL kernels, as VCD")->option_text("FILE");
+}
+
+// An FPGA and the collector that uses its memory each bring the other, unless that is named.
+void settleHardware(const CLI::App& app, RunCommand& command) {
+  hwbridge::Settings& hardware = command.hardware;
+  auto isGiven = [](const CLI::Option* option) { return option->get_group() == kHardwareGroup && !option->empty(); };
+  if (app.get_options(isGiven).empty() && command.options.plan != "dual-semispace") return;
+  if (hardware.platform.empty()) hardware.platform = kDefaultPlatform;
+  if (app.count("--gc") == 0) command.options.plan = "dual-semispace";
+  for (const std::string& mapping : hardware.mappings) {
+    size_t equals = mapping.find('=');
+    if (equals == std::string::npos || equals + 1 == mapping.size() || mapping.find('.') > equals) {
+      failUsage("--map takes Class.method=KERNEL, not `{}`", mapping);
+    }
+  }
+  if (!hardware.preferences.empty() && hardware.placement != hwbridge::Placement::Hints) {
+    failUsage("--prefer gives a hint, which only --placement=hints follows; drop one of them");
+  }
 }
 
 void checkConsistency(const RunCommand& command) {
@@ -195,6 +245,7 @@ Command parseRun(std::span<const std::string> words) {
   Parser parser("run", fmt::format("{} [args...]", kPrograms),
                 "Runs a Java program. All that follows the program belongs to it.", command.target);
   addExecutionOptions(parser.app(), command.options);
+  addHardwareOptions(parser.app(), command.hardware);
   addReportingOptions(parser.app(), command);
   auto operands = parser.parse(words, [&](const std::string& word) { applyJavaOption(word, command); });
   if (!operands) {
@@ -202,6 +253,22 @@ Command parseRun(std::span<const std::string> words) {
                                     kJavaOptionsHelp)};
   }
   takeProgram(*operands, "run", command);
+  settleHardware(parser.app(), command);
+  return command;
+}
+
+Command parseCalibrate(std::span<const std::string> words) {
+  CalibrateCommand command;
+  RunCommand& run = command.run;
+  run.hardware.platform = kDefaultPlatform;
+  Parser parser("calibrate", fmt::format("--method Class.method {} [args...]", kPrograms),
+                "Runs a program twice, and prints a profile whose host is as fast on the method as this machine is.",
+                run.target);
+  parser.app().add_option("--method", command.method, "The method to time")->option_text("Class.method")->required();
+  addPlatformOption(parser.app(), run.hardware, "The profile that gives all other figures; default: stratix-pci");
+  auto operands = parser.parse(words, [&](const std::string& word) { applyJavaOption(word, run); });
+  if (!operands) return PrintCommand{parser.help()};
+  takeProgram(*operands, "calibrate", run);
   return command;
 }
 
@@ -230,12 +297,13 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (words.empty()) failUsage("no command given; try `vm run Main.java` or `vm --help`");
   const std::string& name = words.front();
   if (name == "run") return parseRun(std::span(words).subspan(1));
+  if (name == "calibrate") return parseCalibrate(std::span(words).subspan(1));
   if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
   if (name == "kernel") return KernelCommand{{words.begin() + 1, words.end()}};
   if (name == "--help" || name == "-h" || name == "help") return PrintCommand{std::string(kOverview)};
   if (name == "--version" || name == "-version") return PrintCommand{"Ferry " FERRY_VERSION "\n"};
-  failUsage("unknown command {}; the commands are run, classpath and disasm, as in `vm run Main.java`", name);
+  failUsage("unknown command {}; try `vm run Main.java`, or `vm --help` for the commands", name);
 }
 
 }  // namespace ferry::tools

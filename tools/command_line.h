@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "hwbridge/settings.h"
 #include "vm/runtime/options.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
@@ -24,8 +25,14 @@ struct RunCommand {
   Target target;
   std::vector<std::string> arguments;
   vm::Options options;  // All but the paths of the JDK and of the JIT.
+  hwbridge::Settings hardware;
   vm::TraceSettings trace;
   vm::StatsSettings stats;
+};
+
+struct CalibrateCommand {
+  std::string method;
+  RunCommand run;
 };
 
 struct ClassPathCommand {};
@@ -44,7 +51,8 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, ClassPathCommand, DisassembleCommand, KernelCommand, PrintCommand>;
+using Command =
+    std::variant<RunCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand, KernelCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

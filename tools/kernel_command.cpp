@@ -195,12 +195,6 @@ class KernelCommands {
 
 }  // namespace
 
-int runKernelCommand(const std::vector<std::string>& words) {
-  try {
-    return KernelCommands().run(words);
-  } catch (const InputError& error) {
-    failToStart("{}", error.what());
-  }
-}
+int runKernelCommand(const std::vector<std::string>& words) { return KernelCommands().run(words); }
 
 }  // namespace ferry::tools

@@ -16,21 +16,6 @@ namespace {
 using hwbridge::JavaMethod;
 using hwbridge::JavaType;
 
-// By slot. A class that was compiled without -g has none.
-std::map<int, std::string> parameterNames(const vm::ClassFile& owner, const vm::MethodInfo& method) {
-  std::map<int, std::string> names;
-  vm::ByteReader table(method.code.attributes.find(owner.pool, "LocalVariableTable"));
-  for (uint16_t count = table.u2(); count > 0; --count) {
-    uint16_t startBci = table.u2();
-    table.skip(2);
-    std::string_view name = owner.pool.utf8(table.u2());
-    table.skip(2);
-    uint16_t slot = table.u2();
-    if (startBci == 0) names.emplace(slot, name);
-  }
-  return names;
-}
-
 std::vector<hwbridge::Parameter> fieldsRead(const vm::ClassFile& owner, const vm::MethodInfo& method) {
   if (auto fault = vm::checkCodeStructure(owner, method)) failToStart("{} is damaged: {}", method.name, *fault);
   std::vector<hwbridge::Parameter> fields;
@@ -51,7 +36,7 @@ std::vector<hwbridge::Parameter> fieldsRead(const vm::ClassFile& owner, const vm
 JavaMethod describe(const vm::ClassFile& owner, const vm::MethodInfo& method) {
   bool hasCode = !method.code.bytecode.empty();
   bool isStatic = (method.flags & vm::kStatic) != 0;
-  std::map<int, std::string> names = hasCode ? parameterNames(owner, method) : std::map<int, std::string>();
+  std::map<int, std::string> names = owner.parameterNames(method);
   JavaMethod described;
   std::vector<hwbridge::Parameter>& parameters = described.signature.parameters;
   int slot = isStatic ? 0 : 1;

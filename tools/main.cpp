@@ -4,7 +4,11 @@
 #include <cstring>
 #include <filesystem>
 
+#include "hwbridge/bridge.h"
+#include "hwbridge/kernel/input_error.h"
 #include "stdlib/launch.h"
+#include "tools/calibrate.h"
+#include "tools/class_path.h"
 #include "tools/command_line.h"
 #include "tools/disassemble.h"
 #include "tools/failure.h"
@@ -20,14 +24,22 @@ stdlib::Program prepare(RunCommand& command) {
   command.options.jdkHome = findJdk(command.target.jdk);
   command.options.jitLibraryPath = std::filesystem::path(ferryJarPath()).replace_filename("libferry-jit.so");
   command.options.findFerryClass = readFerryClass;
-  return locateProgram(command, command.options.jdkHome);
+  stdlib::Program program = locateProgram(command, command.options.jdkHome);
+  command.hardware.listClasses = [path = program.classPath] { return listClasses(chooseClassPath(path)); };
+  return program;
 }
 
 int execute(RunCommand& command) {
   stdlib::Program program = prepare(command);
+  if (!command.hardware.platform.empty()) hwbridge::attach(command.hardware, command.options);
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
   if (auto error = vm::startStats(command.stats)) failToStart("{}", *error);
   stdlib::launch(command.options, program);
+}
+
+int execute(CalibrateCommand& command) {
+  calibrate(command, prepare(command.run));
+  return 0;
 }
 
 int execute(const ClassPathCommand& /*command*/) {
@@ -40,10 +52,7 @@ int execute(const DisassembleCommand& command) {
   return 0;
 }
 
-int execute(const KernelCommand& command) {
-  runKernelCommand(command.words);
-  return 0;
-}
+int execute(const KernelCommand& command) { return runKernelCommand(command.words); }
 
 int execute(const PrintCommand& command) {
   std::fputs(command.text.c_str(), stdout);
@@ -69,6 +78,8 @@ int main(int argc, char** argv) {
     return exitCode;
   } catch (const Failure& failure) {
     return report(failure, failure.exitCode());
+  } catch (const ferry::hwbridge::InputError& error) {
+    return report(error, kExitCannotStart);
   } catch (const std::filesystem::filesystem_error& error) {
     return report(error, kExitCannotStart);
   }

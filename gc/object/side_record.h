@@ -22,8 +22,8 @@ struct Usage {
   std::atomic<bool> wasHeld = false;
   std::atomic<bool> isNominated = false;  // It is on a list of the policy's.
   std::atomic<bool> isLeaving = false;    // Its move to the host is decided, and waits only for a collection.
-  bool hasMoved = false;
-  uint8_t reluctance = 0;  // Grows with each move that did not pay.
+  uint32_t batch = 0;                     // The objects that it last moved with.
+  uint8_t reluctance = 0;                 // Grows with each move that did not pay.
 };
 
 struct SideRecord {
@@ -46,6 +46,7 @@ struct Counts {
   uint64_t bytecodes = 0;
   uint64_t reads = 0;
   uint64_t writes = 0;
+  uint64_t rangeBytes = 0;  // Of the accesses that take a range, such as the copy of an array.
 };
 
 // Records never move, so readers take no lock. Set before the first object gets one.

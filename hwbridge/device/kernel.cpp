@@ -14,20 +14,6 @@ namespace {
 
 using vm::BasicType;
 
-// Drops whatever a device left above the result's bits.
-uint64_t normalised(uint64_t bits, BasicType type) {
-  switch (type) {
-    case BasicType::Void: return 0;
-    case BasicType::Boolean: return bits & 1;
-    case BasicType::Byte: return static_cast<int8_t>(bits);
-    case BasicType::Char: return static_cast<uint16_t>(bits);
-    case BasicType::Short: return static_cast<int16_t>(bits);
-    case BasicType::Int: return static_cast<int32_t>(bits);
-    case BasicType::Float: return static_cast<uint32_t>(bits);
-    default: return bits;
-  }
-}
-
 // A kernel's device, with all that it takes to open instances there.
 class Opener {
  public:
@@ -209,6 +195,19 @@ Kernel::~Kernel() = default;
 const KernelChoice& Kernel::choice() const { return state_->choice(); }
 
 CallOutcome Kernel::call(std::span<const uint64_t> inputs, Host& host) { return state_->call(inputs, host); }
+
+uint64_t normalised(uint64_t bits, BasicType type) {
+  switch (type) {
+    case BasicType::Void: return 0;
+    case BasicType::Boolean: return bits & 1;
+    case BasicType::Byte: return static_cast<int8_t>(bits);
+    case BasicType::Char: return static_cast<uint16_t>(bits);
+    case BasicType::Short: return static_cast<int16_t>(bits);
+    case BasicType::Int: return static_cast<int32_t>(bits);
+    case BasicType::Float: return static_cast<uint32_t>(bits);
+    default: return bits;
+  }
+}
 
 std::vector<BasicType> assumedInputTypes(const Manifest& manifest) {
   std::vector<BasicType> types;

@@ -41,6 +41,9 @@ class Kernel {
   std::unique_ptr<State> state_;
 };
 
+// Drops whatever lies above a value's own bits, and extends it as <ferry/device.h> says.
+uint64_t normalised(uint64_t bits, vm::BasicType type);
+
 // For when there is no method: whatever is not a parameter is taken to be an int, which fits any register.
 std::vector<vm::BasicType> assumedInputTypes(const Manifest& manifest);
 

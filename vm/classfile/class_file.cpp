@@ -104,6 +104,21 @@ int ClassFile::lineNumber(const MethodInfo& method, uint32_t bci) const {
   return line;
 }
 
+std::map<int, std::string> ClassFile::parameterNames(const MethodInfo& method) const {
+  std::map<int, std::string> names;
+  if (method.code.bytecode.empty()) return names;
+  ByteReader table(method.code.attributes.find(pool, "LocalVariableTable"));
+  for (uint16_t count = table.u2(); count > 0; --count) {
+    uint16_t startBci = table.u2();
+    table.skip(2);
+    std::string_view local = pool.utf8(table.u2());
+    table.skip(2);
+    uint16_t slot = table.u2();
+    if (startBci == 0) names.emplace(slot, local);
+  }
+  return names;
+}
+
 std::string_view ClassFile::sourceFile() const {
   Bytes data = attributes.find(pool, "SourceFile");
   return data.empty() ? std::string_view() : pool.utf8(loadU2(data.data()));

@@ -21,6 +21,7 @@ enum class Order : uint8_t { Plain, Volatile };
 inline void countAccess(Thread& thread, Handle object, size_t bytes, gc::Access access) {
   if (barriers.counts) [[unlikely]] {
     (access == gc::Access::Read ? thread.counts.reads : thread.counts.writes)++;
+    if (bytes > sizeof(Slot)) thread.counts.rangeBytes += bytes;
     applyWatch(object.get(), bytes, access);
   }
 }

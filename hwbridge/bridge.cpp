@@ -1,0 +1,240 @@
+#include "hwbridge/bridge.h"
+
+#include <fmt/ranges.h>
+
+#include "hwbridge/mapping/interceptor.h"
+#include "hwbridge/model/clock.h"
+#include "hwbridge/model/traffic.h"
+#include "vm/classfile/vm_annotations.h"
+#include "vm/native/native_registry.h"
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/collection.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/extension.h"
+#include "vm/runtime/strings.h"
+#include "vm/support/stats.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+using vm::Handle;
+using vm::Thread;
+
+vm::Label platformName{"hw", "platform"};
+
+std::unique_ptr<PlacementPolicy> makePolicy(Placement placement) {
+  switch (placement) {
+    case Placement::Held: return makeHeldPolicy();
+    case Placement::Cost: return makeCostPolicy();
+    default: return std::make_unique<PlacementPolicy>();
+  }
+}
+
+class Bridge final : public vm::Extension {
+ public:
+  Bridge(Settings settings, bool hasFpgaMemory)
+      : settings_(std::move(settings)),
+        hasFpgaMemory_(hasFpgaMemory),
+        policy_(makePolicy(hasFpgaMemory ? settings_.placement : Placement::Hints)),
+        interceptor_(settings_, *policy_, hints_) {}
+
+  static inline Bridge* instance = nullptr;
+
+  static void watch(vm::Object* object, size_t bytes, gc::Access access) {
+    if (!hasClock()) return;
+    gc::SideRecord& record = *gc::findSideRecord(object);
+    // Joining a thread that has ended does not wait. It only looks at the Thread.
+    if (record.isEndedThread) advanceTo(*Thread::current(), record.signalledAtSeconds);
+    if (record.memory != gc::kHostMemory && !record.usage.isLeaving) chargeRemoteAccess(bytes, access);
+    instance->policy_->hostAccesses(record, profile().linkSeconds(bytes, access == gc::Access::Write));
+  }
+
+  void bindNatives(vm::NativeRegistry& natives) override {
+    natives.bind<&platformNameOf>("ferry/Platform", "name", "()Ljava/lang/String;");
+    natives.bind<&seconds>("ferry/Platform", "seconds", "()D");
+    natives.bind<&hint>("ferry/Placement", "hint", "(Ljava/lang/Object;IZ)V");
+    natives.bind<&memoryOf>("ferry/Placement", "memoryOf", "(Ljava/lang/Object;)I");
+    natives.bind<&map>("ferry/Mapping", "map", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)Z");
+  }
+
+  void programBegins(Thread& thread, vm::Loader& loader) override {
+    applyEach("--map", settings_.mappings, [&](const std::string& text) { applyMapping(thread, loader, text); });
+    applyEach("--prefer", settings_.preferences,
+              [&](const std::string& text) { applyPreference(thread, loader, text); });
+    mainThread_ = &thread;
+    startClock(thread, 0);
+  }
+
+  void classDefined(Thread& thread, vm::Class& type) override {
+    if (type.isPartOfJdk()) return;
+    for (vm::Method* method : type.methods) {
+      vm::Bytes annotations = method->info->attributes.find(type.pool(), "RuntimeVisibleAnnotations");
+      // javac copies annotations to a bridge method, which only calls the real one.
+      if (annotations.empty() || method->is(vm::kBridge) || method->code().bytecode.empty()) continue;
+      if (auto kernel = vm::readAnnotationText(type.pool(), annotations, "Lferry/Offload;")) {
+        interceptor_.mapAtFirstCall(thread, *method, std::string(*kernel));
+      }
+    }
+  }
+
+  void classInitialized(Thread& thread, vm::Class& type) override {
+    if (mainThread_ != nullptr) hints_.noteInitialized(thread, type);
+  }
+
+  void threadBegins(Thread& thread) override {
+    gc::SideRecord* record = gc::findSideRecord(thread.javaThread);
+    if (record != nullptr && record->signalledAtSeconds > 0) startClock(thread, record->signalledAtSeconds);
+  }
+
+  void threadEnds(Thread& thread) override {
+    if (!hasClock()) return;
+    vm::collectIfRequested(thread);
+    threadSignals(thread, thread.javaThread);
+    gc::findSideRecord(thread.javaThread)->isEndedThread = true;
+    // The main thread goes on, to run the shutdown hooks.
+    if (&thread != mainThread_) stopClock(thread);
+  }
+
+  void threadSignals(Thread& thread, vm::Object* object) override {
+    if (!hasClock()) return;
+    std::atomic<double>& signalledAt = gc::ensureSideRecord(object).signalledAtSeconds;
+    signalledAt = std::max(signalledAt.load(), modelledSeconds(thread));
+  }
+
+  void threadResumes(Thread& thread, vm::Object* object) override {
+    if (gc::SideRecord* record = gc::findSideRecord(object)) advanceTo(thread, record->signalledAtSeconds);
+  }
+
+  void collectionComes(Thread& thread) override {
+    if (mainThread_ != nullptr) hints_.collectionComes(thread);
+    policy_->collectionComes();
+  }
+
+  void objectMigrated(vm::Object* object, gc::MemoryId /*from*/, gc::MemoryId to) override {
+    anythingMoved_ = true;
+    if (!gc::findSideRecord(object)->usage.isLeaving) chargeMigration(object->sizeBytes(), to);
+  }
+
+  void collectionEnded() override { policy_->collectionEnded(); }
+
+  void processEnds() override {
+    reportClocks();
+    reportOffloads();
+    if (mainThread_ == nullptr) return;
+    for (const std::string& method : interceptor_.unusedMappings()) {
+      fmt::print(stderr, "vm: warning: {} is mapped to a kernel, but was never called\n", method);
+    }
+    if (kernelCalls() != 0 && !anythingMoved_) {
+      vm::addNote(fmt::format(
+          "The kernels' data never left the host, so they reached it over the link. {}",
+          hasFpgaMemory_ ? "--placement=cost or --prefer may move it." : "Only --gc=dual-semispace can move it."));
+    }
+    if (profile().assumptions.empty()) return;
+    vm::addNote(fmt::format("Modelled time assumes {}.", fmt::join(profile().assumptions, ", ")));
+  }
+
+ private:
+  static vm::Result<Handle> platformNameOf(Thread& thread) { return vm::newString(thread, profile().name); }
+
+  static double seconds(Thread& thread) { return modelledSeconds(thread); }
+
+  static void hint(Thread& /*thread*/, Handle object, int32_t memory, bool withReachable) {
+    if (!instance->hasFpgaMemory_ || instance->settings_.placement != Placement::Hints) return;
+    if (withReachable) {
+      preferReachable(object, memory);
+    } else {
+      vm::heapPlan().prefer(object.get(), memory);
+    }
+  }
+
+  static int32_t memoryOf(Thread& thread, Handle object) {
+    vm::collectIfRequested(thread);
+    return gc::memoryOf(object.get());
+  }
+
+  static vm::Result<bool> map(Thread& thread, Handle mirror, Handle method, Handle kernel) {
+    vm::Class& type = vm::classFromMirror(thread, mirror);
+    std::string member = vm::toModifiedUtf8(thread, method);
+    try {
+      if (kernel) {
+        instance->interceptor_.map(thread, type, member, vm::toModifiedUtf8(thread, kernel), "Mapping.offload");
+      } else {
+        instance->interceptor_.restore(thread, type, member);
+      }
+      return true;
+    } catch (const InputError& error) {
+      return vm::throwNew(thread, "java/lang/IllegalArgumentException", error.what());
+    }
+  }
+
+  template <typename Apply>
+  static void applyEach(std::string_view option, const std::vector<std::string>& values, Apply apply) {
+    for (const std::string& value : values) {
+      try {
+        apply(value);
+      } catch (const InputError& error) {
+        fmt::print(stderr, "vm: {} {}: {}\n", option, value, error.what());
+        vm::exitProcess(1);
+      }
+    }
+  }
+
+  void applyMapping(Thread& thread, vm::Loader& loader, const std::string& text) {
+    size_t equals = text.find('=');
+    MemberName name(text.substr(0, equals));
+    vm::Class& type = findNamedClass(thread, loader, name.className, settings_.listClasses);
+    interceptor_.map(thread, type, name.member, text.substr(equals + 1), "--map");
+  }
+
+  void applyPreference(Thread& thread, vm::Loader& loader, const std::string& text) {
+    size_t colon = text.rfind(':');
+    MemberName name(text.substr(0, colon));
+    vm::Class& type = findNamedClass(thread, loader, name.className, settings_.listClasses);
+    if (colon == std::string::npos) {
+      if (type.findDeclaredField(name.member) == nullptr &&
+          std::ranges::count(type.methods, name.member, &vm::Method::name) != 0) {
+        refuse("that is a method; add one of its arguments, as in {}:0", text);
+      }
+      const vm::Field& field = findNamedField(type, name.member, /*wantsStatic=*/true);
+      if (field.type != vm::BasicType::Reference) refuse("the field holds no array or object");
+      if (hasFpgaMemory_) hints_.addStatic(field);
+      return;
+    }
+    std::vector<vm::Method*> overloads = findNamedMethods(type, name.member);
+    size_t misfits = 0;
+    for (vm::Method* method : overloads) {
+      try {
+        int slot = findNamedArgument(*method, text.substr(colon + 1));
+        if (!hasFpgaMemory_) continue;
+        hints_.addArgument(*method, slot);
+        interceptor_.watch(thread, *method);
+      } catch (const InputError&) {
+        if (++misfits == overloads.size()) throw;
+      }
+    }
+  }
+
+  const Settings settings_;
+  const bool hasFpgaMemory_;
+  std::unique_ptr<PlacementPolicy> policy_;
+  StandingHints hints_;
+  Interceptor interceptor_;
+  std::atomic<Thread*> mainThread_ = nullptr;  // Set once the program has begun.
+  std::atomic<bool> anythingMoved_ = false;
+};
+
+}  // namespace
+
+void attach(Settings settings, vm::Options& options) {
+  setProfile(Profile::read(settings.platform, settings.platformChanges));
+  options.count = true;
+  options.deviceHeapBytes = {static_cast<size_t>(profile().fpgaMemoryBytes)};
+  vm::barriers.watch = Bridge::watch;
+  vm::enableSection("hw");
+  platformName.set(profile().name);
+  Bridge::instance = new Bridge(std::move(settings), options.plan == "dual-semispace");
+  vm::extensions.push_back(Bridge::instance);
+}
+
+}  // namespace ferry::hwbridge

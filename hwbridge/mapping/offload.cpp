@@ -1,0 +1,238 @@
+#include "hwbridge/mapping/offload.h"
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "hwbridge/mapping/verification.h"
+#include "hwbridge/mmu/mmu.h"
+#include "hwbridge/model/clock.h"
+#include "hwbridge/model/slots.h"
+#include "vm/runtime/collection.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitors.h"
+#include "vm/support/events.h"
+#include "vm/support/stats.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+using vm::BasicType;
+
+constexpr size_t kMostWarningsPerMethod = 10;
+
+vm::Counter successes{"hw", "kernel_calls"};
+vm::Counter fallbacks{"hw", "fallbacks"};
+vm::Counter cycles{"hw", "cycles"};
+vm::Counter verifiedCalls{"hw", "verified_calls"};
+vm::Counter mismatches{"hw", "mismatches"};
+
+std::mutex mutex;
+std::vector<const Offload*> allOffloads;
+
+// A fault in a hot method would otherwise bury all other output.
+void warn(const vm::Method& method, const std::string& text) {
+  static std::map<const vm::Method*, std::set<std::string>> saidByMethod;
+  std::scoped_lock lock(mutex);
+  std::set<std::string>& said = saidByMethod[&method];
+  if (said.size() == kMostWarningsPerMethod || !said.insert(text).second) return;
+  fmt::print(stderr, "vm: warning: {}: {}\n", method.qualifiedName(), text);
+  if (said.size() < kMostWarningsPerMethod) return;
+  fmt::print(stderr, "vm: warning: {}: further warnings are left out; --stats counts them and --trace=hw lists them\n",
+             method.qualifiedName());
+}
+
+// Each design needs a file of its own: waves.vcd, waves-2.vcd, and so on.
+std::string nextWavesFile(const std::filesystem::path& given) {
+  static std::atomic<int> designs = 0;
+  int number = ++designs;
+  if (number == 1) return given;
+  return given.parent_path() / fmt::format("{}-{}{}", given.stem().string(), number, given.extension().string());
+}
+
+// Holds the monitor of a synchronized method while a kernel stands in for it.
+class MethodLock {
+ public:
+  MethodLock(vm::Thread& thread, const vm::Method& method, const vm::Slot* arguments) : thread_(thread) {
+    if (!method.is(vm::kSynchronized)) return;
+    object_ = method.is(vm::kStatic) ? method.holder->mirror() : vm::Handle(&arguments[0].ref);
+    vm::monitorEnter(thread, object_);
+  }
+  ~MethodLock() {
+    if (object_) vm::tryExitMonitor(thread_, object_.get());
+  }
+  MethodLock(const MethodLock&) = delete;
+  MethodLock& operator=(const MethodLock&) = delete;
+
+ private:
+  vm::Thread& thread_;
+  vm::Handle object_;
+};
+
+}  // namespace
+
+void reportFallback(const vm::Method& method, std::string_view kernel, const std::string& reason) {
+  fallbacks.add();
+  warn(method, fmt::format("the Java body runs in place of the kernel {}: {}", kernel, reason));
+  if (!vm::tracing(vm::Topic::Hw)) return;
+  vm::emit(vm::Topic::Hw, "call", method.holder->name,
+           {{"method", method.name()}, {"on", "host"}, {"kernel", kernel}, {"why", "fallback: " + reason}});
+}
+
+void reportOffloads() {
+  std::scoped_lock lock(mutex);
+  for (const Offload* offload : allOffloads) {
+    if (std::string text = offload->describeSpeedUp(); !text.empty()) vm::addNote(text);
+  }
+}
+
+uint64_t kernelCalls() { return successes.value(); }
+
+bool fits(const Manifest& manifest, const vm::Method& method) {
+  return manifest.signature.matches(method.descriptor()) && !(manifest.needsReceiver() && method.is(vm::kStatic));
+}
+
+Offload& Offload::create(vm::Thread& thread, vm::Method& method, const KernelChoice& choice, const Settings& settings,
+                         PlacementPolicy& policy) {
+  auto* offload = new Offload(thread, method, choice, settings, policy);
+  std::scoped_lock lock(mutex);
+  allOffloads.push_back(offload);
+  return *offload;
+}
+
+Offload::Offload(vm::Thread& thread, vm::Method& method, const KernelChoice& choice, const Settings& settings,
+                 PlacementPolicy& policy)
+    : method_(method),
+      policy_(policy),
+      verifies_(settings.verifiesKernels),
+      kernelName_(choice.name()),
+      inputs_(thread, choice.manifest, method, settings.listClasses),
+      resultType_(loadNamedType(thread, *method.holder, vm::returnDescriptor(method.descriptor()))) {
+  KernelSettings kernelSettings;
+  if (!settings.wavesFile.empty() && choice.implementation == Implementation::Model) {
+    warn(method, fmt::format("{} is a C model, which has no waves", kernelName_));
+  } else if (!settings.wavesFile.empty()) {
+    kernelSettings.wavesFile = nextWavesFile(settings.wavesFile);
+  }
+  vm::BlockedScope blocked(thread);
+  kernel_.emplace(choice, inputs_.types(), kernelSettings);
+}
+
+vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, std::string_view why) {
+  try {
+    vm::PushedFrame frame(thread, vm::FrameKind::Arguments, method_, arguments);
+    vm::HandleScope scope(thread);
+    vm::Value result = callKernel(thread, arguments, why);
+    policy_.callEnded();
+    vm::collectIfRequested(thread);
+    return method_.returnType == BasicType::Reference ? vm::Slot{.ref = result.reference.get()} : result.primitive;
+  } catch (const KernelFault& fault) {
+    reportFallback(method_, kernelName_, fault.what());
+  }
+  return vm::invokeBody(thread, method_, arguments);
+}
+
+vm::Value Offload::callKernel(vm::Thread& thread, const vm::Slot* arguments, std::string_view why) {
+  MethodLock lock(thread, method_, arguments);
+  HeldObjects objects(thread, policy_);
+  Run done = run(thread, arguments, objects, why);
+  if (verifies_) return verify(thread, arguments, objects, done);
+  objects.commitWrites();
+  successes.add();
+  if (method_.returnType != BasicType::Reference) return vm::Slot{.bits = done.result};
+  return done.result != 0 ? objects.find(done.result)->object : vm::Handle();
+}
+
+Offload::Run Offload::run(vm::Thread& thread, const vm::Slot* arguments, HeldObjects& objects, std::string_view why) {
+  std::vector<uint64_t> values = inputs_.evaluate(thread, arguments, objects);
+  Mmu mmu(thread, objects, policy_);
+  int64_t startNanos = vm::tracing(vm::Topic::Hw) ? vm::nanosSinceStart() : 0;
+  CallOutcome outcome = [&] {
+    vm::BlockedScope blocked(thread);
+    return kernel_->call(values, mmu);
+  }();
+
+  double seconds = profile().dispatchSeconds + static_cast<double>(outcome.cycles) / profile().clockHertz;
+  cycles.add(outcome.cycles);
+  if (chargeKernelCall(thread, kernelName_, seconds)) reconfigurations_++;
+  if (outcome.fault) throw KernelFault(*outcome.fault);
+  if (method_.returnType == BasicType::Reference) {
+    objects.resolve(outcome.result, resultType_, [] { return "the result"; });
+  }
+  objects.checkWrites();
+
+  if (vm::tracing(vm::Topic::Hw)) {
+    vm::emit(vm::Topic::Hw, "call", method_.holder->name,
+             {{"method", method_.name()},
+              {"on", "fpga"},
+              {"kernel", kernelName_},
+              {"why", why},
+              {"cycles", outcome.cycles},
+              {"link_bytes", mmu.linkBytes()},
+              {"modelled_us", seconds * 1e6}},
+             vm::nanosSinceStart() - startNanos);
+  }
+  return {outcome.result, seconds};
+}
+
+// On a copy of the arguments, which the body may overwrite.
+vm::Value Offload::callBody(vm::Thread& thread, const vm::Slot* arguments) {
+  vm::Slot* copy = thread.javaStackTop;
+  thread.javaStackTop = std::copy_n(arguments, method_.argumentSlots, copy);
+  vm::Slot result = vm::invokeBody(thread, method_, copy);
+  thread.javaStackTop = copy;
+  if (thread.hasException()) return {};
+  return method_.returnType == BasicType::Reference ? vm::Value(thread.root(result.ref)) : vm::Value(result);
+}
+
+// The Java body's effects are the ones that stand, but the modelled time is the kernel's.
+vm::Value Offload::verify(vm::Thread& thread, const vm::Slot* arguments, HeldObjects& objects, const Run& run) {
+  const Manifest& manifest = kernel_->choice().manifest;
+  int position = method_.is(vm::kStatic) ? 0 : -1;
+  OffTheClock aside(thread);
+  objects.stopTellingPolicy();
+  method_.forEachArgument([&](BasicType type, int slot) {
+    std::string_view name = position < 0 ? std::string_view("this") : manifest.signature.parameters[position].name;
+    if (type == BasicType::Reference) objects.hold(arguments[slot].ref, name);
+    position++;
+  });
+  Expectation expectation(objects, manifest.tolerance);
+
+  vm::Value result = callBody(thread, arguments);
+  vm::Handle thrown = thread.takeException();
+  std::optional<std::string> difference;
+  try {
+    bool isReference = method_.returnType == BasicType::Reference;
+    uint64_t javaResult = isReference ? objects.hold(result.reference.get(), "result")
+                                      : normalised(result.primitive.bits, method_.returnType);
+    difference = thrown ? "the kernel finished, but Java threw " + vm::describeThrowable(thread, thrown)
+                        : expectation.compare(method_.returnType, run.result, javaResult,
+                                              manifest.result.kind == ResultSource::Kind::NewArray);
+  } catch (const KernelFault& fault) {  // The body has run, and must not run again.
+    difference = fault.what();
+  }
+  thread.pendingException = thrown.get();
+
+  successes.add();
+  verifiedCalls.add();
+  kernelSeconds_ += run.seconds;
+  javaSeconds_ += aside.seconds();
+  if (difference) {
+    mismatches.add();
+    warn(method_, fmt::format("the kernel {} differs from the Java body: {}", kernelName_, *difference));
+    if (vm::tracing(vm::Topic::Hw)) {
+      vm::emit(vm::Topic::Hw, "mismatch", method_.holder->name, {{"method", method_.name()}, {"first", *difference}});
+    }
+  }
+  return result;
+}
+
+std::string Offload::describeSpeedUp() const {
+  if (kernelSeconds_ == 0) return "";
+  double reconfiguring = static_cast<double>(reconfigurations_) * profile().reconfigurationSeconds;
+  return fmt::format("In modelled time, {} on {} is {:.3g}x as fast as in Java, or {:.3g}x with reconfiguration.",
+                     method_.qualifiedName(), kernelName_, javaSeconds_ / kernelSeconds_,
+                     javaSeconds_ / (kernelSeconds_ + reconfiguring));
+}
+
+}  // namespace ferry::hwbridge

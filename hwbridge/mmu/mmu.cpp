@@ -1,0 +1,129 @@
+#include "hwbridge/mmu/mmu.h"
+
+#include <fmt/format.h>
+
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/collection.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+constexpr uint64_t kOffsetRange = uint64_t{1} << FERRY_OFFSET_BITS;
+// An offset from here up comes from a negative index, which has borrowed from the handle.
+constexpr uint64_t kFirstNegativeOffset = kOffsetRange - kOffsetRange / 4;
+
+class RunningScope {
+ public:
+  explicit RunningScope(vm::Thread& thread) : thread_(thread) { thread.unblock(); }
+  ~RunningScope() { thread_.block(); }
+  RunningScope(const RunningScope&) = delete;
+  RunningScope& operator=(const RunningScope&) = delete;
+
+ private:
+  vm::Thread& thread_;
+};
+
+[[noreturn]] void faultOutside(const HeldObject& held, std::string_view access, int64_t offset, size_t bytes) {
+  throw KernelFault(fmt::format("a {} of {} bytes at offset {} is out of bounds for `{}` ({}, {} bytes)", access, bytes,
+                                offset, held.path(), held.cells.describe(), held.cells.bytes()));
+}
+
+// The JDK's classes keep addresses and lengths in their fields, on which the VM's own safety depends.
+void checkFieldsAreWritable(const HeldObject& target, uint64_t offset, size_t bytes) {
+  size_t covered = 0;
+  target.cells.forEach(offset, offset + bytes, [&](const Cell& cell) {
+    if (cell.field->is(vm::kFinal) || cell.field->holder->isPartOfJdk()) {
+      throw KernelFault(fmt::format("it wrote to `{}`, which is {}", target.pathOf(cell),
+                                    cell.field->is(vm::kFinal) ? "final" : "a field of the JDK's"));
+    }
+    covered += std::min(offset + bytes, cell.offset + cell.bytes()) - std::max(offset, cell.offset);
+  });
+  if (covered == bytes) return;
+  throw KernelFault(fmt::format("a write of {} bytes at offset {} is out of bounds for the fields of `{}` ({})", bytes,
+                                offset, target.path(), target.cells.describe()));
+}
+
+}  // namespace
+
+HeldObject& Mmu::objectAt(FerryAddress address, std::string_view access) {
+  uint64_t offset = address % kOffsetRange;
+  if (offset < kFirstNegativeOffset) {
+    if (HeldObject* held = objects_.find(address)) return *held;
+  } else if (HeldObject* next = objects_.find(address + kOffsetRange)) {
+    throw KernelFault(fmt::format("a {} at offset -{} is out of bounds for `{}` ({})", access, kOffsetRange - offset,
+                                  next->path(), next->cells.describe()));
+  }
+  if (address < kOffsetRange) throw KernelFault(fmt::format("a {} went through a null reference", access));
+  throw KernelFault(fmt::format("a {} at {:#x} is out of bounds: that address lies in no object", access, address));
+}
+
+uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access access) {
+  BurstTimer::Timing timing = timer_.time(burst, access, gc::memoryOf(held.object.get()));
+  policy_.kernelAccesses(held.object.get(), timing.gainOnFpgaSeconds);
+  vm::collectIfRequested(thread_);
+  return timing.cycles;
+}
+
+uint64_t Mmu::read(const FerryBurst& burst, void* data) {
+  RunningScope running(thread_);
+  HeldObject& from = objectAt(burst.address, "read");
+  uint64_t offset = burst.address % kOffsetRange;
+  uint64_t length = 0;
+  bool readsLength = from.cells.type().isArray() && offset - FERRY_LENGTH_OFFSET < sizeof length;
+  uint64_t end = readsLength ? FERRY_LENGTH_OFFSET + sizeof length : from.cells.bytes();
+  if (offset > end || offset + burst.bytes > end + burst.slack) {
+    faultOutside(from, "read", static_cast<int64_t>(offset), burst.bytes);
+  }
+
+  auto* bytes = static_cast<uint8_t*>(data);
+  size_t inside = std::min<uint64_t>(burst.bytes, end - offset);
+  if (readsLength) {
+    length = static_cast<uint64_t>(from.object.get()->length()) >> 8 * (offset - FERRY_LENGTH_OFFSET);
+    std::memcpy(bytes, &length, inside);
+  } else {
+    objects_.read(from, offset, bytes, inside);
+    from.writes.overlay(offset, bytes, inside);
+  }
+  std::fill(bytes + inside, bytes + burst.bytes, 0);
+  return finish(from, burst, gc::Access::Read);
+}
+
+void Mmu::buffer(HeldObject& target, uint64_t offset, const uint8_t* data, size_t bytes) {
+  if (offset + bytes > target.cells.bytes()) faultOutside(target, "write", static_cast<int64_t>(offset), bytes);
+  if (!target.cells.type().isArray()) checkFieldsAreWritable(target, offset, bytes);
+  target.writes.write(offset, data, bytes, target.cells.bytes());
+}
+
+uint64_t Mmu::write(const FerryBurst& burst, const void* data, const uint8_t* strobes) {
+  RunningScope running(thread_);
+  HeldObject& target = objectAt(burst.address, "write");
+  auto isStrobed = [&](size_t index) { return strobes == nullptr || strobes[index] != 0; };
+  for (size_t first = 0, end = 0; first < burst.bytes; first = end + 1) {
+    for (end = first; end < burst.bytes && isStrobed(end);) end++;
+    if (end == first) continue;
+    buffer(target, burst.address % kOffsetRange + first, static_cast<const uint8_t*>(data) + first, end - first);
+  }
+  return finish(target, burst, gc::Access::Write);
+}
+
+uint64_t Mmu::timeScratchBurst(const FerryBurst& burst) {
+  return timer_.time(burst, gc::Access::Read, kFpgaMemory).cycles;
+}
+
+FerryArray Mmu::describe(FerryAddress array) {
+  const HeldObject& held = objectAt(array, "stream");
+  const vm::Class& type = held.cells.type();
+  if (!type.isArray()) throw KernelFault(fmt::format("`{}` ({}) is no array", held.path(), held.cells.describe()));
+  return {held.cells.bytes() >> type.hub->elementShift, 1U << type.hub->elementShift,
+          static_cast<FerryType>(type.component->basicType)};
+}
+
+FerryAddress Mmu::newArray(vm::BasicType elementType, int32_t length) {
+  RunningScope running(thread_);
+  vm::Result<vm::Handle> array = vm::newPrimitiveArray(thread_, elementType, length);
+  if (array.ok()) return objects_.hold(array.value().get(), "result");
+  thread_.pendingException = nullptr;
+  throw KernelFault(fmt::format("the heap has no room for its result of {} elements", length));
+}
+
+}  // namespace ferry::hwbridge

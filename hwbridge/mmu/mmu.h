@@ -1,0 +1,37 @@
+// The memory management unit between a kernel and the heap. It translates each burst, checks its bounds and times it.
+//
+// The calling thread is blocked while the kernel computes, so other threads and the collector go on. It runs again for
+// the length of each burst.
+#pragma once
+
+#include "hwbridge/device/host.h"
+#include "hwbridge/mmu/held_objects.h"
+#include "hwbridge/model/traffic.h"
+
+namespace ferry::hwbridge {
+
+class Mmu final : public Host {
+ public:
+  Mmu(vm::Thread& thread, HeldObjects& objects, PlacementPolicy& policy)
+      : thread_(thread), objects_(objects), policy_(policy) {}
+
+  uint64_t read(const FerryBurst& burst, void* data) override;
+  uint64_t write(const FerryBurst& burst, const void* data, const uint8_t* strobes) override;
+  uint64_t timeScratchBurst(const FerryBurst& burst) override;
+  FerryArray describe(FerryAddress array) override;
+  FerryAddress newArray(vm::BasicType elementType, int32_t length) override;
+
+  uint64_t linkBytes() const { return timer_.linkBytes(); }
+
+ private:
+  HeldObject& objectAt(FerryAddress address, std::string_view access);
+  void buffer(HeldObject& target, uint64_t offset, const uint8_t* data, size_t bytes);
+  uint64_t finish(const HeldObject& held, const FerryBurst& burst, gc::Access access);
+
+  vm::Thread& thread_;
+  HeldObjects& objects_;
+  PlacementPolicy& policy_;
+  BurstTimer timer_;
+};
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,88 @@
+#include "hwbridge/model/clock.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "vm/support/stats.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+vm::Measure totalSeconds{"hw", "modelled_seconds"};
+vm::Measure bytecodeSeconds{"hw", "modelled_host_seconds"};
+// In the order of Activity.
+vm::Measure activitySeconds[] = {
+    {"hw", "modelled_kernel_seconds"}, {"hw", "modelled_remote_access_seconds"}, {"hw", "modelled_migration_seconds"}};
+
+struct Clock {
+  const vm::Thread* thread = nullptr;  // Set while it is one of the program's.
+  double otherSeconds = 0;             // All but what the thread's counts stand for.
+  bool isPaused = false;
+};
+
+Profile platform;
+thread_local constinit Clock ownClock;
+std::mutex runningMutex;
+std::vector<const Clock*> runningClocks;
+
+double hostSeconds(const gc::Counts& counts) {
+  return static_cast<double>(counts.bytecodes) / platform.bytecodesPerSecond +
+         static_cast<double>(counts.rangeBytes) / platform.hostBytesPerSecond;
+}
+
+void addToTotals(const Clock& clock) {
+  bytecodeSeconds.add(hostSeconds(clock.thread->counts));
+  totalSeconds.raiseTo(hostSeconds(clock.thread->counts) + clock.otherSeconds);
+}
+
+}  // namespace
+
+const Profile& profile() { return platform; }
+
+void setProfile(Profile chosen) { platform = std::move(chosen); }
+
+double modelledSeconds(const vm::Thread& thread) { return hostSeconds(thread.counts) + ownClock.otherSeconds; }
+
+void spend(Activity activity, double seconds) {
+  if (!hasClock()) return;
+  ownClock.otherSeconds += seconds;
+  activitySeconds[static_cast<size_t>(activity)].add(seconds);
+}
+
+void advanceTo(const vm::Thread& thread, double seconds) {
+  if (hasClock()) ownClock.otherSeconds += std::max(seconds - modelledSeconds(thread), 0.0);
+}
+
+void startClock(vm::Thread& thread, double seconds) {
+  thread.counts = {};
+  ownClock = {&thread, seconds, false};
+  std::scoped_lock lock(runningMutex);
+  runningClocks.push_back(&ownClock);
+}
+
+bool hasClock() { return ownClock.thread != nullptr && !ownClock.isPaused; }
+
+void stopClock(const vm::Thread& thread) {
+  if (ownClock.thread != &thread) return;
+  std::scoped_lock lock(runningMutex);
+  if (std::erase(runningClocks, &ownClock) != 0) addToTotals(ownClock);
+  ownClock.thread = nullptr;
+}
+
+void reportClocks() {
+  std::scoped_lock lock(runningMutex);
+  for (const Clock* clock : std::exchange(runningClocks, {})) addToTotals(*clock);
+}
+
+OffTheClock::OffTheClock(vm::Thread& thread) : thread_(thread), counts_(thread.counts) { ownClock.isPaused = true; }
+
+OffTheClock::~OffTheClock() {
+  thread_.counts = counts_;
+  ownClock.isPaused = false;
+}
+
+bool OffTheClock::isActive() { return ownClock.isPaused; }
+
+double OffTheClock::seconds() const { return hostSeconds(thread_.counts) - hostSeconds(counts_); }
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,48 @@
+// Modelled time. It comes from counts and the platform's profile, never from the machine that runs the emulation.
+//
+// Each thread has a clock. Waiting for another thread, or for a slot of the FPGA, advances it to that one's time.
+// Invariant: for one application thread, its readings are the same in every tier.
+#pragma once
+
+#include "hwbridge/model/profile.h"
+#include "vm/runtime/thread.h"
+
+namespace ferry::hwbridge {
+
+// All that takes modelled time, but for running bytecodes and waiting.
+enum class Activity : uint8_t { Kernel, RemoteAccess, Migration };
+
+// Fixed before the runtime starts.
+const Profile& profile();
+void setProfile(Profile chosen);
+
+// These are about the calling thread.
+double modelledSeconds(const vm::Thread& thread);
+void spend(Activity activity, double seconds);
+void advanceTo(const vm::Thread& thread, double seconds);
+
+// Only the program's threads have a say in the totals. The JDK's own run at times that no count decides.
+void startClock(vm::Thread& thread, double seconds);
+bool hasClock();
+void stopClock(const vm::Thread& thread);
+// The latest clock is the run's modelled time.
+void reportClocks();
+
+// What the thread does meanwhile is not part of the modelled run.
+class OffTheClock {
+ public:
+  explicit OffTheClock(vm::Thread& thread);
+  ~OffTheClock();
+  OffTheClock(const OffTheClock&) = delete;
+  OffTheClock& operator=(const OffTheClock&) = delete;
+
+  static bool isActive();
+  // What it would have taken, with all data on the host.
+  double seconds() const;
+
+ private:
+  vm::Thread& thread_;
+  gc::Counts counts_;
+};
+
+}  // namespace ferry::hwbridge

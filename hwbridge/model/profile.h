@@ -1,0 +1,37 @@
+// A platform's profile: the figures that turn counts into modelled time. docs/fpga.md describes the file.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ferry::hwbridge {
+
+// In seconds, bytes and their ratios, whatever units the file uses.
+struct Profile {
+  // `name` is that of a shipped profile, or a path. Each change is "link.latency_us=5". Throws an InputError.
+  static Profile read(const std::string& name, std::span<const std::string> changes = {});
+
+  std::string name;
+  double bytecodesPerSecond = 0;
+  double hostBytesPerSecond = 0;
+  double collectionSeconds = 0;  // Of one that happens only to move data.
+  double linkLatencySeconds = 0;
+  double toFpgaBytesPerSecond = 0;
+  double toHostBytesPerSecond = 0;
+  double clockHertz = 0;
+  double fpgaMemoryBytes = 0;
+  double fpgaLatencySeconds = 0;
+  double fpgaBytesPerSecond = 0;
+  double dispatchSeconds = 0;
+  double reconfigurationSeconds = 0;
+  double slots = 0;
+  std::vector<std::string> assumptions;  // The figures that have no source, as "link.latency_us=10".
+
+  double linkSeconds(size_t bytes, bool towardsFpga) const {
+    return linkLatencySeconds +
+           static_cast<double>(bytes) / (towardsFpga ? toFpgaBytesPerSecond : toHostBytesPerSecond);
+  }
+};
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,37 @@
+// Hints from the user: ferry.Placement inside a program, and --prefer from outside.
+#pragma once
+
+#include <vector>
+
+#include "hwbridge/placement/policy.h"
+#include "vm/runtime/class.h"
+#include "vm/runtime/thread.h"
+
+namespace ferry::hwbridge {
+
+// For the object and all that it reaches, short of opaque objects. Returns whether any of them is elsewhere.
+bool preferReachable(vm::Handle root, gc::MemoryId memory);
+
+// What --prefer names. Its value changes, so it is looked at again at each call of an intercepted method.
+class StandingHints {
+ public:
+  // Both before the program begins.
+  void addStatic(const vm::Field& field) { statics_.push_back(&field); }
+  void addArgument(const vm::Method& method, int slot) { arguments_.emplace_back(&method, slot); }
+
+  bool empty() const { return statics_.empty() && arguments_.empty(); }
+  // May request a collection. The arguments are in a frame.
+  void noteCall(vm::Thread& thread, const vm::Method& method, const vm::Slot* arguments);
+  void noteInitialized(vm::Thread& thread, const vm::Class& type);
+  void collectionComes(vm::Thread& thread);
+
+ private:
+  bool renewStatics(vm::Thread& thread, bool walksAgain);
+
+  std::vector<const vm::Field*> statics_;
+  std::vector<std::pair<const vm::Method*, int>> arguments_;
+  MoveThrottle throttle_;
+  std::atomic<bool> argumentsMayHaveGrown_ = false;
+};
+
+}  // namespace ferry::hwbridge
