@@ -32,7 +32,7 @@ SUPPORT = ROOT / "tests/java/support"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry/tests"
 
 MODES = ["off", "background", "blocking", "force", "gc-stress", "guard"]
-PLANS = ["semispace", "generational"]
+PLANS = ["semispace", "generational", "dual-semispace"]
 ORACLE_OPTIONS = [
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-UseLibmIntrinsic",
@@ -190,6 +190,8 @@ def compile_folder(folder: str) -> Path:
     sources = sorted(path.glob("*.java"))
     if path.parent == SUPPORT.parent:
         sources += sorted(SUPPORT.glob("*.java"))
+    if path.parent == ROOT / "samples":
+        sources += sorted(ROOT.glob("stdlib/java/ferry/*.java"))
     javac = [str(jdk() / "bin/javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *JAVAC_OPTIONS]
     if path.name in AREAS_WITHOUT_INDY_CONCAT:
         javac.append("-XDstringConcat=inline")

@@ -22,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry" / "lint"
 JAVA_TESTS = Path("tests/java")
+MAY_INCLUDE = {"gc": [], "vm": ["gc"], **dict.fromkeys(["jit", "dsm", "hwbridge", "stdlib"], ["vm", "gc"])}
 WORKERS = len(os.sched_getaffinity(0))
 
 
@@ -71,6 +72,18 @@ def with_includes(source: Path) -> list[Path]:
     return reached
 
 
+def check_includes() -> bool:
+    wrong = [
+        f"{path} includes {header}, but {path.parts[0]} may use only {', '.join(MAY_INCLUDE[path.parts[0]]) or 'itself'}"
+        for path in files(".cpp", ".h")
+        if path.parts[0] in MAY_INCLUDE
+        for header in direct_includes(path)
+        if header.parts[0] not in (path.parts[0], *MAY_INCLUDE[path.parts[0]])
+    ]
+    print(*wrong, sep="\n", end="\n" if wrong else "")
+    return not wrong
+
+
 def check_cpp(build: Path) -> bool:
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"] for entry in database}
@@ -109,7 +122,7 @@ def check_java(build: Path) -> bool:
     def check(sources: set[Path]) -> bool:
         with tempfile.TemporaryDirectory() as classes:
             options = ["-J-XX:TieredStopAtLevel=1", "-Xlint:all", "-Werror", "-encoding", "UTF-8"]
-            options.append("-XDignore.symbol.file")
+            options += ["-XDignore.symbol.file", "-sourcepath", "stdlib/java"]
             return succeeds([Path(jdk, "bin/javac"), *options, "-cp", classes, "-d", classes, *sorted(sources)])
 
     with ThreadPoolExecutor(WORKERS) as pool:
@@ -142,6 +155,7 @@ def check_python(build: Path) -> bool:
 def main() -> int:
     checks: dict[str, Callable[[], bool]] = {
         "format": check_format,
+        "includes": check_includes,
         "shell": check_shell,
         "rtl": check_rtl,
         "python": lambda: check_python(build),

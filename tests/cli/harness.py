@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import json
 import os
 import re
 import shutil
@@ -102,3 +103,25 @@ class VmTest(unittest.TestCase):
         self.assertNotIn("\tat ", result.stderr)
         for word in words:
             self.assertIn(word, result.stderr)
+
+
+class HardwareTest(VmTest):
+    def setUp(self):
+        super().setUp()
+        # Built kernels and compiled sources are named by content, so these tests can share them.
+        (self.cache / "ferry").mkdir(parents=True)
+        for name in ("kernels-1", "sources-1"):
+            shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry" / name
+            shared.mkdir(parents=True, exist_ok=True)
+            (self.cache / "ferry" / name).symlink_to(shared)
+
+    def run_with_stats(self, *arguments):
+        """The kernels of tests/kernels are at hand, and the class path is the same for every test."""
+        attaches = any(str(word).startswith(("--map", "--platform", "--prefer")) for word in arguments)
+        options = [f"--kernel-path={ROOT}/tests/kernels"] * attaches
+        result = self.vm("run", "--stats-file=stats.json", "-cp", ROOT / "tests/kernels", *options, *arguments)
+        return result, json.loads((self.folder / "stats.json").read_text())
+
+    def offloading(self, options, *arguments):
+        """Runs offloading/Offloading.java."""
+        return self.run_with_stats(*options, ROOT / "tests/cli/offloading/Offloading.java", *arguments)

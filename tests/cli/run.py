@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -14,9 +15,23 @@ os.environ["FERRY_VM"] = str(arguments.vm.resolve())
 
 loader = unittest.TestLoader()
 loader.testNamePatterns = [f"*{name}*" for name in arguments.names] or None
-result = unittest.TextTestRunner(stream=sys.stdout).run(loader.discover(str(Path(__file__).parent)))
 
-# A test with several failing subtests counts once.
-failed = {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}
-print(f"{max(result.testsRun - len(failed), 0)} passed, {len(failed)} failed")
-sys.exit(0 if result.wasSuccessful() and result.testsRun > 0 else 1)
+
+def flattened(suite):
+    for member in suite:
+        yield from flattened(member) if isinstance(member, unittest.TestSuite) else [member]
+
+
+def passes(test):
+    result = unittest.TestResult()
+    test.run(result)
+    for failed, report in result.failures + result.errors:
+        print(f"FAIL {failed}\n{report}", flush=True)
+    return result.wasSuccessful()
+
+
+# A test spends its time waiting for processes, so threads are enough.
+with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    verdicts = list(pool.map(passes, flattened(loader.discover(str(Path(__file__).parent)))))
+print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
+sys.exit(0 if verdicts and all(verdicts) else 1)

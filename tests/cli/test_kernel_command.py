@@ -1,27 +1,17 @@
 """vm kernel, from a method or from RTL to a kernel whose results equal the Java body's."""
 
 import json
-import os
 import re
 import shlex
 import shutil
 import tomllib
-from pathlib import Path
 
-from harness import ROOT, VmTest
+from harness import ROOT, HardwareTest
 
 KERNELS = ROOT / "tests/kernels"
 
 
-class KernelTest(VmTest):
-    def setUp(self):
-        super().setUp()
-        # Built kernels are named by content, so all tests can share them.
-        shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry/kernels-1"
-        shared.mkdir(parents=True, exist_ok=True)
-        (self.cache / "ferry").mkdir(parents=True)
-        (self.cache / "ferry/kernels-1").symlink_to(shared)
-
+class KernelTest(HardwareTest):
     def program(self, members, main):
         self.write("Main.java", f"public class Main {{ {members} public static void main(String[] args) {{ {main} }} }}")
 
