@@ -40,8 +40,10 @@ Draft importRtl(RtlDesign design, const fs::path& folder, const std::optional<Ja
   design.sources.files = sourceFilesOf(design.sources.files);
   requireVerilog(design.sources.files);
   TemporaryFolder work;
-  if (design.top.name.empty()) design.top.name = findTopModule(design, ".");
+  TopModule top = findTopModule(design, ".");
+  if (design.top.name.empty()) design.top.name = top.name;
   VerilatedDesign verilated = verilate(design, {}, ".", work.path());
+  std::ranges::sort(verilated.ports, {}, [&](const Port& port) { return std::ranges::find(top.variables, port.name); });
   std::string verilog;
   for (const std::string& file : verilated.inputs) verilog += contentOf(file) + "\n";
 

@@ -58,9 +58,9 @@ std::vector<std::string> inputsIn(const std::string& record) {
 std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourceFolder) {
   std::vector<std::string> modules;
   for (const std::string& file : sources.files) {
-    for (const std::string& line : linesOf(contentOf(sourceFolder / file))) {
-      char name[256];
-      if (std::sscanf(line.c_str(), " module%*[ \t]%255[A-Za-z0-9_$]", name) == 1) modules.emplace_back(name);
+    std::istringstream words(contentOf(sourceFolder / file));
+    for (std::string word; words >> word;) {
+      if (word == "module" && words >> word) modules.push_back(word.substr(0, word.find_first_of("(#;")));
     }
   }
   return modules;
@@ -158,15 +158,19 @@ VerilatedDesign verilate(const RtlDesign& design, const Command& options, const 
           outcome.output.empty() ? "" : outcome.output + "\n"};
 }
 
-std::string findTopModule(const RtlDesign& design, const fs::path& sourceFolder) {
-  constexpr std::string_view kName = " origName=\"";
+TopModule findTopModule(const RtlDesign& design, const fs::path& sourceFolder) {
   TemporaryFolder work;
   verilate(design, {"--xml-only"}, sourceFolder, work.path());
-  std::string tree = contentOf(work.path() / "Vkernel.xml");
-  size_t top = tree.find(" topModule=\"1\"");
-  if (top == std::string::npos) refuse("the sources define no module");
-  size_t start = tree.rfind(kName, top) + kName.size();
-  return demangled(tree.substr(start, tree.find('"', start) - start));
+  TopModule top;
+  // The netlist starts with the top module.
+  for (const std::string& line : linesOf(contentOf(work.path() / "Vkernel.xml"))) {
+    char name[512];
+    if (line.find("</module>") != std::string::npos) break;
+    if (std::sscanf(line.c_str(), " <module loc=%*s name=\"%511[^\"]", name) == 1) top.name = name;
+    if (std::sscanf(line.c_str(), " <var loc=%*s name=\"%511[^\"]", name) == 1) top.variables.emplace_back(name);
+  }
+  if (top.name.empty()) refuse("the sources define no module");
+  return top;
 }
 
 }  // namespace ferry::hwbridge

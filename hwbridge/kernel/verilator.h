@@ -36,7 +36,12 @@ Command verilatorCommand(const RtlDesign& design);
 // Writes the C++ into `output`.
 VerilatedDesign verilate(const RtlDesign& design, const Command& options, const std::filesystem::path& sourceFolder,
                          const std::filesystem::path& output);
-// Of a design that leaves it unnamed: the one module that no other uses.
-std::string findTopModule(const RtlDesign& design, const std::filesystem::path& sourceFolder);
+struct TopModule {
+  std::string name;
+  std::vector<std::string> variables;  // In the order of their declarations, which the generated code does not keep.
+};
+
+// If the design names none, it is the one module that no other uses.
+TopModule findTopModule(const RtlDesign& design, const std::filesystem::path& sourceFolder);
 
 }  // namespace ferry::hwbridge

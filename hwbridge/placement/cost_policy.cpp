@@ -6,7 +6,8 @@
 // it.
 //
 // Two brakes keep it from thrashing. An object whose stay on the FPGA did not repay the journey needs twice the gain to
-// go again. And while a batch has not repaid its collection, perhaps because it has died, the next needs twice as much.
+// go again. And while a batch has not repaid two collections, perhaps because it has died, the next needs twice as
+// much.
 
 #include <algorithm>
 #include <cmath>
@@ -78,7 +79,7 @@ class CostPolicy final : public PlacementPolicy {
     if (inboundSurplus_ / patience_ + outboundSurplus_ <= profile().collectionSeconds) return;
     if (inboundSurplus_ > outboundSurplus_) {
       batch_++;
-      batchDebt_ = profile().collectionSeconds;
+      batchDebt_ = 2 * profile().collectionSeconds;
       patience_ *= 2;
     }
     moveNominees();

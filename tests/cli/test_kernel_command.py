@@ -69,7 +69,7 @@ class Scaffolding(KernelTest):
         self.assert_refused(1, ["kernel", "new", "k", "Main.twise"], "did you mean `Main.twice`?")
         self.assert_refused(1, ["kernel", "new", "k", "Main.twice"], "Main.twice(I)I", "Main.twice(J)J")
         self.assert_refused(1, ["kernel", "new", "k", "int (int)"], "the parameter's name")
-        self.assert_refused(2, ["kernel", "new", "k"], "METHOD")
+        self.assert_refused(2, ["kernel", "new", "k"], "method is required")
         self.assert_refused(2, ["kernel", "make"], "new, import, build, list and synth")
         self.assertFalse((self.folder / "k").exists())
         self.vm("kernel", "new", "k", "Main.twice(J)J", "Main.java")

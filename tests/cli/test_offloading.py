@@ -28,7 +28,8 @@ class Interception(HardwareTest):
                 self.assertEqual(result.stdout.split("\n")[:3], ["-20000", "100000", "-100000"])
                 self.assertIn("did you mean `first`?", result.stdout)
                 self.assertEqual(stats["hw"]["kernel_calls"], 140_000)
-                self.assertEqual(stats.get("jit", {"deoptimizations": 1})["deoptimizations"] > 0, True)
+                if tier == "--jit=blocking":
+                    self.assertGreater(stats["jit"]["deoptimizations"], 0)
 
     def test_without_an_fpga_annotations_and_mappings_do_nothing(self):
         self.assertEqual(self.offloading([], "annotated")[0].stdout, "-5 -5\n")
@@ -54,6 +55,7 @@ class Interception(HardwareTest):
             self.assertEqual(self.run_with_stats(f"--map={name}=misbehaving:model", "app/Main.java")[0].stdout, "4\n")
 
     def test_a_wrong_mapping_names_the_near_match(self):
+        self.write("bad/model.c", "")
         self.write("bad/kernel.toml", (ROOT / "tests/kernels/probe/kernel.toml").read_text().replace("bias", "bais"))
         for status, mapping, *words in [
             (2, "Offloading.first", "Class.method=KERNEL"),
