@@ -294,6 +294,7 @@ class Drafter {
 
   void writeResult() {
     const JavaType& type = method_.signature.result;
+    auto output = std::ranges::find(needs_, Need::Kind::StreamOut, &Need::kind);
     if (makesArray_) {
       line("result = {{ new_array = {} }}  # guess", tomlString(arrays().empty() ? "1" : arrays()[0].name + ".length"));
     } else if (resultStream_) {
@@ -305,6 +306,8 @@ class Drafter {
       line("result = {{ {} }}{}", locationOf(results_[0], registerBitsOf(type)), guessIf(!isSure));
     } else if (interfaces_.control) {
       line("result = {{ offset = 0x10 }}  # guess");
+    } else if (output != needs_.end()) {
+      line("result = {{ element_count = {} }}  # guess", tomlString(output->name));
     } else {
       refuse("the method returns {}, but `{}` has no output left that could carry it", type.text(), design_.top.name);
     }

@@ -19,7 +19,7 @@ class KernelTest(HardwareTest):
         options = ["--platform=u250", "--verify-kernels", "--stats-file=stats.json"]
         result = self.vm("run", *options, *(f"--map=Main.{mapping}" for mapping in mappings), "Main.java")
         totals = json.loads((self.folder / "stats.json").read_text())["hw"]
-        self.assertEqual(totals["fallbacks"], fallbacks, result.stderr)
+        self.assertEqual((totals["fallbacks"], totals["mismatches"]), (fallbacks, 0), result.stderr)
         self.assertGreater(totals["kernel_calls"] + fallbacks, 0)
         return result
 
@@ -107,6 +107,15 @@ class Importing(KernelTest):
         shutil.copytree(KERNELS / "scale-stream", self.folder / "rtl")
         self.imported("rtl", "--method", "Main.scale")
         self.assertEqual(self.run_mapped("scale=core").stdout, "[7, 14, 21, 28, -35]\n")
+
+    def test_a_streaming_core_whose_method_returns_the_length_of_its_output(self):
+        self.program(
+            "static int scale(short[] in, short[] out, int by) {"
+            " for (int i = 0; i < in.length; i++) out[i] = (short) (in[i] * by); return in.length; }",
+            "System.out.println(scale(new short[] {1, 2, 3}, new short[9], 7));",
+        )
+        self.imported(KERNELS / "scale-stream/scale_stream.sv", "--method", "Main.scale")
+        self.assertEqual(self.run_mapped("scale=core").stdout, "3\n")
 
     def test_lint_warnings_stop_nothing(self):
         self.write("mix.v", "module mix(input [31:0] x, input [7:0] y, output [31:0] z); assign #1 z = x - y; endmodule")
