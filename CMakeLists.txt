@@ -26,7 +26,18 @@ set_source_files_properties(${interpreter_sources} PROPERTIES COMPILE_OPTIONS "$
 
 ferry_layer(ferry_stdlib stdlib ABOVE ferry_vm)
 
-ferry_layer(ferry_dsm dsm ABOVE ferry_gc USES fmt::fmt)
+# The cluster's code is a module like the JIT, so `vm run` never loads OpenSSL. Only its last layer knows the running VM.
+ferry_layer(ferry_dsm_protocol dsm/protocol)
+ferry_layer(ferry_dsm_network dsm USES fmt::fmt asio_headers pmix_headers OpenSSL::Crypto ONLY "/dsm/(transport|launch)/")
+ferry_layer(ferry_dsm dsm ABOVE ferry_dsm_protocol ferry_dsm_network USES jdk_headers
+            EXCEPT "/dsm/(protocol|transport|launch)/")
+foreach(layer ferry_dsm_protocol ferry_dsm_network ferry_dsm)
+  ferry_compile_options(${layer} -fPIC -fno-semantic-interposition)
+endforeach()
+add_library(ferry-dsm MODULE)
+target_link_libraries(ferry-dsm PRIVATE ferry_dsm)
+set_target_properties(ferry-dsm PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+install(TARGETS ferry-dsm LIBRARY DESTINATION lib)
 
 # Kernels and devices know nothing of the running VM, so `vm kernel` and their tests do without it.
 ferry_layer(ferry_hwbridge_device hwbridge ABOVE ferry_vm_classfile USES toml_headers ${FFI_LIBRARY}
@@ -66,11 +77,12 @@ endif()
 # All that running a program needs.
 add_custom_target(product)
 if(TARGET vm)
-  add_dependencies(product vm ${jit_module})
+  add_dependencies(product vm ferry-dsm ${jit_module})
 endif()
 include(cmake/ferry_jar.cmake OPTIONAL)
 
 if(FERRY_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+  add_subdirectory(tests/launch)
 endif()

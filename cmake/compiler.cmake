@@ -23,6 +23,8 @@ set(java_semantics -fno-strict-aliasing -ffp-contract=off)
 set(warnings -Wall -Wextra -Werror -Wno-invalid-offsetof)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${java_semantics};${warnings};-ffunction-sections>")
 add_link_options(LINKER:--gc-sections LINKER:-z,noexecstack)
+# The nodes of a cluster compare their builds by this.
+add_link_options(LINKER:--build-id)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_link_options(-fuse-ld=lld)

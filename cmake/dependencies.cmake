@@ -12,6 +12,19 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 add_library(toml_headers INTERFACE)
 target_include_directories(toml_headers SYSTEM INTERFACE "${TOML_INCLUDE_DIR}")
 
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+
+# Asio 1.22 does not see that newer versions of clang have coroutines.
+find_path(ASIO_INCLUDE_DIR asio/io_context.hpp REQUIRED)
+add_library(asio_headers INTERFACE)
+target_include_directories(asio_headers SYSTEM INTERFACE "${ASIO_INCLUDE_DIR}")
+target_compile_definitions(asio_headers INTERFACE ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE)
+
+# The library itself is loaded only under a launcher.
+find_path(PMIX_INCLUDE_DIR pmix.h HINTS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pmix2/include" REQUIRED)
+add_library(pmix_headers INTERFACE)
+target_include_directories(pmix_headers SYSTEM INTERFACE "${PMIX_INCLUDE_DIR}")
+
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(llvm_library INTERFACE)
 target_include_directories(llvm_library SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

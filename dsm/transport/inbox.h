@@ -1,0 +1,73 @@
+// The frames that have been read but not yet delivered. Any thread may deliver, but only one at a time does, so
+// frames keep their order. A thread that finds another at it leaves its frames to that one, and never waits.
+#pragma once
+
+#include <deque>
+
+#include "dsm/transport/buffer_pool.h"
+#include "dsm/transport/mesh.h"
+
+namespace ferry::dsm {
+
+class Inbox {
+ public:
+  explicit Inbox(BufferPool& pool) : pool_(pool) {}
+
+  void setReceiver(Receiver* receiver) {
+    std::lock_guard lock(mutex_);
+    receiver_ = receiver;
+  }
+
+  void add(NodeId from, Buffer frame) {
+    std::lock_guard lock(mutex_);
+    items_.push_back({from, std::move(frame)});
+  }
+
+  // Ticks do not pile up behind a busy receiver.
+  void addTick() {
+    std::lock_guard lock(mutex_);
+    if (!std::exchange(hasTick_, true)) items_.emplace_back();
+  }
+
+  // True if it left off with frames that no other thread is going to deliver.
+  template <typename Predicate>
+  bool deliverUntil(Predicate hasOtherWork) {
+    std::unique_lock lock(mutex_);
+    if (isDelivering_) return false;
+    isDelivering_ = true;
+    while (receiver_ != nullptr && !items_.empty() && !hasOtherWork()) deliverFirst(lock);
+    isDelivering_ = false;
+    return !items_.empty();
+  }
+
+ private:
+  struct Item {
+    NodeId from = 0;
+    Buffer frame;  // A tick has none.
+  };
+
+  void deliverFirst(std::unique_lock<std::mutex>& lock) {
+    Item item = std::move(items_.front());
+    items_.pop_front();
+    bool isTick = item.frame.data == nullptr;
+    if (isTick) hasTick_ = false;
+    Receiver& receiver = *receiver_;
+    lock.unlock();
+    if (isTick) {
+      receiver.tick();
+    } else {
+      receiver.receive(item.from, item.frame.bytes());
+      pool_.give(std::move(item.frame));
+    }
+    lock.lock();
+  }
+
+  BufferPool& pool_;
+  std::mutex mutex_;
+  Receiver* receiver_ = nullptr;
+  std::deque<Item> items_;
+  bool hasTick_ = false;
+  bool isDelivering_ = false;
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,200 @@
+#include "dsm/transport/mesh.h"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+#include <thread>
+
+#include "dsm/transport/connection.h"
+#include "dsm/transport/inbox.h"
+#include "dsm/transport/poll_set.h"
+#include "vm/support/futex.h"
+
+namespace ferry::dsm {
+
+class Mesh::Parts {
+ public:
+  Parts(NodeId self, std::vector<Descriptor> sockets, std::chrono::milliseconds timeout, Supervisor& supervisor)
+      : timeout_(timeout), supervisor_(supervisor), peers_(sockets.size()) {
+    for (size_t node = 0; node < sockets.size(); node++) {
+      if (node == self) continue;
+      waiterPoll_.add(sockets[node].get(), node);  // First, so that a waiter is woken in preference to the server.
+      serverPoll_.add(sockets[node].get(), node);
+      peers_[node] = std::make_unique<Peer>(std::move(sockets[node]), pool_);
+    }
+  }
+
+  ~Parts() {
+    keeperContext_.stop();
+    if (keeper_.joinable()) keeper_.join();
+  }
+
+  void start() {
+    scheduleTick();
+    keeper_ = std::thread([this] { keeperContext_.run(); });
+  }
+
+  void send(NodeId to, Lane lane, Frame frame) {
+    FERRY_ASSERT(to < peers_.size() && peers_[to] != nullptr);
+    Connection& connection = peers_[to]->connection;
+    if (connection.send(lane, frame))
+      asio::post(keeperContext_, [this, &connection] { flushWhenWritable(connection); });
+  }
+
+  void serve(Receiver& receiver) {
+    inbox_.setReceiver(&receiver);
+    auto isStopped = [this] { return isStopped_.load(); };
+    for (inbox_.deliverUntil(isStopped); !isStopped(); inbox_.deliverUntil(isStopped)) {
+      serverPoll_.wait(true);
+      serverPoll_.visitReadable([this](NodeId node) { read(node); });
+    }
+    inbox_.setReceiver(nullptr);
+  }
+
+  void stop() {
+    isStopped_ = true;
+    serverPoll_.ring();
+  }
+
+  // The first waiter reads. Any others sleep until a reader wakes them.
+  void wait(std::atomic<uint32_t>& state, std::chrono::microseconds spin) {
+    if (!hasReadingWaiter_.exchange(true)) {
+      readUntilGiven(state, spin);
+      hasReadingWaiter_ = false;
+    } else if (change(state, Wakeup::Idle, Wakeup::Sleeping)) {
+      while (state == Wakeup::Sleeping) vm::futexWait(state, Wakeup::Sleeping);
+    }
+    state.exchange(Wakeup::Idle);
+  }
+
+  void wake(std::atomic<uint32_t>& state) {
+    uint32_t before = state.exchange(Wakeup::Given);
+    if (before == Wakeup::Sleeping) vm::futexWake(state, 1);
+    if (before == Wakeup::Reading) waiterPoll_.ring();
+  }
+
+ private:
+  struct Peer {
+    Peer(Descriptor socket, BufferPool& pool) : connection(std::move(socket), pool) {}
+
+    Connection connection;
+    bool isLost = false;
+    uint64_t bytesAtLastTick = 0;
+    int64_t silentTicks = 0;
+  };
+
+  // A descriptor that Asio may watch but not close.
+  struct Loan : asio::posix::stream_descriptor {
+    using basic_stream_descriptor::basic_stream_descriptor;
+    ~Loan() { release(); }
+  };
+
+  static bool change(std::atomic<uint32_t>& state, uint32_t from, uint32_t to) {
+    return state.compare_exchange_strong(from, to);
+  }
+
+  void readUntilGiven(std::atomic<uint32_t>& state, std::chrono::microseconds spin) {
+    auto spinEnd = std::chrono::steady_clock::now() + spin;
+    while (change(state, Wakeup::Idle, Wakeup::Reading)) {
+      waiterPoll_.wait(std::chrono::steady_clock::now() >= spinEnd);
+      change(state, Wakeup::Reading, Wakeup::Idle);
+      waiterPoll_.visitReadable([this](NodeId node) { read(node); });
+      if (inbox_.deliverUntil([&] { return state == Wakeup::Given; })) serverPoll_.ring();
+    }
+  }
+
+  void read(NodeId node) {
+    std::lock_guard lock(reading_);
+    Peer& peer = *peers_[node];
+    if (peer.isLost) return;
+    auto problem = peer.connection.read(scratch_, [this, node](Lane lane, Buffer frame) {
+      if (lane == Lane::Data) return inbox_.add(node, std::move(frame));
+      if (frame.size != 0) supervisor_.receiveControl(node, frame.bytes());
+      pool_.give(std::move(frame));
+    });
+    if (problem) lose(node, *problem);
+  }
+
+  void lose(NodeId node, const std::string& reason) {
+    Peer& peer = *peers_[node];
+    peer.isLost = true;
+    waiterPoll_.remove(peer.connection.socket());
+    serverPoll_.remove(peer.connection.socket());
+    supervisor_.lost(node, reason);
+    shutdown(peer.connection.socket(), SHUT_RDWR);
+  }
+
+  // --- The keeper. ---
+
+  // Asio has the socket only while there is a backlog, or else every frame that arrives would wake the keeper too.
+  void flushWhenWritable(Connection& connection) {
+    auto loan = std::make_shared<Loan>(keeperContext_, connection.socket());
+    loan->async_wait(Loan::wait_write, [this, &connection, loan](std::error_code) {
+      loan->release();
+      if (connection.flush()) flushWhenWritable(connection);
+    });
+  }
+
+  void scheduleTick() {
+    timer_.expires_after(kHeartbeatInterval);
+    timer_.async_wait([this](std::error_code) {
+      for (size_t node = 0; node < peers_.size(); node++) {
+        if (peers_[node] == nullptr) continue;
+        send(node, Lane::Control, {});
+        read(node);  // The Receiver may be keeping every other reader busy.
+        checkSilence(node);
+      }
+      supervisor_.tick();
+      inbox_.addTick();
+      serverPoll_.ring();
+      scheduleTick();
+    });
+  }
+
+  // Ticks are counted and not time, so a job that is suspended as a whole can go on afterwards.
+  void checkSilence(NodeId node) {
+    std::lock_guard lock(reading_);
+    Peer& peer = *peers_[node];
+    uint64_t bytes = peer.connection.bytesRead();
+    peer.silentTicks = std::exchange(peer.bytesAtLastTick, bytes) == bytes ? peer.silentTicks + 1 : 0;
+    if (!peer.isLost && peer.silentTicks * kHeartbeatInterval >= timeout_) {
+      lose(node, fmt::format("has been silent for {:g} s", std::chrono::duration<double>(timeout_).count()));
+    }
+  }
+
+  const std::chrono::milliseconds timeout_;
+  Supervisor& supervisor_;
+  BufferPool pool_;
+  Inbox inbox_{pool_};
+  std::vector<std::unique_ptr<Peer>> peers_;
+
+  std::mutex reading_;                      // Never held while the Receiver runs.
+  std::array<uint8_t, 80 * kKiB> scratch_;  // Takes an answer with its read-ahead in one call.
+  PollSet waiterPoll_;
+  PollSet serverPoll_;
+  std::atomic<bool> hasReadingWaiter_ = false;
+  std::atomic<bool> isStopped_ = false;
+
+  asio::io_context keeperContext_;
+  asio::steady_timer timer_{keeperContext_};
+  std::thread keeper_;
+};
+
+Mesh::Mesh(NodeId self, std::vector<Descriptor> sockets, std::chrono::milliseconds timeout, Supervisor& supervisor)
+    : parts_(std::make_unique<Parts>(self, std::move(sockets), timeout, supervisor)) {}
+
+Mesh::~Mesh() = default;
+
+void Mesh::start() { parts_->start(); }
+void Mesh::send(NodeId to, Frame frame) { parts_->send(to, Lane::Data, frame); }
+void Mesh::sendControl(NodeId to, Frame frame) { parts_->send(to, Lane::Control, frame); }
+void Mesh::serve(Receiver& receiver) { parts_->serve(receiver); }
+void Mesh::stop() { parts_->stop(); }
+void Mesh::wait(Wakeup& wakeup, std::chrono::microseconds spin) { parts_->wait(wakeup.state_, spin); }
+void Mesh::wake(Wakeup& wakeup) { parts_->wake(wakeup.state_); }
+
+}  // namespace ferry::dsm

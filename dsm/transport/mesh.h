@@ -1,0 +1,87 @@
+// Framed messages between every pair of nodes, in order, over connections that have passed the handshake.
+//
+// Waking a thread costs more than all else in a round trip, so no thread stands between a socket and the work: a
+// sender writes to the socket itself, and a thread that waits for an answer reads and handles it itself. A thread of
+// the mesh's own, the keeper, does the rest: it writes what a full socket refused, sends heartbeats and notices
+// silence. It never calls the Receiver, so it goes on while the VM is stopped.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "dsm/protocol/ids.h"
+#include "dsm/transport/descriptor.h"
+
+namespace ferry::dsm {
+
+using Frame = std::span<const uint8_t>;
+
+constexpr size_t kMaxFrameBytes = size_t{1} << 30;
+constexpr std::chrono::milliseconds kHeartbeatInterval{200};
+
+// Calls come one at a time, on a thread that is in Mesh::serve or Mesh::wait, with no lock of the mesh held. They may
+// send, wake and wait for a local collection, but must never wait for another frame.
+class Receiver {
+ public:
+  // The bytes are good until this returns.
+  virtual void receive(NodeId from, Frame frame) = 0;
+  // Once in each heartbeat interval.
+  virtual void tick() {}
+
+ protected:
+  ~Receiver() = default;
+};
+
+// Hears what concerns the job as a whole, on any thread and even while the Receiver is busy.
+class Supervisor {
+ public:
+  // At most once for a peer. The reason completes "node 3 ...".
+  virtual void lost(NodeId peer, const std::string& reason) = 0;
+  virtual void receiveControl(NodeId from, Frame frame) = 0;
+  virtual void tick() {}
+
+ protected:
+  ~Supervisor() = default;
+};
+
+// One permit, for which one thread at a time may wait.
+class Wakeup {
+  friend class Mesh;
+  enum State : uint32_t { Idle, Given, Sleeping, Reading };
+  std::atomic<uint32_t> state_ = Idle;
+};
+
+class Mesh {
+ public:
+  // `sockets` has an entry for each node; that of this one is empty. A peer is lost after `timeout` of silence.
+  Mesh(NodeId self, std::vector<Descriptor> sockets, std::chrono::milliseconds timeout, Supervisor& supervisor);
+  // No thread may still be in serve or wait.
+  ~Mesh();
+
+  // Starts the keeper. The supervisor hears nothing before this.
+  void start();
+
+  // From any thread, to any other node. It never blocks: what the socket does not take is copied and queued.
+  void send(NodeId to, Frame frame);
+  // The same, for the peer's Supervisor. The frame is not empty.
+  void sendControl(NodeId to, Frame frame);
+
+  // Lends the calling thread to the mesh, to deliver frames until `stop`. Those that came earlier have been kept.
+  void serve(Receiver& receiver);
+  void stop();
+
+  // Returns once the permit is given, and takes it. Meanwhile the thread may deliver frames in place of the one in
+  // `serve`. It polls for up to `spin` before it sleeps, which pays only if no other node needs its core.
+  void wait(Wakeup& wakeup, std::chrono::microseconds spin = {});
+  // Gives the permit, before or during the wait.
+  void wake(Wakeup& wakeup);
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ferry::dsm
