@@ -45,8 +45,8 @@ class Bridge final : public vm::Extension {
     if (!hasClock()) return;
     gc::SideRecord& record = *gc::findSideRecord(object);
     // Joining a thread that has ended does not wait. It only looks at the Thread.
-    if (record.isEndedThread) advanceTo(*Thread::current(), record.signalledAtSeconds);
-    if (record.memory != gc::kHostMemory && !record.usage.isLeaving) chargeRemoteAccess(bytes, access);
+    if (record.details().isEndedThread) advanceTo(*Thread::current(), record.details().signalledAtSeconds);
+    if (record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving) chargeRemoteAccess(bytes, access);
     instance->policy_->hostAccesses(record, profile().linkSeconds(bytes, access == gc::Access::Write));
   }
 
@@ -84,26 +84,26 @@ class Bridge final : public vm::Extension {
 
   void threadBegins(Thread& thread) override {
     gc::SideRecord* record = gc::findSideRecord(thread.javaThread);
-    if (record != nullptr && record->signalledAtSeconds > 0) startClock(thread, record->signalledAtSeconds);
+    if (record != nullptr && record->details().signalledAtSeconds > 0) startClock(thread, record->details().signalledAtSeconds);
   }
 
   void threadEnds(Thread& thread) override {
     if (!hasClock()) return;
     vm::collectIfRequested(thread);
     threadSignals(thread, thread.javaThread);
-    gc::findSideRecord(thread.javaThread)->isEndedThread = true;
+    gc::findSideRecord(thread.javaThread)->details().isEndedThread = true;
     // The main thread goes on, to run the shutdown hooks.
     if (&thread != mainThread_) stopClock(thread);
   }
 
   void threadSignals(Thread& thread, vm::Object* object) override {
     if (!hasClock()) return;
-    std::atomic<double>& signalledAt = gc::ensureSideRecord(object).signalledAtSeconds;
+    std::atomic<double>& signalledAt = gc::ensureSideRecord(object).details().signalledAtSeconds;
     signalledAt = std::max(signalledAt.load(), modelledSeconds(thread));
   }
 
   void threadResumes(Thread& thread, vm::Object* object) override {
-    if (gc::SideRecord* record = gc::findSideRecord(object)) advanceTo(thread, record->signalledAtSeconds);
+    if (gc::SideRecord* record = gc::findSideRecord(object)) advanceTo(thread, record->details().signalledAtSeconds);
   }
 
   void collectionComes(Thread& thread) override {
@@ -113,7 +113,7 @@ class Bridge final : public vm::Extension {
 
   void objectMigrated(vm::Object* object, gc::MemoryId /*from*/, gc::MemoryId to) override {
     anythingMoved_ = true;
-    if (!gc::findSideRecord(object)->usage.isLeaving) chargeMigration(object->sizeBytes(), to);
+    if (!gc::findSideRecord(object)->details().usage.isLeaving) chargeMigration(object->sizeBytes(), to);
   }
 
   void collectionEnded() override { policy_->collectionEnded(); }

@@ -2,7 +2,7 @@
 //
 //    0  class    the 32-bit address of the object's Layout; the same for life, and meaningful on this node only
 //    4  lock     owned by the VM's monitors
-//    8  status   [ identity hash or side-record index : 28 | side record | collector | write guard | read guard ]
+//    8  status   [ identity hash or side-record index : 28 | side record | guards: synchronize, write, read ]
 //   12  an array's length, or an instance's first small field
 //   16  an array's elements
 //
@@ -29,7 +29,8 @@ constexpr uint32_t kReferenceBytes = 8;
 // Bits of the status word. A guard bit sends that kind of access to the guard's slow path.
 constexpr uint32_t kReadGuardBit = 1U << 0;
 constexpr uint32_t kWriteGuardBit = 1U << 1;
-constexpr uint32_t kCollectorBit = 1U << 2;
+constexpr uint32_t kSynchronizationGuardBit = 1U << 2;
+constexpr uint32_t kGuardBits = kReadGuardBit | kWriteGuardBit | kSynchronizationGuardBit;
 constexpr uint32_t kSideRecordBit = 1U << 3;
 constexpr uint32_t kStatusPayloadShift = 4;
 

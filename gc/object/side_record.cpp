@@ -1,5 +1,7 @@
 #include "gc/object/side_record.h"
 
+#include <array>
+#include <cstring>
 #include <mutex>
 #include <vector>
 
@@ -14,11 +16,15 @@ constexpr uint32_t kFlagBits = (1U << kStatusPayloadShift) - 1;
 
 struct Table {
   Reservation memory{kMaxRecords * sizeof(SideRecord)};
+  Reservation detailsMemory{kMaxRecords * sizeof(Details)};
   std::mutex mutex;
   uint32_t used = 0;
   std::vector<uint32_t> freeIndices;
 
-  Table() { sideRecords = pointerAt<SideRecord>(memory.begin()); }
+  Table() {
+    sideRecords = pointerAt<SideRecord>(memory.begin());
+    sideDetails = pointerAt<Details>(detailsMemory.begin());
+  }
 
   SideRecord& operator[](uint32_t index) const { return sideRecords[index]; }
 
@@ -38,6 +44,14 @@ std::atomic<Table*> createdTable = nullptr;
 Table& table() {
   static Table& instance = *(createdTable = new Table);
   return instance;
+}
+
+// Unused details are all zero, and writing to them would commit their page.
+void clearDetails(Details& details) {
+  static constexpr std::array<uint8_t, sizeof(Details)> kUnused{};
+  if (std::memcmp(static_cast<void*>(&details), kUnused.data(), kUnused.size()) == 0) return;
+  std::destroy_at(&details);
+  std::memset(static_cast<void*>(&details), 0, sizeof details);
 }
 
 }  // namespace
@@ -65,7 +79,7 @@ void sweepSideRecords(WeakVisitor& visitor) {
     if (record.object == nullptr) continue;
     record.object = visitor.survivor(record.object);
     if (record.object != nullptr) continue;
-    record.chunkStates.reset();
+    clearDetails(record.details());
     records->freeIndices.push_back(index);
   }
 }
@@ -82,9 +96,9 @@ uint32_t identityHash(Object* object, uint32_t candidate) {
 
 bool chunksAreOpen(Object* object, size_t offset, size_t bytes, Access access) {
   SideRecord* record = findSideRecord(object);
-  if (record == nullptr || record->chunkStates == nullptr) return false;
+  if (record == nullptr || record->details().chunkStates == nullptr) return false;
   for (size_t chunk = offset >> kChunkShift; chunk << kChunkShift < offset + bytes; chunk++) {
-    if ((record->chunkStates[chunk] & static_cast<uint8_t>(access)) != 0) return false;
+    if ((record->details().chunkStates[chunk] & static_cast<uint8_t>(access)) != 0) return false;
   }
   return true;
 }

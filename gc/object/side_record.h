@@ -12,7 +12,19 @@ namespace ferry::gc {
 constexpr unsigned kChunkShift = 12;
 constexpr size_t kChunkBytes = size_t{1} << kChunkShift;
 
-enum class Access : uint8_t { Read = kReadGuardBit, Write = kWriteGuardBit };
+// The guard bits that stop each kind. The last two are volatile, opaque or atomic.
+enum class Access : uint8_t {
+  Read = kReadGuardBit,
+  Write = kWriteGuardBit,
+  SynchronizingRead = kReadGuardBit | kSynchronizationGuardBit,
+  SynchronizingWrite = kWriteGuardBit | kSynchronizationGuardBit,
+};
+
+constexpr bool writes(Access access) { return (static_cast<uint32_t>(access) & kWriteGuardBit) != 0; }
+constexpr bool synchronizes(Access access) { return (static_cast<uint32_t>(access) & kSynchronizationGuardBit) != 0; }
+constexpr Access synchronizing(Access access) {
+  return writes(access) ? Access::SynchronizingWrite : Access::SynchronizingRead;
+}
 
 // What a placement policy has learnt about an object. Updates may race, and a lost one does no harm.
 struct Usage {
@@ -26,19 +38,29 @@ struct Usage {
   uint8_t reluctance = 0;                 // Grows with each move that did not pay.
 };
 
-struct SideRecord {
-  Object* object = nullptr;  // Weak.
-  std::atomic<uint32_t> hash = 0;
-  uint32_t serial = 0;  // Its name in traces; zero until it needs one.
+// What few objects need. It lies in a table of its own, whose pages cost nothing until they are written.
+struct Details {
   // The guard bits of each chunk; null if the object is guarded as a whole. The header holds their union.
   std::unique_ptr<std::atomic<uint8_t>[]> chunkStates;
+
   // The plan's: see Plan::prefer.
   MemoryId memory = kHostMemory;
   MemoryId preferred = kHostMemory;
   bool isWaiting = false;
+
+  std::atomic<bool> wasLocked = false;  // Only for a census.
   std::atomic<bool> isEndedThread = false;
   Usage usage;
   std::atomic<double> signalledAtSeconds = 0;  // The modelled time at which a thread last woke others through it.
+};
+
+struct SideRecord {
+  Object* object = nullptr;  // Weak.
+  std::atomic<uint32_t> hash = 0;
+  uint32_t serial = 0;                 // Its name in traces; zero until it needs one.
+  std::atomic<uint64_t> globalId = 0;  // Its name on all nodes; zero unless it is shared.
+
+  Details& details() const;
 };
 
 // What the counting barrier counts.
@@ -51,6 +73,9 @@ struct Counts {
 
 // Records never move, so readers take no lock. Set before the first object gets one.
 inline constinit SideRecord* sideRecords = nullptr;
+inline constinit Details* sideDetails = nullptr;
+
+inline Details& SideRecord::details() const { return sideDetails[this - sideRecords]; }
 
 inline SideRecord* findSideRecord(Object* object) {
   uint32_t status = object->status().load();
@@ -59,7 +84,12 @@ inline SideRecord* findSideRecord(Object* object) {
 
 inline MemoryId memoryOf(Object* object) {
   SideRecord* record = findSideRecord(object);
-  return record != nullptr ? record->memory : kHostMemory;
+  return record != nullptr ? record->details().memory : kHostMemory;
+}
+
+inline bool isShared(Object* object) {
+  SideRecord* record = findSideRecord(object);
+  return record != nullptr && record->globalId != 0;
 }
 
 SideRecord& ensureSideRecord(Object* object);

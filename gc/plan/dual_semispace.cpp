@@ -40,7 +40,7 @@ class DualSemispacePlan final : public SemispacePlan {
     if (memory == kHostMemory && findSideRecord(object) == nullptr) return;
     SideRecord& record = ensureSideRecord(object);
     std::scoped_lock lock(mutex_);
-    record.preferred = memory;
+    record.details().preferred = memory;
     listIfWaiting(record);
   }
 
@@ -52,7 +52,7 @@ class DualSemispacePlan final : public SemispacePlan {
     Address object = largeSpace(memory).allocate(bytes);
     if (object == 0) return 0;
     SideRecord& record = ensureSideRecord(pointerAt<Object>(object));
-    record.memory = memory;
+    record.details().memory = memory;
     listIfWaiting(record);
     return object;
   }
@@ -155,7 +155,7 @@ class DualSemispacePlan final : public SemispacePlan {
   }
 
   void listIfWaiting(SideRecord& record) {
-    if (record.preferred != record.memory && !std::exchange(record.isWaiting, true)) waiting_.push_back(&record);
+    if (record.details().preferred != record.details().memory && !std::exchange(record.details().isWaiting, true)) waiting_.push_back(&record);
   }
 
   void measureRoom(size_t hostRoomBytes) {
@@ -172,7 +172,7 @@ class DualSemispacePlan final : public SemispacePlan {
 
   void grant(SideRecord& record, MemoryId memory, size_t bytes) {
     roomBytes_[memory] -= bytes;
-    migrations_.push_back({&record, std::exchange(record.memory, memory)});
+    migrations_.push_back({&record, std::exchange(record.details().memory, memory)});
   }
 
   // Decides which of the waiting objects the next trace moves. False if none.
@@ -182,8 +182,8 @@ class DualSemispacePlan final : public SemispacePlan {
     for (SideRecord* record : waiting_) {
       size_t bytes = record->object->sizeBytes();
       bool isPinned = bytes >= kLargeObjectBytes && LargeObjectSpace::isPinned(addressOf(record->object));
-      if (record->preferred != record->memory && bytes <= roomBytes_[record->preferred] && !isPinned) {
-        grant(*record, record->preferred, bytes);
+      if (record->details().preferred != record->details().memory && bytes <= roomBytes_[record->details().preferred] && !isPinned) {
+        grant(*record, record->details().preferred, bytes);
       }
     }
     return !migrations_.empty();
@@ -207,11 +207,11 @@ class DualSemispacePlan final : public SemispacePlan {
 
     // The VM has swept the side records, and none has been reused yet.
     for (auto [record, from] : std::exchange(migrations_, {})) {
-      if (record->object != nullptr) vm.objectMigrated(record->object, from, record->memory);
+      if (record->object != nullptr) vm.objectMigrated(record->object, from, record->details().memory);
     }
     std::erase_if(waiting_, [](SideRecord* record) {
-      record->isWaiting = record->object != nullptr && record->preferred != record->memory;
-      return !record->isWaiting;
+      record->details().isWaiting = record->object != nullptr && record->details().preferred != record->details().memory;
+      return !record->details().isWaiting;
     });
   }
 

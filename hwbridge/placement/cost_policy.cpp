@@ -26,11 +26,11 @@ using gc::SideRecord;
 
 constexpr uint8_t kMostReluctance = 40;
 
-bool isOnFpga(const SideRecord& record) { return record.memory != gc::kHostMemory && !record.usage.isLeaving; }
+bool isOnFpga(const SideRecord& record) { return record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving; }
 
 double surplusOf(const SideRecord& record, double gain) {
   bool leaves = isOnFpga(record);
-  double believed = leaves ? gain : std::ldexp(gain, -record.usage.reluctance);
+  double believed = leaves ? gain : std::ldexp(gain, -record.details().usage.reluctance);
   return std::max(believed - profile().linkSeconds(record.object->sizeBytes(), /*towardsFpga=*/!leaves), 0.0);
 }
 
@@ -49,20 +49,20 @@ class CostPolicy final : public PlacementPolicy {
   }
 
   void collectionEnded() override {
-    for (SideRecord* record : std::exchange(leaving_, {})) record->usage.isLeaving = false;
+    for (SideRecord* record : std::exchange(leaving_, {})) record->details().usage.isLeaving = false;
     std::erase_if(nominees_,
-                  [](SideRecord* record) { return record->object == nullptr || !record->usage.isNominated; });
+                  [](SideRecord* record) { return record->object == nullptr || !record->details().usage.isNominated; });
     inboundSurplus_ = outboundSurplus_ = 0;
-    for (SideRecord* record : nominees_) totalFor(*record) += surplusOf(*record, record->usage.gainSeconds);
+    for (SideRecord* record : nominees_) totalFor(*record) += surplusOf(*record, record->details().usage.gainSeconds);
   }
 
  private:
   double& totalFor(const SideRecord& record) { return isOnFpga(record) ? outboundSurplus_ : inboundSurplus_; }
 
   void account(SideRecord& record, double gainOnFpga) {
-    gc::Usage& usage = record.usage;
+    gc::Usage& usage = record.details().usage;
     // Already on its way, or held up by a full memory.
-    if (record.preferred != (isOnFpga(record) ? kFpgaMemory : gc::kHostMemory)) return;
+    if (record.details().preferred != (isOnFpga(record) ? kFpgaMemory : gc::kHostMemory)) return;
     if (!isOnFpga(record) && gainOnFpga <= 0 && usage.gainSeconds == 0) return;
 
     std::scoped_lock lock(mutex_);
@@ -88,7 +88,7 @@ class CostPolicy final : public PlacementPolicy {
 
   void moveNominees() {
     for (SideRecord* record : std::exchange(nominees_, {})) {
-      gc::Usage& usage = record->usage;
+      gc::Usage& usage = record->details().usage;
       usage.isNominated = false;
       if (surplusOf(*record, usage.gainSeconds) == 0) continue;
       isOnFpga(*record) ? sendToHost(*record) : sendToFpga(*record);
@@ -99,15 +99,15 @@ class CostPolicy final : public PlacementPolicy {
 
   void sendToFpga(SideRecord& record) const {
     // The way back will cost about as much as the gain that paid for the way there.
-    record.usage.repaidSeconds = -2 * std::ldexp(record.usage.gainSeconds, -record.usage.reluctance);
-    record.usage.batch = batch_;
+    record.details().usage.repaidSeconds = -2 * std::ldexp(record.details().usage.gainSeconds, -record.details().usage.reluctance);
+    record.details().usage.batch = batch_;
     vm::heapPlan().prefer(record.object, kFpgaMemory);
   }
 
   // Compiled code cannot collect in the middle of a loop, and the moment at which it can differs between tiers. So the
   // model takes the move to happen now.
   void sendToHost(SideRecord& record) {
-    gc::Usage& usage = record.usage;
+    gc::Usage& usage = record.details().usage;
     usage.reluctance = usage.repaidSeconds < 0 ? std::min<uint8_t>(usage.reluctance + 1, kMostReluctance) : 0;
     usage.isLeaving = true;
     leaving_.push_back(&record);

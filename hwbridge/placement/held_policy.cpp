@@ -16,23 +16,23 @@ class HeldPolicy final : public PlacementPolicy {
   void kernelHolds(gc::Object* object) override {
     gc::SideRecord& record = gc::ensureSideRecord(object);
     std::scoped_lock lock(mutex_);
-    record.usage.holders++;
-    record.usage.wasHeld = true;
-    if (record.usage.isNominated.exchange(true)) return;
+    record.details().usage.holders++;
+    record.details().usage.wasHeld = true;
+    if (record.details().usage.isNominated.exchange(true)) return;
     nominees_.push_back(&record);
     vm::heapPlan().prefer(object, kFpgaMemory);
     throttle_.noteWish();
   }
 
-  void kernelLetsGo(gc::Object* object) override { gc::findSideRecord(object)->usage.holders--; }
+  void kernelLetsGo(gc::Object* object) override { gc::findSideRecord(object)->details().usage.holders--; }
 
   void callEnded() override { throttle_.noteCall(); }
 
   void collectionComes() override {
     std::scoped_lock lock(mutex_);
     std::erase_if(nominees_, [](gc::SideRecord* record) {
-      if (record->usage.wasHeld.exchange(false) || record->usage.holders != 0) return false;
-      record->usage.isNominated = false;
+      if (record->details().usage.wasHeld.exchange(false) || record->details().usage.holders != 0) return false;
+      record->details().usage.isNominated = false;
       vm::heapPlan().prefer(record->object, gc::kHostMemory);
       return true;
     });
@@ -40,7 +40,7 @@ class HeldPolicy final : public PlacementPolicy {
 
   void collectionEnded() override {
     std::erase_if(nominees_,
-                  [](gc::SideRecord* record) { return record->object == nullptr || !record->usage.isNominated; });
+                  [](gc::SideRecord* record) { return record->object == nullptr || !record->details().usage.isNominated; });
   }
 
  private:

@@ -13,7 +13,7 @@ namespace {
 
 bool renew(vm::Handle root, bool walksAgain) {
   gc::SideRecord* record = root ? gc::findSideRecord(root.get()) : nullptr;
-  bool isHinted = record != nullptr && record->preferred == kFpgaMemory;
+  bool isHinted = record != nullptr && record->details().preferred == kFpgaMemory;
   return (walksAgain || !isHinted) && preferReachable(root, kFpgaMemory);
 }
 

@@ -136,7 +136,7 @@ class StressGuard final : public Guard {
     if (isChunked(object)) {
       size_t chunks = alignUp(unit.end, gc::kChunkBytes) / gc::kChunkBytes;
       size_t chunk = random_() % chunks;
-      auto& states = gc::ensureSideRecord(object).chunkStates;
+      auto& states = gc::ensureSideRecord(object).details().chunkStates;
       if (states == nullptr) states = std::make_unique<std::atomic<uint8_t>[]>(chunks);
       if (states[chunk].exchange(kClosed) != 0) return;
       unit.begin = std::max(unit.begin, chunk * gc::kChunkBytes);
@@ -180,7 +180,7 @@ class StressGuard final : public Guard {
     if (barriers.marksCards) {
       unit.forEachReferenceOffset(object->layout(), [&](size_t offset) { markCard(object->at<Object*>(offset)); });
     }
-    if (isChunked(object)) gc::findSideRecord(object)->chunkStates[unit.begin / gc::kChunkBytes] = 0;
+    if (isChunked(object)) gc::findSideRecord(object)->details().chunkStates[unit.begin / gc::kChunkBytes] = 0;
     if (std::ranges::find(units_, object, &Unit::object) == units_.end()) object->status() &= ~uint32_t{kClosed};
   }
 
