@@ -1,6 +1,7 @@
 """Starts jobs of the test node, and checks how they end."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -9,8 +10,9 @@ import unittest
 from collections import namedtuple
 from pathlib import Path
 
-NODE = os.environ["FERRY_NODE"]
-JDK = os.environ["FERRY_JDK"]
+BUILD = Path(os.environ["FERRY_BUILD"])
+NODE = str(BUILD / "tests/launch/node")
+JDK = re.findall(r"^FERRY_JDK:PATH=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[0]
 DEADLINE = 5  # Seconds in which a job must end once a node is gone.
 
 Member = namedtuple("Member", "host process addresses port")
