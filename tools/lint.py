@@ -22,7 +22,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry" / "lint"
 JAVA_TESTS = Path("tests/java")
-MAY_INCLUDE = {"gc": [], "vm": ["gc"], **dict.fromkeys(["jit", "dsm", "hwbridge", "stdlib"], ["vm", "gc"])}
+MAY_INCLUDE: dict[str, list[str]] = {"gc": [], "vm": ["gc"]}
+MAY_INCLUDE |= dict.fromkeys(["jit", "dsm", "hwbridge", "stdlib"], ["vm", "gc"])
 WORKERS = len(os.sched_getaffinity(0))
 
 

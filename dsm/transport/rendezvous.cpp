@@ -176,7 +176,7 @@ class Rendezvous::Parts {
       co_await acceptor_.async_accept(*caller, asio::redirect_error(asio::use_awaitable, error));
       if (error && callers_.empty()) throw ClusterError("cannot accept a connection: {}", error.message());
       if (error || callers_.size() == kMostCallers) {
-        callers_.front()->close(error);
+        std::ignore = callers_.front()->close(error);
         callers_.pop_front();
       }
       if (!caller->is_open()) continue;
