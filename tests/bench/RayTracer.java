@@ -52,12 +52,15 @@ public class RayTracer {
     Vector reflected = ray.direction().minus(normal.times(2 * normal.dot(ray.direction())));
     return lit.plus(trace(scene, new Ray(point, reflected), bounces - 1).times(0.5));
   }
-  static long iterate(int rows) {
+  static List<Sphere> scene() {
     List<Sphere> scene = new ArrayList<>();
     for (int i = 0; i < 12; i++) {
       scene.add(new Sphere(
           new Vector(i % 4 * 2 - 3, i / 4 * 2 - 2, 7 + i % 3), 0.95, new Vector(i / 12.0, 0.5, 1 - i / 12.0)));
     }
+    return scene;
+  }
+  static long render(List<Sphere> scene, int rows) {
     long total = 0;
     for (int y = 0; y < rows; y++) {
       for (int x = 0; x < 500; x++) {
@@ -69,6 +72,6 @@ public class RayTracer {
     return total;
   }
   public static void main(String[] args) {
-    Harness.run(args, 400, RayTracer::iterate);
+    Harness.run(args, 400, rows -> render(scene(), rows));
   }
 }
