@@ -49,7 +49,7 @@ class Mesh::Parts {
     inbox_.setReceiver(&receiver);
     auto isStopped = [this] { return isStopped_.load(); };
     for (inbox_.deliverUntil(isStopped); !isStopped(); inbox_.deliverUntil(isStopped)) {
-      serverPoll_.wait(true);
+      serverMuffler_.wait();
       serverPoll_.visitReadable([this](NodeId node) { read(node); });
     }
     inbox_.setReceiver(nullptr);
@@ -98,13 +98,23 @@ class Mesh::Parts {
   }
 
   void readUntilGiven(std::atomic<uint32_t>& state, std::chrono::microseconds spin) {
-    auto spinEnd = std::chrono::steady_clock::now() + spin;
-    while (change(state, Wakeup::Idle, Wakeup::Reading)) {
-      waiterPoll_.wait(std::chrono::steady_clock::now() >= spinEnd);
-      change(state, Wakeup::Reading, Wakeup::Idle);
-      waiterPoll_.visitReadable([this](NodeId node) { read(node); });
-      if (inbox_.deliverUntil([&] { return state == Wakeup::Given; })) serverPoll_.ring();
+    if (spin.count() > 0 && state != Wakeup::Given) {
+      auto spinEnd = std::chrono::steady_clock::now() + spin;
+      serverMuffler_.setMuffled(true);
+      while (readOnce(state, false) && std::chrono::steady_clock::now() < spinEnd) continue;
+      serverMuffler_.setMuffled(false);
     }
+    while (readOnce(state, true)) continue;
+  }
+
+  // False if the permit has been given.
+  bool readOnce(std::atomic<uint32_t>& state, bool maySleep) {
+    if (!change(state, Wakeup::Idle, Wakeup::Reading)) return false;
+    waiterPoll_.wait(maySleep);
+    change(state, Wakeup::Reading, Wakeup::Idle);
+    waiterPoll_.visitReadable([this](NodeId node) { read(node); });
+    if (inbox_.deliverUntil([&] { return state == Wakeup::Given; })) serverPoll_.ring();
+    return true;
   }
 
   void read(NodeId node) {
@@ -176,6 +186,7 @@ class Mesh::Parts {
   std::array<uint8_t, 80 * kKiB> scratch_;  // Takes an answer with its read-ahead in one call.
   PollSet waiterPoll_;
   PollSet serverPoll_;
+  Muffler serverMuffler_{serverPoll_};
   std::atomic<bool> hasReadingWaiter_ = false;
   std::atomic<bool> isStopped_ = false;
 

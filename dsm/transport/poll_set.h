@@ -36,6 +36,7 @@ class PollSet {
   }
 
  private:
+  friend class Muffler;
   static constexpr uint32_t kBell = kMaxNodes;
 
   void add(int descriptor, uint32_t tag, uint32_t flags) {
@@ -47,6 +48,31 @@ class PollSet {
   Descriptor bell_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   std::array<epoll_event, kMaxNodes + 1> events_{};
   int ready_ = 0;
+};
+
+// A way to sleep on a PollSet that another thread can make deaf for a while. One that polls the same sockets without
+// sleeping needs this: it is not the first in line for a wake-up, and the sleeper would take its core and its data.
+class Muffler {
+ public:
+  explicit Muffler(PollSet& set) : set_(set) { control(EPOLL_CTL_ADD, EPOLLIN); }
+
+  // What comes meanwhile, and is still there, wakes the sleeper afterwards.
+  void setMuffled(bool isMuffled) { control(EPOLL_CTL_MOD, isMuffled ? 0U : EPOLLIN); }
+
+  void wait() {
+    epoll_event event{};
+    epoll_wait(epoll_.get(), &event, 1, -1);
+    set_.wait(false);
+  }
+
+ private:
+  void control(int operation, uint32_t events) {
+    epoll_event event{.events = events, .data = {}};
+    FERRY_ASSERT(epoll_ctl(epoll_.get(), operation, set_.epoll_.get(), &event) == 0);
+  }
+
+  PollSet& set_;
+  Descriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
 };
 
 }  // namespace ferry::dsm
