@@ -10,6 +10,7 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
@@ -67,6 +68,12 @@ Result<void> shutDown(Thread& thread, Handle group) {
   for (Extension* extension : extensions) extension->bindNatives(natives);
   Thread& thread = startRuntime({withProgramProperties(options, program), image.get(), &interpreter(), &natives});
   openJdkLibraries();
+  for (Extension* extension : extensions) extension->runtimeBegins(thread);
+  if (isWorker()) {
+    beginProgram(thread);
+    // The cluster starts threads here, until the master ends the job.
+    for (thread.block();;) pause();
+  }
 
   Result<Handle> mainGroup = bootLibrary(thread);
   if (!mainGroup.ok()) reportBootFailure(thread);

@@ -19,6 +19,7 @@ Usage: vm COMMAND [options] ...
 
 Commands:
   run        Run a Java program: a class, a jar or a source file
+  cluster    Run a threaded Java program on several nodes that share one heap
   calibrate  Measure a method's compiled speed, and print a platform profile with it
   classpath  Print the path of ferry.jar, for javac and for other JVMs
   disasm     List the bytecode of a class, a jar or a source file
@@ -56,7 +57,7 @@ class Parser {
       const std::string& word = take(words);
       if (word == "--") break;
       if (word == "-h" || word == "-help" || word == "--help") return std::nullopt;
-      if (word.starts_with("--") || word == "-cp" || word == "-classpath") {
+      if (word.starts_with("--") || word == "-cp" || word == "-classpath" || word == "-n") {
         takeOrdinaryOption(word, words, ordinary);
       } else {
         applyOther(word);
@@ -86,7 +87,7 @@ class Parser {
 
   void takeOrdinaryOption(const std::string& word, std::span<const std::string>& rest, Words& ordinary) const {
     size_t equals = word.find('=');
-    std::string name = word.starts_with("--") ? word.substr(0, equals) : "--class-path";
+    std::string name = word.starts_with("--") ? word.substr(0, equals) : word == "-n" ? word : "--class-path";
     const CLI::Option* option = app_.get_option_no_throw(name);
     if (option == nullptr) failUsage("unknown option {}; `{} --help` lists the options", name, app_.get_name());
     ordinary.push_back(name);
@@ -257,6 +258,83 @@ Command parseRun(std::span<const std::string> words) {
   return command;
 }
 
+void addClusterOptions(CLI::App& app, ClusterCommand& command) {
+  static constexpr std::string_view kDirectories[] = {"home", "master"};
+  static constexpr std::string_view kPlacements[] = {"round-robin", "least-loaded"};
+  dsm::Settings& cluster = command.cluster;
+  app.option_defaults()->group("Sharing the heap");
+  addChoice(
+      app, "--protocol", dsm::kProtocolNames,
+      [&](size_t index) { cluster.protocol = static_cast<dsm::Protocol>(index); },
+      "Lazy or eager, invalidate or update; default: lsi");
+  addChoice(
+      app, "--directory", kDirectories,
+      [&](size_t index) { cluster.directory = static_cast<dsm::DirectoryKind>(index); },
+      "Who tracks an object's owner: the node that shared it, or node 0; default: home");
+  addChoice(
+      app, "--thread-placement", kPlacements,
+      [&](size_t index) { cluster.placement = static_cast<dsm::ThreadPlacement>(index); },
+      "Where a new thread starts; default: round-robin");
+  app.add_flag("--paper", cluster.followsPaper, "As in DISK: a master directory, whole objects, no read-ahead");
+  app.add_flag("--census", command.run.options.census, "Interpret, and add all objects and locks to the totals");
+
+  dsm::LaunchOptions& launch = cluster.launch;
+  app.option_defaults()->group("Starting the nodes");
+  app.add_option("-n,--nodes", launch.nodes, "How many; mpirun, srun or --hosts may say instead")
+      ->check(CLI::Range(1, int{dsm::kMaxNodes}))
+      ->option_text("NODES");
+  app.add_flag("--pin", launch.pin, "Give each node its own share of its machine's cores");
+  app.add_option("--hosts", launch.hostFile, "Start them through ssh, on the hosts of an Open MPI host file")
+      ->option_text("FILE");
+  app.add_flag("--check", launch.check, "Only test the hosts, and name each one's problem");
+  app.add_option("--ssh", launch.ssh, "The command to use, with its options; default: ssh")->option_text("COMMAND");
+  app.add_option("--remote-vm", launch.remoteVm, "Where vm is on the other hosts; default: where it is here")
+      ->option_text("PATH");
+  app.add_option("--interface", launch.interface, "Where to listen: a name, or a network such as 10.1.0.0/16")
+      ->option_text("NAME");
+  app.add_option("--ports", launch.ports, "Which ports to listen on; default: any")->option_text("FIRST-LAST");
+  app.add_option_function<unsigned>(
+         "--timeout", [&](unsigned seconds) { launch.timeout = std::chrono::seconds(seconds); },
+         "How long a node may be silent; default: 10")
+      ->check(CLI::Range(1, 86400))
+      ->option_text("SECONDS");
+}
+
+void settleCluster(const CLI::App& app, ClusterCommand& command) {
+  vm::Options& options = command.run.options;
+  if (command.cluster.followsPaper && app.count("--directory") != 0 &&
+      command.cluster.directory == dsm::DirectoryKind::Home) {
+    failUsage("--paper uses the master directory; drop it or --directory=home");
+  }
+  if (options.guardStressSeed)
+    failUsage("--guard-stress takes the place of the cluster's own guard; use it with `vm run`");
+  if (!command.run.hardware.platform.empty())
+    failUsage("an FPGA cannot be attached to the nodes of a cluster; use `vm run`");
+  if (options.census) options.jitMode = vm::JitMode::Off;
+  command.cluster.trace = command.run.trace;
+  command.cluster.gathersStatistics = command.run.stats.printSummary || !command.run.stats.file.empty();
+}
+
+Command parseCluster(const Words& words) {
+  ClusterCommand command;
+  RunCommand& run = command.run;
+  command.cluster.launch.arguments = words;
+  Parser parser("cluster", fmt::format("-n NODES {} [args...]", kPrograms),
+                "Runs a Java program with its threads spread over several processes, which share one heap.",
+                run.target);
+  addClusterOptions(parser.app(), command);
+  addExecutionOptions(parser.app(), run.options);
+  addHardwareOptions(parser.app(), run.hardware);
+  addReportingOptions(parser.app(), run);
+  auto operands =
+      parser.parse(std::span(words).subspan(1), [&](const std::string& word) { applyJavaOption(word, run); });
+  if (!operands) return PrintCommand{fmt::format("{}\n{}", parser.help(), kJavaOptionsHelp)};
+  if (!command.cluster.launch.check) takeProgram(*operands, "cluster -n NODES", run);
+  settleHardware(parser.app(), run);
+  settleCluster(parser.app(), command);
+  return command;
+}
+
 Command parseCalibrate(std::span<const std::string> words) {
   CalibrateCommand command;
   RunCommand& run = command.run;
@@ -297,6 +375,7 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (words.empty()) failUsage("no command given; try `vm run Main.java` or `vm --help`");
   const std::string& name = words.front();
   if (name == "run") return parseRun(std::span(words).subspan(1));
+  if (name == "cluster") return parseCluster(words);
   if (name == "calibrate") return parseCalibrate(std::span(words).subspan(1));
   if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "dsm/settings.h"
 #include "hwbridge/settings.h"
 #include "vm/runtime/options.h"
 #include "vm/support/events.h"
@@ -30,6 +31,11 @@ struct RunCommand {
   vm::StatsSettings stats;
 };
 
+struct ClusterCommand {
+  RunCommand run;
+  dsm::Settings cluster;
+};
+
 struct CalibrateCommand {
   std::string method;
   RunCommand run;
@@ -51,8 +57,8 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command =
-    std::variant<RunCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand, KernelCommand, PrintCommand>;
+using Command = std::variant<RunCommand, ClusterCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand,
+                             KernelCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <filesystem>
 
+#include <dlfcn.h>
+#include "dsm/transport/error.h"
 #include "hwbridge/bridge.h"
 #include "hwbridge/kernel/input_error.h"
 #include "stdlib/launch.h"
@@ -16,14 +18,22 @@
 #include "tools/jdk.h"
 #include "tools/kernel_command.h"
 #include "tools/program.h"
+#include "vm/runtime/cluster.h"
+#include "vm/runtime/runtime.h"
 
 namespace ferry::tools {
 namespace {
 
-stdlib::Program prepare(RunCommand& command) {
+std::string libraryPath(const char* name) { return std::filesystem::path(ferryJarPath()).replace_filename(name); }
+
+void findLibraries(RunCommand& command) {
   command.options.jdkHome = findJdk(command.target.jdk);
-  command.options.jitLibraryPath = std::filesystem::path(ferryJarPath()).replace_filename("libferry-jit.so");
+  command.options.jitLibraryPath = libraryPath("libferry-jit.so");
   command.options.findFerryClass = readFerryClass;
+}
+
+stdlib::Program prepare(RunCommand& command) {
+  findLibraries(command);
   stdlib::Program program = locateProgram(command, command.options.jdkHome);
   command.hardware.listClasses = [path = program.classPath] { return listClasses(chooseClassPath(path)); };
   return program;
@@ -35,6 +45,18 @@ int execute(RunCommand& command) {
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
   if (auto error = vm::startStats(command.stats)) failToStart("{}", *error);
   stdlib::launch(command.options, program);
+}
+
+// Every node runs the same command line. The cluster's code is a library of its own, so `vm run` never loads it.
+int execute(ClusterCommand& command) {
+  findLibraries(command.run);
+  command.cluster.launch.jdkHome = command.run.options.jdkHome;
+  void* library = dlopen(libraryPath("libferry-dsm.so").c_str(), RTLD_NOW);
+  void* join = library != nullptr ? dlsym(library, "ferryJoinCluster") : nullptr;
+  if (join == nullptr) failToStart("cannot load the cluster's library: {}", dlerror());
+  reinterpret_cast<decltype(&dsm::ferryJoinCluster)>(join)(command.cluster);
+  if (vm::isWorker()) stdlib::launch(command.run.options, {});
+  return execute(command.run);
 }
 
 int execute(CalibrateCommand& command) {
@@ -61,6 +83,7 @@ int execute(const PrintCommand& command) {
 
 int report(const std::exception& error, int exitCode) {
   std::fprintf(stderr, "vm: %s\n", error.what());
+  if (vm::cluster != nullptr) vm::exitProcess(exitCode);  // Which sends the workers home.
   return exitCode;
 }
 
@@ -79,6 +102,10 @@ int main(int argc, char** argv) {
   } catch (const Failure& failure) {
     return report(failure, failure.exitCode());
   } catch (const ferry::hwbridge::InputError& error) {
+    return report(error, kExitCannotStart);
+  } catch (const ferry::dsm::ClusterUsageError& error) {
+    return report(error, kExitWrongUsage);
+  } catch (const ferry::dsm::ClusterError& error) {
     return report(error, kExitCannotStart);
   } catch (const std::filesystem::filesystem_error& error) {
     return report(error, kExitCannotStart);

@@ -1,10 +1,12 @@
 #include "gc/plan/reference_processor.h"
+#include "gc/object/side_record.h"
 
 #include <utility>
 
 namespace ferry::gc {
 
 bool ReferenceProcessor::discover(Object* reference) {
+  if (isShared(*referentSlot(reference))) return false;  // Another node may still reach it.
   switch (reference->layout().strength) {
     case Strength::Strong: return false;
     case Strength::Soft:

@@ -80,8 +80,14 @@ void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::A
   Handle handle = thread.root(object);
   // Fetching a whole array for a few accesses to it could cost more than it saves.
   if (end == INT64_MAX && object->sizeBytes() > gc::kChunkBytes) return;
-  for (clamp(object, begin, end); begin < end; begin += gc::kChunkBytes) {
-    vm::heap::applyGuard(thread, handle, begin, std::min<size_t>(end - begin, gc::kChunkBytes), access);
+  clamp(object, begin, end);
+  if (begin >= end) return;
+  // One access may lie across two chunks, and then needs both at once.
+  if (end - begin <= int64_t{sizeof(vm::Slot)}) return vm::heap::applyGuard(thread, handle, begin, end - begin, access);
+  vm::barriers.guard->prefetch(object, begin, end - begin, access);
+  for (int64_t next = 0; begin < end; begin = next) {
+    next = std::min<int64_t>(alignDown(begin, gc::kChunkBytes) + gc::kChunkBytes, end);
+    vm::heap::applyGuard(thread, handle, begin, next - begin, access);
   }
 }
 

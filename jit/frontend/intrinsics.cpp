@@ -42,8 +42,10 @@ bool Intrinsics::expand() {
   if (!target_.holder->loader->isBoot()) return false;
   std::string_view holder = target_.holder->name;
   if (vm::barriers.counts && target_.leafFunction == nullptr) return false;
-  if (holder == "java/lang/Math" || holder == "java/lang/StrictMath" || holder == "java/lang/Integer" ||
-      holder == "java/lang/Long" || holder == "java/lang/Float" || holder == "java/lang/Double") {
+  // One without arguments, such as Math.random, is no function of them.
+  if (!arguments_.empty() &&
+      (holder == "java/lang/Math" || holder == "java/lang/StrictMath" || holder == "java/lang/Integer" ||
+       holder == "java/lang/Long" || holder == "java/lang/Float" || holder == "java/lang/Double")) {
     return expandMath();
   }
   if (target_.leafFunction != nullptr) {
@@ -206,6 +208,7 @@ bool Intrinsics::expandNewArray() {
 }
 
 bool Intrinsics::expandUnsafe() {
+  if (is("fullFence") && vm::cluster != nullptr) return false;
   if (is("fullFence") || is("loadFence") || is("storeFence")) {
     out().emit(Op::Fence, Type::Void, {}, is("fullFence") ? 1 : 0);
     parser_.forgetMemory();
@@ -245,6 +248,7 @@ bool Intrinsics::expandUnsafeAccess(std::string_view operation, BasicType type, 
     if (order == "Release" || order == "Opaque") {
       out().emit(Op::Fence, Type::Void);
       access.isVolatile = false;
+      access.isOrdered = true;
     }
     parser_.store(object, arguments_[2], access, arguments_[3]);
     parser_.noteSideEffect();

@@ -87,7 +87,8 @@ struct MemoryAccess {
   BasicType type = BasicType::Void;
   uint8_t indexShift = 0;
   bool isVolatile = false;
-  bool isPinned = false;  // Its safety rests on something that its inputs do not show.
+  bool isOrdered = false;  // A release or opaque store: no fence follows it, but its guard is a volatile one's.
+  bool isPinned = false;   // Its safety rests on something that its inputs do not show.
   bool marksCard = false;
   uint32_t offset = 0;
   AliasClass alias = kAnyAlias;

@@ -12,7 +12,10 @@ namespace {
 
 bool needsGuard(const Node* node) { return node->isAccess() && node->state != nullptr; }
 
-gc::Access kindOf(const Node* access) { return access->op == Op::Load ? gc::Access::Read : gc::Access::Write; }
+gc::Access kindOf(const Node* node) {
+  gc::Access kind = node->op == Op::Load ? gc::Access::Read : gc::Access::Write;
+  return node->access.isVolatile || node->access.isOrdered ? gc::synchronizing(kind) : kind;
+}
 
 // The offset of the first byte at index `first`, and the one past the last byte at index `last`.
 std::pair<Node*, Node*> byteRange(Emitter out, const MemoryAccess& access, Node* first, Node* last) {
@@ -38,8 +41,8 @@ void insertGuards(Graph& graph, Block* block) {
   bool isOpenForWriting = false;
   for (Node* node : std::exchange(block->nodes, {})) {
     if (needsGuard(node)) {
-      bool writes = kindOf(node) == gc::Access::Write;
-      if (withoutPi(node->object()) != open || (writes && !isOpenForWriting)) {
+      bool writes = gc::writes(kindOf(node));
+      if (withoutPi(node->object()) != open || (writes && !isOpenForWriting) || gc::synchronizes(kindOf(node))) {
         emitGuard(out, node, graph.constant(Type::Condition, 0));
         bool isField = node->access.alias != kAnyAlias && !isElementAlias(node->access.alias);
         open = isField ? withoutPi(node->object()) : nullptr;

@@ -13,7 +13,7 @@
 
 namespace ferry::vm {
 
-// Where a native runs in a cluster: on the calling node, or on the one that faces the outside world.
+// Where a native runs in a cluster: on the calling node, or on the master, as every JNI method does.
 enum class Site : uint8_t { Local, Node0 };
 
 // All names must outlive the registry, as literals do. A binding for a method that this JDK lacks is ignored.
@@ -39,9 +39,6 @@ class NativeRegistry final : public NativeLinker {
 
   // For a method, static or not, that has nothing to do. Any result is zero, false or null.
   void bindNothing(std::string_view className, std::string_view name, std::string_view descriptor);
-
-  // Of a method that has a native function. JNI's are Node0.
-  static Site siteOf(const Method& method);
 
   void classDefined(Class& type) override;
   Result<void> link(Thread& thread, Method& method) override;

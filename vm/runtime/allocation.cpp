@@ -19,6 +19,10 @@ constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 Result<Address> allocateMemory(Thread& thread, size_t bytes) {
   if (Address memory = allocateFromBuffer(thread, bytes)) return memory;
   if (Address memory = allocateSlowly(thread, bytes)) return memory;
+  if (cluster != nullptr && !thread.isReportingOutOfMemory) {
+    cluster->collect(thread);
+    if (Address memory = allocateSlowly(thread, bytes)) return memory;
+  }
   return throwOutOfMemory(thread);
 }
 

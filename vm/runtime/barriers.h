@@ -15,9 +15,12 @@ class Guard {
   // May block and collect. Returns with the bytes open, having not polled since. At most a chunk is asked for.
   virtual void open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access) = 0;
 
-  // These two run while the world is stopped.
+  // A hint that all these bytes will be wanted. Never blocks or collects.
+  virtual void prefetch(Object* /*object*/, size_t /*offset*/, size_t /*bytes*/, gc::Access /*access*/) {}
+  // These three run while the world is stopped.
   virtual void prepareForCollection(gc::Effort effort) = 0;
   virtual void visitRoots(gc::RootVisitor& visitor) = 0;
+  virtual void sweep(gc::WeakVisitor& /*visitor*/) {}
 
  protected:
   ~Guard() = default;

@@ -14,7 +14,8 @@ IdTable<Class> classesById;
 
 bool Field::isStable() const { return holder->honoursVmAnnotations && (info->vmAnnotations & kStable) != 0; }
 
-Class::Class(Loader& loader, std::string name) : loader(&loader), name(std::move(name)), id(classesById.add(this)) {}
+Class::Class(Loader& loader, std::string name, uint32_t id)
+    : loader(&loader), name(std::move(name)), id(classesById.add(this, id)) {}
 
 Class& Class::byId(uint32_t id) { return *classesById[id]; }
 

@@ -32,7 +32,7 @@ enum class ClassState : uint8_t { Loaded, Initializing, Initialized, Failed };
 
 class Class {
  public:
-  Class(Loader& loader, std::string name);
+  Class(Loader& loader, std::string name, uint32_t id);
   Class(const Class&) = delete;
   Class& operator=(const Class&) = delete;
 
@@ -77,6 +77,7 @@ class Class {
   uint16_t flags = 0;
   BasicType basicType = BasicType::Reference;
   bool isHidden = false;
+  bool isFromJdkImage = false;
   bool honoursVmAnnotations = false;
   bool hasFinalizer = false;
   std::atomic<ClassState> state = ClassState::Loaded;

@@ -8,6 +8,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/strings.h"
 #include "vm/support/events.h"
@@ -55,7 +56,10 @@ Result<void> runInitializers(Thread& thread, Class& type) {
   return {};
 }
 
-void finish(Class& type, ClassState state) {
+// The master's state of a class is the one that counts. A worker's follows it.
+void finish(Thread& thread, Class& type, ClassState state, std::string_view failure) {
+  if (isWorker()) callOnMaster<&finish>(thread, type, state, failure);
+  type.initializationFailure = failure;
   type.initializingThread = nullptr;
   type.state = state;
   type.state.notify_all();
@@ -63,12 +67,12 @@ void finish(Class& type, ClassState state) {
 
 Thrown fail(Thread& thread, Class& type) {
   Handle thrown = thread.takeException();
-  type.initializationFailure = "Exception " + describeThrowable(thread, thrown);
+  std::string failure = "Exception " + describeThrowable(thread, thrown);
   if (thread.javaThread != nullptr) {
     Handle name = heap::load<Handle>(thread, Handle(&thread.javaThread), threadName);
-    if (name) type.initializationFailure += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(thread, name));
+    if (name) failure += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(thread, name));
   }
-  finish(type, ClassState::Failed);
+  finish(thread, type, ClassState::Failed, failure);
   if (known::errorClass.isSupertypeOf(classOf(thrown))) return throwObject(thread, thrown);
   return throwObject(thread, FERRY_TRY(construct(thread, wrapInitializerError, {thrown})));
 }
@@ -79,23 +83,37 @@ Thrown throwEarlierFailure(Thread& thread, Class& type) {
   return throwNew(thread, "java/lang/NoClassDefFoundError", "Could not initialize class " + type.javaName(), cause);
 }
 
+enum class Claim : uint8_t { Granted, Done, Recursive };
+
+// Waits while another thread, on any node, initialises the class.
+Result<Claim> claim(Thread& thread, Class& type) {
+  if (type.initializingThread == &thread) return Claim::Recursive;
+  if (isWorker()) {
+    Claim answer = FERRY_TRY(callOnMaster<&claim>(thread, type));
+    if (answer == Claim::Done) type.state = ClassState::Initialized;
+    if (answer == Claim::Granted) type.initializingThread = &thread;
+    return answer;
+  }
+  ClassState state = ClassState::Loaded;
+  if (type.state.compare_exchange_strong(state, ClassState::Initializing)) {
+    type.initializingThread = &thread;
+    return Claim::Granted;
+  }
+  {
+    BlockedScope blocked(thread);
+    type.state.wait(ClassState::Initializing);
+  }
+  if (type.isInitialized()) return Claim::Done;
+  return throwEarlierFailure(thread, type);
+}
+
 }  // namespace
 
 Result<void> initializeSlowly(Thread& thread, Class& type) {
-  if (type.initializingThread == &thread) return {};
   HandleScope scope(thread);
-  ClassState state = ClassState::Loaded;
-  if (!type.state.compare_exchange_strong(state, ClassState::Initializing)) {
-    {
-      BlockedScope blocked(thread);
-      type.state.wait(ClassState::Initializing);
-    }
-    if (type.isInitialized()) return {};
-    return throwEarlierFailure(thread, type);
-  }
-  type.initializingThread = &thread;
+  if (FERRY_TRY(claim(thread, type)) != Claim::Granted) return {};
   if (!runInitializers(thread, type).ok()) return fail(thread, type);
-  finish(type, ClassState::Initialized);
+  finish(thread, type, ClassState::Initialized, {});
   if (tracing(Topic::Class)) emit(Topic::Class, "initialized", type.name, {});
   for (Extension* extension : extensions) extension->classInitialized(thread, type);
   return {};

@@ -105,6 +105,7 @@ void layOutStatics(Class& type) {
   if (end == gc::kHeaderBytes) return;
   const Hub& object = Hub::at(type.hub->display[0]);
   type.staticsHub = &newHub(object, {object.vtable(), object.vtableLength});
+  type.staticsHub->staticsOf = &type;
   type.staticsHub->instanceBytes = static_cast<uint32_t>(alignUp(end, gc::kObjectAlignment));
   type.staticsHub->referenceOffsets = type.staticReferenceOffsets;
 }

@@ -6,16 +6,15 @@
 
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
-#include "vm/runtime/class_layout.h"
+#include "vm/runtime/class_building.h"
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/modules.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/runtime.h"
 #include "vm/runtime/strings.h"
-#include "vm/support/events.h"
 #include "vm/support/jdk_image.h"
 
 namespace ferry::vm {
@@ -24,6 +23,7 @@ namespace {
 constinit KnownClass classNotFoundClass{"java/lang/ClassNotFoundException"};
 constinit KnownClass magicAccessorClass{"jdk/internal/reflect/MagicAccessorImpl"};
 constinit KnownClass serializableClass{"java/io/Serializable"};
+constinit KnownClass builtinLoaderClass{"jdk/internal/loader/BuiltinClassLoader"};
 constinit KnownField mirrorLoader{"java/lang/Class", "classLoader"};
 constinit KnownField mirrorComponent{"java/lang/Class", "componentType"};
 constinit KnownField mirrorClassData{"java/lang/Class", "classData"};
@@ -34,7 +34,6 @@ constinit KnownMethod loaderLoadClass{"java/lang/ClassLoader", "loadClass", "(Lj
 constexpr std::string_view kPrimitiveDescriptors = "ZBCSIJFDV";
 constexpr size_t kMaxArrayDimensions = 255;
 
-std::array<Class*, kPrimitiveDescriptors.size()> primitiveClasses;
 bool mirrorsExist = false;
 std::atomic<bool> modulesExist = false;
 Object** bootUnnamedModule = nullptr;
@@ -93,21 +92,30 @@ Result<Class*> loadSupertype(Thread& thread, Class& type, std::string_view name,
   return &super;
 }
 
-Result<void> loadSupertypes(Thread& thread, Class& type) {
-  std::pair<Loader*, std::string_view> self{type.loader, type.name};
+// Calls `load(name, whether it must be an interface)` for each direct supertype.
+template <typename Load>
+Result<void> forEachSupertype(Thread& thread, Loader& loader, std::string_view name, const ClassFile& file, Load load) {
+  std::pair<Loader*, std::string_view> self{&loader, name};
   if (std::ranges::find(beingDefined, self) != beingDefined.end()) {
-    return throwNew(thread, "java/lang/ClassCircularityError", type.name);
+    return throwNew(thread, "java/lang/ClassCircularityError", name);
   }
   beingDefined.push_back(self);
   Result<void> outcome = [&]() -> Result<void> {
-    if (!type.file->superName.empty()) type.super = FERRY_TRY(loadSupertype(thread, type, type.file->superName, false));
-    for (std::string_view name : type.file->interfaceNames) {
-      type.interfaces.push_back(FERRY_TRY(loadSupertype(thread, type, name, true)));
-    }
+    if (!file.superName.empty()) FERRY_TRY(load(file.superName, false));
+    for (std::string_view interface : file.interfaceNames) FERRY_TRY(load(interface, true));
     return {};
   }();
   beingDefined.pop_back();
   return outcome;
+}
+
+Result<void> loadSupertypes(Thread& thread, Class& type) {
+  return forEachSupertype(thread, *type.loader, type.name, *type.file,
+                          [&](auto name, bool isInterface) -> Result<void> {
+                            Class* super = FERRY_TRY(loadSupertype(thread, type, name, isInterface));
+                            (isInterface ? type.interfaces.emplace_back() : type.super) = super;
+                            return {};
+                          });
 }
 
 Result<std::unique_ptr<ClassFile>> parse(Thread& thread, std::vector<uint8_t> bytes, Trust trust,
@@ -127,12 +135,6 @@ Result<std::unique_ptr<ClassFile>> parse(Thread& thread, std::vector<uint8_t> by
   return file;
 }
 
-bool hasFinalizer(Class& type) {
-  Method* finalizer = type.findDeclaredMethod("finalize", "()V");
-  if (finalizer == nullptr || finalizer->is(kStatic)) return type.super != nullptr && type.super->hasFinalizer;
-  return finalizer->code().bytecode.size() != 1;  // One that only returns is not worth running.
-}
-
 // Builds a class, but does not record it under its name.
 Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, Trust trust,
                            const ClassDefinition& definition) {
@@ -146,30 +148,51 @@ Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
   if (definition.isHidden) type.nestHost = definition.nestHost != nullptr ? definition.nestHost : &type;
   FERRY_TRY(loadSupertypes(thread, type));
 
-  type.resolved = std::make_unique<std::atomic<void*>[]>(type.pool().size());
-  type.resolved[type.file->thisClass] = &type;
-  type.methods.reserve(type.file->methods.size());
-  for (const MethodInfo& info : type.file->methods) type.methods.push_back(&loader.newMethod(type, info));
-  type.hasFinalizer = hasFinalizer(type);
-  std::vector<Method*> overridden = layOutClass(type);
+  std::vector<Method*> overridden = buildClass(type);
   auto final = std::ranges::find_if(overridden, [](Method* method) { return method->is(kFinal); });
   if (final != overridden.end()) {
     return throwIncompatible(
         thread, fmt::format("class {} overrides final method {}", type.javaName(), (*final)->qualifiedName()));
   }
-  if (loader.isBoot()) runtime().nativeLinker->classDefined(type);
   FERRY_TRY(createHeapObjects(thread, type, definition));
   markOverridden(thread, overridden);
-  for (Extension* extension : extensions) extension->classDefined(thread, type);
-  if (tracing(Topic::Class)) {
-    std::string loaderName = loader.isBoot() ? "boot" : classOf(loader.object()).javaName();
-    emit(Topic::Class, "loaded", type.name, {{"loader", loaderName}});
-  }
+  announceClass(thread, type);
   return &type;
 }
 
+Result<Class*> defineForWorker(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, std::string_view name,
+                               Handle protectionDomain, bool isHidden, bool honoursVmAnnotations, Class* nestHost,
+                               Handle classData) {
+  return defineClass(thread, loader, std::move(bytes),
+                     {name, protectionDomain, isHidden, honoursVmAnnotations, nestHost, classData});
+}
+
+// The supertypes are loaded here first, since this thread may hold a lock that their loader needs.
+Result<Class*> defineOnMaster(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
+                              const ClassDefinition& definition) {
+  if (!loader.isBoot()) {
+    std::unique_ptr<ClassFile> file = FERRY_TRY(parse(thread, bytes, Trust::Untrusted, definition));
+    FERRY_TRY(forEachSupertype(thread, loader, file->name, *file,
+                               [&](auto name, bool /*isInterface*/) { return loadClass(thread, loader, name); }));
+  }
+  return callOnMaster<&defineForWorker>(thread, loader, std::move(bytes), definition.expectedName,
+                                        definition.protectionDomain, definition.isHidden,
+                                        definition.honoursVmAnnotations, definition.nestHost, definition.classData);
+}
+
+Class* recordInLoader(Thread& thread, Loader& loader, Class& type) {
+  return &loader.record(isWorker() ? *callOnMaster<&recordInLoader>(thread, loader, type) : type);
+}
+
+Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name);
+
 Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) {
   HandleScope scope(thread);
+  // The JDK's loaders read the master's files, so they run faster there.
+  if (isWorker() && builtinLoaderClass.isSupertypeOf(classOf(loader.object()))) {
+    Class* found = FERRY_TRY(callOnMaster<&lookUp>(thread, loader, name));
+    return found != nullptr ? &loader.record(*found) : nullptr;
+  }
   Handle javaName = FERRY_TRY(newString(thread, dottedName(name)));
   // A loader that is not parallel capable expects the VM to hold its lock.
   bool needsLock = !heap::load<Handle>(thread, loader.object(), loaderParallelLocks);
@@ -179,7 +202,7 @@ Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) 
   Handle mirror = FERRY_TRY(answer).reference;
   if (!mirror) return nullptr;
   Class& type = classFromMirror(thread, mirror);
-  return type.name == name ? &loader.record(type) : nullptr;
+  return type.name == name ? recordInLoader(thread, loader, type) : nullptr;
 }
 
 // Null if there is no such class and no loader has said so with an exception.
@@ -202,13 +225,12 @@ Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name) {
   return arrayClassOf(thread, *componentClass);
 }
 
-std::optional<std::vector<uint8_t>> readBootClass(std::string_view name) {
-  const auto& findFerryClass = runtime().options.findFerryClass;
-  if (name.starts_with("ferry/") && findFerryClass) return findFerryClass(name);
-  if (modulesExist && !Loader::boot().findModule(name.substr(0, name.rfind('/')))) return std::nullopt;
-  std::optional<JdkImage::Entry> entry = runtime().image->find(name);
-  if (!entry || (!modulesExist && entry->module != "java.base")) return std::nullopt;
-  return std::move(entry->bytes);
+// Until the modules are defined, only java.base is visible.
+bool isVisibleToBootLoader(std::string_view name) {
+  if (name.starts_with("ferry/")) return true;
+  if (modulesExist) return bool(Loader::boot().findModule(name.substr(0, name.rfind('/'))));
+  const char* module = runtime().image->moduleOf(name);
+  return module != nullptr && std::string_view(module) == "java.base";
 }
 
 }  // namespace
@@ -216,12 +238,15 @@ std::optional<std::vector<uint8_t>> readBootClass(std::string_view name) {
 Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   Loader& boot = Loader::boot();
   if (Class* loaded = boot.findLoaded(name)) return loaded;
-  std::optional<std::vector<uint8_t>> bytes = readBootClass(name);
+  if (isWorker()) return callOnMaster<&findBootClass>(thread, name);
+  std::optional<std::vector<uint8_t>> bytes = isVisibleToBootLoader(name) ? readBootClass(name) : std::nullopt;
   if (!bytes) return nullptr;
   ClassDefinition definition;
   definition.expectedName = name;
+  Class& type = *FERRY_TRY(createClass(thread, boot, std::move(*bytes), Trust::Jdk, definition));
+  type.isFromJdkImage = true;
   // Threads may race to here. The loser's class is never seen.
-  return &boot.record(*FERRY_TRY(createClass(thread, boot, std::move(*bytes), Trust::Jdk, definition)));
+  return &boot.record(type);
 }
 
 Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) {
@@ -244,6 +269,7 @@ Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descrip
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
                            const ClassDefinition& definition) {
+  if (isWorker()) return defineOnMaster(thread, loader, std::move(bytes), definition);
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
   Class& type = *FERRY_TRY(createClass(thread, loader, std::move(bytes), trust, definition));
   if (type.isHidden || &loader.record(type) == &type) return &type;
@@ -252,19 +278,15 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
 
 Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   if (Class* existing = component.arrayClass) return existing;
+  if (isWorker()) return callOnMaster<&arrayClassOf>(thread, component);
   Class& type = component.loader->newClass("[" + component.descriptor());
-  type.flags = (component.flags & kPublic) | kFinal | kAbstract;
-  type.component = &component;
   type.super = &known::objectClass.loaded();
   type.interfaces = {&known::cloneableClass.loaded(), &serializableClass.loaded()};
-  type.state = ClassState::Initialized;
-  layOutClass(type);
+  buildArrayClass(type, component);
   FERRY_TRY(createHeapObjects(thread, type));
   Class* winner = nullptr;
   return component.arrayClass.compare_exchange_strong(winner, &type) ? &type : winner;
 }
-
-Class& primitiveClass(BasicType type) { return *primitiveClasses[kPrimitiveDescriptors.find(static_cast<char>(type))]; }
 
 Class& primitiveArrayClass(BasicType element) { return *primitiveClass(element).arrayClass; }
 
@@ -273,6 +295,7 @@ Class& classFromMirror(Thread& thread, Handle mirror) {
 }
 
 Handle moduleOf(Thread& thread, const Class& type) {
+  if (isWorker()) return heap::load<Handle>(thread, type.mirror(), known::classModule);
   if (type.isArray()) return moduleOf(thread, *type.component);
   if (Handle module = type.loader->findModule(type.isPrimitive() ? "java/lang" : type.packageName())) return module;
   if (type.loader->isBoot()) return modulesExist ? Handle(bootUnnamedModule) : Handle();
@@ -293,14 +316,10 @@ void loadCoreClasses(Thread& thread) {
   for (const char* name : {"java/lang/Object", "java/lang/Class", "java/lang/Cloneable", "java/lang/String"}) {
     if (findBootClass(thread, name).value() == nullptr) fatal("the JDK's image lacks the classes of java.lang");
   }
-  for (size_t index = 0; index < primitiveClasses.size(); index++) {
+  for (size_t index = 0; index < kPrimitiveDescriptors.size(); index++) {
     std::string_view descriptor = kPrimitiveDescriptors.substr(index, 1);
     Class& type = Loader::boot().newClass(sourceTypeName(descriptor));
-    type.flags = kPublic | kFinal | kAbstract;
-    type.basicType = basicTypeOf(descriptor);
-    type.state = ClassState::Initialized;
-    layOutClass(type);
-    primitiveClasses[index] = &type;
+    buildPrimitiveClass(type, basicTypeOf(descriptor));
     if (type.basicType != BasicType::Void) FERRY_ASSERT(arrayClassOf(thread, type).ok());
   }
   mirrorsExist = true;

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "vm/runtime/barriers.h"
+#include "vm/runtime/census.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/loader.h"
@@ -75,13 +77,7 @@ class Binding final : public gc::VmBinding {
   explicit Binding(const WorldStop& stop) : stop_(stop) {}
 
   void visitRoots(gc::RootVisitor& visitor) override {
-    for (Thread* thread : stop_.threads()) {
-      thread->visitOwnRoots(visitor);
-      visitStackRoots(*thread, visitor);
-    }
-    Loader::visitAllRoots(visitor);
-    for (Object*& root : strongRoots.all()) visitor.visit(&root);
-    visitor.visit(&pendingList);
+    visitProgramRoots(stop_, visitor);
     if (barriers.guard != nullptr) barriers.guard->visitRoots(visitor);
   }
 
@@ -91,6 +87,7 @@ class Binding final : public gc::VmBinding {
     }
     sweepInternedStrings(visitor);
     sweepMonitors(visitor);
+    if (barriers.guard != nullptr) barriers.guard->sweep(visitor);
     gc::sweepSideRecords(visitor);
   }
 
@@ -161,6 +158,16 @@ void createHeap(const Options& options) {
   planName.set(plan->name());
 }
 
+void visitProgramRoots(const WorldStop& stop, gc::RootVisitor& visitor) {
+  for (Thread* thread : stop.threads()) {
+    thread->visitOwnRoots(visitor);
+    visitStackRoots(*thread, visitor);
+  }
+  Loader::visitAllRoots(visitor);
+  for (Object*& root : strongRoots.all()) visitor.visit(&root);
+  visitor.visit(&pendingList);
+}
+
 gc::Plan& heapPlan() { return *plan; }
 
 size_t maximumHeapBytes() { return heapLimitBytes; }
@@ -168,8 +175,9 @@ size_t maximumHeapBytes() { return heapLimitBytes; }
 CollectionTotals collectionTotals() { return {collections.value(), totalPause.value()}; }
 
 Address allocateSlowly(Thread& thread, size_t bytes) {
-  // Under stress no thread has a buffer, so that every allocation comes here.
-  gc::AllocationBuffer* buffer = stressInterval == 0 ? &thread.allocationBuffer : nullptr;
+  // Under stress or a census no thread has a buffer, so that every allocation comes here.
+  gc::AllocationBuffer* buffer = stressInterval == 0 && !takesCensus ? &thread.allocationBuffer : nullptr;
+  if (takesCensus) countAllocation(bytes);
   if (stressInterval != 0 && ++stressAllocations % stressInterval == 0) {
     collectGarbage(thread, collections.value() % 4 == 0 ? gc::Effort::Full : gc::Effort::Routine, "stress");
   }
@@ -197,6 +205,7 @@ void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
 
 void collectForProgram(Thread& thread) {
   for (Extension* extension : extensions) extension->collectionComes(thread);
+  if (cluster != nullptr) return cluster->collect(thread);
   collectGarbage(thread, gc::Effort::Full, "System.gc");
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
 #include "vm/runtime/thread.h"
 
 namespace ferry::vm {
@@ -16,7 +17,10 @@ struct CollectionTotals {
 };
 CollectionTotals collectionTotals();
 
-// Zeroed memory, after as many collections as it takes; 0 if there is none.
+// All but the guard's.
+void visitProgramRoots(const WorldStop& stop, gc::RootVisitor& visitor);
+
+// Zeroed memory, after as many collections of this node's heap as it takes; 0 if there is none.
 Address allocateSlowly(Thread& thread, size_t bytes);
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause);
 // System.gc().

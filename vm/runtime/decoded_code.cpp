@@ -5,7 +5,9 @@
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/method_handles.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
 namespace {
@@ -20,10 +22,39 @@ void useAdapter(CallLink& call, Loader& loader, const Adapter& adapter) {
   call.argumentSlots = adapter.target->argumentSlots - (adapter.appendix ? 1 : 0);
 }
 
-Result<CallLink> linkCall(Thread& thread, Class& from, Opcode opcode, uint16_t index) {
+void linkForWorker(Thread& thread, Parcel& arguments, Parcel& results) {
+  Method& method = arguments.take<Method>(thread);
+  uint32_t bci = arguments.take<uint32_t>(thread);
+  if (!runtime().executor->prepare(thread, method).ok()) return;
+  Instruction& instruction = method.decoded.load()->at(bci);
+  if (!linkInstruction(thread, method, instruction).ok()) return;
+  results.put(instruction.call->method);
+  results.put(Handle(instruction.call->appendix));
+}
+
+// The master links its own copy of the instruction, so that a call site has one answer on all nodes.
+Result<Adapter> findAdapter(Thread& thread, Method& method, const Bytecode& bytecode) {
+  if (!isWorker()) {
+    auto link = bytecode.opcode == Opcode::invokedynamic ? linkInvokeDynamic : linkPolymorphicCall;
+    return link(thread, *method.holder, static_cast<uint16_t>(bytecode.operand));
+  }
+  Parcel arguments;
+  arguments.put(method);
+  arguments.put(uint32_t{bytecode.bci});
+  Parcel results = cluster->call(thread, kProcedureId<&linkForWorker>, arguments);
+  if (thread.hasException()) return Thrown{};
+  Adapter adapter{results.take<Method*>(thread), results.take<Handle>(thread)};
+  FERRY_TRY(initialize(thread, *adapter.target->holder));
+  return adapter;
+}
+
+Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& bytecode) {
+  Class& from = *method.holder;
+  Opcode opcode = bytecode.opcode;
+  auto index = static_cast<uint16_t>(bytecode.operand);
   CallLink call;
   if (opcode == Opcode::invokedynamic) {
-    Result<Adapter> adapter = linkInvokeDynamic(thread, from, index);
+    Result<Adapter> adapter = findAdapter(thread, method, bytecode);
     if (adapter.ok()) {
       useAdapter(call, *from.loader, adapter.value());
     } else if (linkageErrorClass.isSupertypeOf(classOf(thread.pendingException))) {
@@ -39,7 +70,7 @@ Result<CallLink> linkCall(Thread& thread, Class& from, Opcode opcode, uint16_t i
   if (call.method == findSignaturePolymorphic(*call.method->holder, reference.name)) {
     call.method = findLinker(reference.name, reference.descriptor);
     if (call.method == nullptr) {
-      useAdapter(call, *from.loader, FERRY_TRY(linkPolymorphicCall(thread, from, index)));
+      useAdapter(call, *from.loader, FERRY_TRY(findAdapter(thread, method, bytecode)));
       return call;
     }
   }
@@ -68,7 +99,7 @@ Result<void*> findLink(Thread& thread, Method& method, const Bytecode& bytecode)
       FERRY_TRY(resolveConstant(thread, from, index));
       if (from.pool().tag(index) == ConstantTag::Class) return &alreadyResolved<Class>(from, index)->mirrorRoot;
       return alreadyResolved<Object*>(from, index);
-    default: return &from.loader->newCallLink(FERRY_TRY(linkCall(thread, from, bytecode.opcode, index)));
+    default: return &from.loader->newCallLink(FERRY_TRY(linkCall(thread, method, bytecode)));
   }
 }
 

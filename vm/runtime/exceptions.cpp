@@ -6,6 +6,7 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/strings.h"
 
 namespace ferry::vm {
@@ -28,6 +29,32 @@ struct BacktraceEntry {
 
 // Thrown when there is no room even for the error.
 Object** spareOutOfMemory = nullptr;
+
+// A backtrace from another node may name a method whose class has not come here yet.
+Method* methodWithId(Thread& thread, uint32_t id) {
+  Method* method = Method::idTable()[id];
+  return method != nullptr ? method : callOnMaster<&methodWithId>(thread, id);
+}
+
+// Continues `entries` with the thread's own stack.
+Result<void> storeBacktrace(Thread& thread, Handle throwable, std::vector<BacktraceEntry> entries) {
+  const Class& type = classOf(throwable);
+  walkStack(thread, [&](CodePosition position) {
+    const Method& method = *position.method;
+    bool isMakingIt = entries.empty() && (method.isConstructor() || method.name() == "fillInStackTrace") &&
+                      type.isSubtypeOf(*method.holder);
+    if (entries.size() == kMaxBacktraceDepth) return false;
+    if (!isMakingIt && !method.isHidden()) entries.push_back({method.id, position.bci});
+    return true;
+  });
+  HandleScope scope(thread);
+  auto depth = static_cast<int32_t>(entries.size());
+  Handle backtrace = FERRY_TRY(newPrimitiveArray(thread, BasicType::Long, depth));
+  heap::writeBytes(thread, backtrace, gc::kElementsOffset, entries.data(), entries.size() * sizeof(BacktraceEntry));
+  heap::store<Handle>(thread, throwable, throwableBacktrace, backtrace);
+  heap::store<int32_t>(thread, throwable, throwableDepth, depth);
+  return {};
+}
 
 Result<Handle> newErrorWithoutConstructor(Thread& thread, Class& type, std::string_view message) {
   Handle error = FERRY_TRY(allocateInstance(thread, *type.hub));
@@ -136,23 +163,22 @@ std::string describeThrowable(Thread& thread, Handle throwable) {
 }
 
 Result<void> fillInStackTrace(Thread& thread, Handle throwable) {
-  const Class& type = classOf(throwable);
   std::vector<BacktraceEntry> entries;
   entries.reserve(32);
-  walkStack(thread, [&](CodePosition position) {
-    const Method& method = *position.method;
-    bool isMakingIt = entries.empty() && (method.isConstructor() || method.name() == "fillInStackTrace") &&
-                      type.isSubtypeOf(*method.holder);
-    if (!isMakingIt && !method.isHidden()) entries.push_back({method.id, position.bci});
-    return entries.size() < kMaxBacktraceDepth;
+  return storeBacktrace(thread, throwable, std::move(entries));
+}
+
+Thrown throwFromMaster(Thread& thread, Handle throwable) {
+  Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace);
+  if (!backtrace || outOfMemoryClass.isSupertypeOf(classOf(throwable))) return throwObject(thread, throwable);
+  std::vector<BacktraceEntry> entries = heap::readArray<BacktraceEntry>(thread, backtrace);
+  // A native method has a frame on both nodes.
+  walkStack(thread, [&](CodePosition newest) {
+    if (!entries.empty() && entries.back().methodId == newest.method->id) entries.pop_back();
+    return false;
   });
-  HandleScope scope(thread);
-  auto depth = static_cast<int32_t>(entries.size());
-  Handle backtrace = FERRY_TRY(newPrimitiveArray(thread, BasicType::Long, depth));
-  heap::writeBytes(thread, backtrace, gc::kElementsOffset, entries.data(), entries.size() * sizeof(BacktraceEntry));
-  heap::store<Handle>(thread, throwable, throwableBacktrace, backtrace);
-  heap::store<int32_t>(thread, throwable, throwableDepth, depth);
-  return {};
+  FERRY_TRY(storeBacktrace(thread, throwable, std::move(entries)));
+  return throwObject(thread, throwable);
 }
 
 std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable) {
@@ -160,7 +186,7 @@ std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable) {
   std::vector<CodePosition> positions;
   if (Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace)) {
     for (BacktraceEntry entry : heap::readArray<BacktraceEntry>(thread, backtrace)) {
-      positions.push_back({&Method::byId(entry.methodId), entry.bci});
+      positions.push_back({methodWithId(thread, entry.methodId), entry.bci});
     }
   }
   return positions;

@@ -15,7 +15,10 @@ class Extension {
  public:
   // Before the runtime starts.
   virtual void bindNatives(NativeRegistry& /*natives*/) {}
-  // The library is up, and the main class is loaded but not initialised. Nothing has been counted yet.
+  // There is a heap, but no bytecode has run.
+  virtual void runtimeBegins(Thread& /*thread*/) {}
+  // Only on the master. The library is up, and the main class is loaded but not initialised. Nothing has been counted
+  // yet.
   virtual void programBegins(Thread& /*thread*/, Loader& /*applicationLoader*/) {}
   // Before the totals are written, on any thread.
   virtual void processEnds() {}

@@ -13,6 +13,8 @@ using gc::Access;
 // Calls `visit(address, bytes done, bytes)` for pieces that a guard can open one at a time.
 template <typename Visit>
 void forEachOpenPiece(Thread& thread, Handle object, size_t offset, size_t bytes, Access access, Visit visit) {
+  if (barriers.guard != nullptr && bytes > gc::kChunkBytes)
+    barriers.guard->prefetch(object.get(), offset, bytes, access);
   for (size_t done = 0; done < bytes;) {
     size_t piece = bytes - done;
     if (barriers.guard != nullptr) piece = std::min(piece, gc::kChunkBytes - (offset + done) % gc::kChunkBytes);
@@ -85,6 +87,8 @@ void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t
     std::memmove(to.get()->at<uint8_t>(toOffset), from.get()->at<uint8_t>(fromOffset), bytes);
     return;
   }
+  barriers.guard->prefetch(from.get(), fromOffset, bytes, Access::Read);
+  barriers.guard->prefetch(to.get(), toOffset, bytes, Access::Write);
   std::array<uint8_t, gc::kChunkBytes> buffer;
   for (size_t done = 0; done < bytes; done += buffer.size()) {
     size_t piece = std::min(buffer.size(), bytes - done);

@@ -12,6 +12,7 @@
 
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/class.h"
+#include "vm/runtime/cluster.h"
 
 namespace ferry::vm::heap {
 
@@ -40,9 +41,9 @@ using Stored = std::conditional_t<std::is_same_v<T, Handle>, Object*, T>;
 namespace detail {
 
 template <typename T>
-Stored<T>* open(Thread& thread, Handle object, size_t offset, gc::Access access) {
+Stored<T>* open(Thread& thread, Handle object, size_t offset, gc::Access access, Order order) {
   countAccess(thread, object, sizeof(Stored<T>), access);
-  applyGuard(thread, object, offset, sizeof(Stored<T>), access);
+  applyGuard(thread, object, offset, sizeof(Stored<T>), order == Order::Volatile ? gc::synchronizing(access) : access);
   return object.get()->at<Stored<T>>(offset);
 }
 
@@ -74,7 +75,7 @@ void afterStore(Stored<T>* slot) {
 // Plain accesses may be unaligned.
 template <typename T>
 T load(Thread& thread, Handle object, size_t offset, Order order = Order::Plain) {
-  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Read);
+  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Read, order);
   Stored<T> value;
   if (order == Order::Volatile) {
     __atomic_load(slot, &value, __ATOMIC_SEQ_CST);
@@ -86,7 +87,7 @@ T load(Thread& thread, Handle object, size_t offset, Order order = Order::Plain)
 
 template <typename T>
 void store(Thread& thread, Handle object, size_t offset, std::type_identity_t<T> value, Order order = Order::Plain) {
-  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Write);
+  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Write, order);
   Stored<T> stored = detail::unwrap(value);
   if (order == Order::Volatile) {
     __atomic_store(slot, &stored, __ATOMIC_SEQ_CST);
@@ -99,7 +100,7 @@ void store(Thread& thread, Handle object, size_t offset, std::type_identity_t<T>
 // Returns the value that was found.
 template <typename T>
 T compareAndExchange(Thread& thread, Handle object, size_t offset, T expected, T desired) {
-  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Write);
+  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Write, Order::Volatile);
   Stored<T> found = detail::unwrap(expected);
   __atomic_compare_exchange_n(slot, &found, detail::unwrap(desired), false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   detail::afterStore<T>(slot);
@@ -179,9 +180,15 @@ class Lease {
   void* data_;
 };
 
-// The one hook for Unsafe's raw addresses: where this process finds those bytes.
-inline void* rawMemory(Thread& /*thread*/, int64_t address, size_t /*bytes*/, gc::Access /*access*/) {
-  return pointerAt<void>(static_cast<Address>(address));
+// Unsafe's raw addresses are the master's. These are for plain accesses; any other is made there.
+inline void readRaw(Thread& thread, int64_t address, void* to, size_t bytes) {
+  if (isWorker()) return cluster->readRaw(thread, address, to, bytes);
+  std::memmove(to, pointerAt<void>(address), bytes);
+}
+
+inline void writeRaw(int64_t address, const void* from, size_t bytes) {
+  if (isWorker()) return cluster->writeRaw(address, from, bytes);
+  std::memmove(pointerAt<void>(address), from, bytes);
 }
 
 }  // namespace ferry::vm::heap

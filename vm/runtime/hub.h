@@ -23,7 +23,8 @@ struct SecondaryEntry {
 
 struct Hub : gc::Layout {
   Class* type = nullptr;
-  uint32_t depth = 0;  // Where subtypes show this type in their display; kDisplaySize if they do not.
+  Class* staticsOf = nullptr;  // Set if the one object with this hub holds a class's static fields.
+  uint32_t depth = 0;          // Where subtypes show this type in their display; kDisplaySize if they do not.
   std::array<uint32_t, kDisplaySize + 1> display{};  // The last entry matches nothing.
   uint32_t elementClassWord = 0;                     // Arrays of references.
   uint32_t secondaryKey = 0;                         // This type's hash in the tables of its subtypes.

@@ -8,10 +8,12 @@
 
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
+#include "vm/runtime/collection.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/runtime.h"
 #include "vm/runtime/strings.h"
 
@@ -36,6 +38,9 @@ constinit KnownMethod dispatchUncaught{"java/lang/Thread", "dispatchUncaughtExce
 constinit KnownMethod groupAdd{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"};
 
 constexpr int32_t kNormalPriority = 5;
+constexpr uint32_t kNotYetBegun = UINT32_MAX;  // In place of the id of a thread that is on its way to another node.
+// An unpark goes to the thread that a proxy stands for, so a proxy looks for itself. Waking early is allowed.
+constexpr int64_t kLongestProxyParkNanos = 1'000'000;
 constexpr size_t kMinimumStackBytes = 128 * kKiB;
 // Calls between the tiers, and through natives, put C++ frames between the Java ones.
 constexpr size_t kNativeStackScale = 2;
@@ -50,8 +55,21 @@ void markAlive(Thread& thread) {
   setStatus(thread, javaThreadOf(thread), ThreadStatus::Runnable);
 }
 
-void countIfNotDaemon(Thread& thread) {
-  if (!heap::load<bool>(thread, javaThreadOf(thread), threadDaemon)) nonDaemonThreads++;
+void addNonDaemons(Thread& /*thread*/, int32_t count) {
+  if ((nonDaemonThreads += count) == 0) nonDaemonThreads.notify_all();
+}
+
+// The master has the count. It must know of a new thread before the starter can end.
+void countIfNotDaemon(Thread& thread, Handle javaThread, int32_t change) {
+  if (heap::load<bool>(thread, javaThread, threadDaemon)) return;
+  if (!isWorker()) return addNonDaemons(thread, change);
+  change > 0 ? callOnMaster<&addNonDaemons>(thread, change) : tellMaster<&addNonDaemons>(thread, change);
+}
+
+void signal(uint32_t id, bool interrupts) {
+  if (id == 0 || id == kNotYetBegun) return;
+  if (interrupts) Thread::signalsOf(id).wake.give();
+  Thread::signalsOf(id).unpark.give();
 }
 
 // The handler itself fails when the heap is still full, and the thread must not then end in silence.
@@ -62,23 +80,38 @@ void reportUncaught(Thread& thread, Handle javaThread) {
   std::fprintf(stderr, "vm: the uncaught-exception handler of thread \"%s\" threw %s\n", name.c_str(), failure.c_str());
 }
 
-void runJavaThread(Handle javaThread, size_t stackBytes, std::promise<bool>& alive) {
+// Calls `report` with whether the thread has begun.
+template <typename Report>
+void runJavaThread(Handle javaThread, size_t stackBytes, Report report) {
   Thread* attached = nullptr;
   try {
     attached = &Thread::attach(stackBytes);
   } catch (const std::bad_alloc&) {
-    alive.set_value(false);
-    return;
+    return report(false);
   }
   Thread& thread = *attached;
   thread.javaThread = javaThread.get();
   markAlive(thread);
-  countIfNotDaemon(thread);
   for (Extension* extension : extensions) extension->threadBegins(thread);
-  alive.set_value(true);
+  report(true);
+
   static_cast<void>(call(thread, threadRun, {javaThreadOf(thread)}));
   endJavaThread(thread);
   thread.detach();
+}
+
+Result<void> startSomewhere(Thread& thread, Handle javaThread, size_t stackBytes) {
+  if (cluster != nullptr && FERRY_TRY(cluster->placeThread(thread, javaThread, stackBytes))) return {};
+  auto alive = std::make_shared<std::promise<bool>>();
+  std::future<bool> outcome = alive->get_future();
+  bool started = spawnOsThread(
+      stackBytes, [=] { runJavaThread(javaThread, stackBytes, [&](bool hasBegun) { alive->set_value(hasBegun); }); });
+  if (started) {
+    BlockedScope blocked(thread);
+    started = outcome.get();
+  }
+  if (started) return {};
+  return throwOutOfMemory(thread, "unable to create native thread: out of memory, or at the limit on processes");
 }
 
 }  // namespace
@@ -88,10 +121,12 @@ void setStatus(Thread& thread, Handle javaThread, ThreadStatus status) {
 }
 
 StatusScope::StatusScope(Thread& thread, ThreadStatus status) : thread_(thread) {
-  setStatus(thread, javaThreadOf(thread), status);
+  if (!thread.isProxy) setStatus(thread, javaThreadOf(thread), status);
 }
 
-StatusScope::~StatusScope() { setStatus(thread_, javaThreadOf(thread_), ThreadStatus::Runnable); }
+StatusScope::~StatusScope() {
+  if (!thread_.isProxy) setStatus(thread_, javaThreadOf(thread_), ThreadStatus::Runnable);
+}
 
 bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
   using Body = std::function<void()>;
@@ -114,15 +149,31 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
 Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes) {
   stackBytes = std::clamp(stackBytes != 0 ? stackBytes : runtime().options.stackBytes, kMinimumStackBytes, 64 * kGiB);
   for (Extension* extension : extensions) extension->threadSignals(thread, javaThread.get());
-  auto alive = std::make_shared<std::promise<bool>>();
-  std::future<bool> outcome = alive->get_future();
-  bool started = spawnOsThread(stackBytes, [=] { runJavaThread(javaThread, stackBytes, *alive); });
-  if (started) {
-    BlockedScope blocked(thread);
-    started = outcome.get();
-  }
-  if (started) return {};
-  return throwOutOfMemory(thread, "unable to create native thread: out of memory, or at the limit on processes");
+  countIfNotDaemon(thread, javaThread, 1);
+  if (startSomewhere(thread, javaThread, stackBytes).ok()) return {};
+  Handle error = thread.takeException();
+  countIfNotDaemon(thread, javaThread, -1);
+  return throwObject(thread, error);
+}
+
+void markStarted(Thread& thread, Handle javaThread) {
+  heap::store<int64_t>(thread, javaThread, threadId, kNotYetBegun, Order::Volatile);
+  setStatus(thread, javaThread, ThreadStatus::Runnable);
+}
+
+bool launchJavaThread(Object** javaThread, size_t stackBytes) {
+  Handle root(javaThread);
+  return spawnOsThread(stackBytes, [=] {
+    runJavaThread(root, stackBytes, [=](bool hasBegun) {
+      if (!hasBegun) fatal("this node has no memory for another thread");
+      releaseGlobalRoot(javaThread);
+    });
+  });
+}
+
+// The id was written on this node, and no copy that has come since can have another.
+void signalLocalThread(Object* javaThread, bool interrupts) {
+  signal(static_cast<uint32_t>(*javaThread->at<int64_t>(threadId)), interrupts);
 }
 
 Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon) {
@@ -138,10 +189,10 @@ Result<void> createJavaThread(Thread& thread, Handle group, std::string_view nam
     FERRY_TRY(call(thread, namedConstructor, {javaThread, group, FERRY_TRY(newString(thread, name))}));
   }
   markAlive(thread);
-  countIfNotDaemon(thread);
+  countIfNotDaemon(thread, javaThread, 1);
   // System.initPhase1 adds the first thread to its group.
   static std::atomic<bool> isFirst = true;
-  if (!isFirst.exchange(false)) FERRY_TRY(call(thread, groupAdd, {group, javaThread}));
+  if (!isFirst.exchange(false) || isWorker()) FERRY_TRY(call(thread, groupAdd, {group, javaThread}));
   return {};
 }
 
@@ -158,9 +209,8 @@ void endJavaThread(Thread& thread) {
   setStatus(thread, javaThread, ThreadStatus::Terminated);
   heap::store<int64_t>(thread, javaThread, threadId, 0, Order::Volatile);
   FERRY_ASSERT(monitorNotify(thread, javaThread, /*all=*/true).ok() && monitorExit(thread, javaThread).ok());
-  bool daemon = heap::load<bool>(thread, javaThread, threadDaemon);
-  thread.javaThread = nullptr;
-  if (!daemon && --nonDaemonThreads == 0) nonDaemonThreads.notify_all();
+  Handle ended = thread.root(std::exchange(thread.javaThread, nullptr));
+  countIfNotDaemon(thread, ended, -1);
 }
 
 void awaitNonDaemonThreads(Thread& thread) {
@@ -173,10 +223,8 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread) {
 }
 
 void interrupt(Thread& thread, Handle javaThread) {
-  if (uint32_t id = threadIdOf(thread, javaThread)) {
-    Thread::signalsOf(id).wake.give();
-    Thread::signalsOf(id).unpark.give();
-  }
+  uint32_t id = threadIdOf(thread, javaThread);
+  gc::isShared(javaThread.get()) ? cluster->interrupt(javaThread) : signal(id, /*interrupts=*/true);
 }
 
 bool isInterrupted(Thread& thread) {
@@ -205,17 +253,20 @@ void park(Thread& thread, int64_t deadlineNanos) {
   if (!thread.signals().unpark.tryTake() && !isInterrupted(thread)) {
     StatusScope status(thread, deadlineNanos == kForever ? ThreadStatus::Parked : ThreadStatus::TimedParked);
     BlockedScope blocked(thread);
-    thread.signals().unpark.take(deadlineNanos);
+    thread.signals().unpark.take(
+        std::min(deadlineNanos, thread.isProxy ? deadlineAfter(kLongestProxyParkNanos) : kForever));
   }
   if (thread.javaThread == nullptr) return;
   for (Extension* extension : extensions) extension->threadResumes(thread, thread.javaThread);
 }
 
 void unpark(Thread& thread, Handle javaThread) {
-  uint32_t id = javaThread ? threadIdOf(thread, javaThread) : 0;
+  // Reading a shared Thread would cost the node where it runs a round trip at its next write.
+  if (gc::isShared(javaThread.get())) return cluster->unpark(javaThread);
+  uint32_t id = threadIdOf(thread, javaThread);
   if (id == 0) return;
   for (Extension* extension : extensions) extension->threadSignals(thread, javaThread.get());
-  Thread::signalsOf(id).unpark.give();
+  signal(id, /*interrupts=*/false);
 }
 
 }  // namespace ferry::vm

@@ -40,6 +40,12 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body);
 
 // Thread.start. Zero bytes means -Xss.
 Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes);
+// For a thread that is to run on another node: makes it alive to the starter, which does not wait for it.
+void markStarted(Thread& thread, Handle javaThread);
+// On that node. Takes over the global root, and does not wait either. False if the system refuses.
+bool launchJavaThread(Object** javaThread, size_t stackBytes);
+// Wakes the thread, if it has begun on this node. It reads the Thread past its guard, and never blocks.
+void signalLocalThread(Object* javaThread, bool interrupts);
 // Gives an attached thread its java.lang.Thread: for the main thread, and for JNI's AttachCurrentThread.
 // With no name, the library picks one.
 Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon);

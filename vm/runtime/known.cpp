@@ -1,6 +1,7 @@
 #include "vm/runtime/known.h"
 
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/cluster.h"
 
 namespace ferry::vm {
 namespace {
@@ -26,6 +27,8 @@ Result<Class*> KnownClass::get(Thread& thread) {
 
 Class& KnownClass::loaded() {
   Class* type = find();
+  // The master loaded it at its start, but a worker gets a class only when it needs it.
+  if (type == nullptr && isWorker()) type = findBootClass(*Thread::current(), name_).value();
   if (type == nullptr) missing("loaded class", name_);
   return *type;
 }

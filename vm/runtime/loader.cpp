@@ -2,6 +2,7 @@
 
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/support/id_table.h"
 
 namespace ferry::vm {
@@ -14,6 +15,8 @@ IdTable<Loader> loadersById;
 std::mutex loadersMutex;
 std::vector<Loader*> loaders;
 
+uint32_t identify(Thread& thread, Handle classLoader) { return Loader::of(thread, classLoader).id(); }
+
 }  // namespace
 
 Loader& Loader::boot() {
@@ -23,16 +26,32 @@ Loader& Loader::boot() {
 
 Loader& Loader::of(Thread& thread, Handle classLoader) {
   if (!classLoader) return boot();
+  bool isPartOfJdk = platformLoaderClass.isSupertypeOf(classOf(classLoader));
   int32_t id = heap::load<int32_t>(thread, classLoader, loaderId, heap::Order::Volatile);
+  if (isWorker()) {
+    Loader& loader = withId(id != 0 ? id : callOnMaster<&identify>(thread, classLoader), isPartOfJdk);
+    if (!loader.object()) loader.adopt(classLoader);
+    return loader;
+  }
   if (id != 0) return *loadersById[id];
-  auto* fresh = new Loader(classLoader.get(), platformLoaderClass.isSupertypeOf(classOf(classLoader)));
+
+  auto* fresh = new Loader(classLoader.get(), isPartOfJdk);
   {
     std::scoped_lock lock(loadersMutex);
-    loaders.push_back(fresh);
+    fresh->id_ = loadersById.add(loaders.emplace_back(fresh));
   }
-  id =
-      heap::compareAndExchange<int32_t>(thread, classLoader, loaderId, 0, static_cast<int32_t>(loadersById.add(fresh)));
+  id = heap::compareAndExchange<int32_t>(thread, classLoader, loaderId, 0, static_cast<int32_t>(fresh->id_));
   return id != 0 ? *loadersById[id] : *fresh;
+}
+
+Loader& Loader::withId(uint32_t id, bool isPartOfJdk) {
+  if (id == 0) return boot();
+  std::scoped_lock lock(loadersMutex);
+  if (loadersById[id] == nullptr) {
+    Loader* fresh = loaders.emplace_back(new Loader(nullptr, isPartOfJdk));
+    fresh->id_ = loadersById.add(fresh, id);
+  }
+  return *loadersById[id];
 }
 
 void Loader::visitAllRoots(gc::RootVisitor& visitor) {
@@ -66,14 +85,14 @@ std::vector<Class*> Loader::definedClasses() {
   return defined;
 }
 
-Class& Loader::newClass(std::string name) {
+Class& Loader::newClass(std::string name, uint32_t id) {
   std::scoped_lock lock(mutex_);
-  return classes_.emplace_back(*this, std::move(name));
+  return classes_.emplace_back(*this, std::move(name), id);
 }
 
-Method& Loader::newMethod(Class& holder, const MethodInfo& info, MethodKind kind) {
+Method& Loader::newMethod(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t id) {
   std::scoped_lock lock(mutex_);
-  return methods_.emplace_back(holder, info, kind);
+  return methods_.emplace_back(holder, info, kind, id);
 }
 
 CallLink& Loader::newCallLink(const CallLink& link) {

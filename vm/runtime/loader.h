@@ -18,9 +18,13 @@ class Loader {
   static Loader& boot();
   // The boot loader for null.
   static Loader& of(Thread& thread, Handle classLoader);
+  // For a worker, to which the master's loaders become known one by one. A new one has no object until it adopts one.
+  static Loader& withId(uint32_t id, bool isPartOfJdk);
+  void adopt(Handle classLoader) { object_ = classLoader.get(); }
   static void visitAllRoots(gc::RootVisitor& visitor);
 
-  bool isBoot() const { return object_ == nullptr; }
+  uint32_t id() const { return id_; }
+  bool isBoot() const { return id_ == 0; }
   bool isPartOfJdk() const { return isPartOfJdk_; }
   Handle object() const { return Handle(&object_); }
 
@@ -31,8 +35,8 @@ class Loader {
   std::vector<Class*> definedClasses();
 
   // These live as long as the loader.
-  Class& newClass(std::string name);
-  Method& newMethod(Class& holder, const MethodInfo& info, MethodKind kind = MethodKind::Ordinary);
+  Class& newClass(std::string name, uint32_t id = 0);
+  Method& newMethod(Class& holder, const MethodInfo& info, MethodKind kind = MethodKind::Ordinary, uint32_t id = 0);
   CallLink& newCallLink(const CallLink& link);
   Object** newRoot(Object* object);
 
@@ -43,6 +47,7 @@ class Loader {
  private:
   Loader(Object* object, bool isPartOfJdk) : object_(object), isPartOfJdk_(isPartOfJdk) {}
 
+  uint32_t id_ = 0;
   Object* object_;
   bool isPartOfJdk_;
   std::mutex mutex_;

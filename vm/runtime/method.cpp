@@ -16,11 +16,11 @@ std::mutex entryMutex;
 
 }  // namespace
 
-Method::Method(Class& holder, const MethodInfo& info, MethodKind kind)
+Method::Method(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t id)
     : entry(entryAdapterAddress()),
       holder(&holder),
       info(&info),
-      id(methodsById.add(this)),
+      id(methodsById.add(this, id)),
       kind(kind),
       annotations(holder.honoursVmAnnotations ? info.vmAnnotations : 0),
       argumentSlots(parameterSlotCount(info.descriptor) + (is(kStatic) ? 0 : 1)),
@@ -29,6 +29,8 @@ Method::Method(Class& holder, const MethodInfo& info, MethodKind kind)
 Method& Method::byId(uint32_t id) { return *methodsById[id]; }
 
 Method** Method::idTable() { return methodsById.entries(); }
+
+void Method::leaveIdsToMaster() { methodsById.leaveLowerHalf(); }
 
 bool Method::isHidden() const { return has(kHidden) || holder->isHidden || isLinker(); }
 

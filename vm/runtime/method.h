@@ -51,12 +51,14 @@ class Method {
   static constexpr int32_t kNotDispatched = -1;
 
   // `info` must outlive the method.
-  Method(Class& holder, const MethodInfo& info, MethodKind kind = MethodKind::Ordinary);
+  Method(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t id);
   Method(const Method&) = delete;
   Method& operator=(const Method&) = delete;
 
   static Method& byId(uint32_t id);
   static Method** idTable();
+  // A worker's methods have the master's ids, but for its own stand-ins and linkers.
+  static void leaveIdsToMaster();
 
   std::string_view name() const { return info->name; }
   std::string_view descriptor() const { return info->descriptor; }

@@ -4,6 +4,7 @@
 
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/resolution.h"
@@ -43,6 +44,7 @@ struct Linker {
 
 std::mutex linkersMutex;
 std::map<std::pair<MethodKind, std::string>, Linker> linkers;
+std::vector<LinkerId> linkerIds;
 
 Method& targetOf(Thread& thread, Handle memberName) {
   return Method::byId(heap::load<int32_t>(thread, memberName, known::memberNameTarget));
@@ -103,10 +105,21 @@ Method* findLinker(std::string_view name, std::string_view descriptor) {
       linker.info.name = linkerName;
       linker.info.descriptor = key.second;
       linker.method = &Loader::boot().newMethod(methodHandleClass.loaded(), linker.info, kind);
+      if (!isWorker()) linkerIds.push_back({linker.method->id, linker.method});
     }
     return linker.method;
   }
   return nullptr;
+}
+
+std::vector<LinkerId> mastersLinkers(size_t first) {
+  std::scoped_lock lock(linkersMutex);
+  return {linkerIds.begin() + static_cast<ptrdiff_t>(first), linkerIds.end()};
+}
+
+void learnMastersLinker(LinkerId linker) {
+  std::scoped_lock lock(linkersMutex);
+  if (std::exchange(Method::idTable()[linker.id], linker.linker) == nullptr) linkerIds.push_back(linker);
 }
 
 Result<Method*> linkerTarget(Thread& thread, MethodKind linker, Handle selector, Handle receiver) {

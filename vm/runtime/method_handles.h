@@ -10,6 +10,16 @@ namespace ferry::vm {
 Method* findSignaturePolymorphic(Class& holder, std::string_view name);
 // invokeBasic or a linkTo method for this descriptor; null for any other name.
 Method* findLinker(std::string_view name, std::string_view descriptor);
+
+struct LinkerId {
+  uint32_t id;
+  Method* linker;
+};
+// A MemberName may name a linker by the id that the master gave it. These are all such ids that this node knows, from
+// the `first` on, in the order in which it learnt of them.
+std::vector<LinkerId> mastersLinkers(size_t first);
+void learnMastersLinker(LinkerId linker);
+
 // The method that a linker calls. A linkTo method's last argument, the MemberName, is not passed on.
 // `selector` is that MemberName, or invokeBasic's method handle. `receiver` is the first argument.
 Result<Method*> linkerTarget(Thread& thread, MethodKind linker, Handle selector, Handle receiver);

@@ -10,6 +10,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/strings.h"
 
 namespace ferry::vm {
@@ -74,6 +75,7 @@ void addExports(ModuleId exporter, std::string package, ModuleId audience) {
 Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& target) {
   if (target.isArray()) return checkModuleAccess(thread, from, *target.component);
   if (target.isPrimitive() || from.isPartOfJdk()) return {};
+  if (isWorker()) return callOnMaster<&checkModuleAccess>(thread, from, target);
   HandleScope scope(thread);
   Module user = homeOf(thread, from);
   Module owner = homeOf(thread, target);

@@ -10,7 +10,7 @@
 namespace ferry::vm {
 namespace {
 
-constexpr uint32_t kSpareBits = 0b11;
+constexpr uint32_t kTokenBits = 0b11;
 constexpr uint32_t kInflatedBit = 1U << 2;
 constexpr uint32_t kPayloadShift = 3;
 constexpr uint32_t kOneReentry = 1U << kPayloadShift;
@@ -21,10 +21,8 @@ constexpr int kSpins = 40;
 uint32_t thinOwner(uint32_t word) { return word >> kLockOwnerShift; }
 uint32_t thinReentries(uint32_t word) { return (word & kReentryMask) >> kPayloadShift; }
 
-struct Waiter {
-  Thread& thread;
-  std::atomic<bool> notified = false;
-};
+Token tokenIn(uint32_t word) { return static_cast<Token>(word & kTokenBits); }
+bool concernsExit(Token token) { return token == Token::Wanted || token == Token::Watched; }
 
 // The lock is the three-state futex of Drepper, "Futexes are tricky". All else belongs to whoever holds it.
 struct Monitor {
@@ -33,14 +31,15 @@ struct Monitor {
   std::atomic<uint32_t> state = kFree;
   std::atomic<uint32_t> owner = 0;
   std::atomic<uint32_t> blockedUsers = 0;  // Threads that keep a pointer to this across a safepoint.
+  std::atomic<uint32_t> entrants = 0;      // Those of them that wait to enter.
   uint32_t reentries = 0;
   Object* object = nullptr;  // Weak; null in a monitor that is not in use.
-  std::vector<Waiter*> waiters;
+  std::vector<MonitorWaiter> waiters;
   std::vector<uint32_t> threadsToWake;  // Notified; waking them before the exit would only make them wait again.
 
   bool tryAcquire() {
     uint32_t free = kFree;
-    return state.load(std::memory_order_relaxed) == kFree && state.compare_exchange_strong(free, kHeld);
+    return state.load() == kFree && state.compare_exchange_strong(free, kHeld);
   }
 
   void acquire(Thread& thread) {
@@ -51,21 +50,34 @@ struct Monitor {
     }
     if (!acquired) {
       blockedUsers++;
+      entrants++;
       {
         StatusScope status(thread, ThreadStatus::BlockedOnMonitor);
         BlockedScope blocked(thread);
         while (state.exchange(kContended) != kFree) futexWait(state, kContended);
       }
+      entrants--;
       blockedUsers--;
     }
     owner.store(thread.id(), std::memory_order_relaxed);
   }
 
+  void unlock() {
+    if (state.exchange(kFree) == kContended) futexWake(state, 1);
+  }
+
   void release() {
     std::vector<uint32_t> notified = std::exchange(threadsToWake, {});
     owner.store(0, std::memory_order_relaxed);
-    if (state.exchange(kFree) == kContended) futexWake(state, 1);
-    for (uint32_t id : notified) Thread::signalsOf(id).wake.give();
+    bool wasWanted = false;
+    // A node that asks for the token first says so and then tries the lock. So one of the two sees the other.
+    do {
+      Token token = tokenOf(object);
+      wasWanted = token == Token::Wanted;
+      if (concernsExit(token)) cluster->leaveMonitor(object, entrants != 0);
+      unlock();
+    } while (!wasWanted && tokenOf(object) == Token::Wanted && tryAcquire());
+    std::ranges::for_each(notified, hintAtNotification);
   }
 };
 
@@ -111,7 +123,7 @@ Monitor& inflate(Object* object) {
     monitor.owner = thinOwner(word);
     monitor.state = thinOwner(word) != 0 ? Monitor::kHeld : Monitor::kFree;
     monitor.reentries = thinReentries(word);
-    uint32_t inflated = index << kPayloadShift | kInflatedBit | (word & kSpareBits);
+    uint32_t inflated = index << kPayloadShift | kInflatedBit | (word & kTokenBits);
     if (object->lockWord().compare_exchange_strong(word, inflated)) return monitor;
     monitors.release(index);
   }
@@ -122,9 +134,7 @@ Thrown throwNotOwner(Thread& thread) {
   return throwNew(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
 }
 
-}  // namespace
-
-void monitorEnter(Thread& thread, Handle object) {
+void enterLocally(Thread& thread, Handle object) {
   std::atomic<uint32_t>& lock = object.get()->lockWord();
   for (int spin = 0; spin < kSpins; spin++) {
     uint32_t word = lock.load();
@@ -144,6 +154,18 @@ void monitorEnter(Thread& thread, Handle object) {
   }
 }
 
+void awaitToken(Thread& thread, Handle object) {
+  if (tokenOf(object.get()) == Token::Away) cluster->acquireToken(thread, object);
+}
+
+}  // namespace
+
+void monitorEnter(Thread& thread, Handle object) {
+  if (takesCensus) countLocking(object.get());
+  enterLocally(thread, object);
+  awaitToken(thread, object);
+}
+
 bool holdsMonitor(Thread& thread, Handle object) {
   uint32_t word = object.get()->lockWord().load();
   return thread.id() == ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].owner.load() : thinOwner(word));
@@ -151,9 +173,13 @@ bool holdsMonitor(Thread& thread, Handle object) {
 
 bool tryExitMonitor(Thread& thread, Object* object) {
   uint32_t word = object->lockWord().load();
-  while ((word & kInflatedBit) == 0) {
+  for (Token reported = Token::Here; (word & kInflatedBit) == 0;) {
     if (thinOwner(word) != thread.id()) return false;
-    uint32_t exited = thinReentries(word) > 0 ? word - kOneReentry : word & kSpareBits;
+    if (thinReentries(word) == 0 && concernsExit(tokenIn(word)) && tokenIn(word) != reported) {
+      reported = tokenIn(word);
+      cluster->leaveMonitor(object, /*hasLocalEntrant=*/false);
+    }
+    uint32_t exited = thinReentries(word) > 0 ? word - kOneReentry : word & kTokenBits;
     if (object->lockWord().compare_exchange_weak(word, exited)) return true;
   }
   Monitor& monitor = monitors[word >> kPayloadShift];
@@ -177,13 +203,17 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
   // Waiting inflates, so nobody waits on a thin lock.
   if ((object.get()->lockWord().load() & kInflatedBit) == 0) return {};
   Monitor& monitor = inflate(object.get());
-  auto chosen = std::span(monitor.waiters).first(std::min(monitor.waiters.size(), all ? SIZE_MAX : 1));
-  for (Waiter* waiter : chosen) {
-    waiter->notified = true;
-    monitor.threadsToWake.push_back(waiter->thread.id());
-    setStatus(thread, Handle(&waiter->thread.javaThread), ThreadStatus::BlockedOnMonitor);
+  auto end = monitor.waiters.begin() + std::min(std::ssize(monitor.waiters), all ? PTRDIFF_MAX : 1);
+  std::vector<MonitorWaiter> chosen(monitor.waiters.begin(), end);
+  monitor.waiters.erase(monitor.waiters.begin(), end);
+  for (MonitorWaiter waiter : chosen) {
+    if (waiter.node != thisNode()) {
+      cluster->notify(waiter);
+      continue;
+    }
+    monitor.threadsToWake.push_back(waiter.threadId);
+    if (waiter.thread != nullptr) setStatus(thread, Handle(&waiter.thread->javaThread), ThreadStatus::BlockedOnMonitor);
   }
-  monitor.waiters.erase(monitor.waiters.begin(), monitor.waiters.begin() + std::ssize(chosen));
   return {};
 }
 
@@ -193,27 +223,65 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   // Shown before the release, because a notifier changes it.
   StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
   Monitor& monitor = inflate(object.get());
-  Waiter waiter{thread};
-  monitor.waiters.push_back(&waiter);
+  monitor.waiters.push_back({thisNode(), thread.id(), thread.isProxy ? nullptr : &thread});
+  auto isThisThread = [&](MonitorWaiter waiter) { return waiter.node == thisNode() && waiter.threadId == thread.id(); };
   monitor.blockedUsers++;
   uint32_t reentries = std::exchange(monitor.reentries, 0);
-  monitor.release();
-
   int64_t deadline = timeoutNanos == 0 ? kForever : deadlineAfter(timeoutNanos);
-  while (!waiter.notified && !isInterrupted(thread) && monotonicNanos() < deadline) {
-    BlockedScope blocked(thread);
-    thread.signals().wake.take(deadline);
+  std::atomic<bool>& mayBeNotified = thread.signals().mayBeNotified;
+  // Only the wait set says whether the thread was notified. A hint may be left over from an earlier wait.
+  bool wasNotified = false;
+  for (bool givesUp = false; !wasNotified && !givesUp;) {
+    mayBeNotified = false;
+    monitor.release();
+    while (!mayBeNotified && !(givesUp = isInterrupted(thread) || monotonicNanos() >= deadline)) {
+      BlockedScope blocked(thread);
+      thread.signals().wake.take(deadline);
+    }
+    monitor.acquire(thread);
+    awaitToken(thread, object);
+    wasNotified = std::ranges::none_of(monitor.waiters, isThisThread);
   }
-
-  monitor.acquire(thread);
   monitor.reentries = reentries;
   monitor.blockedUsers--;
   for (Extension* extension : extensions) extension->threadResumes(thread, object.get());
   // A notified thread returns normally and keeps its interrupt, so that no notification is lost (JLS 17.2.4).
-  if (waiter.notified) return {};
-  std::erase(monitor.waiters, &waiter);
+  if (wasNotified) return {};
+  std::erase_if(monitor.waiters, isThisThread);
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
   return {};
+}
+
+Token tokenOf(Object* object) { return tokenIn(object->lockWord().load()); }
+
+void setToken(Object* object, Token token) {
+  uint32_t word = object->lockWord().load();
+  while (!object->lockWord().compare_exchange_weak(word, (word & ~kTokenBits) | static_cast<uint32_t>(token))) {
+  }
+}
+
+bool tryRecallToken(Object* object) {
+  setToken(object, Token::Wanted);
+  uint32_t word = object->lockWord().load();
+  while ((word & kInflatedBit) == 0) {
+    if (thinOwner(word) != 0) return false;
+    if (object->lockWord().compare_exchange_weak(word, static_cast<uint32_t>(Token::Away))) return true;
+  }
+  Monitor& monitor = monitors[word >> kPayloadShift];
+  if (!monitor.tryAcquire()) return false;
+  setToken(object, Token::Away);
+  monitor.unlock();
+  return true;
+}
+
+std::vector<MonitorWaiter> exchangeWaitSet(Object* object, std::vector<MonitorWaiter> waitSet) {
+  if (waitSet.empty() && (object->lockWord().load() & kInflatedBit) == 0) return {};
+  return std::exchange(inflate(object).waiters, std::move(waitSet));
+}
+
+void hintAtNotification(uint32_t threadId) {
+  Thread::signalsOf(threadId).mayBeNotified = true;
+  Thread::signalsOf(threadId).wake.give();
 }
 
 void sweepMonitors(gc::WeakVisitor& visitor) {
@@ -222,8 +290,8 @@ void sweepMonitors(gc::WeakVisitor& visitor) {
     if (monitor.object == nullptr) continue;
     monitor.object = visitor.survivor(monitor.object);
     if (monitor.object != nullptr) {
-      if (monitor.state != Monitor::kFree || monitor.blockedUsers != 0) continue;
-      monitor.object->lockWord() &= kSpareBits;
+      if (monitor.state != Monitor::kFree || monitor.blockedUsers != 0 || !monitor.waiters.empty()) continue;
+      monitor.object->lockWord() &= kTokenBits;
     }
     monitors.release(index);
   }

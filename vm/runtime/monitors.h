@@ -1,12 +1,14 @@
 // Monitors. An uncontended one lives in the object's lock word; contention or a wait inflates it.
 //
-//   thin      [ owner's thread id : 20 | re-entries : 9 | 0 | spare : 2 ]      all zero when unlocked
-//   inflated  [ index of a Monitor : 29                 | 1 | spare : 2 ]
+//   thin      [ owner's thread id : 20 | re-entries : 9 | 0 | token : 2 ]      all zero when unlocked
+//   inflated  [ index of a Monitor : 29                 | 1 | token : 2 ]
 //
 // Invariant: the word changes only by compare-and-swap, or while the world is stopped. So any thread may inflate a
-// lock that another holds, and a spare bit that someone sets makes both fast paths fail.
+// lock that another holds, and a token that is not simply Here makes both fast paths fail.
 #pragma once
 
+#include "vm/runtime/census.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/thread.h"
 
 namespace ferry::vm {
@@ -15,7 +17,7 @@ constexpr uint32_t kLockOwnerShift = 12;
 
 inline bool tryEnterThin(Thread& thread, Object* object) {
   uint32_t unlocked = 0;
-  return object->lockWord().compare_exchange_strong(unlocked, thread.lockWord);
+  return !takesCensus && object->lockWord().compare_exchange_strong(unlocked, thread.lockWord);
 }
 
 inline bool tryExitThin(Thread& thread, Object* object) {
@@ -33,6 +35,22 @@ Result<void> monitorExit(Thread& thread, Handle object);
 Result<void> monitorNotify(Thread& thread, Handle object, bool all);
 // Zero waits for ever. Also throws InterruptedException.
 Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos);
+
+// A shared monitor is a local one on each node, and one token. None of these blocks or collects.
+enum class Token : uint8_t {
+  Here,
+  Away,
+  Wanted,   // Here, and another node has asked for it.
+  Watched,  // Here, and the cluster hears of each exit.
+};
+Token tokenOf(Object* object);
+void setToken(Object* object, Token token);
+// In one step: if no thread is inside, marks the token Away and returns true; else marks it Wanted.
+bool tryRecallToken(Object* object);
+// No other thread is inside.
+std::vector<MonitorWaiter> exchangeWaitSet(Object* object, std::vector<MonitorWaiter> waitSet);
+// Makes a waiting thread look whether it is still in the wait set.
+void hintAtNotification(uint32_t threadId);
 
 // Frees the monitors of dead objects, and deflates idle ones.
 void sweepMonitors(gc::WeakVisitor& visitor);

@@ -44,6 +44,7 @@ struct Options {
   std::string jitLibraryPath;
 
   bool count = false;  // Also makes hashes, salts and the points of collection the same in every run.
+  bool census = false;
   std::optional<uint64_t> guardStressSeed;
 };
 

@@ -10,6 +10,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/method_handles.h"
 #include "vm/runtime/modules.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/strings.h"
 
 namespace ferry::vm {
@@ -66,6 +67,8 @@ Result<void> checkAccess(Thread& thread, Class& from, Class& holder, const Membe
 
 Result<Handle> createConstant(Thread& thread, Class& from, uint16_t index) {
   const ConstantPool& pool = from.pool();
+  if (isWorker() && pool.tag(index) >= ConstantTag::MethodHandle)
+    return callOnMaster<&resolveConstant>(thread, from, index);
   switch (pool.tag(index)) {
     case ConstantTag::String: return internedString(thread, pool.text(index));
     case ConstantTag::MethodType: return methodTypeFor(thread, from, pool.text(index));

@@ -5,7 +5,9 @@
 #include <cstdio>
 
 #include "vm/runtime/barriers.h"
+#include "vm/runtime/census.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/compile_broker.h"
 #include "vm/runtime/extension.h"
@@ -34,10 +36,16 @@ Thread& startRuntime(Runtime parts) {
   createHeap(options);
   barriers.counts = options.count;
   if (options.guardStressSeed) barriers.guard = &stressGuard();
+  takesCensus = options.census;
+  if (options.census) enableSection("census");
   if (options.count) enableSection("counts");
   if (options.jitMode != JitMode::Off) enableSection("jit");
   mainThread = &Thread::attach(options.stackBytes);
-  loadCoreClasses(*mainThread);
+  if (isWorker()) {
+    Method::leaveIdsToMaster();
+  } else {
+    loadCoreClasses(*mainThread);
+  }
   return *mainThread;
 }
 

@@ -45,8 +45,8 @@ struct Runtime {
 
 Runtime& runtime();
 
-// Creates the heap, attaches the calling thread, which spawnOsThread must have made, and loads the core classes.
-// No bytecode has run when it returns.
+// Creates the heap, attaches the calling thread, which spawnOsThread must have made, and on the master loads the core
+// classes. No bytecode has run when it returns.
 Thread& startRuntime(Runtime parts);
 // Call just before the program's main method: starts the stress modes and the counters.
 void beginProgram(Thread& thread);

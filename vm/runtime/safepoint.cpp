@@ -53,6 +53,20 @@ void handshake(Thread& thread, const std::function<void(Thread&)>& action) {
   }
 }
 
+void awaitPolls(Thread& thread) {
+  if (worldStopper == &thread) return;
+  lockStopMutex(thread);
+  std::scoped_lock lock(std::adopt_lock, stopMutex);
+  std::vector<Thread*> running;
+  for (Thread* other : attachedThreads) {
+    if (other != &thread && !other->isBlocked()) running.emplace_back(other)->requestStop();
+  }
+  for (Thread* other : running) {
+    other->awaitStop();
+    other->resume();
+  }
+}
+
 void enrollThread(Thread& thread) {
   std::scoped_lock lock(stopMutex);
   attachedThreads.push_back(&thread);

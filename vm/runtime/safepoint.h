@@ -29,6 +29,9 @@ class WorldStop {
 // passed a poll. The action must not collect.
 void handshake(Thread& thread, const std::function<void(Thread&)>& action);
 
+// Returns once each other thread has passed a poll, or been seen blocked.
+void awaitPolls(Thread& thread);
+
 // For Thread::attach and detach. The thread is blocked.
 void enrollThread(Thread& thread);
 void withdrawThread(Thread& thread);

@@ -8,6 +8,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/remote_call.h"
 
 namespace ferry::vm {
 namespace {
@@ -30,9 +31,20 @@ Result<Handle> newStringOf(Thread& thread, const void* data, size_t bytes, Coder
   return scope.escape(string);
 }
 
-Handle internAs(Thread& thread, std::string text, Handle string) {
+Handle findInterned(Thread& thread, const std::string& text) {
+  std::scoped_lock lock(internMutex);
+  auto found = interned.find(text);
+  return found != interned.end() ? thread.root(found->second) : Handle();
+}
+
+Handle remember(Thread& thread, std::string text, Handle string) {
   std::scoped_lock lock(internMutex);
   return thread.root(interned.try_emplace(std::move(text), string.get()).first->second);
+}
+
+// A worker's table only caches the master's.
+Handle internAs(Thread& thread, std::string_view text, Handle string) {
+  return remember(thread, std::string(text), isWorker() ? callOnMaster<&internAs>(thread, text, string) : string);
 }
 
 }  // namespace
@@ -59,11 +71,16 @@ std::u16string toUtf16(Thread& thread, Handle string) {
 
 std::string toModifiedUtf8(Thread& thread, Handle string) { return encodeModifiedUtf8(toUtf16(thread, string)); }
 
-Handle intern(Thread& thread, Handle string) { return internAs(thread, toModifiedUtf8(thread, string), string); }
+Handle intern(Thread& thread, Handle string) {
+  std::string text = toModifiedUtf8(thread, string);
+  if (Handle known = findInterned(thread, text)) return known;
+  return internAs(thread, text, string);
+}
 
 Result<Handle> internedString(Thread& thread, std::string_view text) {
-  Handle fresh = FERRY_TRY(newString(thread, text));
-  return internAs(thread, std::string(text), fresh);
+  if (Handle known = findInterned(thread, std::string(text))) return known;
+  if (!isWorker()) return internAs(thread, text, FERRY_TRY(newString(thread, text)));
+  return remember(thread, std::string(text), FERRY_TRY(callOnMaster<&internedString>(thread, text)));
 }
 
 void sweepInternedStrings(gc::WeakVisitor& visitor) {

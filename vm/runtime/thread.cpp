@@ -7,6 +7,7 @@
 
 #include <mutex>
 
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/compiled_calls.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/safepoint.h"
@@ -52,7 +53,7 @@ Address nativeStackBottom() {
 // Seeded by the order in which threads start, so that a single-threaded run repeats exactly.
 uint32_t nextHashSeed() {
   static std::atomic<uint32_t> threadsStarted = 0;
-  return (++threadsStarted * 0x9e3779b9U) | 1;
+  return ((++threadsStarted + thisNode() * Thread::kMaxThreads) * 0x9e3779b9U) | 1;
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct ThreadState {
 struct ThreadSignals {
   Permit unpark;
   Permit wake;  // Ends a sleep or a wait.
+  std::atomic<bool> mayBeNotified = false;
 };
 
 // A return address that was replaced so that its frame deoptimises when the call comes back.
@@ -99,6 +100,7 @@ class Thread : public ThreadState {
   std::vector<DivertedReturn> divertedReturns;
   std::shared_ptr<void> jniState;
   bool isReportingOutOfMemory = false;
+  bool isProxy = false;  // It acts on the master for a worker's thread, whose java.lang.Thread it borrows.
 
  private:
   Thread(uint32_t id, size_t stackBytes);
@@ -140,6 +142,18 @@ class BlockedScope {
   ~BlockedScope() { thread_.unblock(); }
   BlockedScope(const BlockedScope&) = delete;
   BlockedScope& operator=(const BlockedScope&) = delete;
+
+ private:
+  Thread& thread_;
+};
+
+// The reverse, for a blocked thread that is called back.
+class RunningScope {
+ public:
+  explicit RunningScope(Thread& thread) : thread_(thread) { thread.unblock(); }
+  ~RunningScope() { thread_.block(); }
+  RunningScope(const RunningScope&) = delete;
+  RunningScope& operator=(const RunningScope&) = delete;
 
  private:
   Thread& thread_;

@@ -1,4 +1,5 @@
 #include "vm/support/events.h"
+#include "vm/support/futex.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -19,13 +20,15 @@ TopicSet tracedTopics;
 namespace {
 
 using Json = nlohmann::ordered_json;
-using Clock = std::chrono::steady_clock;
 
 constexpr int kTraceFormatVersion = 1;
-constexpr int kNode = 0;  // A run in one process is node 0.
 
 // Names in class files are modified UTF-8, which JSON does not always allow.
 std::string serialize(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string nodeRecord(int node) {
+  return fmt::format(R"({{"name":"process_name","ph":"M","pid":{0},"tid":0,"args":{{"name":"node {0}"}}}})", node);
+}
 
 // A file in Chrome's trace format. Each event overwrites the document's ending and brings a new one.
 // A pipe cannot be overwritten, so it gets the ending only once, at the close.
@@ -36,10 +39,9 @@ class TraceFile {
     if (!isOpen()) return false;
     seekable_ = lseek(descriptor_, 0, SEEK_CUR) == 0;
     bodyBytes_ = 0;
-    return append(fmt::format(R"({{"otherData":{{"producer":"ferry","format_version":{0}}},"traceEvents":[)"
-                              "\n"
-                              R"({{"name":"process_name","ph":"M","pid":{1},"tid":0,"args":{{"name":"node {1}"}}}})",
-                              kTraceFormatVersion, kNode));
+    return append(fmt::format(R"({{"otherData":{{"producer":"ferry","format_version":{}}},"traceEvents":[)"
+                              "\n{}",
+                              kTraceFormatVersion, nodeRecord(0)));
   }
 
   bool isOpen() const { return descriptor_ >= 0; }
@@ -87,10 +89,13 @@ struct Sink {
   TopicSet printedTopics;
   Pattern filter;
   TraceFile file;
+  int node = 0;
+  EventForwarder forward = nullptr;
+  bool records = false;
 };
 
 Sink sink;
-const Clock::time_point kStart = Clock::now();
+std::atomic<int64_t> origin = monotonicNanos();
 
 struct Event {
   std::string_view topic;
@@ -109,8 +114,8 @@ std::string asWord(const Json& value) {
 }
 
 std::string asLine(const Event& event) {
-  std::string line =
-      fmt::format("[{}] {:.6f}s node={} {}", event.topic, event.endNanos / 1e9, kNode, asWord(std::string(event.name)));
+  std::string line = fmt::format("[{}] {:.6f}s node={} {}", event.topic, event.endNanos / 1e9, sink.node,
+                                 asWord(std::string(event.name)));
   for (const auto& [key, value] : event.fields.items()) line += fmt::format(" {}={}", key, asWord(value));
   if (event.durationNanos > 0) line += fmt::format(" took={:.3f}ms", event.durationNanos / 1e6);
   return line + "\n";
@@ -125,15 +130,31 @@ std::string asChromeEvent(const Event& event) {
     record["ph"] = "i";
     record["s"] = "t";
   }
-  record["pid"] = kNode;
+  record["pid"] = sink.node;
   record["tid"] = gettid();
   record["args"] = event.fields;
   return serialize(record);
 }
 
+void write(std::string_view line, std::string_view record) {
+  std::fwrite(line.data(), 1, line.size(), stderr);
+  if (!record.empty() && sink.file.isOpen()) sink.file.add(std::string(record));
+}
+
+void choose(const TraceSettings& settings) {
+  sink.printedTopics = settings.topics;
+  sink.filter = settings.filter;
+  sink.records = !settings.file.empty();
+  tracedTopics = settings.topics.empty() && sink.records ? TopicSet::all() : settings.topics;
+}
+
 }  // namespace
 
-int64_t nanosSinceStart() { return std::chrono::nanoseconds(Clock::now() - kStart).count(); }
+int64_t nanosSinceStart() { return monotonicNanos() - origin; }
+
+int64_t startNanos() { return origin; }
+
+void setStartNanos(int64_t nanos) { origin = nanos; }
 
 const Pattern& traceFilter() { return sink.filter; }
 
@@ -154,17 +175,27 @@ void emit(Topic topic, std::string_view name, std::string_view className, std::i
 
   std::lock_guard lock(sink.mutex);
   event.endNanos = nanosSinceStart();  // Under the lock, so that times never go back from one line to the next.
-  if (sink.printedTopics.contains(topic)) std::fputs(asLine(event).c_str(), stderr);
-  if (sink.file.isOpen()) sink.file.add(asChromeEvent(event));
+  (sink.forward != nullptr ? sink.forward : write)(sink.printedTopics.contains(topic) ? asLine(event) : "",
+                                                   sink.records ? asChromeEvent(event) : "");
+}
+
+void relayEvent(std::string_view line, std::string_view record) {
+  std::lock_guard lock(sink.mutex);
+  write(sink.printedTopics.empty() ? "" : line, record);
+}
+
+void startForwardingTrace(const TraceSettings& settings, int node, EventForwarder forward) {
+  sink.node = node;
+  sink.forward = forward;
+  choose(settings);
+  if (sink.records) forward("", nodeRecord(node));
 }
 
 std::optional<std::string> startTracing(const TraceSettings& settings) {
   if (!settings.file.empty() && !sink.file.open(settings.file)) {
     return fmt::format("cannot write the trace file {}: {}", settings.file, std::strerror(errno));
   }
-  sink.printedTopics = settings.topics;
-  sink.filter = settings.filter;
-  tracedTopics = settings.topics.empty() && sink.file.isOpen() ? TopicSet::all() : settings.topics;
+  choose(settings);
   return std::nullopt;
 }
 

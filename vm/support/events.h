@@ -73,6 +73,14 @@ struct TraceSettings {
 
 // Call before other threads start. Returns a message if the file cannot be written.
 std::optional<std::string> startTracing(const TraceSettings& settings);
+// A worker's events go to the master, as a line and as a record for the file; either may be empty.
+using EventForwarder = void (*)(std::string_view line, std::string_view record);
+void startForwardingTrace(const TraceSettings& settings, int node, EventForwarder forward);
+void relayEvent(std::string_view line, std::string_view record);
+// So that all nodes count from the start of the master. Both are on monotonicNanos' clock.
+int64_t startNanos();
+void setStartNanos(int64_t nanos);
+
 // Part of finishReporting. Later events are dropped.
 void finishTracing();
 

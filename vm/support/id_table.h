@@ -13,12 +13,16 @@ namespace ferry::vm {
 template <typename T>
 class IdTable {
  public:
-  uint32_t add(T* entry) {
-    uint32_t id = next_.fetch_add(1);
+  // Without an id, the entry gets a new one.
+  uint32_t add(T* entry, uint32_t id = 0) {
+    if (id == 0) id = next_.fetch_add(1);
     FERRY_ASSERT(id < kCapacity);
     entries()[id] = entry;
     return id;
   }
+
+  // For a worker, so that the ids which it makes for itself are none of the master's.
+  void leaveLowerHalf() { next_ = kCapacity / 2; }
 
   T* operator[](uint32_t id) const { return entries()[id]; }
   T** entries() const { return pointerAt<T*>(memory_.begin()); }

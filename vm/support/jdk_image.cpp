@@ -52,11 +52,14 @@ JdkImage::JdkImage(std::unique_ptr<Library> library) : library_(std::move(librar
 
 JdkImage::~JdkImage() { library_->close(library_->image); }
 
-std::optional<JdkImage::Entry> JdkImage::find(std::string_view internalClassName) const {
+const char* JdkImage::moduleOf(std::string_view internalClassName) const {
   size_t slash = internalClassName.rfind('/');
-  if (slash == std::string_view::npos || slash == 0) return std::nullopt;  // A module has no unnamed package.
-  std::string package(internalClassName.substr(0, slash));
-  const char* module = library_->packageToModule(library_->image, package.c_str());
+  if (slash == std::string_view::npos || slash == 0) return nullptr;  // A module has no unnamed package.
+  return library_->packageToModule(library_->image, std::string(internalClassName.substr(0, slash)).c_str());
+}
+
+std::optional<JdkImage::Entry> JdkImage::find(std::string_view internalClassName) const {
+  const char* module = moduleOf(internalClassName);
   if (module == nullptr) return std::nullopt;
 
   std::string resource = std::string(internalClassName) + ".class";

@@ -26,6 +26,8 @@ class JdkImage {
   JdkImage& operator=(const JdkImage&) = delete;
   ~JdkImage();
 
+  // The name of the module that has the class's package, or null.
+  const char* moduleOf(std::string_view internalClassName) const;
   // Searches every module of the image, whichever loader it belongs to. Thread-safe.
   std::optional<Entry> find(std::string_view internalClassName) const;
 

@@ -23,7 +23,7 @@ constexpr int kStatsSchema = 1;
 
 struct Registry {
   std::recursive_mutex mutex;  // Also guards the text of labels, which are read while it is held.
-  std::vector<const Statistic*> statistics;
+  std::vector<Statistic*> statistics;
   std::set<std::string> enabledSections;
   std::vector<std::string> notes;
   bool printSummary = false;
@@ -92,14 +92,33 @@ void Measure::raiseTo(double candidate) {
   }
 }
 
-void Label::set(std::string_view text) {
+void Label::assign(Reading value) {
   std::lock_guard lock(registry().mutex);
-  text_ = text;
+  value_ = std::move(value);
 }
 
 Statistic::Reading Label::read() const {
   std::lock_guard lock(registry().mutex);
-  return text_;
+  return value_;
+}
+
+std::vector<double> exportStatistics() {
+  std::lock_guard lock(registry().mutex);
+  std::vector<double> readings;
+  for (const Statistic* statistic : registry().statistics) {
+    Statistic::Reading reading = statistic->read();
+    const auto* count = std::get_if<uint64_t>(&reading);
+    const auto* amount = std::get_if<double>(&reading);
+    readings.push_back(count != nullptr ? static_cast<double>(*count) : amount != nullptr ? *amount : 0);
+  }
+  return readings;
+}
+
+void mergeStatistics(const std::vector<double>& readings) {
+  std::lock_guard lock(registry().mutex);
+  for (size_t index = 0; index < std::min(readings.size(), registry().statistics.size()); index++) {
+    registry().statistics[index]->merge(readings[index]);
+  }
 }
 
 void enableSection(std::string_view section) {

@@ -12,12 +12,13 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace ferry::vm {
 
 class Statistic {
  public:
-  using Reading = std::variant<uint64_t, double, std::string>;
+  using Reading = std::variant<uint64_t, double, std::string, std::vector<uint64_t>>;
 
   Statistic(const Statistic&) = delete;
   Statistic& operator=(const Statistic&) = delete;
@@ -25,6 +26,8 @@ class Statistic {
   std::string_view section() const { return section_; }
   std::string_view key() const { return key_; }
   virtual Reading read() const = 0;
+  // Takes in what another node read.
+  virtual void merge(double /*reading*/) {}
 
  protected:
   Statistic(std::string_view section, std::string_view key);
@@ -42,6 +45,7 @@ class Counter final : public Statistic {
   void add(uint64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
   uint64_t value() const { return value_.load(std::memory_order_relaxed); }
   Reading read() const override { return value(); }
+  void merge(double reading) override { add(static_cast<uint64_t>(reading)); }
 
  private:
   std::atomic<uint64_t> value_ = 0;
@@ -50,27 +54,37 @@ class Counter final : public Statistic {
 // A sum or a maximum of real numbers. Its key names the unit.
 class Measure final : public Statistic {
  public:
+  // One whose key has "_max" in it is the maximum over all nodes.
   Measure(std::string_view section, std::string_view key) : Statistic(section, key) {}
 
   void add(double amount) { value_.fetch_add(amount, std::memory_order_relaxed); }
   void raiseTo(double candidate);
   double value() const { return value_.load(std::memory_order_relaxed); }
   Reading read() const override { return value(); }
+  void merge(double reading) override {
+    key().find("_max") != std::string_view::npos ? raiseTo(reading) : add(reading);
+  }
 
  private:
   std::atomic<double> value_ = 0;
 };
 
+// A value that is set and not summed: text, or a list of numbers.
 class Label final : public Statistic {
  public:
   Label(std::string_view section, std::string_view key) : Statistic(section, key) {}
 
-  void set(std::string_view text);
+  void set(std::string_view text) { assign(std::string(text)); }
+  void assign(Reading value);
   Reading read() const override;
 
  private:
-  std::string text_;
+  Reading value_ = std::string();
 };
+
+// A worker's numbers, and how the master adds them to its own. Both nodes have the same statistics.
+std::vector<double> exportStatistics();
+void mergeStatistics(const std::vector<double>& readings);
 
 // A section is reported only if its subsystem is in use, which it says here.
 void enableSection(std::string_view section);

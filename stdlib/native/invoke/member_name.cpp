@@ -204,7 +204,8 @@ void bindMemberName(NativeRegistry& natives) {
   natives.bind<&initFromReflected>(kNatives, "init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V");
   natives.bind<&expand>(kNatives, "expand", "(Ljava/lang/invoke/MemberName;)V");
   natives.bind<&resolve>(kNatives, "resolve",
-                         "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;");
+                         "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;",
+                         Site::Node0);
   natives.bind<&fieldOffset>(kNatives, "objectFieldOffset", "(Ljava/lang/invoke/MemberName;)J");
   natives.bind<&fieldOffset>(kNatives, "staticFieldOffset", "(Ljava/lang/invoke/MemberName;)J");
   natives.bind<&staticFieldBase>(kNatives, "staticFieldBase", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;");

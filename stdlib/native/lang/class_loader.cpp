@@ -47,8 +47,8 @@ Result<Handle> defineFromArray(Thread& thread, Handle loader, Handle name, Handl
 Result<Handle> defineFromDirectBuffer(Thread& thread, Handle loader, Handle name, Handle buffer, int32_t offset,
                                       int32_t length, Handle protectionDomain, Handle /*source*/) {
   int64_t address = heap::load<int64_t>(thread, buffer, bufferAddress) + offset;
-  const auto* start = static_cast<const uint8_t*>(heap::rawMemory(thread, address, length, gc::Access::Read));
-  std::vector<uint8_t> bytes(start, start + length);
+  std::vector<uint8_t> bytes(length);
+  heap::readRaw(thread, address, bytes.data(), length);
   return FERRY_TRY(define(thread, loader, name, std::move(bytes), inDomain(protectionDomain)))->mirror();
 }
 
@@ -93,7 +93,8 @@ void bindClassLoader(NativeRegistry& natives) {
                                         "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
                                         "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;");
   natives.bind<&findBootstrapClass>(kClassLoader, "findBootstrapClass", "(Ljava/lang/String;)Ljava/lang/Class;");
-  natives.bind<&findLoadedClass>(kClassLoader, "findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;");
+  natives.bind<&findLoadedClass>(kClassLoader, "findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;",
+                                 Site::Node0);
 }
 
 }  // namespace ferry::stdlib

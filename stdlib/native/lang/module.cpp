@@ -65,19 +65,20 @@ Result<Handle> getSystemPackageLocation(Thread& thread, Handle name) {
 
 void bindModule(NativeRegistry& natives) {
   natives.bind<&define>(kModuleClass, "defineModule0",
-                        "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V");
-  natives.bind<&grantReading>(kModuleClass, "addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V");
-  natives.bind<&exportToOne>(kModuleClass, "addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V");
-  natives.bind<&exportToGroup<kAllModules>>(kModuleClass, "addExportsToAll0",
-                                            "(Ljava/lang/Module;Ljava/lang/String;)V");
+                        "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", Site::Node0);
+  natives.bind<&grantReading>(kModuleClass, "addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V", Site::Node0);
+  natives.bind<&exportToOne>(kModuleClass, "addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V",
+                             Site::Node0);
+  natives.bind<&exportToGroup<kAllModules>>(kModuleClass, "addExportsToAll0", "(Ljava/lang/Module;Ljava/lang/String;)V",
+                                            Site::Node0);
   natives.bind<&exportToGroup<kAllUnnamedModules>>(kModuleClass, "addExportsToAllUnnamed0",
-                                                   "(Ljava/lang/Module;Ljava/lang/String;)V");
+                                                   "(Ljava/lang/Module;Ljava/lang/String;)V", Site::Node0);
 
   constexpr std::string_view kBootLoader = "jdk/internal/loader/BootLoader";
   natives.bind<&setUnnamedModule>(kBootLoader, "setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V");
-  natives.bind<&getSystemPackageNames>(kBootLoader, "getSystemPackageNames", "()[Ljava/lang/String;");
+  natives.bind<&getSystemPackageNames>(kBootLoader, "getSystemPackageNames", "()[Ljava/lang/String;", Site::Node0);
   natives.bind<&getSystemPackageLocation>(kBootLoader, "getSystemPackageLocation",
-                                          "(Ljava/lang/String;)Ljava/lang/String;");
+                                          "(Ljava/lang/String;)Ljava/lang/String;", Site::Node0);
 }
 
 }  // namespace ferry::stdlib

@@ -54,7 +54,7 @@ void bindVm(NativeRegistry& natives) {
   natives.bindNothing(kVm, "initialize", "()V");
   natives.bind<&latestUserDefinedLoader>(kVm, "latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;");
   natives.bind<&getNanoTimeAdjustment>(kVm, "getNanoTimeAdjustment", "(J)J");
-  natives.bind<&getRuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;");
+  natives.bind<&getRuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;", Site::Node0);
 }
 
 // Salts the order of Set.of and Map.of; zero leaves that to the clock. Counts must repeat from run to run.
@@ -92,8 +92,9 @@ int64_t highResolutionFrequency(Thread& /*thread*/, Handle /*self*/) { return st
 void bindPerf(NativeRegistry& natives) {
   constexpr std::string_view kPerf = "jdk/internal/perf/Perf";
   natives.bindNothing(kPerf, "registerNatives", "()V");
-  natives.bind<&createLongCounter>(kPerf, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;");
-  natives.bind<&createByteArrayCounter>(kPerf, "createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;");
+  natives.bind<&createLongCounter>(kPerf, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", Site::Node0);
+  natives.bind<&createByteArrayCounter>(kPerf, "createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;",
+                                        Site::Node0);
   natives.bind<&highResolutionCounter>(kPerf, "highResCounter", "()J");
   natives.bind<&highResolutionFrequency>(kPerf, "highResFrequency", "()J");
 }

@@ -141,9 +141,9 @@ void bindUnsafe(NativeRegistry& natives) {
       kUnsafe, "defineClass0",
       "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;");
   natives.bind<&throwException>(kUnsafe, "throwException", "(Ljava/lang/Throwable;)V");
-  natives.bind<&allocateMemory>(kUnsafe, "allocateMemory0", "(J)J");
-  natives.bind<&reallocateMemory>(kUnsafe, "reallocateMemory0", "(JJ)J");
-  natives.bind<&freeMemory>(kUnsafe, "freeMemory0", "(J)V");
+  natives.bind<&allocateMemory>(kUnsafe, "allocateMemory0", "(J)J", Site::Node0);
+  natives.bind<&reallocateMemory>(kUnsafe, "reallocateMemory0", "(JJ)J", Site::Node0);
+  natives.bind<&freeMemory>(kUnsafe, "freeMemory0", "(J)V", Site::Node0);
   natives.bind<&parkUntil>(kUnsafe, "park", "(ZJ)V");
   natives.bind<&unparkThread>(kUnsafe, "unpark", "(Ljava/lang/Object;)V");
   natives.bind<&getLoadAverage>(kUnsafe, "getLoadAverage0", "([DI)I", Site::Node0);

@@ -6,13 +6,15 @@
 #include <array>
 
 #include "stdlib/native/misc/misc.h"
+#include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/remote_call.h"
 
 namespace ferry::stdlib {
 namespace {
 
 using namespace vm;
-using gc::Access;
 using heap::Order;
 
 constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
@@ -20,30 +22,27 @@ constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
 // The same three operations as the access interface has, on raw memory.
 template <typename T>
 struct Raw {
-  static T* location(Thread& thread, int64_t address, Access access) {
-    return static_cast<T*>(heap::rawMemory(thread, address, sizeof(T), access));
-  }
-
   static T load(Thread& thread, int64_t address, Order order) {
     T value;
-    if (order == Order::Volatile) {
-      __atomic_load(location(thread, address, Access::Read), &value, __ATOMIC_SEQ_CST);
+    if (order == Order::Plain) {
+      heap::readRaw(thread, address, &value, sizeof value);
+    } else if (isWorker()) {
+      value = callOnMaster<&load>(thread, address, order);
     } else {
-      std::memcpy(&value, heap::rawMemory(thread, address, sizeof value, Access::Read), sizeof value);
+      __atomic_load(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST);
     }
     return value;
   }
 
   static void store(Thread& thread, int64_t address, T value, Order order) {
-    if (order == Order::Volatile) {
-      __atomic_store(location(thread, address, Access::Write), &value, __ATOMIC_SEQ_CST);
-    } else {
-      std::memcpy(heap::rawMemory(thread, address, sizeof value, Access::Write), &value, sizeof value);
-    }
+    if (order == Order::Plain) return heap::writeRaw(address, &value, sizeof value);
+    if (isWorker()) return callOnMaster<&store>(thread, address, value, order);
+    __atomic_store(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST);
   }
 
   static T compareAndExchange(Thread& thread, int64_t address, T expected, T desired) {
-    std::atomic_ref(*location(thread, address, Access::Write)).compare_exchange_strong(expected, desired);
+    if (isWorker()) return callOnMaster<&compareAndExchange>(thread, address, expected, desired);
+    std::atomic_ref(*pointerAt<T>(address)).compare_exchange_strong(expected, desired);
     return expected;
   }
 };
@@ -86,28 +85,39 @@ bool compareAndSet(Thread& thread, Handle self, Handle base, int64_t offset, T e
   return compareAndExchange<T>(thread, self, base, offset, expected, desired) == expected;
 }
 
-void fullFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
+// In a cluster, all full fences are put in one order by an atomic update of one object, which changes nothing.
+void fullFence(Thread& thread, Handle /*self*/) {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (cluster != nullptr)
+    heap::compareAndExchange<int32_t>(thread, primitiveClass(BasicType::Void).mirror(), known::classId, 0, 0);
+}
+
 void loadFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_acquire); }
 void storeFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_release); }
 
 void readRange(Thread& thread, Handle base, int64_t offset, void* to, size_t bytes) {
   if (base) return heap::readBytes(thread, base, offset, to, bytes);
-  std::memmove(to, heap::rawMemory(thread, offset, bytes, Access::Read), bytes);
+  heap::readRaw(thread, offset, to, bytes);
 }
 
 void writeRange(Thread& thread, Handle base, int64_t offset, const void* from, size_t bytes) {
   if (base) return heap::writeBytes(thread, base, offset, from, bytes);
-  std::memmove(heap::rawMemory(thread, offset, bytes, Access::Write), from, bytes);
+  heap::writeRaw(offset, from, bytes);
 }
 
 void copyMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
                 int64_t bytes) {
-  if (!from) {
-    writeRange(thread, to, toOffset, heap::rawMemory(thread, fromOffset, bytes, Access::Read), bytes);
-  } else if (!to) {
-    readRange(thread, from, fromOffset, heap::rawMemory(thread, toOffset, bytes, Access::Write), bytes);
-  } else {
-    heap::copyBytes(thread, from, fromOffset, to, toOffset, bytes);
+  if (from && to) return heap::copyBytes(thread, from, fromOffset, to, toOffset, bytes);
+  if (!isWorker()) {
+    if (from) return heap::readBytes(thread, from, fromOffset, pointerAt<void>(toOffset), bytes);
+    return writeRange(thread, to, toOffset, pointerAt<void>(fromOffset), bytes);
+  }
+  if (!from && !to) return callOnMaster<&copyMemory>(thread, Handle(), from, fromOffset, to, toOffset, bytes);
+  std::vector<uint8_t> piece(std::min<int64_t>(bytes, 256 * kKiB));
+  for (int64_t done = 0; done < bytes; done += std::ssize(piece)) {
+    size_t length = std::min(bytes - done, std::ssize(piece));
+    readRange(thread, from, fromOffset + done, piece.data(), length);
+    writeRange(thread, to, toOffset + done, piece.data(), length);
   }
 }
 
@@ -116,7 +126,8 @@ constexpr int64_t kPieceBytes = 2048;
 
 void setMemory(Thread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes, int8_t value) {
   if (!base) {
-    std::memset(heap::rawMemory(thread, offset, bytes, Access::Write), value, bytes);
+    if (isWorker()) return callOnMaster<&setMemory>(thread, Handle(), base, offset, bytes, value);
+    std::memset(pointerAt<void>(offset), value, bytes);
     return;
   }
   std::array<int8_t, kPieceBytes> piece;

@@ -1,0 +1,143 @@
+// What a thread does when a guard is closed, or a monitor's token is on another node.
+
+#include <algorithm>
+
+#include "dsm/heap/event.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/monitors.h"
+
+namespace ferry::dsm {
+namespace {
+
+constexpr size_t kMostPrefetches = 256;
+constexpr ThreadId kFirstPrefetch = ThreadId{1} << 31;
+
+// These lead to the whole heap, and seldom to what the reader wants next.
+constinit vm::KnownClass stopsReadAhead[] = {
+    vm::KnownClass("java/lang/Thread"), vm::KnownClass("java/lang/Class"), vm::KnownClass("java/lang/ClassLoader"),
+    vm::KnownClass("java/lang/Module"), vm::KnownClass("java/lang/ref/Reference")};
+
+bool isFollowed(const Object* object) {
+  return std::ranges::none_of(stopsReadAhead,
+                              [&](vm::KnownClass& type) { return type.isSupertypeOf(vm::classOf(object)); });
+}
+
+Access accessOf(gc::Access access) { return {gc::writes(access), gc::synchronizes(access)}; }
+
+}  // namespace
+
+void SharedHeap::open(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes, gc::Access access) {
+  UnitId first = objects_.unitAt(object.get(), offset);
+  UnitId last = objects_.unitAt(object.get(), offset + bytes - 1);
+  // An unaligned access may need two chunks. Every node pins them in this order, so none waits in a circle.
+  awaitUnit(thread, first, accessOf(access));
+  if (last != first) awaitUnit(thread, last, accessOf(access));
+  Event event(*this);
+  event->faultDone(first);
+  if (last != first) event->faultDone(last);
+}
+
+void SharedHeap::awaitUnit(vm::Thread& thread, UnitId unit, Access access) {
+  int64_t start = vm::monotonicNanos();
+  {
+    Event event(*this);
+    faultingThread_ = thread.id();
+    event->fault(thread.id(), unit, access);
+    // A write to a unit that is owned here, and whose copies are lazy, only logs a notice.
+    if (std::exchange(faultingThread_, 0) == 0) return;
+  }
+  waits_.await(thread);
+  noteWait(thread, access.writes ? Traffic::Wait::WriteFault : Traffic::Wait::ReadFault, unit, start);
+}
+
+void SharedHeap::noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos) {
+  std::scoped_lock lock(mutex_);
+  std::string warning = traffic_.noteWait(thread, wait, unit, vm::monotonicNanos() - startNanos);
+  if (!warning.empty()) listener_.warn(unit, warning);
+}
+
+// Ownership moves a chunk at a time, so a long write asks for all its chunks at once. A read has read-ahead instead.
+void SharedHeap::prefetch(Object* object, size_t offset, size_t bytes, gc::Access access) {
+  if (!gc::writes(access) || !gc::isShared(object) || gc::isOpen(object, offset, bytes, access)) return;
+  if (objects_.unitCount(object) == 1 || offset / gc::kChunkBytes == (offset + bytes - 1) / gc::kChunkBytes) return;
+  Event event(*this);
+  for (size_t at = alignDown(offset, gc::kChunkBytes); at < offset + bytes; at += gc::kChunkBytes) {
+    if (prefetches_.size() == kMostPrefetches) break;
+    UnitId unit = objects_.unitAt(object, at);
+    if (gc::isOpen(object, at, 1, access) || !prefetchedUnits_.insert(unit).second) continue;
+    ThreadId id = kFirstPrefetch | ++lastPrefetch_;
+    prefetches_[id] = unit;
+    event->fault(id, unit, accessOf(access));
+  }
+}
+
+void SharedHeap::resume(ThreadId thread) {
+  if (thread == faultingThread_) {
+    faultingThread_ = 0;
+  } else if (thread < kFirstPrefetch) {
+    waits_.end(thread);
+  } else {
+    arrivedPrefetches_.push_back(prefetches_.extract(thread).mapped());
+  }
+}
+
+void SharedHeap::setGuard(UnitId unit, Permission permission, bool strong) {
+  objects_.setGuard(unit, permission, strong);
+  // Its first version here. From now on only a cluster-wide collection can free it.
+  if (permission == Permission::Write && unit.exporter() != self_ && node_.recordOf(unit)->version == 1) {
+    acquiredBytes_ += bytesOf(unit);
+  }
+}
+
+bool SharedHeap::hasVolatileField(UnitId unit) { return dsm::hasVolatileField(objects_.unit(unit).object); }
+
+std::vector<UnitId> SharedHeap::successorsOf(UnitId id) {
+  Unit unit = objects_.unit(id);
+  std::vector<UnitId> successors;
+  if (!isFollowed(unit.object)) return successors;
+  for (size_t offset : unit.referenceOffsets()) {
+    Object* target = std::atomic_ref(*unit.object->at<Object*>(offset)).load(std::memory_order_acquire);
+    if (target != nullptr && isFollowed(target)) successors.push_back(objects_.share(target));
+  }
+  if (unit.end < unit.object->sizeBytes()) successors.push_back(id.chunk(1));
+  return successors;
+}
+
+void SharedHeap::acquireToken(vm::Thread& thread, vm::Handle object) {
+  int64_t start = vm::monotonicNanos();
+  UnitId id = idOf(object.get());
+  Event(*this)->acquireToken(thread.id(), id);
+  waits_.await(thread);
+  noteWait(thread, Traffic::Wait::Token, id, start);
+}
+
+void SharedHeap::leaveMonitor(Object* object, bool hasLocalEntrant) {
+  Event event(*this);
+  if (!hasLocalEntrant) event->release();
+  if (vm::tokenOf(object) == vm::Token::Wanted) event->offerToken(idOf(object), hasLocalEntrant);
+}
+
+void SharedHeap::notify(Waiter waiter) { Event(*this)->notify(waiter); }
+
+bool SharedHeap::tryRecallToken(UnitId object) { return vm::tryRecallToken(objects_.find(object)); }
+
+std::vector<Waiter> SharedHeap::surrenderToken(UnitId id) {
+  Object* object = objects_.find(id);
+  vm::setToken(object, vm::Token::Away);
+  std::vector<Waiter> waitSet;
+  for (vm::MonitorWaiter waiter : vm::exchangeWaitSet(object, {})) waitSet.push_back({waiter.node, waiter.threadId});
+  return waitSet;
+}
+
+void SharedHeap::acceptToken(UnitId id, const std::vector<Waiter>& waitSet) {
+  Object* object = objects_.find(id);
+  std::vector<vm::MonitorWaiter> waiters;
+  waiters.reserve(waitSet.size());
+  for (Waiter waiter : waitSet) waiters.push_back({waiter.node, waiter.thread});
+  vm::exchangeWaitSet(object, std::move(waiters));
+  vm::setToken(object, config_.isEager() ? vm::Token::Watched : vm::Token::Here);
+}
+
+void SharedHeap::wakeWaiter(ThreadId thread) { vm::hintAtNotification(thread); }
+
+}  // namespace ferry::dsm

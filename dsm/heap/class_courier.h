@@ -1,0 +1,36 @@
+// Sends classes ahead of the objects that need them. A node describes a class to each worker once, in front of the
+// first message that mentions it, so that the receiver never has to ask or to run a class loader.
+#pragma once
+
+#include <functional>
+
+#include "dsm/heap/cargo.h"
+
+namespace ferry::dsm {
+
+class ClassCourier {
+ public:
+  ClassCourier(NodeId nodes, SharedObjects& objects) : objects_(objects), peers_(nodes) {}
+
+  // Writes what the peer lacks of these classes and of all that they depend on. The caller has the shared heap's lock.
+  void describe(NodeId peer, std::span<const uint32_t> classIds, Writer& out);
+
+  using ReplicaMaker = std::function<vm::Handle(const Reference&)>;
+  // Imports what `describe` wrote, and may collect. Returns the classes that are initialised, which the caller marks so
+  // once the message's notices have been applied.
+  static std::vector<vm::Class*> learn(vm::Thread& thread, Reader& in, const ReplicaMaker& replicaOf);
+
+ private:
+  struct Peer {
+    std::vector<bool> knowsClass;
+    size_t knownLinkers = 0;
+  };
+
+  void require(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing);
+  void write(const vm::Class& type, Writer& out);
+
+  SharedObjects& objects_;
+  std::vector<Peer> peers_;
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,99 @@
+// The VM's own parts of a frame. Numbers are unsigned LEB128, and a list or a text begins with its length.
+//
+// A peer has proved that it is this build, and can run any code here anyway. So a malformed frame is a fault of
+// Ferry's.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "dsm/protocol/ids.h"
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+
+using ByteSpan = std::span<const uint8_t>;
+
+class Writer {
+ public:
+  void number(uint64_t value) {
+    for (; value >= 0x80; value >>= 7) bytes.push_back(value | 0x80);
+    bytes.push_back(value);
+  }
+
+  void raw(const void* data, size_t count) {
+    bytes.insert(bytes.end(), static_cast<const uint8_t*>(data), static_cast<const uint8_t*>(data) + count);
+  }
+  void raw(ByteSpan data) { raw(data.data(), data.size()); }
+
+  void block(ByteSpan data) {
+    number(data.size());
+    raw(data);
+  }
+
+  void text(std::string_view value) { block({reinterpret_cast<const uint8_t*>(value.data()), value.size()}); }
+
+  void numbers(std::span<const uint32_t> values) {
+    number(values.size());
+    for (uint32_t value : values) number(value);
+  }
+
+  Bytes bytes;
+};
+
+class Reader {
+ public:
+  explicit Reader(ByteSpan bytes) : rest_(bytes) {}
+
+  uint64_t number() {
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      uint8_t next = raw(1)[0];
+      value |= uint64_t{next & 0x7fU} << shift % 64;
+      if (next < 0x80) return value;
+    }
+  }
+
+  ByteSpan raw(size_t count) {
+    FERRY_ASSERT(count <= rest_.size());
+    ByteSpan first = rest_.first(count);
+    rest_ = rest_.subspan(count);
+    return first;
+  }
+
+  ByteSpan block() { return raw(number()); }
+
+  std::string_view text() {
+    ByteSpan data = block();
+    return {reinterpret_cast<const char*>(data.data()), data.size()};
+  }
+
+  std::vector<uint32_t> numbers() {
+    std::vector<uint32_t> values;
+    for (size_t left = number(); left > 0; left--) values.push_back(number());
+    return values;
+  }
+
+  ByteSpan rest() const { return rest_; }
+
+ private:
+  ByteSpan rest_;
+};
+
+// The first byte of every frame. Only those of the first kind touch the heap, or go through the protocol.
+enum class FrameKind : uint8_t {
+  Protocol,
+  RawRead,
+  RawData,
+  RawWrites,
+  RawWritesDone,
+  Clock,
+  Event,
+  Warning,
+  ReportRequest,
+  Report,
+};
+
+inline Writer startFrame(FrameKind kind) { return {{static_cast<uint8_t>(kind)}}; }
+
+}  // namespace ferry::dsm

@@ -1,0 +1,122 @@
+// The shared heap's part in a local collection, and in the cluster-wide one.
+
+#include "dsm/heap/event.h"
+#include "vm/runtime/collection.h"
+#include "vm/support/events.h"
+#include "vm/support/stats.h"
+
+namespace ferry::dsm {
+namespace {
+
+// What may pile up before a cluster-wide collection, on top of as much as survived the last.
+constexpr size_t kSlackBytes = 8 * kMiB;
+
+vm::Counter sharedObjects{"dsm", "shared_objects"};
+vm::Counter sharedBytes{"dsm", "shared_bytes"};
+vm::Counter objectsInTables{"dsm", "objects_in_tables"};
+vm::Counter metadataBytes{"dsm", "metadata_bytes"};
+vm::Counter globalCollections{"dsm", "global_collections"};
+
+}  // namespace
+
+// An outdated copy is traced like any object. That keeps a little garbage until the next cluster-wide collection.
+void SharedHeap::visitRoots(gc::RootVisitor& visitor) {
+  objects_.forEach([&](gc::SideRecord& record) {
+    UnitId id{record.globalId};
+    bool mustKeep = node_.mustKeep(id);
+    for (size_t chunk = 1, chunks = objects_.chunkCountOf(id); chunk < chunks && !mustKeep; chunk++) {
+      mustKeep = node_.mustKeep(id.chunk(chunk));
+    }
+    if (mustKeep) visitor.visit(&record.object);
+  });
+}
+
+void SharedHeap::sweep(gc::WeakVisitor& visitor) {
+  std::scoped_lock lock(mutex_);
+  std::unordered_set<uint64_t> freed;
+  objects_.eraseIf([&](gc::SideRecord& record) {
+    if (visitor.survivor(record.object) != nullptr) return false;
+    UnitId id{record.globalId};
+    for (size_t chunk = 0, chunks = objects_.chunkCountOf(id); chunk < chunks; chunk++) {
+      if (node_.recordOf(id.chunk(chunk)) != nullptr) freed.insert(id.chunk(chunk).bits);
+    }
+    return true;
+  });
+  if (!freed.empty()) node_.forget([&](UnitId unit) { return freed.contains(unit.bits); });
+}
+
+// An exported object also keeps alive all that it reaches, which shows only in the size of the heap.
+void SharedHeap::noteHeapSize() {
+  size_t used = vm::heapPlan().usedBytes();
+  size_t room = vm::maximumHeapBytes() - std::min(usedBytesBefore_, vm::maximumHeapBytes());
+  heapHasGrown_ = used > usedBytesBefore_ + std::min(usedBytesBefore_ + 2 * kSlackBytes, room / 2) &&
+                  objects_.exportedBytes() + acquiredBytes_ > exportedBytesBefore_;
+}
+
+void SharedHeap::settle() {
+  while (!arrivedPrefetches_.empty() && worldStop_ == nullptr) {
+    UnitId unit = arrivedPrefetches_.back();
+    arrivedPrefetches_.pop_back();
+    prefetchedUnits_.erase(unit);
+    node_.faultDone(unit);
+  }
+  if (hasRequestedCollection_ || isCollecting_ || worldStop_ != nullptr) return;
+  size_t room = vm::maximumHeapBytes() - std::min(usedBytesBefore_, vm::maximumHeapBytes());
+  uint64_t keptBytes = objects_.exportedBytes() - exportedBytesBefore_ + acquiredBytes_;
+  if (!heapHasGrown_ && keptBytes <= std::min(usedBytesBefore_ + kSlackBytes, room / 4)) return;
+  hasRequestedCollection_ = true;
+  node_.collect();
+}
+
+void SharedHeap::requestCollection() { Event(*this)->collect(); }
+
+void SharedHeap::stopThreads() {
+  isCollecting_ = true;
+  wantsThreadsStopped_ = true;
+  listener_.needsAttention();
+}
+
+void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
+  {
+    Event event(*this, Event::Attendant::Caller);
+    wantsThreadsStopped_ = false;
+    worldStop_ = &stop;
+    marker_.emplace(self_, node_, objects_);
+    event->threadsStopped();
+  }
+  attend(thread);
+}
+
+std::vector<UnitId> SharedHeap::traceRoots() {
+  vm::visitProgramRoots(*worldStop_, *marker_);
+  for (UnitId unit : prefetchedUnits_) marker_->reach(objects_.unit(unit).object);
+  return marker_->drain();
+}
+
+std::vector<UnitId> SharedHeap::traceFrom(std::span<const UnitId> units) {
+  for (UnitId unit : units) marker_->reach(objects_.unit(unit).object);
+  return marker_->drain();
+}
+
+void SharedHeap::sweep() {
+  size_t before = objects_.size();
+  objects_.eraseIf([&](gc::SideRecord& record) { return !marker_->isMarked(record.object); });
+  marker_.reset();
+  hasSwept_ = true;
+  exportedBytesBefore_ = objects_.exportedBytes();
+  acquiredBytes_ = 0;
+  hasRequestedCollection_ = false;
+  if (self_ == kMaster) globalCollections.add();
+  vm::emit(vm::Topic::Gc, "cluster-collection", {}, {{"shared_before", before}, {"shared_after", objects_.size()}});
+}
+
+TrafficRanking SharedHeap::closeAccounts() {
+  std::scoped_lock lock(mutex_);
+  sharedObjects.add(objects_.exportedObjects());
+  sharedBytes.add(objects_.exportedBytes());
+  objectsInTables.add(objects_.size());
+  metadataBytes.add(objects_.metadataBytes() + node_.metadataBytes());
+  return traffic_.ranking();
+}
+
+}  // namespace ferry::dsm

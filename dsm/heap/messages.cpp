@@ -1,0 +1,136 @@
+// The shared heap's frames: [ FrameKind::Protocol | the classes that the receiver lacks | a Message ].
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dsm/heap/event.h"
+#include "dsm/protocol/wire.h"
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/collection.h"
+
+namespace ferry::dsm {
+namespace {
+
+template <typename Visit>
+void forEachCargo(const Message& message, Visit visit) {
+  for (const Copy& copy : message.copies) visit(copy.contents);
+  std::visit(
+      [&](const auto& body) {
+        if constexpr (requires { body.payload; }) visit(body.payload);
+        if constexpr (requires { body.reference; }) {
+          if (!body.reference.empty()) visit(body.reference);
+        }
+      },
+      message.body);
+}
+
+}  // namespace
+
+SharedHeap::SharedHeap(NodeId self, const Config& config, bool ranksTraffic, Waits& waits, RawMemory& raw,
+                       HeapListener& listener)
+    : self_(self), config_(config), waits_(waits), raw_(raw), listener_(listener), traffic_(objects_, ranksTraffic) {}
+
+void SharedHeap::send(NodeId to, const Message& message) {
+  std::vector<uint32_t> classIds;
+  forEachCargo(message,
+               [&](const Bytes& cargo) { std::ranges::copy(Cargo::classIdsIn(cargo), std::back_inserter(classIds)); });
+  frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::Protocol));
+  courier_.describe(to, classIds, frame_);
+  encode(message, frame_.bytes);
+  traffic_.noteMessage(to, message, frame_.bytes.size());
+  raw_.sendAfterWrites(to, frame_.bytes);
+}
+
+// Only the thread that is handling a frame adds replicas, so none can appear while this one allocates.
+vm::Handle SharedHeap::replicaOf(vm::Thread& thread, const Reference& reference) {
+  if (reference.isNull()) return {};
+  {
+    std::scoped_lock lock(mutex_);
+    if (Object* known = objects_.find(reference.id)) return thread.root(known);
+  }
+  const vm::Hub& hub = reference.hub();
+  Address memory = vm::allocateFromBuffer(thread, reference.objectBytes());
+  if (memory == 0) memory = vm::allocateSlowly(thread, reference.objectBytes());
+  if (memory == 0) {
+    listener_.fail(fmt::format("node {} has no room for a shared {} of {} bytes; raise -Xmx", self_,
+                               vm::sourceTypeName(hub.type->descriptor()), reference.objectBytes()));
+  }
+  Object* replica = hub.shape == gc::Shape::Instance ? Object::format(memory, hub)
+                                                     : Object::formatArray(memory, hub, reference.length);
+  std::scoped_lock lock(mutex_);
+  objects_.adopt(replica, reference.id, reference.hash);
+  return thread.root(replica);
+}
+
+void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
+  {
+    vm::HandleScope scope(thread);
+    Reader in(frame);
+    auto makeReplica = [&](const Reference& reference) { return replicaOf(thread, reference); };
+    std::vector<vm::Class*> initialized = ClassCourier::learn(thread, in, makeReplica);
+    std::optional<Message> message = decode(in.rest(), config_.nodes);
+    if (!message) listener_.fail(fmt::format("node {} sent a message that makes no sense", from));
+    forEachCargo(*message, [&](const Bytes& cargo) { std::ranges::for_each(Cargo(cargo).references, makeReplica); });
+    raw_.dropPages();
+
+    std::vector<std::pair<NodeId, vm::Parcel>> parcels;
+    {
+      Event event(*this, Event::Attendant::Caller);
+      event->receive(from, *message);
+      for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
+      parcels.swap(delivered_);
+    }
+    for (auto& [sender, parcel] : parcels) listener_.receiveParcel(thread, sender, parcel);
+  }
+  attend(thread);
+}
+
+void SharedHeap::attend(vm::Thread& thread) {
+  while (isHandshakeDue_.exchange(false)) {
+    vm::awaitPolls(thread);
+    Event(*this, Event::Attendant::Caller)->handshakeDone();
+  }
+  // It frees what has been swept, and clears the references to it, before any thread can see them.
+  if (worldStop_ != nullptr && std::exchange(hasSwept_, false)) {
+    vm::collectGarbage(thread, gc::Effort::Full, "cluster");
+    usedBytesBefore_ = vm::heapPlan().usedBytes();
+    heapHasGrown_ = false;
+  }
+  if (worldStop_ != nullptr && !isCollecting_) worldStop_ = nullptr;
+}
+
+void SharedHeap::heartbeat() { Event(*this)->heartbeat(); }
+
+void SharedHeap::post(NodeId to, const vm::Parcel& parcel) {
+  Event event(*this);
+  event->post(to, packParcel(parcel, objects_));
+}
+
+void SharedHeap::deliver(NodeId from, const Bytes& payload) {
+  delivered_.emplace_back(from, unpackParcel(*vm::Thread::current(), payload, objects_));
+}
+
+void SharedHeap::startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel) {
+  Event event(*this);
+  Bytes cargo = packParcel(parcel, objects_);
+  event->release();
+  event->startThread(idOf(javaThread.get()), place, std::move(cargo));
+}
+
+void SharedHeap::signalThread(vm::Handle javaThread, bool interrupts) {
+  Event event(*this);
+  event->release();
+  interrupts ? event->interrupt(idOf(javaThread.get())) : event->unpark(idOf(javaThread.get()));
+}
+
+void SharedHeap::signalThread(const SignalForward& signal) {
+  if (signal.signal != Signal::Start) {
+    return listener_.wakeThread(signal.thread, objects_.find(signal.thread), signal.signal == Signal::Interrupt);
+  }
+  vm::Thread& thread = *vm::Thread::current();
+  vm::Parcel parcel = unpackParcel(thread, signal.reference, objects_);
+  listener_.startThread(thread, signal.thread, parcel);
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,122 @@
+#include "dsm/heap/raw_memory.h"
+
+#include <cstring>
+
+#include "vm/support/stats.h"
+
+namespace ferry::dsm {
+namespace {
+
+constexpr size_t kLongestLogBytes = 256 * kKiB;
+constexpr size_t kMostPages = 4096;
+
+vm::Counter rawFetches{"dsm", "raw_fetches"};
+
+// Calls `visit(page, offset in it, bytes done, bytes)`, until that returns false.
+template <typename Visit>
+bool forEachPiece(Address address, size_t bytes, Visit visit) {
+  for (size_t done = 0, piece = 0; done < bytes; done += piece) {
+    size_t offset = (address + done) % kPageBytes;
+    piece = std::min(bytes - done, kPageBytes - offset);
+    if (!visit(address + done - offset, offset, done, piece)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool RawMemory::readCached(Address address, uint8_t* to, size_t bytes) {
+  return forEachPiece(address, bytes, [&](Address page, size_t offset, size_t done, size_t piece) {
+    auto found = pages_.find(page);
+    if (found != pages_.end()) std::memcpy(to + done, &found->second[offset], piece);
+    return found != pages_.end();
+  });
+}
+
+void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes) {
+  std::unique_lock lock(mutex_);
+  if (readCached(address, static_cast<uint8_t*>(to), bytes)) return;
+  // Only the pages that the read touches are sure to be mapped.
+  Address first = alignDown(address, kPageBytes);
+  Writer request = startFrame(FrameKind::RawRead);
+  request.number(thread.id());
+  request.number(first);
+  request.number(alignUp(address + bytes, kPageBytes) - first);
+  flush();
+  mesh_.send(kMaster, request.bytes);
+  rawFetches.add();
+  uint64_t changesBefore = changes_;
+  lock.unlock();
+  waits_.await(thread);
+
+  lock.lock();
+  Bytes answer = std::move(answers_.extract(thread.id()).mapped());
+  std::memcpy(to, &answer[address - first], bytes);
+  if (changes_ != changesBefore) return;
+  if (pages_.size() >= kMostPages) pages_.clear();
+  for (size_t done = 0; done < answer.size(); done += kPageBytes) {
+    pages_[first + done].assign(answer.data() + done, answer.data() + done + kPageBytes);
+  }
+}
+
+void RawMemory::write(Address address, const void* from, size_t bytes) {
+  std::scoped_lock lock(mutex_);
+  changes_++;
+  forEachPiece(address, bytes, [&](Address page, size_t offset, size_t done, size_t piece) {
+    auto found = pages_.find(page);
+    if (found != pages_.end()) std::memcpy(&found->second[offset], static_cast<const uint8_t*>(from) + done, piece);
+    return true;
+  });
+  if (log_.bytes.empty()) log_ = startFrame(FrameKind::RawWrites);
+  log_.number(address);
+  log_.block({static_cast<const uint8_t*>(from), bytes});
+  if (log_.bytes.size() >= kLongestLogBytes) flush();
+}
+
+void RawMemory::flush() {
+  if (log_.bytes.empty()) return;
+  mesh_.send(kMaster, std::exchange(log_, {}).bytes);
+  unconfirmedFlushes_++;
+}
+
+void RawMemory::sendAfterWrites(NodeId to, ByteSpan frame) {
+  std::scoped_lock lock(mutex_);
+  flush();
+  if (to == kMaster || unconfirmedFlushes_ == 0) return mesh_.send(to, frame);
+  heldFrames_.emplace_back(to, Bytes(frame.begin(), frame.end()));
+}
+
+void RawMemory::dropPages() {
+  std::scoped_lock lock(mutex_);
+  changes_++;
+  if (!pages_.empty()) pages_.clear();
+}
+
+bool RawMemory::receive(NodeId from, FrameKind kind, Reader in) {
+  std::scoped_lock lock(mutex_);
+  if (kind == FrameKind::RawRead) {
+    Writer answer = startFrame(FrameKind::RawData);
+    answer.number(in.number());
+    const auto* first = pointerAt<uint8_t>(in.number());
+    answer.raw(first, in.number());
+    mesh_.send(from, answer.bytes);
+  } else if (kind == FrameKind::RawData) {
+    auto thread = static_cast<ThreadId>(in.number());
+    answers_[thread].assign(in.rest().begin(), in.rest().end());
+    waits_.end(thread);
+  } else if (kind == FrameKind::RawWrites) {
+    while (!in.rest().empty()) {
+      auto* to = pointerAt<uint8_t>(in.number());
+      std::ranges::copy(in.block(), to);
+    }
+    mesh_.send(from, startFrame(FrameKind::RawWritesDone).bytes);
+  } else if (kind == FrameKind::RawWritesDone) {
+    if (--unconfirmedFlushes_ != 0) return true;
+    for (const auto& [to, frame] : std::exchange(heldFrames_, {})) mesh_.send(to, frame);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,47 @@
+// Unsafe's raw memory, such as that of direct buffers. It all lies on the master, where system calls need it. A worker
+// caches the pages that it reads, and logs its writes.
+//
+// Invariant: this gives raw memory the order that R4 gives the heap. A worker's writes are at the master before any
+// later message of its own reaches any node, and it drops its pages whenever a message comes.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <unordered_map>
+
+#include "dsm/heap/coding.h"
+#include "dsm/heap/waits.h"
+
+namespace ferry::dsm {
+
+class RawMemory {
+ public:
+  RawMemory(Mesh& mesh, Waits& waits) : mesh_(mesh), waits_(waits) {}
+
+  // On a worker.
+  void read(vm::Thread& thread, Address address, void* to, size_t bytes);
+  void write(Address address, const void* from, size_t bytes);
+
+  // Every frame of the protocol leaves through here, and each that comes is told first.
+  void sendAfterWrites(NodeId to, ByteSpan frame);
+  void dropPages();
+
+  // False if the frame is of another kind.
+  bool receive(NodeId from, FrameKind kind, Reader in);
+
+ private:
+  bool readCached(Address address, uint8_t* to, size_t bytes);
+  void flush();
+
+  Mesh& mesh_;
+  Waits& waits_;
+  std::mutex mutex_;
+  std::unordered_map<Address, Bytes> pages_;
+  uint64_t changes_ = 0;  // Pages that were asked for before the last of these may be out of date.
+  Writer log_;
+  size_t unconfirmedFlushes_ = 0;
+  std::vector<std::pair<NodeId, Bytes>> heldFrames_;  // For other workers, until the master has confirmed.
+  std::unordered_map<ThreadId, Bytes> answers_;
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,138 @@
+// The VM as the host of a protocol Node: the guard's slow path, shared monitors, and what a frame does to the heap.
+// docs/protocols.md, "Driving a Node", gives the sequences.
+//
+// Invariant: every event happens under one lock, which only a running thread takes and under which nothing polls. So it
+// is free whenever the world is stopped. Handling a frame may wait for a handshake or a local collection, but never for
+// another frame.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "dsm/heap/class_courier.h"
+#include "dsm/heap/marker.h"
+#include "dsm/heap/raw_memory.h"
+#include "dsm/heap/traffic.h"
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/safepoint.h"
+
+namespace ferry::dsm {
+
+// What the shared heap leaves to the rest of the node.
+class HeapListener {
+ public:
+  // Must not wait for another node. The handles last until it returns.
+  virtual void receiveParcel(vm::Thread& thread, NodeId from, vm::Parcel& parcel) = 0;
+  // These three come under the lock.
+  virtual void startThread(vm::Thread& thread, UnitId id, vm::Parcel& parcel) = 0;
+  virtual void wakeThread(UnitId id, Object* javaThreadOrNull, bool interrupts) = 0;
+  virtual void warn(UnitId about, const std::string& text) = 0;
+  // Asks for a call of SharedHeap::attend, from a thread that does nothing else.
+  virtual void needsAttention() = 0;
+  [[noreturn]] virtual void fail(const std::string& message) = 0;
+
+ protected:
+  ~HeapListener() = default;
+};
+
+class SharedHeap final : public vm::Guard, private Host {
+ public:
+  SharedHeap(NodeId self, const Config& config, bool ranksTraffic, Waits& waits, RawMemory& raw,
+             HeapListener& listener);
+
+  // The thread is running for all of these, and has passed no guard that it still relies on.
+  void receive(vm::Thread& thread, NodeId from, ByteSpan frame);
+  void heartbeat();
+  // Completes any handshakes that are due.
+  void attend(vm::Thread& thread);
+
+  void post(NodeId to, const vm::Parcel& parcel);
+  void startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel);
+  void signalThread(vm::Handle javaThread, bool interrupts);
+
+  void acquireToken(vm::Thread& thread, vm::Handle object);
+  void leaveMonitor(Object* object, bool hasLocalEntrant);
+  void notify(Waiter waiter);
+
+  // The cluster-wide collection. Once it wants the threads stopped, only the thread that stops them calls `receive`.
+  void requestCollection();
+  bool wantsThreadsStopped() const { return wantsThreadsStopped_; }
+  void threadsStopped(vm::Thread& thread, const vm::WorldStop& stop);
+  bool isCollecting() const { return isCollecting_; }
+  // After a local collection. Asks for a cluster-wide one at the next event, if only that can free what has piled up.
+  void noteHeapSize();
+
+  // Adds this node's sizes to the statistics. Any thread may call it, running or not.
+  TrafficRanking closeAccounts();
+
+  void open(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes, gc::Access access) override;
+  void prefetch(Object* object, size_t offset, size_t bytes, gc::Access access) override;
+  void prepareForCollection(gc::Effort /*effort*/) override {}
+  void visitRoots(gc::RootVisitor& visitor) override;
+  void sweep(gc::WeakVisitor& visitor) override;
+
+ private:
+  class Event;
+
+  vm::Handle replicaOf(vm::Thread& thread, const Reference& reference);
+  void awaitUnit(vm::Thread& thread, UnitId unit, Access access);
+  void noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos);
+  void settle();
+
+  void send(NodeId to, const Message& message) override;
+  void deliver(NodeId from, const Bytes& payload) override;
+  void resume(ThreadId thread) override;
+  void setGuard(UnitId unit, Permission permission, bool strong) override;
+  void startHandshake() override { isHandshakeDue_ = true; }
+  Bytes snapshot(UnitId unit) override { return packUnit(objects_.unit(unit), objects_); }
+  void install(UnitId unit, const Bytes& contents) override { unpackUnit(objects_.unit(unit), contents, objects_); }
+  bool hasVolatileField(UnitId unit) override;
+  size_t bytesOf(UnitId unit) override { return objects_.unit(unit).bytes(); }
+  std::vector<UnitId> successorsOf(UnitId unit) override;
+  bool tryRecallToken(UnitId object) override;
+  std::vector<Waiter> surrenderToken(UnitId object) override;
+  void acceptToken(UnitId object, const std::vector<Waiter>& waitSet) override;
+  void wakeWaiter(ThreadId thread) override;
+  void signalThread(const SignalForward& signal) override;
+  void stopThreads() override;
+  std::vector<UnitId> traceRoots() override;
+  std::vector<UnitId> traceFrom(std::span<const UnitId> units) override;
+  void sweep() override;
+  void resumeThreads() override { isCollecting_ = false; }
+
+  const NodeId self_;
+  const Config config_;
+  Waits& waits_;
+  RawMemory& raw_;
+  HeapListener& listener_;
+
+  std::mutex mutex_;
+  SharedObjects objects_{self_, config_};
+  ClassCourier courier_{config_.nodes, objects_};
+  Traffic traffic_;
+  Node node_{self_, config_, *this};
+  Writer frame_;
+  ThreadId faultingThread_ = 0;  // In this event, until it is resumed.
+  std::atomic<bool> isHandshakeDue_ = false;
+  std::vector<std::pair<NodeId, vm::Parcel>> delivered_;
+
+  // A prefetch is a fault of no thread's. It has an id above those of all threads.
+  std::map<ThreadId, UnitId> prefetches_;
+  std::set<UnitId> prefetchedUnits_;
+  std::vector<UnitId> arrivedPrefetches_;
+  ThreadId lastPrefetch_ = 0;
+
+  std::atomic<bool> wantsThreadsStopped_ = false;
+  std::atomic<bool> isCollecting_ = false;
+  const vm::WorldStop* worldStop_ = nullptr;
+  std::optional<Marker> marker_;
+  bool hasSwept_ = false;
+  // Since the last cluster-wide collection.
+  uint64_t exportedBytesBefore_ = 0;
+  uint64_t acquiredBytes_ = 0;
+  size_t usedBytesBefore_ = 0;
+  bool heapHasGrown_ = false;
+  bool hasRequestedCollection_ = false;
+};
+
+}  // namespace ferry::dsm

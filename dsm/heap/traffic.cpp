@@ -1,0 +1,176 @@
+#include "dsm/heap/traffic.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dsm/protocol/wire.h"
+#include "vm/runtime/stack_walk.h"
+#include "vm/support/events.h"
+#include "vm/support/stats.h"
+
+namespace ferry::dsm {
+namespace {
+
+constexpr size_t kMostRanked = 5;
+// An object is hot if it causes half of this many waits in a row on one node.
+constexpr unsigned kWaitsPerWindow = 2000;
+
+vm::Counter messages{"dsm", "messages"};
+vm::Counter messageBytes{"dsm", "bytes"};
+vm::Counter sharedLocks{"dsm", "shared_locks"};
+// In the order of Traffic::Wait.
+vm::Counter waits[] = {{"dsm", "read_faults"}, {"dsm", "write_faults"}, {"dsm", "token_requests"}};
+constexpr std::string_view kWaitNames[] = {"read-fault", "write-fault", "lock-wait"};
+vm::Measure readFaultSeconds{"dsm", "read_fault_seconds"};
+
+// "2:417" is the 417th unit that node 2 has exported. An array's chunks follow it.
+std::string nameOf(UnitId unit) { return fmt::format("{}:{}", unit.exporter(), unit.bits >> kNodeBits); }
+
+std::string describe(const Object* object) {
+  std::string name = vm::sourceTypeName(namedClassOf(object).descriptor());
+  return vm::Hub::of(object).staticsOf != nullptr ? "the statics of " + name : name;
+}
+
+// The newest frame that is the program's own, or else the newest of all.
+std::string sourceLineOf(vm::Thread& thread) {
+  std::string line = "outside any method";
+  bool isFirst = true;
+  vm::walkStack(thread, [&](vm::CodePosition position) {
+    const vm::Method& method = *position.method;
+    bool isOwn = !method.holder->isPartOfJdk() && !method.isHidden();
+    if (std::exchange(isFirst, false) || isOwn) {
+      line = fmt::format("at {}({}:{})", method.qualifiedName(), method.holder->file->sourceFile(),
+                         method.lineNumber(position.bci));
+    }
+    return !isOwn;
+  });
+  return line;
+}
+
+// Adds a note with the entries that weigh most.
+template <typename Map, typename Weigh, typename Show>
+void noteHeaviest(std::string_view title, const Map& entries, Weigh weigh, Show show) {
+  std::vector<const typename Map::value_type*> ranked;
+  for (const auto& entry : entries) ranked.push_back(&entry);
+  std::ranges::sort(ranked, std::greater(), [&](const auto* entry) { return weigh(entry->second); });
+  std::string text;
+  for (const auto* entry : std::span(ranked).first(std::min(ranked.size(), kMostRanked))) {
+    text += (text.empty() ? "" : ", ") + show(entry->first, entry->second);
+  }
+  if (!text.empty()) vm::addNote(fmt::format("{}: {}.", title, text));
+}
+
+}  // namespace
+
+void TrafficRanking::addCopy(const std::string& className, size_t bytes) {
+  Copies& copies = copiesByClass_[className];
+  copies.count++;
+  copies.bytes += bytes;
+}
+
+void TrafficRanking::addHandOff(UnitId lock, const std::string& className) {
+  locks_.try_emplace(lock, className).first->second.handOffs++;
+}
+
+void TrafficRanking::write(Writer& out) const {
+  out.number(copiesByClass_.size());
+  for (const auto& [className, copies] : copiesByClass_) {
+    out.text(className);
+    out.number(copies.count);
+    out.number(copies.bytes);
+  }
+  out.number(locks_.size());
+  for (const auto& [id, lock] : locks_) {
+    out.number(id.bits);
+    out.text(lock.className);
+    out.number(lock.handOffs);
+  }
+}
+
+void TrafficRanking::merge(Reader& in) {
+  for (size_t left = in.number(); left > 0; left--) {
+    Copies& copies = copiesByClass_[std::string(in.text())];
+    copies.count += in.number();
+    copies.bytes += in.number();
+  }
+  for (size_t left = in.number(); left > 0; left--) {
+    Lock& lock = locks_[{in.number()}];
+    lock.className = in.text();
+    lock.handOffs += in.number();
+  }
+}
+
+void TrafficRanking::report() const {
+  sharedLocks.add(locks_.size());
+  auto showCopies = [](const std::string& name, const Copies& copies) {
+    return fmt::format("{} ({} bytes in {} copies)", name, copies.bytes, copies.count);
+  };
+  noteHeaviest("Most bytes", copiesByClass_, [](const Copies& copies) { return copies.bytes; }, showCopies);
+  noteHeaviest("Most copies", copiesByClass_, [](const Copies& copies) { return copies.count; }, showCopies);
+  noteHeaviest(
+      "Busiest locks", locks_, [](const Lock& lock) { return lock.handOffs; },
+      [](UnitId id, const Lock& lock) {
+        return fmt::format("{} {} ({} hand-offs)", lock.className, nameOf(id), lock.handOffs);
+      });
+}
+
+void Traffic::noteMessage(NodeId to, const Message& message, size_t frameBytes) {
+  bool isHeartbeat = std::holds_alternative<Heartbeat>(message.body);
+  if (!isHeartbeat) {
+    messages.add();
+    messageBytes.add(frameBytes);
+  }
+  if (vm::tracing(vm::Topic::Protocol) && (!isHeartbeat || !message.notices.empty())) trace(to, message, frameBytes);
+  if (!ranks_) return;
+  for (const Copy& copy : message.copies)
+    ranking_.addCopy(describe(objects_.unit(copy.unit).object), copy.contents.size());
+  const auto* token = std::get_if<Token>(&message.body);
+  if (const Object* lock = token != nullptr ? objects_.find(token->object) : nullptr) {
+    ranking_.addHandOff(token->object, describe(lock));
+  }
+}
+
+void Traffic::trace(NodeId to, const Message& message, size_t frameBytes) const {
+  // A node passes on notices even for objects that it has never seen.
+  auto about = [&](std::string_view event, UnitId id, std::string_view key, uint64_t value) {
+    Unit unit = objects_.unit(id);
+    if (unit.object == nullptr && !vm::traceFilter().empty()) return;
+    vm::emit(vm::Topic::Protocol, event, unit.object != nullptr ? namedClassOf(unit.object).name : "",
+             {{"object", nameOf(id)}, {"bytes", unit.bytes()}, {"to", to}, {key, value}});
+  };
+  if (vm::traceFilter().empty()) {
+    vm::emit(vm::Topic::Protocol, "send", {},
+             {{"message", dsm::nameOf(message.body)}, {"to", to}, {"bytes", frameBytes}});
+  }
+  for (const Notice& notice : message.notices) about("notice", notice.unit, "version", notice.version);
+  for (const Copy& copy : message.copies) about("transfer", copy.unit, "version", copy.version);
+  if (const auto* grant = std::get_if<Grant>(&message.body)) about("ownership", grant->unit, "version", grant->version);
+  if (const auto* order = std::get_if<Invalidate>(&message.body)) about("invalidate", order->unit, "strong", 1);
+  if (const auto* token = std::get_if<Token>(&message.body))
+    about("lock", token->object, "waiters", token->waitSet.size());
+}
+
+bool Traffic::isHot(UnitId object) {
+  if (++recentWaitCount_ > kWaitsPerWindow) {
+    recentWaits_.clear();
+    recentWaitCount_ = 1;
+  }
+  return ++recentWaits_[object.bits] == kWaitsPerWindow / 2;
+}
+
+std::string Traffic::noteWait(vm::Thread& thread, Wait wait, UnitId id, int64_t nanos) {
+  waits[static_cast<size_t>(wait)].add();
+  if (wait == Wait::ReadFault) readFaultSeconds.add(static_cast<double>(nanos) / 1e9);
+  Unit unit = objects_.unit(id);
+  if (vm::tracing(vm::Topic::Protocol)) {
+    vm::emit(vm::Topic::Protocol, kWaitNames[static_cast<size_t>(wait)], namedClassOf(unit.object).name,
+             {{"object", nameOf(id)}, {"bytes", unit.bytes()}}, nanos);
+  }
+  if (!isHot(id)) return "";
+  return fmt::format(
+      "{} {} causes most of the traffic between the nodes, {}; give each thread its own, or use it less often",
+      describe(unit.object), nameOf(id), sourceLineOf(thread));
+}
+
+}  // namespace ferry::dsm

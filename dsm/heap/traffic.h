@@ -1,0 +1,61 @@
+// Watches the protocol for the user: the trace, the totals, and the warning about an object that dominates them.
+// The caller has the shared heap's lock.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "dsm/heap/coding.h"
+#include "dsm/heap/shared_objects.h"
+
+namespace ferry::dsm {
+
+// Which classes and locks caused the traffic, of one node or of all.
+class TrafficRanking {
+ public:
+  void addCopy(const std::string& className, size_t bytes);
+  void addHandOff(UnitId lock, const std::string& className);
+
+  void write(Writer& out) const;
+  void merge(Reader& in);
+  // Into --stats.
+  void report() const;
+
+ private:
+  struct Copies {
+    uint64_t count = 0;
+    uint64_t bytes = 0;
+  };
+  struct Lock {
+    std::string className;
+    uint64_t handOffs = 0;
+  };
+
+  std::map<std::string, Copies> copiesByClass_;
+  std::map<UnitId, Lock> locks_;
+};
+
+class Traffic {
+ public:
+  Traffic(const SharedObjects& objects, bool ranks) : objects_(objects), ranks_(ranks) {}
+
+  void noteMessage(NodeId to, const Message& message, size_t frameBytes);
+
+  enum class Wait : uint8_t { ReadFault, WriteFault, Token };
+  // A thread has had to wait. Returns a warning if the object has just turned out to be hot.
+  std::string noteWait(vm::Thread& thread, Wait wait, UnitId unit, int64_t nanos);
+
+  const TrafficRanking& ranking() const { return ranking_; }
+
+ private:
+  void trace(NodeId to, const Message& message, size_t frameBytes) const;
+  bool isHot(UnitId object);
+
+  const SharedObjects& objects_;
+  const bool ranks_;
+  TrafficRanking ranking_;
+  std::unordered_map<uint64_t, unsigned> recentWaits_;  // By object.
+  unsigned recentWaitCount_ = 0;
+};
+
+}  // namespace ferry::dsm

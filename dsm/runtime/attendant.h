@@ -1,0 +1,46 @@
+// Decides which thread does the shared heap's work. Frames are handled by whichever thread reads them. A thread of the
+// attendant's own completes the handshakes that the program's threads cause, and takes over all frames while it has the
+// world stopped for a cluster-wide collection, since any other thread would then be stopped too.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+
+#include "dsm/heap/shared_heap.h"
+
+namespace ferry::dsm {
+
+class Attendant {
+ public:
+  explicit Attendant(SharedHeap& heap) : heap_(heap) {}
+
+  // The body of its thread.
+  [[noreturn]] void serve(vm::Thread& thread);
+  void wake() { hasWork_.give(); }
+
+  // On an attached thread that is blocked.
+  void receive(NodeId from, ByteSpan frame);
+  void tick();
+
+  // Returns after a cluster-wide collection that marked later than this call.
+  void collect(vm::Thread& thread);
+
+ private:
+  struct WaitingFrame {
+    NodeId from;
+    Bytes bytes;
+  };
+
+  void leadCollection(vm::Thread& thread);
+  std::optional<WaitingFrame> awaitFrame();
+
+  SharedHeap& heap_;
+  vm::Permit hasWork_;
+  std::mutex mutex_;  // Held while another thread handles a frame.
+  std::condition_variable frameCame_;
+  bool hasTakenOver_ = false;
+  std::deque<WaitingFrame> frames_;
+  std::atomic<uint32_t> collections_ = 0;
+};
+
+}  // namespace ferry::dsm

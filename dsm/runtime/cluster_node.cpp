@@ -1,0 +1,199 @@
+// One node of a job: the place where the parts of the cluster meet each other and the VM.
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "dsm/launch/cores.h"
+#include "dsm/runtime/attendant.h"
+#include "dsm/runtime/remote_calls.h"
+#include "dsm/runtime/reporter.h"
+#include "dsm/runtime/thread_placer.h"
+#include "dsm/runtime/worker_services.h"
+#include "vm/native/native_registry.h"
+#include "vm/runtime/class_import.h"
+#include "vm/runtime/extension.h"
+#include "vm/runtime/java_threads.h"
+#include "vm/support/stats.h"
+
+namespace ferry::dsm {
+namespace {
+
+using vm::Handle;
+using vm::Thread;
+
+// A little more than a round trip on one machine.
+constexpr std::chrono::microseconds kSpin{100};
+
+vm::Label protocolName{"dsm", "protocol"};
+vm::Counter nodeCount{"dsm", "nodes"};
+
+Config configOf(const Settings& settings, NodeId nodes) {
+  if (settings.followsPaper) return Config::paper(nodes, settings.protocol);
+  return {.nodes = nodes, .protocol = settings.protocol, .directory = settings.directory};
+}
+
+// Math.random's one generator would go from node to node at every call.
+double randomOfThisThread() {
+  thread_local std::mt19937_64 generator(std::random_device{}());
+  return static_cast<double>(generator() >> 11) * 0x1p-53;
+}
+
+class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener, Receiver {
+ public:
+  ClusterNode(const Settings& settings, Job& job)
+      : Cluster(job.self()),
+        settings_(settings),
+        job_(job),
+        nodes_(job.members().size()),
+        waits_(job.mesh(), countCores(job.members()) >= nodes_ ? kSpin : std::chrono::microseconds()),
+        heap_(node, configOf(settings, nodes_), settings.gathersStatistics, waits_, raw_, *this) {
+    instance = this;
+    vm::cluster = this;
+    vm::extensions.push_back(this);
+    vm::barriers.guard = &heap_;
+    vm::enableSection("dsm");
+    protocolName.set(kProtocolNames[static_cast<size_t>(settings.protocol)]);
+    nodeCount.add();
+  }
+
+ private:
+  // --- vm::Cluster ---
+
+  vm::Parcel call(Thread& thread, uint32_t procedure, const vm::Parcel& arguments) override {
+    return calls_.call(thread, procedure, arguments);
+  }
+  void tell(Thread& /*thread*/, uint32_t procedure, const vm::Parcel& arguments) override {
+    calls_.tell(procedure, arguments);
+  }
+
+  void acquireToken(Thread& thread, Handle object) override { heap_.acquireToken(thread, object); }
+  void leaveMonitor(Object* object, bool hasLocalEntrant) override { heap_.leaveMonitor(object, hasLocalEntrant); }
+  void notify(vm::MonitorWaiter waiter) override { heap_.notify({waiter.node, waiter.threadId}); }
+
+  vm::Result<bool> placeThread(Thread& thread, Handle javaThread, size_t stackBytes) override {
+    return placer_.place(thread, javaThread, stackBytes);
+  }
+  void unpark(Handle javaThread) override { signal(javaThread, /*interrupts=*/false); }
+  void interrupt(Handle javaThread) override { signal(javaThread, /*interrupts=*/true); }
+  void signal(Handle javaThread, bool interrupts) {
+    if (!placer_.wakeIfHere(idOf(javaThread.get()), interrupts)) heap_.signalThread(javaThread, interrupts);
+  }
+
+  void collect(Thread& thread) override { attendant_.collect(thread); }
+
+  void readRaw(Thread& thread, Address address, void* to, size_t bytes) override {
+    raw_.read(thread, address, to, bytes);
+  }
+  void writeRaw(Address address, const void* from, size_t bytes) override { raw_.write(address, from, bytes); }
+
+  // --- vm::Extension ---
+
+  static int32_t ownNode() { return instance->node; }
+  static int32_t size() { return instance->nodes_; }
+  // The common pool starts one worker fewer than this, and the caller is the other. So every node gets a thread.
+  static int32_t availableProcessors(Thread& /*thread*/, Handle /*runtime*/) {
+    return static_cast<int32_t>(std::max<size_t>(countCores(instance->job_.members()), instance->nodes_));
+  }
+
+  void bindNatives(vm::NativeRegistry& natives) override {
+    natives.bindLeaf<&ownNode>("ferry/Cluster", "node", "()I");
+    natives.bindLeaf<&size>("ferry/Cluster", "size", "()I");
+    natives.bindLeaf<&ThreadPlacer::placeNext>("ferry/Cluster", "placeNext", "(I)V");
+    natives.bindLeaf<&Reporter::nanoTime>("java/lang/System", "nanoTime", "()J");
+    natives.bindLeaf<&randomOfThisThread>("java/lang/Math", "random", "()D");
+    natives.bindLeaf<&randomOfThisThread>("java/lang/StrictMath", "random", "()D");
+    natives.bind<&availableProcessors>("java/lang/Runtime", "availableProcessors", "()I");
+  }
+
+  void runtimeBegins(Thread& /*thread*/) override {
+    startService([this](Thread& own) { attendant_.serve(own); });
+    startService([this](Thread& own) {
+      own.block();
+      job_.mesh().serve(*this);
+    });
+    if (vm::isWorker()) startService(handleReferences);
+  }
+
+  void programBegins(Thread& thread, vm::Loader& /*applicationLoader*/) override {
+    vm::coreClasses(thread);  // Loads them, which cannot be done under the shared heap's lock.
+    placer_.programBegins();
+  }
+
+  void threadBegins(Thread& thread) override {
+    placer_.threadBegins(thread);
+    if (!vm::isWorker()) return;
+    reporter_.awaitClock(thread);
+    prepareWorker(thread);
+  }
+
+  void threadEnds(Thread& thread) override {
+    placer_.threadEnds(thread);
+    calls_.dismissProxy(thread);
+  }
+
+  void collectionEnded() override { heap_.noteHeapSize(); }
+
+  void processEnds() override {
+    if (vm::isWorker()) fail(fmt::format("node {} cannot go on", node));
+    // For good: a collection that the workers leave half done must not hold this thread up.
+    if (Thread* thread = Thread::current()) thread->block();
+    if (isServing_) reporter_.gather();
+    placer_.report();
+    job_.finish();
+  }
+
+  void startService(std::function<void(Thread&)> body) {
+    auto run = [body = std::move(body)] { body(Thread::attach(kMiB)); };
+    if (!vm::spawnOsThread(kMiB, run))
+      fail(fmt::format("node {} cannot start a thread; raise the limit on processes", node));
+    isServing_ = true;
+  }
+
+  // --- HeapListener ---
+
+  void receiveParcel(Thread& thread, NodeId from, vm::Parcel& parcel) override { calls_.receive(thread, from, parcel); }
+  void startThread(Thread& thread, UnitId id, vm::Parcel& parcel) override { placer_.start(thread, id, parcel); }
+  void wakeThread(UnitId id, Object* javaThreadOrNull, bool interrupts) override {
+    // A thread that the cluster did not place, such as the main one, runs on the node that exported it.
+    if (placer_.wakeIfHere(id, interrupts) || javaThreadOrNull == nullptr || id.exporter() != node) return;
+    vm::signalLocalThread(javaThreadOrNull, interrupts);
+  }
+  void warn(UnitId about, const std::string& text) override { reporter_.warn(about, text); }
+  void needsAttention() override { attendant_.wake(); }
+  [[noreturn]] void fail(const std::string& message) override { job_.fail(message); }
+
+  // --- Receiver ---
+
+  void receive(NodeId from, Frame frame) override {
+    auto kind = static_cast<FrameKind>(frame[0]);
+    if (kind == FrameKind::Protocol) return attendant_.receive(from, frame.subspan(1));
+    Reader in(frame.subspan(1));
+    if (!raw_.receive(from, kind, in)) reporter_.receive(kind, in);
+  }
+
+  void tick() override {
+    if (!vm::isWorker()) reporter_.sendClock();
+    attendant_.tick();
+  }
+
+  static inline ClusterNode* instance = nullptr;
+
+  const Settings settings_;
+  Job& job_;
+  const NodeId nodes_;
+  Waits waits_;
+  RawMemory raw_{job_.mesh(), waits_};
+  SharedHeap heap_;
+  Attendant attendant_{heap_};
+  RemoteCalls calls_{heap_, waits_, *this};
+  ThreadPlacer placer_{nodes_, settings_.placement, heap_, *this};
+  Reporter reporter_{job_, settings_, heap_};
+  std::atomic<bool> isServing_ = false;
+};
+
+}  // namespace
+
+void ferryJoinCluster(const Settings& settings) { new ClusterNode(settings, Job::join(settings.launch)); }
+
+}  // namespace ferry::dsm

@@ -1,0 +1,107 @@
+#include "dsm/runtime/reporter.h"
+
+#include <fmt/format.h>
+
+#include "vm/support/stats.h"
+
+namespace ferry::dsm {
+
+Reporter::Reporter(Job& job, const Settings& settings, SharedHeap& heap)
+    : job_(job), settings_(settings), heap_(heap), hasClock_(job.self() == kMaster) {
+  mesh = &job.mesh();
+  if (job.self() == kMaster) {
+    sendClock();
+    return;
+  }
+  vm::startForwardingTrace(settings.trace, job.self(), [](std::string_view line, std::string_view record) {
+    Writer frame = startFrame(FrameKind::Event);
+    frame.text(line);
+    frame.text(record);
+    mesh->send(kMaster, frame.bytes);
+  });
+}
+
+void Reporter::sendClock() {
+  for (NodeId node = 1; node < job_.members().size(); node++) {
+    Writer frame = startFrame(FrameKind::Clock);
+    frame.number(vm::monotonicNanos());
+    frame.number(vm::startNanos());
+    mesh->send(node, frame.bytes);
+  }
+}
+
+// A reading is late by the time that it took to come. So the clock only ever catches up, and it is never ahead.
+void Reporter::setClock(int64_t masterNanos, int64_t masterStartNanos) {
+  bool sharesClock = job_.members()[job_.self()].host == job_.members()[kMaster].host;
+  int64_t offset = sharesClock ? 0 : masterNanos - vm::monotonicNanos();
+  if (hasClock_ && offset <= clockOffsetNanos) return;
+  clockOffsetNanos = offset;
+  vm::setStartNanos(masterStartNanos - offset);
+  hasClock_ = true;
+  hasClock_.notify_all();
+}
+
+void Reporter::awaitClock(vm::Thread& thread) {
+  if (hasClock_) return;
+  vm::BlockedScope blocked(thread);
+  hasClock_.wait(false);
+}
+
+void Reporter::warn(UnitId about, std::string_view text) {
+  if (job_.self() != kMaster) {
+    Writer frame = startFrame(FrameKind::Warning);
+    frame.number(about.bits);
+    frame.text(text);
+    return mesh->send(kMaster, frame.bytes);
+  }
+  std::scoped_lock lock(mutex_);
+  if (warnedAbout_.insert(about).second) fmt::print(stderr, "vm: warning: {}\n", text);
+}
+
+void Reporter::sendReport() {
+  Writer frame = startFrame(FrameKind::Report);
+  heap_.closeAccounts().write(frame);
+  std::vector<double> readings = vm::exportStatistics();
+  frame.raw(readings.data(), readings.size() * sizeof(double));
+  mesh->send(kMaster, frame.bytes);
+}
+
+void Reporter::gather() {
+  if (!settings_.gathersStatistics && vm::tracedTopics.empty()) return;
+  Writer own;
+  heap_.closeAccounts().write(own);
+  size_t workers = job_.members().size() - 1;
+  for (NodeId node = 1; node <= workers; node++) mesh->send(node, startFrame(FrameKind::ReportRequest).bytes);
+  std::unique_lock lock(mutex_);
+  if (!reported_.wait_for(lock, settings_.launch.timeout, [&] { return reports_ == workers; })) {
+    vm::addNote(fmt::format("The totals lack those of {} nodes, which did not answer.", workers - reports_));
+  }
+  Reader in(own.bytes);
+  ranking_.merge(in);
+  ranking_.report();
+}
+
+void Reporter::receive(FrameKind kind, Reader in) {
+  if (kind == FrameKind::Clock) {
+    auto now = static_cast<int64_t>(in.number());
+    setClock(now, static_cast<int64_t>(in.number()));
+  } else if (kind == FrameKind::Event) {
+    std::string_view line = in.text();
+    vm::relayEvent(line, in.text());
+  } else if (kind == FrameKind::Warning) {
+    UnitId about{in.number()};
+    warn(about, in.text());
+  } else if (kind == FrameKind::ReportRequest) {
+    sendReport();
+  } else if (kind == FrameKind::Report) {
+    std::scoped_lock lock(mutex_);
+    ranking_.merge(in);
+    std::vector<double> readings(in.rest().size() / sizeof(double));
+    std::memcpy(readings.data(), in.rest().data(), readings.size() * sizeof(double));
+    vm::mergeStatistics(readings);
+    reports_++;
+    reported_.notify_one();
+  }
+}
+
+}  // namespace ferry::dsm

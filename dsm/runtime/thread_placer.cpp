@@ -1,0 +1,123 @@
+#include "dsm/runtime/thread_placer.h"
+
+#include <fmt/format.h>
+
+#include "vm/native/jni_invocation.h"
+#include "vm/runtime/collection.h"
+#include "vm/runtime/heap_access.h"
+#include "vm/runtime/java_threads.h"
+#include "vm/support/stats.h"
+
+namespace ferry::dsm {
+namespace {
+
+constinit vm::KnownField threadGroup{"java/lang/Thread", "group"};
+constinit vm::KnownField groupParent{"java/lang/ThreadGroup", "parent"};
+constinit vm::KnownMethod choose{"ferry/Cluster", "choose", "(Ljava/lang/Thread;)I"};
+
+constexpr int32_t kAnywhere = -1;
+// In place of a node: the thread is one of the JDK's services, which stay on the master.
+constexpr int32_t kService = -2;
+
+vm::Label threadsPerNode{"dsm", "threads_per_node"};
+
+// By role and not by the daemon flag, which every worker of a ForkJoinPool has too.
+bool isService(vm::Thread& thread, vm::Handle javaThread) {
+  vm::Handle group = vm::heap::load<vm::Handle>(thread, javaThread, threadGroup);
+  while (group && group != vm::mainThreadGroup()) group = vm::heap::load<vm::Handle>(thread, group, groupParent);
+  return !group;
+}
+
+}  // namespace
+
+ThreadPlacer::ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, HeapListener& listener)
+    : placement_(placement), heap_(heap), listener_(listener), started_(nodes), alive_(nodes) {
+  instance = this;
+  started_[kMaster] = alive_[kMaster] = 1;  // The main thread.
+}
+
+vm::Result<int32_t> ThreadPlacer::chooseNode(vm::Thread& thread, vm::Handle javaThread, int32_t wanted) {
+  if (vm::isWorker()) return vm::callOnMaster<&chooseNode>(thread, javaThread, wanted);
+  if (wanted == kAnywhere && isService(thread, javaThread)) return kService;
+  if (wanted == kAnywhere && vm::Loader::boot().findLoaded("ferry/Cluster") != nullptr) {
+    wanted = FERRY_TRY(vm::call(thread, choose, {javaThread})).primitive.i;
+  }
+  ThreadPlacer& self = *instance;
+  std::scoped_lock lock(self.mutex_);
+  if (wanted == kAnywhere) {
+    size_t nodes = self.alive_.size();
+    size_t best = (self.lastChoice_ + 1) % nodes;
+    for (size_t step = 2; self.placement_ == ThreadPlacement::LeastLoaded && step <= nodes; step++) {
+      size_t other = (self.lastChoice_ + step) % nodes;
+      if (self.alive_[other] < self.alive_[best]) best = other;
+    }
+    wanted = self.lastChoice_ = best;
+  }
+  self.started_[wanted]++;
+  self.alive_[wanted]++;
+  return wanted;
+}
+
+void ThreadPlacer::noteEnd(vm::Thread& thread, NodeId node) {
+  if (vm::isWorker()) return vm::tellMaster<&noteEnd>(thread, node);
+  std::scoped_lock lock(instance->mutex_);
+  instance->alive_[node]--;
+}
+
+// A thread that stays on its starter's node goes the same way as any other, so that its directory knows where it is.
+vm::Result<bool> ThreadPlacer::place(vm::Thread& thread, vm::Handle javaThread, size_t stackBytes) {
+  bool isPlaced = isProgramThread || thread.isProxy || vm::isWorker();
+  if (!isPlaced && !gc::isShared(javaThread.get())) return false;
+  int32_t node = isPlaced ? FERRY_TRY(chooseNode(thread, javaThread, nextPlace)) : kService;
+  vm::markStarted(thread, javaThread);
+  vm::Parcel parcel;
+  parcel.put(javaThread);
+  parcel.put(stackBytes);
+  parcel.put(node != kService);
+  heap_.startThread(javaThread, node == kService ? kMaster : node, parcel);
+  return true;
+}
+
+void ThreadPlacer::start(vm::Thread& thread, UnitId id, vm::Parcel& parcel) {
+  Object** javaThread = vm::newGlobalRoot(parcel.take<vm::Handle>(thread).get());
+  size_t stackBytes = parcel.take<size_t>(thread);
+  std::scoped_lock lock(mutex_);
+  residents_[id].isOfProgram = parcel.take<bool>(thread);
+  if (vm::launchJavaThread(javaThread, stackBytes)) return;
+  listener_.fail(fmt::format("node {} cannot start another thread; raise the limit on processes", vm::thisNode()));
+}
+
+void ThreadPlacer::threadBegins(vm::Thread& thread) {
+  if (!gc::isShared(thread.javaThread)) return;
+  std::scoped_lock lock(mutex_);
+  auto resident = residents_.find(idOf(thread.javaThread));
+  if (resident == residents_.end()) return;
+  resident->second.thread = &thread;
+  isProgramThread = resident->second.isOfProgram;
+  if (resident->second.wasUnparked) thread.signals().unpark.give();
+}
+
+void ThreadPlacer::threadEnds(vm::Thread& thread) {
+  if (std::exchange(isProgramThread, false)) noteEnd(thread, vm::thisNode());
+  std::scoped_lock lock(mutex_);
+  if (gc::isShared(thread.javaThread)) residents_.erase(idOf(thread.javaThread));
+}
+
+bool ThreadPlacer::wakeIfHere(UnitId id, bool interrupts) {
+  std::scoped_lock lock(mutex_);
+  auto resident = residents_.find(id);
+  if (resident == residents_.end()) return false;
+  if (resident->second.thread == nullptr) {
+    resident->second.wasUnparked = true;
+  } else {
+    vm::signalLocalThread(resident->second.thread->javaThread, interrupts);
+  }
+  return true;
+}
+
+void ThreadPlacer::report() {
+  std::scoped_lock lock(mutex_);
+  threadsPerNode.assign(started_);
+}
+
+}  // namespace ferry::dsm

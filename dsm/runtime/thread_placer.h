@@ -1,0 +1,57 @@
+// Where threads run, and how they are woken there. The master chooses each thread's node, and keeps the counts.
+#pragma once
+
+#include <map>
+
+#include "dsm/heap/shared_heap.h"
+#include "dsm/settings.h"
+
+namespace ferry::dsm {
+
+class ThreadPlacer {
+ public:
+  ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, HeapListener& listener);
+
+  // Until then, and for the threads that the JDK's own services start, nothing is placed.
+  void programBegins() { isProgramThread = true; }
+  // The node of the next thread that the calling one starts; negative for any.
+  static void placeNext(int32_t node) { nextPlace = node; }
+
+  // As vm::Cluster::placeThread.
+  vm::Result<bool> place(vm::Thread& thread, vm::Handle javaThread, size_t stackBytes);
+  void threadBegins(vm::Thread& thread);
+  void threadEnds(vm::Thread& thread);
+
+  // False if the thread was not sent to this node.
+  bool wakeIfHere(UnitId id, bool interrupts);
+  // As in HeapListener.
+  void start(vm::Thread& thread, UnitId id, vm::Parcel& parcel);
+
+  void report();
+
+ private:
+  struct Resident {
+    vm::Thread* thread = nullptr;  // Null until it has begun.
+    bool wasUnparked = false;
+    bool isOfProgram = false;
+  };
+
+  static vm::Result<int32_t> chooseNode(vm::Thread& thread, vm::Handle javaThread, int32_t wanted);
+  static void noteEnd(vm::Thread& thread, NodeId node);
+
+  static inline ThreadPlacer* instance = nullptr;
+  static inline thread_local bool isProgramThread = false;
+  static inline thread_local int32_t nextPlace = -1;
+
+  const ThreadPlacement placement_;
+  SharedHeap& heap_;
+  HeapListener& listener_;
+  std::mutex mutex_;
+  std::map<UnitId, Resident> residents_;
+  // On the master, by node.
+  std::vector<uint64_t> started_;
+  std::vector<uint64_t> alive_;
+  NodeId lastChoice_ = kMaster;
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,29 @@
+// What the command line says about a cluster, and the way into the cluster's library. This header needs no library.
+#pragma once
+
+#include "dsm/launch/options.h"
+#include "dsm/protocol/config.h"
+#include "vm/support/events.h"
+
+namespace ferry::dsm {
+
+enum class ThreadPlacement : uint8_t { RoundRobin, LeastLoaded };
+
+struct Settings {
+  LaunchOptions launch;
+  Protocol protocol = Protocol::Lsi;
+  DirectoryKind directory = DirectoryKind::Home;
+  bool followsPaper = false;
+  ThreadPlacement placement = ThreadPlacement::RoundRobin;
+  vm::TraceSettings trace;
+  bool gathersStatistics = false;
+};
+
+// In the order of Protocol.
+inline constexpr std::string_view kProtocolNames[] = {"lsi", "lsu", "esi", "esu"};
+
+// Makes this process a node, and sets vm::cluster. Call it before the runtime starts, while there is no other thread.
+// Throws a ClusterError. The job ends when the master calls vm::exitProcess.
+extern "C" void ferryJoinCluster(const Settings& settings);
+
+}  // namespace ferry::dsm

@@ -1,0 +1,73 @@
+#include "vm/runtime/class_building.h"
+
+#include "vm/runtime/class_layout.h"
+#include "vm/runtime/class_loading.h"
+#include "vm/runtime/extension.h"
+#include "vm/runtime/runtime.h"
+#include "vm/support/events.h"
+#include "vm/support/jdk_image.h"
+
+namespace ferry::vm {
+namespace {
+
+constexpr std::string_view kPrimitiveDescriptors = "ZBCSIJFDV";
+
+std::array<Class*, kPrimitiveDescriptors.size()> primitiveClasses;
+
+Class*& primitiveEntry(BasicType type) { return primitiveClasses[kPrimitiveDescriptors.find(static_cast<char>(type))]; }
+
+bool hasFinalizer(Class& type) {
+  Method* finalizer = type.findDeclaredMethod("finalize", "()V");
+  if (finalizer == nullptr || finalizer->is(kStatic)) return type.super != nullptr && type.super->hasFinalizer;
+  return finalizer->code().bytecode.size() != 1;  // One that only returns is not worth running.
+}
+
+}  // namespace
+
+std::optional<std::vector<uint8_t>> readBootClass(std::string_view name) {
+  const auto& findFerryClass = runtime().options.findFerryClass;
+  if (name.starts_with("ferry/") && findFerryClass) return findFerryClass(name);
+  std::optional<JdkImage::Entry> entry = runtime().image->find(name);
+  return entry ? std::optional(std::move(entry->bytes)) : std::nullopt;
+}
+
+std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds) {
+  type.flags = type.file->flags;
+  type.resolved = std::make_unique<std::atomic<void*>[]>(type.pool().size());
+  type.resolved[type.file->thisClass] = &type;
+  type.methods.reserve(type.file->methods.size());
+  for (const MethodInfo& info : type.file->methods) {
+    uint32_t id = methodIds.empty() ? 0 : methodIds[type.methods.size()];
+    type.methods.push_back(&type.loader->newMethod(type, info, MethodKind::Ordinary, id));
+  }
+  type.hasFinalizer = hasFinalizer(type);
+  std::vector<Method*> overridden = layOutClass(type);
+  if (type.loader->isBoot()) runtime().nativeLinker->classDefined(type);
+  return overridden;
+}
+
+void buildArrayClass(Class& type, Class& component) {
+  type.flags = (component.flags & kPublic) | kFinal | kAbstract;
+  type.component = &component;
+  type.state = ClassState::Initialized;
+  layOutClass(type);
+}
+
+void buildPrimitiveClass(Class& type, BasicType basicType) {
+  type.flags = kPublic | kFinal | kAbstract;
+  type.basicType = basicType;
+  type.state = ClassState::Initialized;
+  layOutClass(type);
+  primitiveEntry(basicType) = &type;
+}
+
+Class& primitiveClass(BasicType type) { return *primitiveEntry(type); }
+
+void announceClass(Thread& thread, Class& type) {
+  for (Extension* extension : extensions) extension->classDefined(thread, type);
+  if (!tracing(Topic::Class)) return;
+  std::string loaderName = type.loader->isBoot() ? "boot" : classOf(type.loader->object()).javaName();
+  emit(Topic::Class, "loaded", type.name, {{"loader", loaderName}});
+}
+
+}  // namespace ferry::vm

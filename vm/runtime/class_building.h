@@ -1,0 +1,22 @@
+// The steps that defining a class and importing one have in common.
+#pragma once
+
+#include <optional>
+
+#include "vm/runtime/loader.h"
+
+namespace ferry::vm {
+
+// From the JDK's image, or from ferry.jar.
+std::optional<std::vector<uint8_t>> readBootClass(std::string_view name);
+
+// Each takes a class whose supertypes are in place, and gives it its members and its hub.
+// This one needs its file too. Without `methodIds`, its methods get new ones. Returns those that they override.
+std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds = {});
+void buildArrayClass(Class& type, Class& component);
+void buildPrimitiveClass(Class& type, BasicType basicType);
+
+// Tells the extensions and the trace.
+void announceClass(Thread& thread, Class& type);
+
+}  // namespace ferry::vm

@@ -1,0 +1,60 @@
+// The seam to the other nodes of a cluster. Without one, `cluster` is null, and none of this is on a fast path.
+//
+// Node 0 is the master. It alone defines classes, interns strings, links call sites and faces the outside world, so
+// each of those has one answer. A worker has no library of its own to boot: it asks the master, by remote_call.h.
+#pragma once
+
+#include "vm/runtime/thread.h"
+
+namespace ferry::vm {
+
+class Parcel;
+
+// A member of a monitor's wait set.
+struct MonitorWaiter {
+  uint16_t node;
+  uint32_t threadId;
+  Thread* thread = nullptr;  // Forgotten once the wait set has left the thread's node.
+};
+
+class Cluster {
+ public:
+  explicit Cluster(uint16_t node) : node(node) {}
+
+  // Runs a procedure on the master, on a thread that stands in for this one. It may leave an exception pending.
+  virtual Parcel call(Thread& thread, uint32_t procedure, const Parcel& arguments) = 0;
+  // Does not wait. The procedure must neither throw, nor wait for another node.
+  virtual void tell(Thread& thread, uint32_t procedure, const Parcel& arguments) = 0;
+
+  // The thread has just taken the local monitor, and found its token away.
+  virtual void acquireToken(Thread& thread, Handle object) = 0;
+  // The thread is about to give up a monitor whose token is wanted or watched. Never collects.
+  virtual void leaveMonitor(Object* object, bool hasLocalEntrant) = 0;
+  virtual void notify(MonitorWaiter waiter) = 0;
+
+  // Chooses the thread's node, and starts it there. False if the caller is to start it, as it would on its own.
+  virtual Result<bool> placeThread(Thread& thread, Handle javaThread, size_t stackBytes) = 0;
+  // For a Thread that is shared.
+  virtual void unpark(Handle javaThread) = 0;
+  virtual void interrupt(Handle javaThread) = 0;
+
+  // Returns after a collection of all nodes' heaps.
+  virtual void collect(Thread& thread) = 0;
+
+  // Raw memory is the master's. Only a worker calls these.
+  virtual void readRaw(Thread& thread, Address address, void* to, size_t bytes) = 0;
+  virtual void writeRaw(Address address, const void* from, size_t bytes) = 0;
+
+  const uint16_t node;
+
+ protected:
+  ~Cluster() = default;
+};
+
+// Set before the runtime starts.
+inline constinit Cluster* cluster = nullptr;
+
+inline uint16_t thisNode() { return cluster != nullptr ? cluster->node : 0; }
+inline bool isWorker() { return thisNode() != 0; }
+
+}  // namespace ferry::vm
