@@ -10,6 +10,7 @@ import argparse
 import difflib
 import functools
 import hashlib
+import itertools
 import json
 import os
 import random
@@ -31,7 +32,12 @@ ROOT = Path(__file__).resolve().parent.parent
 SUPPORT = ROOT / "tests/java/support"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry/tests"
 
-MODES = ["off", "background", "blocking", "force", "gc-stress", "guard"]
+LOCAL_MODES = ["off", "background", "blocking", "force", "gc-stress", "guard"]
+MODES = [*LOCAL_MODES, "cluster"]
+MODES_OF_AREA = {"cluster": ["cluster"], "threads": MODES}
+PROTOCOLS = ["lsi", "lsu", "esi", "esu"]
+NODE_COUNTS = [2, 3, 4]
+TIERS = ["interpreted", "compiled"]
 PLANS = ["semispace", "generational", "dual-semispace"]
 ORACLE_OPTIONS = [
     "-XX:+UnlockDiagnosticVMOptions",
@@ -61,7 +67,7 @@ class Test:
     exit: int = 0
     stdin: str = ""
     stderr: list[str] = field(default_factory=list)  # Regular expressions that Ferry's stderr must match.
-    modes: list[str] = field(default_factory=lambda: MODES)
+    modes: list[str] = field(default_factory=lambda: LOCAL_MODES)
     stress_every: int = 500
     expect_jit: list[str] = field(default_factory=list)
     allow_jit: list[str] = field(default_factory=list)
@@ -86,6 +92,14 @@ class Run:
     test: Test
     mode: str
     plan: str
+    # Only in the cluster mode:
+    protocol: str = ""
+    nodes: int = 1
+    tier: str = ""
+
+    def label(self) -> str:
+        cluster = [self.protocol, f"{self.nodes} nodes", self.tier] if self.mode == "cluster" else []
+        return f"{self.test.name} [{', '.join([self.mode, self.plan, *cluster])}]"
 
 
 def read_java_test(source: Path) -> Test:
@@ -95,6 +109,7 @@ def read_java_test(source: Path) -> Test:
         arguments=["-cp", "{classes}", source.stem],
         compile=str(source.parent.relative_to(ROOT)),
         main=source.stem,
+        modes=MODES_OF_AREA.get(source.parent.name, LOCAL_MODES),
     )
     for key, value in DIRECTIVE.findall(source.read_text(encoding="utf-8")):
         attribute = key.replace("-", "_")
@@ -183,14 +198,18 @@ def build_cached(name: str, sources: list[Path], command: Callable[[Path], list[
     return target
 
 
+def support_of(area: Path) -> list[Path]:
+    return sorted(SUPPORT.glob("*.java")) + sorted(area.glob("support/*.java"))
+
+
 @functools.cache
 def compile_folder(folder: str) -> Path:
     """Compiles a folder, given from the repository's root, in one javac run."""
     path = ROOT / folder
     sources = sorted(path.glob("*.java"))
     if path.parent == SUPPORT.parent:
-        sources += sorted(SUPPORT.glob("*.java"))
-    if path.parent == ROOT / "samples":
+        sources += support_of(path)
+    if any("import ferry." in source.read_text(encoding="utf-8") for source in sources):
         sources += sorted(ROOT.glob("stdlib/java/ferry/*.java"))
     javac = [str(jdk() / "bin/javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *JAVAC_OPTIONS]
     if path.name in AREAS_WITHOUT_INDY_CONCAT:
@@ -269,7 +288,7 @@ def oracle(test: Test) -> Outcome:
         return Outcome(test.exit, test.stdout, "", {})
     inputs = [path for pattern in test.inputs for path in sorted(ROOT.glob(pattern))]
     if test.source.suffix == ".java":
-        inputs += sorted(test.source.parent.glob(test.source.stem + ".*")) + sorted(SUPPORT.glob("*.java"))
+        inputs += sorted(test.source.parent.glob(test.source.stem + ".*")) + support_of(test.source.parent)
     else:
         inputs += sorted(path for path in test.source.parent.rglob("*") if path.is_file())
         inputs += sorted((ROOT / test.compile).glob("*.java")) if test.compile else []
@@ -294,6 +313,10 @@ def oracle(test: Test) -> Outcome:
 
 
 def mode_options(run: Run, seed: int) -> list[str]:
+    """The words between `vm` and the program."""
+    if run.mode == "cluster":
+        tier = ["--jit=off"] if run.tier == "interpreted" else [f"--jit-force={run.test.main}*", "--trace=jit"]
+        return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *tier]
     by_mode: dict[str, list[str]] = {
         "off": ["--jit=off"],
         "background": [],
@@ -302,7 +325,7 @@ def mode_options(run: Run, seed: int) -> list[str]:
         "gc-stress": [f"--gc-stress={run.test.stress_every}", "--jit=blocking"],
         "guard": [f"--guard-stress={seed}", "--jit=blocking"],
     }
-    return [f"--gc={run.plan}", *by_mode[run.mode]]
+    return ["run", f"--gc={run.plan}", *by_mode[run.mode]]
 
 
 def compare(test: Test, expected: Outcome, actual: Outcome) -> list[str]:
@@ -337,25 +360,32 @@ def check_ran_compiled(test: Test, stderr: str) -> list[str]:
     return problems
 
 
-def check_counters(test: Test, stats_file: Path) -> list[str]:
+def check_counters(run: Run, stats_file: Path, stderr: str) -> list[str]:
     try:
-        counters = json.loads(stats_file.read_text()).get("jit", {})
+        stats = json.loads(stats_file.read_text())
     except ValueError as error:
         return [f"--stats-file holds no JSON: {error}"]
-    return [f"jit.{JIT_COUNTERS[event]} is 0" for event in test.expect_jit if not counters.get(JIT_COUNTERS[event])]
+    if run.mode != "cluster":
+        names = [JIT_COUNTERS[event] for event in run.test.expect_jit]
+        return [f"jit.{name} is 0" for name in names if not stats.get("jit", {}).get(name)]
+    if not any(stats.get("dsm", {}).get("threads_per_node", [])[1:]):
+        return ["no thread ran on a worker"]
+    if run.tier == "compiled" and not re.search(rf"node=[1-9]\d* compiled .*method={run.test.main}", stderr):
+        return ["no worker compiled a method of the test"]
+    return []
 
 
 def run_on_vm(vm: Path, run: Run, expected: Outcome, seed: int) -> list[str]:
     """What is wrong with one run; empty if it passed."""
     test = run.test
-    launcher = [str(vm), "run", *mode_options(run, seed)]
+    launcher = [str(vm), *mode_options(run, seed)]
     arguments = program_arguments(test, for_java=False)
-    counted = run.mode == "blocking" and bool(test.expect_jit)
+    counted = run.mode == "cluster" or (run.mode == "blocking" and bool(test.expect_jit))
     with tempfile.NamedTemporaryFile(suffix=".json") as stats:
         actual = execute(test, launcher + ([f"--stats-file={stats.name}"] if counted else []) + arguments)
         problems = compare(test, expected, actual)
         if counted and not problems:
-            problems = check_counters(test, Path(stats.name))
+            problems = check_counters(run, Path(stats.name), actual.stderr)
     if run.mode == "force" and not problems:
         problems = check_ran_compiled(test, actual.stderr)
     if not problems:
@@ -364,9 +394,25 @@ def run_on_vm(vm: Path, run: Run, expected: Outcome, seed: int) -> list[str]:
     return [line[:240] for line in problems + tail(actual.stderr)] + preparation + [shlex.join(launcher + arguments)]
 
 
-def choose_runs(test: Test, options: argparse.Namespace) -> list[Run]:
+def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
+    """The plan is always a seeded choice. So is each other setting, unless it is given or all are wanted."""
+    plans = [plan for plan in options.gc or PLANS if plan != "dual-semispace"]  # A cluster has no FPGA.
+    if "cluster" not in test.modes or "cluster" not in (options.mode or MODES) or not plans:
+        return []
+    generator = random.Random(f"{options.seed} {test.name} cluster")
+
+    def settings(given: list[Any] | None, known: list[Any]) -> list[Any]:
+        chosen = generator.choice(known)
+        return given or (known if options.full else [chosen])
+
+    axes = settings(options.protocol, PROTOCOLS), settings(options.nodes, NODE_COUNTS), settings(options.tier, TIERS)
+    return [Run(test, "cluster", generator.choice(plans), *row) for row in itertools.product(*axes)]
+
+
+def choose_local_runs(test: Test, options: argparse.Namespace) -> list[Run]:
     """All combinations, or a choice that depends only on the seed and the test's name."""
-    modes = [mode for mode in options.mode or MODES if mode in test.modes and (test.main or mode != "force")]
+    wanted = [mode for mode in options.mode or MODES if mode != "cluster"]
+    modes = [mode for mode in wanted if mode in test.modes and (test.main or mode != "force")]
     plans = options.gc or PLANS
     if options.full:
         return [Run(test, mode, plan) for mode in modes for plan in plans]
@@ -386,13 +432,11 @@ def run_test(test: Test, options: argparse.Namespace) -> list[bool]:
         return not problems
 
     try:
-        expected = oracle(test)
         if options.vm is None:
+            oracle(test)
             return [report(test.name, [])]
-        return [
-            report(f"{test.name} [{run.mode}, {run.plan}]", run_on_vm(options.vm, run, expected, options.seed))
-            for run in choose_runs(test, options)
-        ]
+        runs = choose_local_runs(test, options) + choose_cluster_runs(test, options)
+        return [report(run.label(), run_on_vm(options.vm, run, oracle(test), options.seed)) for run in runs]
     except TestError as error:
         return [report(test.name, str(error).splitlines())]
 
@@ -408,18 +452,21 @@ def parse_options() -> argparse.Namespace:
     action.add_argument("--vm", type=lambda text: Path(text).resolve(), help="the vm executable to test")
     action.add_argument("--oracle-only", action="store_true", help="only compile, and run on stock java")
     action.add_argument("--list", action="store_true", help="print the names of the tests")
-    parser.add_argument("--full", action="store_true", help="every mode under every plan")
+    parser.add_argument("--full", action="store_true", help="every mode under every plan, and every kind of cluster")
     parser.add_argument("--seed", type=int, default=1, help="picks the combinations and seeds the test guard")
     parser.add_argument("--mode", type=modes_of, action="extend", help=f"{','.join(MODES)}; repeatable")
     parser.add_argument("--gc", choices=PLANS, action="append", help="only this plan; repeatable")
+    parser.add_argument("--protocol", choices=PROTOCOLS, action="append", help="of the cluster mode; repeatable")
+    parser.add_argument("--nodes", type=int, action="append", metavar="N", help="of the cluster mode; repeatable")
+    parser.add_argument("--tier", choices=TIERS, action="append", help="of the cluster mode; repeatable")
     parser.add_argument("--timeout", type=int, help="seconds for each run, in place of the tests' own")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("-v", "--verbose", action="store_true", help="name the runs that pass, too")
     parser.add_argument("names", nargs="*", metavar="NAME", help="a test, an area, or a path")
     options = parser.parse_intermixed_args()
-    # In `--mode off blocking`, the second word arrives as a name.
-    options.mode = (options.mode or []) + [name for name in options.names if name in MODES]
-    options.names = [name for name in options.names if name not in MODES]
+    # In `--mode off blocking`, the second word arrives as a name. `cluster` there is the area.
+    options.mode = (options.mode or []) + [name for name in options.names if name in LOCAL_MODES]
+    options.names = [name for name in options.names if name not in LOCAL_MODES]
     if options.vm and not os.access(options.vm, os.X_OK):
         parser.error(f"{options.vm} is not an executable; tools/vm builds it")
     return options

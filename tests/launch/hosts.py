@@ -12,7 +12,9 @@ from harness import JDK, NODE, eventually
 
 
 def run(*words):
-    return subprocess.run([str(word) for word in words], check=True, capture_output=True, text=True).stdout
+    result = subprocess.run(list(map(str, words)), stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, f"{result.args} ended with {result.returncode}\n{result.stderr}"
+    return result.stdout
 
 
 class Namespace:

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import tempfile
 from pathlib import Path
 
-from harness import DEADLINE, NODE, JobTest
-from hosts import Network
+from harness import BUILD, DEADLINE, JDK, NODE, JobTest
+from hosts import Network, run
 
 BUILD_ID_NOTE = b"\3\0\0\0GNU\0"
 
@@ -49,6 +50,15 @@ class Hosts(JobTest):
         members = self.run_well(hosts=["1 slots=12", "0 slots=2", "2", "3", "4"])
         expected = ["host0"] * 2 + ["host1"] * 12 + ["host2", "host3", "host4"]
         self.assertEqual([member.host for member in members], expected)
+
+    def test_vm_runs_a_program_that_only_host_0_has(self):
+        shutil.copy(Path(__file__).parents[2] / "samples/cluster/WhereAmI.java", self.network.files_of(0))
+        hosts = self.write("hosts", "\n".join(self.network.address_of(number) for number in range(5)))
+        # Compiled sources are cached where the others cannot see them either.
+        vm = ["env", f"XDG_CACHE_HOME={self.network.local}", BUILD / "bin/vm", "cluster", f"--jdk={JDK}"]
+        options = [f"--hosts={hosts}", f"--ssh={self.network.ssh}"]
+        output = run(*self.network.hosts[0].enter, *vm, *options, self.network.local / "WhereAmI.java")
+        self.assertEqual([int(line.split()[-1]) for line in output.splitlines()], [5, 1, 2, 3, 4, 0, 4, 0, 4])
 
     def test_arguments_reach_the_workers_unchanged(self):
         self.run_well("greet", "it's", "$HOME `id` ; *", "", 'a "b"\\', "two\nlines", "größe", hosts=["1"])

@@ -1,0 +1,79 @@
+"""The protocols and directories, as counts of what crosses the wire."""
+
+import re
+from xml.etree import ElementTree
+
+from cluster_harness import PROTOCOLS, SCENES, ClusterTest
+from harness import ROOT, VM
+
+# As stock java prints them.
+ANSWERS = {
+    "ProducerConsumers": "PMC: 8 consumers, 100 rounds, total 2706800\n",
+    "Jacobi": "JCB: 240x240, 25 iterations, heat 1243880.1227850914\n",
+    "MatrixProduct": "MM: 20x20, checksum 129573806\n",
+}
+
+
+class Paper(ClusterTest):
+    def compare(self, program, nodes, key):
+        """The figure under lsi, lsu, esi and esu."""
+        figures = []
+        for protocol in PROTOCOLS:
+            source = ROOT / f"samples/disk/{program}.java"
+            result, stats = self.counted(nodes, "--paper", "--jit=off", f"--protocol={protocol}", source)
+            self.assertEqual((result.stdout, stats["dsm"]["protocol"]), (ANSWERS[program], protocol))
+            figures.append(stats["dsm"][key])
+        return figures
+
+    def test_on_pmc_update_sends_fewer_messages_than_invalidate(self):
+        for nodes in (2, 3, 4):
+            with self.subTest(nodes=nodes):
+                lsi, lsu, esi, esu = self.compare("ProducerConsumers", nodes, "messages")
+                self.assertLess(lsu, lsi)
+                self.assertLess(esu, esi)
+
+    def test_on_jcb_update_sends_more_bytes_than_invalidate(self):
+        for nodes in (2, 3, 4):
+            with self.subTest(nodes=nodes):
+                lsi, lsu, esi, esu = self.compare("Jacobi", nodes, "bytes")
+                self.assertGreater(lsu, lsi)
+                self.assertGreater(esu, esi)
+
+    def test_on_mm_every_element_is_a_shared_object(self):
+        for shared in self.compare("MatrixProduct", 3, "shared_objects"):
+            self.assertGreater(shared, 2 * 20 * 20)
+
+    def test_the_programs_give_the_same_answers_without_paper(self):
+        for program, answer in ANSWERS.items():
+            self.assertEqual(self.cluster(4, ROOT / f"samples/disk/{program}.java").stdout, answer)
+
+    def test_one_command_makes_a_table_and_a_picture(self):
+        result = self.vm("--vm", VM, "--nodes=2", "--runs=1", "PMC", executable=ROOT / "tools/compare-protocols")
+        self.assertEqual(len(re.findall(r"^\| +PMC \| +2( \| +[\d,]+){4} \|$", result.stdout, re.MULTILINE)), 4)
+        self.assertRegex(result.stdout, r"PMC \| +2( \| +[\d,]+ of [\d,]+){3}")
+        picture = ElementTree.parse(self.folder / "protocols.svg").getroot()
+        self.assertIn("PMC: Messages", picture.itertext())
+
+
+class Wire(ClusterTest):
+    ROUNDS = 200
+
+    def ledger(self, *options):
+        return self.traffic(3, "--jit=off", *options, SCENES, "ledger", str(self.ROUNDS))
+
+    def test_the_four_protocols_differ(self):
+        lsi, lsu, esi, esu = (self.ledger(f"--protocol={protocol}") for protocol in PROTOCOLS)
+        for lazy, eager in ((lsi, esi), (lsu, esu)):
+            self.assertGreater(eager["messages"], lazy["messages"] + self.ROUNDS)
+        for invalidate, update in ((lsi, lsu), (esi, esu)):
+            self.assertLess(update["read_faults"], invalidate["read_faults"] - self.ROUNDS)
+        self.assertGreater(esu["bytes"], esi["bytes"])
+
+    def test_a_master_directory_costs_more_messages_than_homes(self):
+        self.assertGreater(self.ledger("--directory=master")["messages"], self.ledger("--directory=home")["messages"])
+
+    def test_objects_and_locks_that_stay_on_their_node_cost_nothing(self):
+        few, many = (self.traffic(2, "--jit=off", SCENES, "unshared", count) for count in ("1", "50000"))
+        for key in ("messages", "shared_objects", "shared_locks"):
+            self.assertLess(many[key], few[key] + 500, key)
+        self.assertLess(many["metadata_bytes"], few["metadata_bytes"] + 50000)
