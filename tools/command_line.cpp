@@ -308,8 +308,8 @@ void settleCluster(const CLI::App& app, ClusterCommand& command) {
   }
   if (options.guardStressSeed)
     failUsage("--guard-stress takes the place of the cluster's own guard; use it with `vm run`");
-  if (!command.run.hardware.platform.empty())
-    failUsage("an FPGA cannot be attached to the nodes of a cluster; use `vm run`");
+  if (!command.run.hardware.mappings.empty() || !command.run.hardware.preferences.empty())
+    failUsage("--map and --prefer are not supported in a cluster; use `vm run`");
   if (options.census) options.jitMode = vm::JitMode::Off;
   command.cluster.trace = command.run.trace;
   command.cluster.gathersStatistics = command.run.stats.printSummary || !command.run.stats.file.empty();

@@ -39,9 +39,13 @@ stdlib::Program prepare(RunCommand& command) {
   return program;
 }
 
+void attachFpga(RunCommand& command) {
+  if (!command.hardware.platform.empty()) hwbridge::attach(command.hardware, command.options);
+}
+
 int execute(RunCommand& command) {
   stdlib::Program program = prepare(command);
-  if (!command.hardware.platform.empty()) hwbridge::attach(command.hardware, command.options);
+  attachFpga(command);
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
   if (auto error = vm::startStats(command.stats)) failToStart("{}", *error);
   stdlib::launch(command.options, program);
@@ -55,8 +59,9 @@ int execute(ClusterCommand& command) {
   void* join = library != nullptr ? dlsym(library, "ferryJoinCluster") : nullptr;
   if (join == nullptr) failToStart("cannot load the cluster's library: {}", dlerror());
   reinterpret_cast<decltype(&dsm::ferryJoinCluster)>(join)(command.cluster);
-  if (vm::isWorker()) stdlib::launch(command.run.options, {});
-  return execute(command.run);
+  if (!vm::isWorker()) return execute(command.run);
+  attachFpga(command.run);
+  stdlib::launch(command.run.options, {});
 }
 
 int execute(CalibrateCommand& command) {

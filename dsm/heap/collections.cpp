@@ -81,7 +81,7 @@ void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
     Event event(*this, Event::Attendant::Caller);
     wantsThreadsStopped_ = false;
     worldStop_ = &stop;
-    marker_.emplace(self_, node_, objects_);
+    marker_.emplace(node_, objects_);
     event->threadsStopped();
   }
   attend(thread);

@@ -4,6 +4,13 @@
 #include "vm/runtime/known.h"
 
 namespace ferry::dsm {
+namespace {
+
+bool clearsWhenUnreachable(const Object* object) {
+  return object->layout().strength == gc::Strength::Weak || object->layout().strength == gc::Strength::Phantom;
+}
+
+}  // namespace
 
 Marker::Region::reference Marker::bitOf(Object* object) {
   return regions_[addressOf(object) / kRegionBytes][addressOf(object) % kRegionBytes / gc::kObjectAlignment];
@@ -19,26 +26,30 @@ void Marker::reach(Object* object) {
   unscanned_.push_back(object);
 }
 
-// A referent that stays unmarked loses its id, and the local collection that follows then clears the reference. Only
-// the exporter knows that an unmarked object is dead everywhere, and only an owner may change a Reference. A finalizer
-// would revive an object whose contents are gone, so a shared one is never finalized.
-bool Marker::holdsReferentWeakly(Object* reference) const {
-  gc::Strength strength = reference->layout().strength;
+// A referent that no node marks loses its id, and the local collection that follows then clears the reference. A
+// finalizer would revive an object whose contents are gone, so a shared object is never finalized.
+void Marker::scanReferent(Object* reference) {
   Object* referent = *reference->at<Object*>(vm::known::referenceReferent);
-  if (referent == nullptr || strength == gc::Strength::Soft || strength == gc::Strength::Final) return false;
-  if (!gc::isShared(referent)) return true;
+  if (referent == nullptr) return;
   const Record* record = gc::isShared(reference) ? node_.recordOf(idOf(reference)) : nullptr;
-  return idOf(referent).exporter() == self_ && (record == nullptr || record->isOwned());
+  bool mayBeCleared = clearsWhenUnreachable(reference) && (record == nullptr || record->isOwned());
+  if (!mayBeCleared) return reach(referent);
+  if (gc::isShared(referent) && !isMarked(referent)) weaklyHeld_.push_back(idOf(referent));
 }
 
 void Marker::scan(Object* object) {
-  bool isReference = object->layout().strength != gc::Strength::Strong;
-  size_t referent = isReference ? size_t{vm::known::referenceReferent} : 0;
   if (!gc::isShared(object)) {
     gc::forEachReference(object, [&](Object* target) { reach(target); });
-    if (isReference && !holdsReferentWeakly(object)) reach(*object->at<Object*>(referent));
-    return;
+  } else {
+    // Only the owner may clear a Reference, so every other node fetches it anew.
+    if (clearsWhenUnreachable(object)) node_.discardCopy(idOf(object));
+    scanUnits(object);
   }
+  if (object->layout().strength != gc::Strength::Strong) scanReferent(object);
+}
+
+void Marker::scanUnits(Object* object) {
+  size_t referent = object->layout().strength != gc::Strength::Strong ? size_t{vm::known::referenceReferent} : 0;
   for (size_t chunk = 0, chunks = objects_.unitCount(object); chunk < chunks; chunk++) {
     UnitId id = reached_.emplace_back(idOf(object).chunk(chunk));
     if (object->layout().shape == gc::Shape::PrimitiveArray) continue;
@@ -47,7 +58,7 @@ void Marker::scan(Object* object) {
       Object*& slot = *object->at<Object*>(offset);
       // What an outdated copy refers to may be about to go.
       if (!hasContents) slot = nullptr;
-      if (offset != referent || !holdsReferentWeakly(object)) reach(slot);
+      if (offset != referent) reach(slot);
     }
   }
 }

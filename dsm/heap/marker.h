@@ -11,13 +11,14 @@ namespace ferry::dsm {
 
 class Marker final : public gc::RootVisitor {
  public:
-  Marker(NodeId self, const Node& node, const SharedObjects& objects) : self_(self), node_(node), objects_(objects) {}
+  Marker(Node& node, const SharedObjects& objects) : node_(node), objects_(objects) {}
 
   void visit(Object** slot) override { reach(*slot); }
   void reach(Object* object);
   // Traces all that has been reached, and returns the units of the shared objects among it.
   std::vector<UnitId> drain();
 
+  std::vector<UnitId> takeWeaklyHeld() { return std::exchange(weaklyHeld_, {}); }
   bool isMarked(Object* object);
 
  private:
@@ -25,15 +26,16 @@ class Marker final : public gc::RootVisitor {
   using Region = std::bitset<kRegionBytes / gc::kObjectAlignment>;
 
   Region::reference bitOf(Object* object);
-  bool holdsReferentWeakly(Object* reference) const;
+  void scanReferent(Object* reference);
   void scan(Object* object);
+  void scanUnits(Object* object);
 
-  const NodeId self_;
-  const Node& node_;
+  Node& node_;
   const SharedObjects& objects_;
   std::unordered_map<Address, Region> regions_;
   std::vector<Object*> unscanned_;
   std::vector<UnitId> reached_;
+  std::vector<UnitId> weaklyHeld_;
 };
 
 }  // namespace ferry::dsm

@@ -97,6 +97,7 @@ class SharedHeap final : public vm::Guard, private Host {
   void stopThreads() override;
   std::vector<UnitId> traceRoots() override;
   std::vector<UnitId> traceFrom(std::span<const UnitId> units) override;
+  std::vector<UnitId> takeWeaklyHeld() override { return marker_->takeWeaklyHeld(); }
   void sweep() override;
   void resumeThreads() override { isCollecting_ = false; }
 

@@ -48,7 +48,18 @@ void Collection::enter(Phase phase) {
   }
 }
 
-void Collection::on(NodeId from, const Marks& marks) { mark(from, marks.units, {}); }
+void Collection::on(NodeId from, const Marks& marks) {
+  Marks known;
+  for (UnitId unit : marks.watched) {
+    if (marked_.contains(unit.bits)) {
+      known.units.push_back(unit);
+    } else {
+      watchers_.emplace(unit, from);
+    }
+  }
+  if (!known.units.empty()) context_.send(from, std::move(known));
+  mark(from, marks.units, {});
+}
 
 // Marks go to a unit's directory, and from there to the nodes that must keep it.
 void Collection::mark(NodeId from, const std::vector<UnitId>& told, const std::vector<UnitId>& reached) {
@@ -61,6 +72,8 @@ void Collection::mark(NodeId from, const std::vector<UnitId>& told, const std::v
       if (const Record* record = context_.records.find(unit)) {
         keepers.insert(keepers.end(), {record->lastOwner, record->lastLocker});
       }
+      for (auto [watcher, end] = watchers_.equal_range(unit); watcher != end; ++watcher)
+        keepers.push_back(watcher->second);
     }
     for (NodeId keeper : keepers) {
       if (keeper == context_.self || keeper == informant) continue;
@@ -72,6 +85,7 @@ void Collection::mark(NodeId from, const std::vector<UnitId>& told, const std::v
   for (UnitId unit : told) markOne(unit, from);
   for (UnitId unit : reached) markOne(unit, context_.self);
   for (UnitId unit : context_.host.traceFrom(told)) markOne(unit, context_.self);
+  for (UnitId unit : context_.host.takeWeaklyHeld()) batches[context_.config.directoryOf(unit)].watched.push_back(unit);
   for (auto& [keeper, batch] : batches) context_.send(keeper, std::move(batch));
 }
 
@@ -80,6 +94,7 @@ void Collection::sweep() {
   context_.records.eraseIf([&](const Record& record) { return isDead(record.unit); });
   threads_.forget(isDead);
   marked_ = std::unordered_set<uint64_t>();
+  watchers_.clear();
   context_.host.sweep();
 }
 

@@ -12,6 +12,7 @@
 // A node traces through its own valid copies too, since a thread may yet load any reference that they hold.
 #pragma once
 
+#include <map>
 #include <unordered_set>
 
 #include "dsm/protocol/faults.h"
@@ -59,6 +60,7 @@ class Collection {
   bool isStopping_ = false;
   bool owesReply_ = false;
   std::unordered_set<uint64_t> marked_;
+  std::multimap<UnitId, NodeId> watchers_;  // At the directory.
 };
 
 }  // namespace ferry::dsm

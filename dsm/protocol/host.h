@@ -62,6 +62,8 @@ class Host {
   // return every unit of each shared object that they newly reach. Being exported or owned makes nothing a root here.
   virtual std::vector<UnitId> traceRoots() = 0;
   virtual std::vector<UnitId> traceFrom(std::span<const UnitId> units) = 0;
+  // The objects that those two have newly found to be held weakly, and have not reached.
+  virtual std::vector<UnitId> takeWeaklyHeld() { return {}; }
   // The shared objects that were not reached are this node's to free. The Node has forgotten them.
   virtual void sweep() = 0;
   virtual void resumeThreads() = 0;

@@ -109,6 +109,8 @@ struct ProbeReply {
 };
 struct Marks {
   std::vector<UnitId> units;
+  std::vector<UnitId> watched =
+      {};  // For their directory: the sender holds them weakly, and wants any mark that they get.
 };
 
 using Body = std::variant<Request, Forward, ReadReply, Grant, UnlockRecord, Invalidate, InvalidateAck, TokenRequest,

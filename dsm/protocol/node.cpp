@@ -148,6 +148,13 @@ void Node::forget(const std::function<bool(UnitId)>& wasFreed) {
   });
 }
 
+void Node::discardCopy(UnitId unit) {
+  Record* record = context_.records.find(unit);
+  if (record != nullptr && !record->isOwned() && !faults_.isInDemand(unit) && !replicas_.isPinned(unit)) {
+    replicas_.invalidate(*record);
+  }
+}
+
 void Node::collect() { sendAndSettle(kMaster, CollectRequest{}); }
 
 void Node::threadsStopped() {

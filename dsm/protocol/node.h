@@ -63,6 +63,8 @@ class Node {
   bool hasContents(UnitId unit) const;
   // After a local collection, for the replicas that it freed.
   void forget(const std::function<bool(UnitId)>& wasFreed);
+  // While marking: gives up a copy that no thread is about to use, so that what it refers to need not be kept.
+  void discardCopy(UnitId unit);
   // Asks for a cluster-wide collection. Host::resumeThreads tells of its end.
   void collect();
   void threadsStopped();

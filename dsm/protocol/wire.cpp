@@ -25,7 +25,7 @@ void codeMembers(T& value, Coder& code) {
   } else if constexpr (OneOf<T, Grant, SignalForward>) {
     auto& [first, second, third] = value;
     code(first), code(second), code(third);
-  } else if constexpr (OneOf<T, ClockEntry, Access, Waiter, TokenForward, Token, ProbeReply>) {
+  } else if constexpr (OneOf<T, ClockEntry, Access, Waiter, TokenForward, Token, ProbeReply, Marks>) {
     auto& [first, second] = value;
     code(first), code(second);
   } else if constexpr (!std::is_empty_v<T>) {

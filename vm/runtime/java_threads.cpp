@@ -179,15 +179,15 @@ void signalLocalThread(Object* javaThread, bool interrupts) {
 Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon) {
   HandleScope scope(thread);
   Handle javaThread = FERRY_TRY(newInstance(thread, *FERRY_TRY(threadClass.get(thread))));
-  // The constructor copies these from the current thread, which is the one being made.
+  // The constructor copies this from the current thread, which is the one being made.
   heap::store<int32_t>(thread, javaThread, threadPriority, kNormalPriority);
-  heap::store<bool>(thread, javaThread, threadDaemon, daemon);
   thread.javaThread = javaThread.get();
   if (name.empty()) {
     FERRY_TRY(call(thread, unnamedConstructor, {javaThread, group, Handle()}));
   } else {
     FERRY_TRY(call(thread, namedConstructor, {javaThread, group, FERRY_TRY(newString(thread, name))}));
   }
+  heap::store<bool>(thread, javaThread, threadDaemon, daemon);
   markAlive(thread);
   countIfNotDaemon(thread, javaThread, 1);
   // System.initPhase1 adds the first thread to its group.

@@ -155,7 +155,9 @@ void enterLocally(Thread& thread, Handle object) {
 }
 
 void awaitToken(Thread& thread, Handle object) {
-  if (tokenOf(object.get()) == Token::Away) cluster->acquireToken(thread, object);
+  if (tokenOf(object.get()) != Token::Away) return;
+  StatusScope status(thread, ThreadStatus::BlockedOnMonitor);
+  cluster->acquireToken(thread, object);
 }
 
 }  // namespace
@@ -220,8 +222,6 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
 Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
-  // Shown before the release, because a notifier changes it.
-  StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
   Monitor& monitor = inflate(object.get());
   monitor.waiters.push_back({thisNode(), thread.id(), thread.isProxy ? nullptr : &thread});
   auto isThisThread = [&](MonitorWaiter waiter) { return waiter.node == thisNode() && waiter.threadId == thread.id(); };
@@ -232,6 +232,8 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   // Only the wait set says whether the thread was notified. A hint may be left over from an earlier wait.
   bool wasNotified = false;
   for (bool givesUp = false; !wasNotified && !givesUp;) {
+    // Shown before the release, because a notifier changes it.
+    StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
     mayBeNotified = false;
     monitor.release();
     while (!mayBeNotified && !(givesUp = isInterrupted(thread) || monotonicNanos() >= deadline)) {

@@ -1,6 +1,5 @@
 package ferry;
 
-import java.util.Objects;
 import java.util.function.ToIntFunction;
 
 /** The nodes that a program runs on. Outside {@code vm cluster} there is one. */
@@ -21,10 +20,10 @@ public final class Cluster {
   /**
    * Starts the thread on that node.
    *
-   * @throws IndexOutOfBoundsException if there is no such node
+   * @throws IllegalArgumentException if there is no such node
    */
   public static void start(Thread thread, int node) {
-    placeNext(Objects.checkIndex(node, size()));
+    placeNext(checked(node));
     try {
       thread.start();
     } finally {
@@ -35,7 +34,7 @@ public final class Cluster {
   /**
    * Lets a function choose the node of each thread that is started from now on; null gives the choice back to {@code
    * --thread-placement}. The function runs on node 0, while the starting thread waits. What it throws, and an {@link
-   * IndexOutOfBoundsException} for a node that does not exist, comes out of {@link Thread#start}.
+   * IllegalArgumentException} for a node that does not exist, comes out of {@link Thread#start}.
    */
   public static void setPlacement(ToIntFunction<Thread> policy) {
     placement = policy;
@@ -44,7 +43,14 @@ public final class Cluster {
   /** The VM calls this. */
   private static int choose(Thread thread) {
     ToIntFunction<Thread> policy = placement;
-    return policy == null ? ANYWHERE : Objects.checkIndex(policy.applyAsInt(thread), size());
+    return policy == null ? ANYWHERE : checked(policy.applyAsInt(thread));
+  }
+
+  private static int checked(int node) {
+    if (node < 0 || node >= size()) {
+      throw new IllegalArgumentException(String.format("there is no node %d among %d", node, size()));
+    }
+    return node;
   }
 
   private static void placeNext(int node) {
