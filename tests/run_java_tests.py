@@ -24,7 +24,7 @@ import threading
 import tomllib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +64,7 @@ class Test:
     compile: str = ""  # The folder, from the repository's root, that {classes} is compiled from.
     main: str = ""  # The class that the force mode compiles.
     options: list[str] = field(default_factory=list)
+    cluster_options: list[str] = field(default_factory=list)  # More options, for both VMs, in the cluster mode.
     exit: int = 0
     stdin: str = ""
     stderr: list[str] = field(default_factory=list)  # Regular expressions that Ferry's stderr must match.
@@ -113,7 +114,7 @@ def read_java_test(source: Path) -> Test:
     )
     for key, value in DIRECTIVE.findall(source.read_text(encoding="utf-8")):
         attribute = key.replace("-", "_")
-        if key in ("options", "modes", "expect-jit", "allow-jit"):
+        if key in ("options", "cluster-options", "modes", "expect-jit", "allow-jit"):
             setattr(test, attribute, shlex.split(value))
         elif key in ("exit", "stress-every", "timeout"):
             setattr(test, attribute, int(value))
@@ -295,7 +296,7 @@ def oracle(test: Test) -> Outcome:
         inputs += [Path(word) for word in test.arguments if word.startswith("/") and Path(word).is_file()]
     # Some of the small tests trip HotSpot's own compiler, which would make their answers depend on timing.
     options = ORACLE_OPTIONS + (["-Xint"] if test.source.suffix == ".java" else [])
-    cached = CACHE / f"answer-{digest([test.name, *options], inputs)}.json"
+    cached = CACHE / f"answer-{digest([test.name, *options, *test.options], inputs)}.json"
     if cached.exists():
         return Outcome(**json.loads(cached.read_text()))
     command = [str(jdk() / "bin/java"), *options, *program_arguments(test, for_java=True)]
@@ -405,6 +406,7 @@ def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
         chosen = generator.choice(known)
         return given or (known if options.full else [chosen])
 
+    test = replace(test, options=test.options + test.cluster_options)
     axes = settings(options.protocol, PROTOCOLS), settings(options.nodes, NODE_COUNTS), settings(options.tier, TIERS)
     return [Run(test, "cluster", generator.choice(plans), *row) for row in itertools.product(*axes)]
 
@@ -436,7 +438,7 @@ def run_test(test: Test, options: argparse.Namespace) -> list[bool]:
             oracle(test)
             return [report(test.name, [])]
         runs = choose_local_runs(test, options) + choose_cluster_runs(test, options)
-        return [report(run.label(), run_on_vm(options.vm, run, oracle(test), options.seed)) for run in runs]
+        return [report(run.label(), run_on_vm(options.vm, run, oracle(run.test), options.seed)) for run in runs]
     except TestError as error:
         return [report(test.name, str(error).splitlines())]
 

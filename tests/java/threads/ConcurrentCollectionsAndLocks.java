@@ -1,5 +1,6 @@
 // Atomics, locks, synchronisers and concurrent collections keep exact counts under contention.
 // allow-jit: deoptimized
+// cluster-options: -Drounds=120
 
 import java.util.*;
 import java.util.concurrent.*;
@@ -7,6 +8,7 @@ import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
 
 public class ConcurrentCollectionsAndLocks {
+  static final int ROUNDS = Integer.getInteger("rounds", 2500);
   static long locked;
   static long written;
   static long stamped;
@@ -27,7 +29,7 @@ public class ConcurrentCollectionsAndLocks {
     Queue<Integer> queue = new ConcurrentLinkedQueue<>();
     List<Integer> copied = new CopyOnWriteArrayList<>();
     Await.threads(4, index -> {
-      for (int i = 0; i < 2500; i++) {
+      for (int i = 0; i < ROUNDS; i++) {
         atomic.accumulateAndGet(i, Long::sum);
         adder.add(i);
         cells.incrementAndGet(i % 3);

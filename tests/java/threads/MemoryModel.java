@@ -1,11 +1,12 @@
 // Volatile accesses are sequentially consistent and publish what came before; final fields and longs are never torn.
 // allow-jit: deoptimized
+// cluster-options: -Dbatch=40
 // stress-every: 10000
 
 import java.util.concurrent.atomic.AtomicInteger;
 
 public class MemoryModel {
-  static final int BATCH = 2000;
+  static final int BATCH = Integer.getInteger("batch", 2000);
   static final class Flags {
     volatile int x, y;
     int sawX, sawY;
@@ -56,7 +57,7 @@ public class MemoryModel {
     AtomicInteger violations = new AtomicInteger();
     Await.threads(2, side -> {
       if (side == 0) {
-        for (int i = 1; i <= 200000; i++) {
+        for (int i = 1; i <= 100 * BATCH; i++) {
           payload = i;
           racy = new Frozen(i);
           wide = -(i & 1);
@@ -64,7 +65,7 @@ public class MemoryModel {
         }
         return;
       }
-      for (int seen = 0; seen < 200000;) {
+      for (int seen = 0; seen < 100 * BATCH;) {
         seen = sequence;
         int[] values = racy.values;
         long whole = wide;

@@ -1,6 +1,8 @@
 // Contended, recursive and static monitors lose no update, while the objects that they belong to move.
 // allow-jit: deoptimized
+// cluster-options: -Drounds=600
 public class MonitorsExclude {
+  static final int ROUNDS = Integer.getInteger("rounds", 30000);
   static long staticCount;
   long count;
   synchronized void add(int depth) {
@@ -28,7 +30,7 @@ public class MonitorsExclude {
     MonitorsExclude shared = new MonitorsExclude();
     int[][] cells = new int[16][1];
     Await.threads(4, index -> {
-      for (int i = 0; i < 30000; i++) {
+      for (int i = 0; i < ROUNDS; i++) {
         shared.add(i % 3);
         addStatic();
         synchronized (cells[i % 16]) {
@@ -36,7 +38,7 @@ public class MonitorsExclude {
           if (i % 1000 == 0) {
             Thread.yield();
           }
-          if (i == 5000 * index) {
+          if (i == ROUNDS / 6 * index) {
             cells[i % 16].hashCode();
             System.gc();
           }

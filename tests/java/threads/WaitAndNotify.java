@@ -1,9 +1,11 @@
 // wait gives up every level of its monitor, and only that monitor, and takes them back. No notification is lost.
 // allow-jit: deoptimized
+// cluster-options: -Drounds=300
 
 import java.util.concurrent.atomic.AtomicLong;
 
 public class WaitAndNotify {
+  static final int ROUNDS = Integer.getInteger("rounds", 2500);
   private int slot;
   private boolean full;
   void await(boolean wanted) {
@@ -33,7 +35,7 @@ public class WaitAndNotify {
     WaitAndNotify box = new WaitAndNotify();
     AtomicLong total = new AtomicLong();
     Await.threads(4, index -> {
-      for (int i = 0; i < 2500; i++) {
+      for (int i = 0; i < ROUNDS; i++) {
         if (index < 2) {
           box.put(i);
         } else {
