@@ -26,7 +26,7 @@ using vm::Thread;
 constexpr std::chrono::microseconds kSpin{100};
 
 vm::Label protocolName{"dsm", "protocol"};
-vm::Counter nodeCount{"dsm", "nodes"};
+vm::Counter joinedNodes{"dsm", "nodes"};
 
 Config configOf(const Settings& settings, NodeId nodes) {
   if (settings.followsPaper) return Config::paper(nodes, settings.protocol);
@@ -42,26 +42,25 @@ double randomOfThisThread() {
 class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener, Receiver {
  public:
   ClusterNode(const Settings& settings, Job& job)
-      : Cluster(job.self()),
+      : Cluster(job.self(), job.members().size()),
         settings_(settings),
         job_(job),
-        nodes_(job.members().size()),
-        waits_(job.mesh(), countCores(job.members()) >= nodes_ ? kSpin : std::chrono::microseconds()),
-        heap_(node, configOf(settings, nodes_), settings.gathersStatistics, waits_, raw_, *this) {
+        waits_(job.mesh(), countCores(job.members()) >= nodes ? kSpin : std::chrono::microseconds()),
+        heap_(node, configOf(settings, nodes), settings.gathersStatistics, waits_, raw_, *this) {
     instance = this;
     vm::cluster = this;
     vm::extensions.push_back(this);
     vm::barriers.guard = &heap_;
     vm::enableSection("dsm");
     protocolName.set(kProtocolNames[static_cast<size_t>(settings.protocol)]);
-    nodeCount.add();
+    joinedNodes.add();
   }
 
  private:
   // --- vm::Cluster ---
 
-  vm::Parcel call(Thread& thread, uint32_t procedure, const vm::Parcel& arguments) override {
-    return calls_.call(thread, procedure, arguments);
+  vm::Parcel call(Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
+    return calls_.call(thread, target, procedure, arguments);
   }
   void tell(Thread& /*thread*/, uint32_t procedure, const vm::Parcel& arguments) override {
     calls_.tell(procedure, arguments);
@@ -90,10 +89,10 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   // --- vm::Extension ---
 
   static int32_t ownNode() { return instance->node; }
-  static int32_t size() { return instance->nodes_; }
+  static int32_t size() { return instance->nodes; }
   // The common pool starts one worker fewer than this, and the caller is the other. So every node gets a thread.
   static int32_t availableProcessors(Thread& /*thread*/, Handle /*runtime*/) {
-    return static_cast<int32_t>(std::max<size_t>(countCores(instance->job_.members()), instance->nodes_));
+    return static_cast<int32_t>(std::max<size_t>(countCores(instance->job_.members()), instance->nodes));
   }
 
   void bindNatives(vm::NativeRegistry& natives) override {
@@ -129,7 +128,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   void threadEnds(Thread& thread) override {
     placer_.threadEnds(thread);
-    calls_.dismissProxy(thread);
+    calls_.dismissProxies(thread);
   }
 
   void collectionEnded() override { heap_.noteHeapSize(); }
@@ -181,13 +180,12 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   const Settings settings_;
   Job& job_;
-  const NodeId nodes_;
   Waits waits_;
   RawMemory raw_{job_.mesh(), waits_};
   SharedHeap heap_;
   Attendant attendant_{heap_};
   RemoteCalls calls_{heap_, waits_, *this};
-  ThreadPlacer placer_{nodes_, settings_.placement, heap_, *this};
+  ThreadPlacer placer_{nodes, settings_.placement, heap_, *this};
   Reporter reporter_{job_, settings_, heap_};
   std::atomic<bool> isServing_ = false;
 };

@@ -1,5 +1,10 @@
 #include "dsm/runtime/remote_calls.h"
 
+#include <fmt/format.h>
+
+#include <set>
+
+#include "dsm/runtime/worker_services.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_threads.h"
@@ -11,7 +16,7 @@ namespace {
 
 vm::Counter remoteCalls{"dsm", "remote_calls"};
 
-thread_local bool hasProxy = false;
+thread_local std::set<NodeId> nodesWithProxy;
 
 vm::Handle takeLast(vm::Parcel& parcel) {
   vm::Handle last = parcel.objects.back();
@@ -43,15 +48,15 @@ void RemoteCalls::send(NodeId to, const Envelope& envelope, vm::Parcel parcel, v
   heap_.post(to, parcel);
 }
 
-vm::Parcel RemoteCalls::call(vm::Thread& thread, uint32_t procedure, const vm::Parcel& arguments) {
+vm::Parcel RemoteCalls::call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
   remoteCalls.add();
-  hasProxy = true;
-  send(kMaster, {procedure, thread.id(), Kind::Call}, arguments, vm::Handle(&thread.javaThread));
+  nodesWithProxy.insert(target);
+  send(target, {procedure, thread.id(), Kind::Call}, arguments, vm::Handle(&thread.javaThread));
   waits_.await(thread);
   std::unique_lock lock(mutex_);
   vm::Parcel results = answers_.extract(thread.id()).mapped().open(thread);
   lock.unlock();
-  if (vm::Handle thrown = takeLast(results)) static_cast<void>(vm::throwFromMaster(thread, thrown));
+  if (vm::Handle thrown = takeLast(results)) static_cast<void>(vm::throwFromProxy(thread, thrown));
   return results;
 }
 
@@ -59,8 +64,8 @@ void RemoteCalls::tell(uint32_t procedure, const vm::Parcel& arguments) {
   send(kMaster, {procedure, 0, Kind::Notice}, arguments, {});
 }
 
-void RemoteCalls::dismissProxy(vm::Thread& thread) {
-  if (std::exchange(hasProxy, false)) send(kMaster, {0, thread.id(), Kind::Dismissal}, {}, {});
+void RemoteCalls::dismissProxies(vm::Thread& thread) {
+  for (NodeId node : std::exchange(nodesWithProxy, {})) send(node, {0, thread.id(), Kind::Dismissal}, {}, {});
 }
 
 void RemoteCalls::receive(vm::Thread& thread, NodeId from, vm::Parcel& parcel) {
@@ -88,7 +93,7 @@ void RemoteCalls::passToProxy(NodeId from, Letter letter) {
   if (isNew) {
     auto act = [this, from, proxy = entry->second = std::make_shared<Proxy>()] { actFor(from, *proxy); };
     if (!vm::spawnOsThread(vm::runtime().options.stackBytes, act)) {
-      listener_.fail("node 0 cannot start another thread; raise the limit on processes");
+      listener_.fail(fmt::format("node {} cannot start another thread; raise the limit on processes", vm::thisNode()));
     }
   }
   Proxy& proxy = *entry->second;
@@ -118,10 +123,12 @@ void RemoteCalls::actFor(NodeId node, Proxy& proxy) {
     vm::HandleScope scope(thread);
     vm::Parcel arguments = letter.open(thread);
     thread.javaThread = takeLast(arguments).get();
+    if (vm::isWorker()) prepareWorker(thread);
     vm::Parcel results;
     vm::remoteProcedures().at(letter.envelope.procedure)(thread, arguments, results);
     send(node, {0, letter.envelope.caller, Kind::Answer}, std::move(results), thread.takeException());
   }
+  dismissProxies(thread);
   thread.detach();
 }
 

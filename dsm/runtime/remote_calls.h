@@ -1,6 +1,6 @@
-// A worker's calls of procedures on the master.
+// Calls of procedures on another node, which is nearly always the master.
 //
-// Each thread of a worker gets a proxy there, a thread that makes all its calls and ends with it. So a call may block,
+// The calling thread gets a proxy there, a thread that makes all its calls and ends with it. So a call may block,
 // a native library sees one thread where the program has one, and a class that the thread is initialising knows it
 // again.
 #pragma once
@@ -17,10 +17,10 @@ class RemoteCalls {
       : heap_(heap), waits_(waits), listener_(listener) {}
 
   // As in vm::Cluster.
-  vm::Parcel call(vm::Thread& thread, uint32_t procedure, const vm::Parcel& arguments);
+  vm::Parcel call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments);
   void tell(uint32_t procedure, const vm::Parcel& arguments);
   // The thread will make no more calls.
-  void dismissProxy(vm::Thread& thread);
+  void dismissProxies(vm::Thread& thread);
 
   void receive(vm::Thread& thread, NodeId from, vm::Parcel& parcel);
 

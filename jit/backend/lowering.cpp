@@ -132,6 +132,7 @@ llvm::Value* Lowering::lowerNode(Node* node) {
     case Op::MonitorExit: return lowerMonitor(node);
     case Op::Guard: lowerGuard(node); return nullptr;
     case Op::GuardGroup: return lowerGuardGroup(node);
+    case Op::IsOpen: return ir_.CreateNot(hasStatusBits(input(0), node->immediate));
     case Op::Watch: lowerWatch(node); return nullptr;
     case Op::Count: lowerCount(node); return nullptr;
     case Op::Call: return lowerCall(node);

@@ -91,6 +91,15 @@ void Intrinsics::assumeRange(Node* array, Node* start, Node* length) {
                     TrapReason::Speculation);
 }
 
+bool Intrinsics::mayAssumeOpen() const { return !isGuarded() || maySpeculate(); }
+
+// No safepoint may lie between this and the access.
+void Intrinsics::assumeOpen(Node* array, gc::Access access) {
+  if (!isGuarded()) return;
+  parser_.speculate(out().emit(Op::IsOpen, Type::Condition, {assumeNonNull(array)}, static_cast<int64_t>(access)),
+                    TrapReason::Speculation);
+}
+
 Node* Intrinsics::elementAddress(Node* array, Node* index, BasicType type) {
   Node* address = out().emit(Op::AddressOf, Type::Reference,
                              {array, index->type == Type::Int ? out().convert(index, Type::Long) : index});
@@ -173,7 +182,7 @@ bool Intrinsics::expandClass() {
 bool Intrinsics::expandArrayCopy() {
   auto elementOf = [](Node* array) { return array->facts.type != nullptr ? array->facts.type->component : nullptr; };
   Class* element = elementOf(arguments_[0]) != nullptr ? elementOf(arguments_[0]) : elementOf(arguments_[2]);
-  if (isGuarded() || !maySpeculate() || element == nullptr) {
+  if (!maySpeculate() || element == nullptr) {
     return callRuntime(functionAddress(runtime::copyArray), arguments_, {});
   }
   Node* from = assumeNonNull(arguments_[0]);
@@ -191,6 +200,8 @@ bool Intrinsics::expandArrayCopy() {
   Node* check = parser_.speculate(fits, TrapReason::Speculation);
   assumeRange(check != nullptr ? out().pi(from, check, from->facts) : from, arguments_[1], length);
   assumeRange(check != nullptr ? out().pi(to, check, to->facts) : to, arguments_[3], length);
+  assumeOpen(from, gc::Access::Read);
+  assumeOpen(to, gc::Access::Write);
   Node* size = out().emit(Op::ZeroExtend, Type::Long, {length});
   if (type != BasicType::Reference) size = out().binary(Op::ShiftLeft, size, graph_.intConstant(vm::sizeShift(type)));
   callLeaf(type == BasicType::Reference ? functionAddress(vm::heap::moveReferences) : functionAddress(std::memmove),
@@ -273,24 +284,35 @@ bool Intrinsics::expandStrings() {
     if (is("getChar")) return give(parser_.load(arguments_[0], index, access));
     return give(parser_.store(arguments_[0], index, access, arguments_[2]));
   }
-  if (isGuarded() || isUtf16) return false;
-  if (is("equals")) return give(callLeaf(functionAddress(runtime::haveEqualBytes), Type::Int, arguments_));
-  if (is("indexOfChar")) return give(callLeaf(functionAddress(runtime::indexOfByte), Type::Int, arguments_));
-  if (target_.matches("indexOf", "([BI[BII)I")) {
-    return give(callLeaf(functionAddress(runtime::indexOfBytes), Type::Int, arguments_));
-  }
-  return false;
+  if (isUtf16 || !mayAssumeOpen()) return false;
+  auto search = [&](auto* function) {
+    for (Node* argument : arguments_) {
+      if (argument->type == Type::Reference) assumeOpen(argument, gc::Access::Read);
+    }
+    return give(callLeaf(functionAddress(function), Type::Int, arguments_));
+  };
+  if (is("equals")) return search(runtime::haveEqualBytes);
+  if (is("indexOfChar")) return search(runtime::indexOfByte);
+  return target_.matches("indexOf", "([BI[BII)I") && search(runtime::indexOfBytes);
 }
 
 bool Intrinsics::expandBigInteger() {
-  if (isGuarded()) return false;
+  if (!mayAssumeOpen()) return false;
   AliasClass digits = aliasOfElements(BasicType::Int);
-  if (is("implMulAdd")) return give(callLeaf(functionAddress(runtime::multiplyAndAdd), Type::Int, arguments_, digits));
-  if (is("implSquareToLen")) {
-    callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void,
-             {arguments_[0], arguments_[1], arguments_[0], arguments_[1], arguments_[2]}, digits);
-    return give(arguments_[2]);
+  if (is("implMulAdd")) {
+    assumeOpen(arguments_[0], gc::Access::Write);
+    assumeOpen(arguments_[1], gc::Access::Read);
+    return give(callLeaf(functionAddress(runtime::multiplyAndAdd), Type::Int, arguments_, digits));
   }
+  auto multiply = [&](Node* left, Node* leftLength, Node* right, Node* rightLength, Node* product) {
+    assumeOpen(left, gc::Access::Read);
+    assumeOpen(right, gc::Access::Read);
+    assumeOpen(product, gc::Access::Write);
+    callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void, {left, leftLength, right, rightLength, product},
+             digits);
+    return give(product);
+  };
+  if (is("implSquareToLen")) return multiply(arguments_[0], arguments_[1], arguments_[0], arguments_[1], arguments_[2]);
   if (!is("implMultiplyToLen")) return false;
   Node* length = out().binary(Op::Add, arguments_[1], arguments_[3]);
   Node* product = arguments_[4];
@@ -301,9 +323,7 @@ bool Intrinsics::expandBigInteger() {
   } else {
     return false;
   }
-  callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void,
-           {arguments_[0], arguments_[1], arguments_[2], arguments_[3], product}, digits);
-  return give(product);
+  return multiply(arguments_[0], arguments_[1], arguments_[2], arguments_[3], product);
 }
 
 bool Intrinsics::expandOther() {

@@ -1,7 +1,7 @@
 // Methods of the JDK that the compiler knows better than their bodies do.
 //
-// While guards or counters are on, only those are expanded that keep every access in the graph, and that leave the
-// counts as the interpreter would make them.
+// While counters are on, only those are expanded that leave the counts as the interpreter would make them. Under a
+// guard, one that hands arrays to a leaf function speculates that they are open; a site where that failed makes a call.
 #pragma once
 
 #include "jit/frontend/parser.h"
@@ -24,6 +24,8 @@ class Intrinsics {
   Class* constantClass(Node* mirror) const;
   Node* assumeNonNull(Node* object);
   void assumeRange(Node* array, Node* start, Node* length);
+  bool mayAssumeOpen() const;
+  void assumeOpen(Node* array, gc::Access access);
   Node* elementAddress(Node* array, Node* index, BasicType type);
   Node* callLeaf(const void* function, Type type, Parser::Arguments arguments, std::optional<AliasClass> writes = {});
   bool callRuntime(const void* function, Parser::Arguments arguments, Facts facts);

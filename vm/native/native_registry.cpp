@@ -33,7 +33,7 @@ Slot runOnMaster(Thread& thread, Method& method, Slot* arguments) {
   method.forEachArgument([&](BasicType type, int slot) {
     type == BasicType::Reference ? request.put(Handle(&arguments[slot].ref)) : request.put(arguments[slot].bits);
   });
-  Parcel results = cluster->call(thread, kProcedureId<&runForWorker>, request);
+  Parcel results = cluster->call(thread, kMasterNode, kProcedureId<&runForWorker>, request);
   if (thread.hasException()) return {};
   Value result = results.take<Value>(thread);
   return method.returnType == BasicType::Reference ? toSlot(result.reference) : result.primitive;

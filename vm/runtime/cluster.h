@@ -10,6 +10,8 @@ namespace ferry::vm {
 
 class Parcel;
 
+constexpr uint16_t kMasterNode = 0;
+
 // A member of a monitor's wait set.
 struct MonitorWaiter {
   uint16_t node;
@@ -19,11 +21,11 @@ struct MonitorWaiter {
 
 class Cluster {
  public:
-  explicit Cluster(uint16_t node) : node(node) {}
+  Cluster(uint16_t node, uint16_t nodes) : node(node), nodes(nodes) {}
 
-  // Runs a procedure on the master, on a thread that stands in for this one. It may leave an exception pending.
-  virtual Parcel call(Thread& thread, uint32_t procedure, const Parcel& arguments) = 0;
-  // Does not wait. The procedure must neither throw, nor wait for another node.
+  // Runs a procedure on another node, on a thread that stands in for this one. It may leave an exception pending.
+  virtual Parcel call(Thread& thread, uint16_t target, uint32_t procedure, const Parcel& arguments) = 0;
+  // Runs one on the master, and does not wait. The procedure must neither throw, nor wait for another node.
   virtual void tell(Thread& thread, uint32_t procedure, const Parcel& arguments) = 0;
 
   // The thread has just taken the local monitor, and found its token away.
@@ -46,6 +48,7 @@ class Cluster {
   virtual void writeRaw(Address address, const void* from, size_t bytes) = 0;
 
   const uint16_t node;
+  const uint16_t nodes;
 
  protected:
   ~Cluster() = default;
@@ -55,6 +58,7 @@ class Cluster {
 inline constinit Cluster* cluster = nullptr;
 
 inline uint16_t thisNode() { return cluster != nullptr ? cluster->node : 0; }
-inline bool isWorker() { return thisNode() != 0; }
+inline uint16_t nodeCount() { return cluster != nullptr ? cluster->nodes : 1; }
+inline bool isWorker() { return thisNode() != kMasterNode; }
 
 }  // namespace ferry::vm

@@ -41,7 +41,7 @@ Result<Adapter> findAdapter(Thread& thread, Method& method, const Bytecode& byte
   Parcel arguments;
   arguments.put(method);
   arguments.put(uint32_t{bytecode.bci});
-  Parcel results = cluster->call(thread, kProcedureId<&linkForWorker>, arguments);
+  Parcel results = cluster->call(thread, kMasterNode, kProcedureId<&linkForWorker>, arguments);
   if (thread.hasException()) return Thrown{};
   Adapter adapter{results.take<Method*>(thread), results.take<Handle>(thread)};
   FERRY_TRY(initialize(thread, *adapter.target->holder));

@@ -168,7 +168,7 @@ Result<void> fillInStackTrace(Thread& thread, Handle throwable) {
   return storeBacktrace(thread, throwable, std::move(entries));
 }
 
-Thrown throwFromMaster(Thread& thread, Handle throwable) {
+Thrown throwFromProxy(Thread& thread, Handle throwable) {
   Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace);
   if (!backtrace || outOfMemoryClass.isSupertypeOf(classOf(throwable))) return throwObject(thread, throwable);
   std::vector<BacktraceEntry> entries = heap::readArray<BacktraceEntry>(thread, backtrace);

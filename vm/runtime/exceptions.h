@@ -32,7 +32,7 @@ std::string describeThrowable(Thread& thread, Handle throwable);
 // Sets Throwable.backtrace and depth, leaving out hidden frames and the throwable's own constructors.
 Result<void> fillInStackTrace(Thread& thread, Handle throwable);
 // Throws what a call on the master threw, with this thread's frames added to its stack trace.
-Thrown throwFromMaster(Thread& thread, Handle throwable);
+Thrown throwFromProxy(Thread& thread, Handle throwable);
 std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable);
 
 }  // namespace ferry::vm

@@ -1,4 +1,5 @@
-// Calling a function of the VM on the master. Every node runs the same executable, so a function is named by a number:
+// Calling a function of the VM on another node. Every node runs the same executable, so a function is named by a
+// number:
 //
 //   if (isWorker()) return callOnMaster<&findBootClass>(thread, name);
 #pragma once
@@ -159,10 +160,16 @@ struct Remote<kFunction> {
 };
 
 template <auto kFunction, typename... Arguments>
-auto callOnMaster(Thread& thread, Arguments&&... arguments) {
+auto callOnNode(Thread& thread, uint16_t node, Arguments&&... arguments) {
+  if (node == thisNode()) return kFunction(thread, std::forward<Arguments>(arguments)...);
   using Function = Remote<kFunction>;
-  return Function::unpack(thread, cluster->call(thread, kProcedureId<&Function::serve>,
+  return Function::unpack(thread, cluster->call(thread, node, kProcedureId<&Function::serve>,
                                                 Function::pack(std::forward<Arguments>(arguments)...)));
+}
+
+template <auto kFunction, typename... Arguments>
+auto callOnMaster(Thread& thread, Arguments&&... arguments) {
+  return callOnNode<kFunction>(thread, kMasterNode, std::forward<Arguments>(arguments)...);
 }
 
 // See Cluster::tell.

@@ -100,7 +100,7 @@ class Thread : public ThreadState {
   std::vector<DivertedReturn> divertedReturns;
   std::shared_ptr<void> jniState;
   bool isReportingOutOfMemory = false;
-  bool isProxy = false;  // It acts on the master for a worker's thread, whose java.lang.Thread it borrows.
+  bool isProxy = false;  // It acts for a thread of another node, whose java.lang.Thread it borrows.
 
  private:
   Thread(uint32_t id, size_t stackBytes);

@@ -10,6 +10,7 @@
 #include "stdlib/native/natives.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/safepoint.h"
 
 namespace ferry::stdlib {
@@ -62,20 +63,33 @@ Result<void> suspend(Thread& thread, Handle /*self*/) {
   return throwUnsupported(thread, "Ferry does not support Thread.suspend");
 }
 
-Result<Handle> getThreads(Thread& thread) {
+Result<Handle> threadsOfThisNode(Thread& thread) {
   std::vector<Handle> threads;
   {
     WorldStop world(thread);
-    for (Thread* other : world.threads()) threads.push_back(thread.root(other->javaThread));
+    for (Thread* other : world.threads()) {
+      if (!other->isProxy) threads.push_back(thread.root(other->javaThread));
+    }
   }
   std::erase_if(threads, [&](Handle other) { return !other || !isAlive(thread, other); });
   return newArrayWith(thread, threadClass, threads);
 }
 
-// Nothing if the thread is not running. Hidden frames are included, as they are by `java`.
+Result<Handle> getThreads(Thread& thread) {
+  std::vector<Handle> threads;
+  for (uint16_t node = 0; node < nodeCount(); node++) {
+    Handle some = FERRY_TRY(callOnNode<&threadsOfThisNode>(thread, node));
+    for (int32_t index = 0; index < heap::length(some); index++) {
+      threads.push_back(heap::loadElement<Handle>(thread, some, index));
+    }
+  }
+  return newArrayWith(thread, threadClass, threads);
+}
+
+// Nothing if the thread is not running on this node. Hidden frames are included, as they are by `java`.
 std::optional<Stack> stackOf(const WorldStop& world, Handle javaThread) {
   for (Thread* other : world.threads()) {
-    if (other->javaThread != javaThread.get()) continue;
+    if (other->javaThread != javaThread.get() || other->isProxy) continue;
     Stack stack;
     walkStack(*other, [&](CodePosition position) {
       stack.push_back(position);
@@ -87,7 +101,7 @@ std::optional<Stack> stackOf(const WorldStop& world, Handle javaThread) {
 }
 
 // All stacks are taken at one moment. The traces are made afterwards, since that allocates.
-Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
+Result<Handle> tracesOnThisNode(Thread& thread, Handle javaThreads) {
   std::vector<Handle> targets(heap::length(javaThreads));
   for (size_t index = 0; index < targets.size(); index++) {
     targets[index] = heap::loadElement<Handle>(thread, javaThreads, index);
@@ -100,6 +114,19 @@ Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
   return mapToArray(thread, stackTraceClass, stacks, [&](const std::optional<Stack>& stack) {
     return stack ? newStackTrace(thread, *stack) : Handle();
   });
+}
+
+Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
+  Handle traces = FERRY_TRY(tracesOnThisNode(thread, javaThreads));
+  for (uint16_t node = 0; node < nodeCount(); node++) {
+    if (node == thisNode()) continue;
+    Handle more = FERRY_TRY(callOnNode<&tracesOnThisNode>(thread, node, javaThreads));
+    for (int32_t index = 0; index < heap::length(more); index++) {
+      if (Handle trace = heap::loadElement<Handle>(thread, more, index))
+        heap::storeElement<Handle>(thread, traces, index, trace);
+    }
+  }
+  return traces;
 }
 
 }  // namespace
