@@ -397,8 +397,7 @@ def run_on_vm(vm: Path, run: Run, expected: Outcome, seed: int) -> list[str]:
 
 def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
     """The plan is always a seeded choice. So is each other setting, unless it is given or all are wanted."""
-    plans = [plan for plan in options.gc or PLANS if plan != "dual-semispace"]  # A cluster has no FPGA.
-    if "cluster" not in test.modes or "cluster" not in (options.mode or MODES) or not plans:
+    if "cluster" not in test.modes or "cluster" not in (options.mode or MODES):
         return []
     generator = random.Random(f"{options.seed} {test.name} cluster")
 
@@ -408,7 +407,7 @@ def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
 
     test = replace(test, options=test.options + test.cluster_options)
     axes = settings(options.protocol, PROTOCOLS), settings(options.nodes, NODE_COUNTS), settings(options.tier, TIERS)
-    return [Run(test, "cluster", generator.choice(plans), *row) for row in itertools.product(*axes)]
+    return [Run(test, "cluster", generator.choice(options.gc or PLANS), *row) for row in itertools.product(*axes)]
 
 
 def choose_local_runs(test: Test, options: argparse.Namespace) -> list[Run]:

@@ -18,6 +18,7 @@ SECTIONS = ["speed-up", "barriers", "faults", "cluster-hello", "metadata", "garb
 # Each has two threads, and takes about ten seconds on one core.
 COARSE_PROGRAMS = {"RayTracer": ["1500", "2"], "MonteCarlo": ["130", "2"], "NBody": ["10000", "2", "26"]}
 SPEED_UP_ROUNDS = 2
+BARRIER_TIME_FACTOR = 3  # Code with barriers takes longer to compile, and that must be over.
 FAULT_PAYLOADS = [64, 4096]
 FAULT_ROUNDS = 3
 HELLO_RUNS = 15
@@ -86,7 +87,7 @@ class ClusterBench:
     def __init__(self, vm: Path, options: list[str], seconds: float, compile_folder: Callable[[str], Path]) -> None:
         self.vm = str(vm)
         self.options = options
-        self.seconds = str(seconds)
+        self.seconds = str(BARRIER_TIME_FACTOR * seconds)
         self.compile_folder = compile_folder
 
     def program(self, folder: str, *words: str) -> list[str]:
