@@ -52,6 +52,7 @@ std::string sourceLineOf(vm::Thread& thread) {
 template <typename Map, typename Weigh, typename Show>
 void noteHeaviest(std::string_view title, const Map& entries, Weigh weigh, Show show) {
   std::vector<const typename Map::value_type*> ranked;
+  ranked.reserve(entries.size());
   for (const auto& entry : entries) ranked.push_back(&entry);
   std::ranges::sort(ranked, std::greater(), [&](const auto* entry) { return weigh(entry->second); });
   std::string text;

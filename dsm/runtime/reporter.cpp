@@ -22,7 +22,7 @@ Reporter::Reporter(Job& job, const Settings& settings, SharedHeap& heap)
 }
 
 void Reporter::sendClock() {
-  for (NodeId node = 1; node < job_.members().size(); node++) {
+  for (size_t node = 1; node < job_.members().size(); node++) {
     Writer frame = startFrame(FrameKind::Clock);
     frame.number(vm::monotonicNanos());
     frame.number(vm::startNanos());
@@ -71,7 +71,7 @@ void Reporter::gather() {
   Writer own;
   heap_.closeAccounts().write(own);
   size_t workers = job_.members().size() - 1;
-  for (NodeId node = 1; node <= workers; node++) mesh->send(node, startFrame(FrameKind::ReportRequest).bytes);
+  for (size_t node = 1; node <= workers; node++) mesh->send(node, startFrame(FrameKind::ReportRequest).bytes);
   std::unique_lock lock(mutex_);
   if (!reported_.wait_for(lock, settings_.launch.timeout, [&] { return reports_ == workers; })) {
     vm::addNote(fmt::format("The totals lack those of {} nodes, which did not answer.", workers - reports_));

@@ -91,13 +91,27 @@ void Intrinsics::assumeRange(Node* array, Node* start, Node* length) {
                     TrapReason::Speculation);
 }
 
-bool Intrinsics::mayAssumeOpen() const { return !isGuarded() || maySpeculate(); }
-
-// No safepoint may lie between this and the access.
-void Intrinsics::assumeOpen(Node* array, gc::Access access) {
-  if (!isGuarded()) return;
-  parser_.speculate(out().emit(Op::IsOpen, Type::Condition, {assumeNonNull(array)}, static_cast<int64_t>(access)),
-                    TrapReason::Speculation);
+// Makes the ordinary call unless all of each array is open. The expansion must hold no safepoint.
+bool Intrinsics::whenOpen(std::initializer_list<Node*> read, Node* written, const std::function<void()>& expansion) {
+  constexpr double kOpenProbability = 0.999;
+  if (!isGuarded()) {
+    expansion();
+    return true;
+  }
+  std::vector<Path> closed;
+  auto test = [&](Node* array, gc::Access access) {
+    Node* isOpen = out().emit(Op::IsOpen, Type::Condition, {array}, static_cast<int64_t>(access));
+    closed.push_back(parser_.split(isOpen, kOpenProbability));
+  };
+  for (Node* array : read) test(array, gc::Access::Read);
+  if (written != nullptr) test(written, gc::Access::Write);
+  expansion();
+  std::vector<Path> done = {parser_.takePath()};
+  parser_.path_ = parser_.merge(std::move(closed));
+  parser_.emitCall(graph_.address(&target_), arguments_, target_.descriptor());
+  done.push_back(parser_.takePath());
+  parser_.path_ = parser_.merge(std::move(done));
+  return true;
 }
 
 Node* Intrinsics::elementAddress(Node* array, Node* index, BasicType type) {
@@ -200,14 +214,13 @@ bool Intrinsics::expandArrayCopy() {
   Node* check = parser_.speculate(fits, TrapReason::Speculation);
   assumeRange(check != nullptr ? out().pi(from, check, from->facts) : from, arguments_[1], length);
   assumeRange(check != nullptr ? out().pi(to, check, to->facts) : to, arguments_[3], length);
-  assumeOpen(from, gc::Access::Read);
-  assumeOpen(to, gc::Access::Write);
   Node* size = out().emit(Op::ZeroExtend, Type::Long, {length});
   if (type != BasicType::Reference) size = out().binary(Op::ShiftLeft, size, graph_.intConstant(vm::sizeShift(type)));
-  callLeaf(type == BasicType::Reference ? functionAddress(vm::heap::moveReferences) : functionAddress(std::memmove),
-           Type::Void, {elementAddress(to, arguments_[3], type), elementAddress(from, arguments_[1], type), size},
-           aliasOfElements(type));
-  return true;
+  return whenOpen({from}, to, [&] {
+    callLeaf(type == BasicType::Reference ? functionAddress(vm::heap::moveReferences) : functionAddress(std::memmove),
+             Type::Void, {elementAddress(to, arguments_[3], type), elementAddress(from, arguments_[1], type), size},
+             aliasOfElements(type));
+  });
 }
 
 bool Intrinsics::expandNewArray() {
@@ -284,33 +297,27 @@ bool Intrinsics::expandStrings() {
     if (is("getChar")) return give(parser_.load(arguments_[0], index, access));
     return give(parser_.store(arguments_[0], index, access, arguments_[2]));
   }
-  if (isUtf16 || !mayAssumeOpen()) return false;
-  auto search = [&](auto* function) {
-    for (Node* argument : arguments_) {
-      if (argument->type == Type::Reference) assumeOpen(argument, gc::Access::Read);
-    }
-    return give(callLeaf(functionAddress(function), Type::Int, arguments_));
+  if (isUtf16) return false;
+  auto search = [&](auto* function, std::initializer_list<Node*> arrays) {
+    return whenOpen(arrays, nullptr, [&] { give(callLeaf(functionAddress(function), Type::Int, arguments_)); });
   };
-  if (is("equals")) return search(runtime::haveEqualBytes);
-  if (is("indexOfChar")) return search(runtime::indexOfByte);
-  return target_.matches("indexOf", "([BI[BII)I") && search(runtime::indexOfBytes);
+  if (is("equals")) return search(runtime::haveEqualBytes, {arguments_[0], arguments_[1]});
+  if (is("indexOfChar")) return search(runtime::indexOfByte, {arguments_[0]});
+  return target_.matches("indexOf", "([BI[BII)I") && search(runtime::indexOfBytes, {arguments_[0], arguments_[2]});
 }
 
 bool Intrinsics::expandBigInteger() {
-  if (!mayAssumeOpen()) return false;
   AliasClass digits = aliasOfElements(BasicType::Int);
   if (is("implMulAdd")) {
-    assumeOpen(arguments_[0], gc::Access::Write);
-    assumeOpen(arguments_[1], gc::Access::Read);
-    return give(callLeaf(functionAddress(runtime::multiplyAndAdd), Type::Int, arguments_, digits));
+    return whenOpen({arguments_[1]}, arguments_[0],
+                    [&] { give(callLeaf(functionAddress(runtime::multiplyAndAdd), Type::Int, arguments_, digits)); });
   }
   auto multiply = [&](Node* left, Node* leftLength, Node* right, Node* rightLength, Node* product) {
-    assumeOpen(left, gc::Access::Read);
-    assumeOpen(right, gc::Access::Read);
-    assumeOpen(product, gc::Access::Write);
-    callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void, {left, leftLength, right, rightLength, product},
-             digits);
-    return give(product);
+    return whenOpen({left, right}, product, [&] {
+      callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void,
+               {left, leftLength, right, rightLength, product}, digits);
+      give(product);
+    });
   };
   if (is("implSquareToLen")) return multiply(arguments_[0], arguments_[1], arguments_[0], arguments_[1], arguments_[2]);
   if (!is("implMultiplyToLen")) return false;

@@ -1,8 +1,10 @@
 // Methods of the JDK that the compiler knows better than their bodies do.
 //
 // While counters are on, only those are expanded that leave the counts as the interpreter would make them. Under a
-// guard, one that hands arrays to a leaf function speculates that they are open; a site where that failed makes a call.
+// guard, one that hands arrays to a leaf function first tests that they are open.
 #pragma once
+
+#include <functional>
 
 #include "jit/frontend/parser.h"
 
@@ -24,8 +26,7 @@ class Intrinsics {
   Class* constantClass(Node* mirror) const;
   Node* assumeNonNull(Node* object);
   void assumeRange(Node* array, Node* start, Node* length);
-  bool mayAssumeOpen() const;
-  void assumeOpen(Node* array, gc::Access access);
+  bool whenOpen(std::initializer_list<Node*> read, Node* written, const std::function<void()>& expansion);
   Node* elementAddress(Node* array, Node* index, BasicType type);
   Node* callLeaf(const void* function, Type type, Parser::Arguments arguments, std::optional<AliasClass> writes = {});
   bool callRuntime(const void* function, Parser::Arguments arguments, Facts facts);

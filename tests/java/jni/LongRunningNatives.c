@@ -51,6 +51,7 @@ JNIEXPORT void Java_LongRunningNatives_fillTogether(JNIEnv* env, jclass type, jb
 static void* lockAndLeave(void* lock) {
   JNIEnv* env;
   (*vm)->AttachCurrentThreadAsDaemon(vm, (void**)&env, NULL);
+  (*env)->CallVoidMethod(env, lock, (*env)->GetMethodID(env, (*env)->GetObjectClass(env, lock), "run", "()V"));
   (*env)->MonitorEnter(env, lock);
   (*env)->MonitorEnter(env, lock);
   (*vm)->DetachCurrentThread(vm);

@@ -9,7 +9,8 @@ public class LongRunningNatives {
   static native int distinctReferences(Object object, int rounds, boolean byFrames);
   /** Fills a range inside a critical section, which it leaves only when all four threads are in theirs. */
   static native void fillTogether(byte[] array, int start, int length, byte value);
-  static native void lockAndDetach(Object lock);
+  /** Runs and locks it on a thread that is attached as a daemon. */
+  static native void lockAndDetach(Runnable lock);
 
   public static void main(String[] args) throws Throwable {
     System.loadLibrary("LongRunningNatives");
@@ -20,7 +21,7 @@ public class LongRunningNatives {
     Await.threads(4, index -> fillTogether(shared, index * 1001, index == 2 ? 0 : 1001, (byte) (index + 1)));
     System.out.println(Arrays.hashCode(shared));
 
-    Object lock = new Object();
+    Runnable lock = () -> System.out.println("daemon: " + Thread.currentThread().isDaemon());
     lockAndDetach(lock);
     synchronized (lock) {
       System.out.println("released");
