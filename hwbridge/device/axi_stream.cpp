@@ -68,6 +68,7 @@ void StreamEnd::attach(const StreamValues& values) {
   lanes_ = data_.bits() % elementBits == 0 ? data_.bits() / elementBits : 1;
   if (stream_.elementsPerBeat != 0) lanes_ = stream_.elementsPerBeat;
   laneBits_ = data_.bits() / lanes_;
+  beatBytes_ = size_t{lanes_} * array_.elementBytes;
 }
 
 StreamFeeder::StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memory)
@@ -77,7 +78,7 @@ StreamFeeder::StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memor
       ring_(kRingBytes) {}
 
 void StreamFeeder::clear() {
-  length_ = position_ = packetEnd_ = fetchedBytes_ = arrivedBytes_ = offered_ = keptLanes_ = 0;
+  length_ = position_ = packetEnd_ = fetchedBytes_ = arrivedBytes_ = offered_ = keptLanes_ = plainBeats_ = 0;
   fetches_.clear();
   valid_.raise(false);
 }
@@ -117,6 +118,19 @@ void StreamFeeder::offer(uint64_t cycle) {
   user_.set(position_ == 0 ? 1 : 0);
   valid_.raise(true);
   offered_ = count;
+  if (lanesAreElements() && position_ != 0) countPlainBeats();
+}
+
+// They end before the packet's last beat, the ring's end, and the beat at which the next burst is asked for.
+void StreamFeeder::countPlainBeats() {
+  uint64_t next = (position_ + offered_) * array_.elementBytes;
+  uint64_t end =
+      std::min({arrivedBytes_, (packetEnd_ - 1) * array_.elementBytes, next - next % kRingBytes + kRingBytes});
+  if (fetchedBytes_ < length_ * array_.elementBytes) {
+    end = std::min(end, std::max(fetchedBytes_ + kBurstBytes, kRingBytes) - kRingBytes);
+  }
+  plainBeats_ = end > next ? (end - next) / beatBytes_ : 0;
+  nextBeat_ = &ring_[next % kRingBytes];
 }
 
 void StreamFeeder::fillLanes(unsigned count) {
@@ -139,8 +153,7 @@ StreamDrain::StreamDrain(Ports& ports, const Stream& stream, MemoryPort& memory)
     : StreamEnd(ports, stream, Direction::Out, memory) {}
 
 void StreamDrain::clear() {
-  position_ = writtenBytes_ = lastBeat_ = lastArrivalCycle_ = 0;
-  pending_.clear();
+  position_ = writtenBytes_ = lastBeat_ = lastArrivalCycle_ = pendingBytes_ = plainBeats_ = 0;
   isOpen_ = false;
   ready_.raise(false);
 }
@@ -149,6 +162,7 @@ void StreamDrain::begin(const StreamValues& values, bool keepsData) {
   keepsData_ = keepsData;
   if (keepsData) {
     attach(values);
+    pending_.resize(kBurstBytes + beatBytes_);
   } else {
     length_ = values.length != INT64_MAX || stream_.endsAtLast ? values.length : 1;
   }
@@ -173,11 +187,15 @@ void StreamDrain::accept(uint64_t cycle) {
     }
     uint64_t value = bitsAt(data_.bytes(), lane * laneBits_, std::min(laneBits_, 64U));
     if (stream_.isSigned) value = signExtended(value, laneBits_);
-    for (unsigned byte = 0; byte < array_.elementBytes; ++byte) pending_.push_back(value >> 8 * byte);
+    for (unsigned byte = 0; byte < array_.elementBytes; ++byte) pending_[pendingBytes_++] = value >> 8 * byte;
     ++position_;
   }
   if (stream_.endsAtLast ? last_.isHigh() : position_ >= length_) isComplete_ = true;
-  if (pending_.size() >= kBurstBytes) store(cycle);
+  if (pendingBytes_ >= kBurstBytes) store(cycle);
+  if (!keepsData_ || !lanesAreElements() || keep_.bits() > 64) return;
+  // The beat that ends the array or fills the burst is not plain.
+  uint64_t room = std::min((length_ - position_) * array_.elementBytes, kBurstBytes - pendingBytes_);
+  plainBeats_ = room != 0 ? (room - 1) / beatBytes_ : 0;
 }
 
 std::string StreamDrain::shortfall() const {
@@ -187,14 +205,13 @@ std::string StreamDrain::shortfall() const {
 }
 
 void StreamDrain::store(uint64_t cycle) {
-  FerryBurst burst{address_ + writtenBytes_, static_cast<uint32_t>(pending_.size()), 0, cycle};
+  FerryBurst burst{address_ + writtenBytes_, static_cast<uint32_t>(pendingBytes_), 0, cycle};
   lastArrivalCycle_ = std::max(lastArrivalCycle_, memory_.write(burst, pending_.data(), nullptr));
-  writtenBytes_ += pending_.size();
-  pending_.clear();
+  writtenBytes_ += std::exchange(pendingBytes_, 0);
 }
 
 uint64_t StreamDrain::finish(uint64_t cycle) {
-  if (!pending_.empty()) store(cycle);
+  if (pendingBytes_ != 0) store(cycle);
   return lastArrivalCycle_;
 }
 

@@ -18,7 +18,19 @@ struct StreamValues {
   uint64_t packet;
 };
 
-// What the two directions share.
+// With a constant size for the usual widths, the copy is one instruction.
+inline void copyBeat(uint8_t* to, const uint8_t* from, size_t bytes) {
+  if (bytes == 4) {
+    std::memcpy(to, from, 4);
+  } else if (bytes == 8) {
+    std::memcpy(to, from, 8);
+  } else {
+    std::memcpy(to, from, bytes);
+  }
+}
+
+// What the two directions share. Most beats are plain: full, in the middle of a burst and of a packet, and laid out as
+// in the array. The slow path counts how many such beats lie ahead, and they are then only copied.
 class StreamEnd {
  protected:
   StreamEnd(Ports& ports, const Stream& stream, Direction direction, MemoryPort& memory);
@@ -35,6 +47,8 @@ class StreamEnd {
   uint64_t position_ = 0;  // The elements that have crossed the port.
   unsigned lanes_ = 1;
   unsigned laneBits_ = 0;
+  size_t beatBytes_ = 0;  // Of a plain beat.
+  uint64_t plainBeats_ = 0;
 };
 
 class StreamFeeder : private StreamEnd {
@@ -51,7 +65,12 @@ class StreamFeeder : private StreamEnd {
   }
 
   void drive(uint64_t cycle) {
-    if (offered_ == 0) offer(cycle);
+    if (offered_ != 0) return;
+    if (plainBeats_ == 0) return offer(cycle);
+    plainBeats_--;
+    copyBeat(data_.bytes(), nextBeat_, beatBytes_);
+    nextBeat_ += beatBytes_;
+    offered_ = lanes_;
   }
 
  private:
@@ -63,6 +82,7 @@ class StreamFeeder : private StreamEnd {
   void readAhead(uint64_t cycle);
   void offer(uint64_t cycle);
   void fillLanes(unsigned count);
+  void countPlainBeats();
 
   Signal strobes_, user_;
   uint64_t packet_ = 0;
@@ -70,6 +90,7 @@ class StreamFeeder : private StreamEnd {
   unsigned offered_ = 0;
   unsigned keptLanes_ = 0;
   std::vector<uint8_t> ring_;
+  const uint8_t* nextBeat_ = nullptr;
   std::deque<Fetch> fetches_;
   uint64_t fetchedBytes_ = 0;
   uint64_t arrivedBytes_ = 0;
@@ -94,14 +115,23 @@ class StreamDrain : private StreamEnd {
   uint64_t finish(uint64_t cycle);
 
   void sample(uint64_t cycle) {
-    if (valid_.isHigh() && isOpen_) accept(cycle);
+    if (!valid_.isHigh() || !isOpen_) return;
+    if (plainBeats_ == 0 || (keep_.exists() && keep_.get() != lowBits(keep_.bits())) || last_.isHigh()) {
+      return accept(cycle);
+    }
+    plainBeats_--;
+    copyBeat(&pending_[pendingBytes_], data_.bytes(), beatBytes_);
+    pendingBytes_ += beatBytes_;
+    position_ += lanes_;
+    lastBeat_ = data_.get();
   }
 
  private:
   void accept(uint64_t cycle);
   void store(uint64_t cycle);
 
-  std::vector<uint8_t> pending_;
+  std::vector<uint8_t> pending_;  // Has room for a burst and a beat.
+  size_t pendingBytes_ = 0;
   uint64_t writtenBytes_ = 0;
   uint64_t lastBeat_ = 0;
   uint64_t lastArrivalCycle_ = 0;

@@ -97,9 +97,9 @@ void Mmu::buffer(HeldObject& target, uint64_t offset, const uint8_t* data, size_
 uint64_t Mmu::write(const FerryBurst& burst, const void* data, const uint8_t* strobes) {
   RunningScope running(thread_);
   HeldObject& target = objectAt(burst.address, "write");
-  auto isStrobed = [&](size_t index) { return strobes == nullptr || strobes[index] != 0; };
   for (size_t first = 0, end = 0; first < burst.bytes; first = end + 1) {
-    for (end = first; end < burst.bytes && isStrobed(end);) end++;
+    end = strobes != nullptr ? first + strnlen(reinterpret_cast<const char*>(strobes) + first, burst.bytes - first)
+                             : burst.bytes;
     if (end == first) continue;
     buffer(target, burst.address % kOffsetRange + first, static_cast<const uint8_t*>(data) + first, end - first);
   }

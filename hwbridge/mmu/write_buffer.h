@@ -34,8 +34,8 @@ class WriteBuffer {
       const uint8_t* marks = page.isWritten.data();
       const uint8_t* stop = marks + std::min<uint64_t>(page.data.size(), end - start);
       const uint8_t* first = std::min(marks + (std::max(begin, start) - start), stop);
-      while ((first = std::find(first, stop, 1)) != stop) {
-        const uint8_t* last = std::find(first, stop, 0);
+      while ((first = findMark(first, stop, 1)) != stop) {
+        const uint8_t* last = findMark(first, stop, 0);
         visit(start + (first - marks), &page.data[first - marks], static_cast<size_t>(last - first));
         first = last;
       }
@@ -50,6 +50,11 @@ class WriteBuffer {
 
  private:
   static constexpr uint64_t kPageBytes = 4096;
+
+  static const uint8_t* findMark(const uint8_t* first, const uint8_t* stop, int mark) {
+    const void* found = std::memchr(first, mark, stop - first);
+    return found != nullptr ? static_cast<const uint8_t*>(found) : stop;
+  }
 
   struct Page {
     explicit Page(size_t bytes) : data(bytes), isWritten(bytes) {}
