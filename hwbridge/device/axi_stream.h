@@ -114,7 +114,7 @@ class StreamDrain : private StreamEnd {
   // Writes what is left, and returns the cycle by which everything has arrived.
   uint64_t finish(uint64_t cycle);
 
-  void sample(uint64_t cycle) {
+  [[gnu::always_inline]] void sample(uint64_t cycle) {
     if (!valid_.isHigh() || !isOpen_) return;
     if (plainBeats_ == 0 || (keep_.exists() && keep_.get() != lowBits(keep_.bits())) || last_.isHigh()) {
       return accept(cycle);

@@ -38,7 +38,7 @@ class Bench {
     evaluate();
   }
 
-  void rise() {
+  [[gnu::always_inline]] void rise() {
     for (AxiReader& reader : readers_) reader.sample(cycle_);
     for (AxiWriter& writer : writers_) writer.sample(cycle_);
     for (StreamFeeder& feeder : feeders_) feeder.sample();
