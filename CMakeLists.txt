@@ -41,8 +41,9 @@ install(TARGETS ferry-dsm LIBRARY DESTINATION lib)
 
 # Kernels and devices know nothing of the running VM, so `vm kernel` and their tests do without it.
 ferry_layer(ferry_hwbridge_device hwbridge ABOVE ferry_vm_classfile USES toml_headers ${FFI_LIBRARY}
-            ONLY "/hwbridge/(kernel|device)/")
-ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device EXCEPT "/hwbridge/(kernels?|device)/")
+            ONLY "/hwbridge/(kernel/|device/|manager/|model/profile)")
+ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device
+            EXCEPT "/hwbridge/(kernels?/|device/|manager/|model/profile)")
 include(cmake/kernels.cmake)
 
 ferry_layer(ferry_tools tools ABOVE ferry_vm_bytecode ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}

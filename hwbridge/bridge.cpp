@@ -2,15 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "hwbridge/mapping/interceptor.h"
+#include "hwbridge/mapping/controls.h"
 #include "hwbridge/model/clock.h"
 #include "hwbridge/model/traffic.h"
-#include "vm/classfile/vm_annotations.h"
 #include "vm/native/native_registry.h"
 #include "vm/runtime/barriers.h"
-#include "vm/runtime/class_loading.h"
 #include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/strings.h"
 #include "vm/support/stats.h"
@@ -37,7 +34,9 @@ class Bridge final : public vm::Extension {
       : settings_(std::move(settings)),
         hasFpgaMemory_(hasFpgaMemory),
         policy_(makePolicy(hasFpgaMemory ? settings_.placement : Placement::Hints)),
-        interceptor_(settings_, *policy_, hints_) {}
+        interceptor_(settings_, *policy_, hints_) {
+    if (!settings_.requirementsFile.empty()) guidance_ = Guidance::read(settings_.requirementsFile);
+  }
 
   static inline Bridge* instance = nullptr;
 
@@ -46,7 +45,8 @@ class Bridge final : public vm::Extension {
     gc::SideRecord& record = *gc::findSideRecord(object);
     // Joining a thread that has ended does not wait. It only looks at the Thread.
     if (record.details().isEndedThread) advanceTo(*Thread::current(), record.details().signalledAtSeconds);
-    if (record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving) chargeRemoteAccess(bytes, access);
+    if (record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving)
+      chargeRemoteAccess(bytes, access);
     instance->policy_->hostAccesses(record, profile().linkSeconds(bytes, access == gc::Access::Write));
   }
 
@@ -55,27 +55,25 @@ class Bridge final : public vm::Extension {
     natives.bind<&seconds>("ferry/Platform", "seconds", "()D");
     natives.bind<&hint>("ferry/Placement", "hint", "(Ljava/lang/Object;IZ)V");
     natives.bind<&memoryOf>("ferry/Placement", "memoryOf", "(Ljava/lang/Object;)I");
-    natives.bind<&map>("ferry/Mapping", "map", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)Z");
+    natives.bind<&reconfiguring>("ferry/Platform", "reconfigurationSeconds", "()D");
+    natives.bind<&busy>("ferry/Async", "busySeconds", "()D");
+    natives.bind<&resetClock>("ferry/Async", "setClock", "(D)V");
+    bindMappingNatives(natives, interceptor_);
   }
 
   void programBegins(Thread& thread, vm::Loader& loader) override {
+    applyGuidance(thread, loader);
     applyEach("--map", settings_.mappings, [&](const std::string& text) { applyMapping(thread, loader, text); });
     applyEach("--prefer", settings_.preferences,
               [&](const std::string& text) { applyPreference(thread, loader, text); });
+    openControlSocket(interceptor_, loader, settings_.program);
     mainThread_ = &thread;
     startClock(thread, 0);
   }
 
   void classDefined(Thread& thread, vm::Class& type) override {
     if (type.isPartOfJdk()) return;
-    for (vm::Method* method : type.methods) {
-      vm::Bytes annotations = method->info->attributes.find(type.pool(), "RuntimeVisibleAnnotations");
-      // javac copies annotations to a bridge method, which only calls the real one.
-      if (annotations.empty() || method->is(vm::kBridge) || method->code().bytecode.empty()) continue;
-      if (auto kernel = vm::readAnnotationText(type.pool(), annotations, "Lferry/Offload;")) {
-        interceptor_.mapAtFirstCall(thread, *method, std::string(*kernel));
-      }
-    }
+    for (vm::Method* method : type.methods) interceptor_.applyAnnotations(thread, *method);
   }
 
   void classInitialized(Thread& thread, vm::Class& type) override {
@@ -84,7 +82,8 @@ class Bridge final : public vm::Extension {
 
   void threadBegins(Thread& thread) override {
     gc::SideRecord* record = gc::findSideRecord(thread.javaThread);
-    if (record != nullptr && record->details().signalledAtSeconds > 0) startClock(thread, record->details().signalledAtSeconds);
+    if (record != nullptr && record->details().signalledAtSeconds > 0)
+      startClock(thread, record->details().signalledAtSeconds);
   }
 
   void threadEnds(Thread& thread) override {
@@ -119,11 +118,14 @@ class Bridge final : public vm::Extension {
   void collectionEnded() override { policy_->collectionEnded(); }
 
   void processEnds() override {
+    removeControlSocket();
     reportClocks();
     reportOffloads();
     if (mainThread_ == nullptr) return;
-    for (const std::string& method : interceptor_.unusedMappings()) {
-      fmt::print(stderr, "vm: warning: {} is mapped to a kernel, but was never called\n", method);
+    for (const MappedMethod* entry : interceptor_.entries()) {
+      if (!entry->isUnused()) continue;
+      fmt::print(stderr, "vm: warning: {} is mapped to a kernel, but was never called\n",
+                 entry->method().qualifiedName());
     }
     if (kernelCalls() != 0 && !anythingMoved_) {
       vm::addNote(fmt::format(
@@ -139,6 +141,10 @@ class Bridge final : public vm::Extension {
 
   static double seconds(Thread& thread) { return modelledSeconds(thread); }
 
+  static double reconfiguring(Thread& /*thread*/) { return reconfigurationSeconds(); }
+  static double busy(Thread& thread) { return busySeconds(thread); }
+  static void resetClock(Thread& thread, double seconds) { setClock(thread, seconds); }
+
   static void hint(Thread& /*thread*/, Handle object, int32_t memory, bool withReachable) {
     if (!instance->hasFpgaMemory_ || instance->settings_.placement != Placement::Hints) return;
     if (withReachable) {
@@ -151,21 +157,6 @@ class Bridge final : public vm::Extension {
   static int32_t memoryOf(Thread& thread, Handle object) {
     vm::collectIfRequested(thread);
     return gc::memoryOf(object.get());
-  }
-
-  static vm::Result<bool> map(Thread& thread, Handle mirror, Handle method, Handle kernel) {
-    vm::Class& type = vm::classFromMirror(thread, mirror);
-    std::string member = vm::toModifiedUtf8(thread, method);
-    try {
-      if (kernel) {
-        instance->interceptor_.map(thread, type, member, vm::toModifiedUtf8(thread, kernel), "Mapping.offload");
-      } else {
-        instance->interceptor_.restore(thread, type, member);
-      }
-      return true;
-    } catch (const InputError& error) {
-      return vm::throwNew(thread, "java/lang/IllegalArgumentException", error.what());
-    }
   }
 
   template <typename Apply>
@@ -182,9 +173,21 @@ class Bridge final : public vm::Extension {
 
   void applyMapping(Thread& thread, vm::Loader& loader, const std::string& text) {
     size_t equals = text.find('=');
-    MemberName name(text.substr(0, equals));
-    vm::Class& type = findNamedClass(thread, loader, name.className, settings_.listClasses);
-    interceptor_.map(thread, type, name.member, text.substr(equals + 1), "--map");
+    interceptor_.select(thread, interceptor_.find(thread, loader, text.substr(0, equals)), text.substr(equals + 1),
+                        "--map");
+  }
+
+  void applyGuidance(Thread& thread, vm::Loader& loader) {
+    for (const Guidance& entry : guidance_) {
+      try {
+        MethodName name = interceptor_.find(thread, loader, entry.method);
+        interceptor_.require(name, entry.settings);
+        if (entry.implementation) interceptor_.select(thread, name, *entry.implementation, "--requirements");
+      } catch (const InputError& error) {
+        fmt::print(stderr, "vm: {}:{}: {}\n", entry.place.file, entry.place.line, error.what());
+        vm::exitProcess(1);
+      }
+    }
   }
 
   void applyPreference(Thread& thread, vm::Loader& loader, const std::string& text) {
@@ -208,7 +211,7 @@ class Bridge final : public vm::Extension {
         int slot = findNamedArgument(*method, text.substr(colon + 1));
         if (!hasFpgaMemory_) continue;
         hints_.addArgument(*method, slot);
-        interceptor_.watch(thread, *method);
+        interceptor_.entryOf(*method).keepDispatcher(thread);
       } catch (const InputError&) {
         if (++misfits == overloads.size()) throw;
       }
@@ -220,6 +223,7 @@ class Bridge final : public vm::Extension {
   std::unique_ptr<PlacementPolicy> policy_;
   StandingHints hints_;
   Interceptor interceptor_;
+  std::vector<Guidance> guidance_;
   std::atomic<Thread*> mainThread_ = nullptr;  // Set once the program has begun.
   std::atomic<bool> anythingMoved_ = false;
 };
@@ -229,7 +233,7 @@ class Bridge final : public vm::Extension {
 void attach(Settings settings, vm::Options& options) {
   setProfile(Profile::read(settings.platform, settings.platformChanges));
   options.count = true;
-  options.deviceHeapBytes = {static_cast<size_t>(profile().fpgaMemoryBytes)};
+  options.deviceHeapBytes = {joinManager(settings.manager)};
   vm::barriers.watch = Bridge::watch;
   vm::enableSection("hw");
   platformName.set(profile().name);

@@ -14,6 +14,9 @@ struct Settings {
   std::string platform;                      // Empty if no FPGA is attached.
   std::vector<std::string> platformChanges;  // Each KEY=NUMBER.
   std::vector<std::string> mappings;         // Each Class.method=KERNEL.
+  std::string requirementsFile;
+  std::string manager;  // A socket, "none", or empty for the usual one.
+  std::string program;  // As `vm ctl` lists it.
   Placement placement = Placement::Hints;
   std::vector<std::string> preferences;  // Each Class.method:ARGUMENT or Class.field.
   std::string kernelPath;

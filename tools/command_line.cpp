@@ -22,8 +22,10 @@ Commands:
   cluster    Run a threaded Java program on several nodes that share one heap
   calibrate  Measure a method's compiled speed, and print a platform profile with it
   classpath  Print the path of ferry.jar, for javac and for other JVMs
+  ctl        Look at and steer running VMs: their methods' implementations and requirements
   disasm     List the bytecode of a class, a jar or a source file
   kernel     Make, import, build, list or synthesise hardware kernels
+  manager    Share the slots and memory of FPGAs among VMs
 
 `vm COMMAND --help` describes a command, and `vm --version` prints the version.
 )";
@@ -178,7 +180,12 @@ void addHardwareOptions(CLI::App& app, hwbridge::Settings& hardware) {
   addPlatformOption(app, hardware, "Attach an FPGA and the modelled clock; the options below imply stratix-pci");
   addList("--platform-set", hardware.platformChanges, "KEY=NUMBER",
           "Change a figure of the profile, as link.latency_us=5");
-  addList("--map", hardware.mappings, "Class.method=KERNEL", "Run a method on a kernel; `vm kernel list` names them");
+  addList("--map", hardware.mappings, "Class.method=KERNEL",
+          "Run a method on a kernel from `vm kernel list`, or on the best one with `auto`");
+  app.add_option("--requirements", hardware.requirementsFile, "The accuracy and speed that methods need")
+      ->option_text("FILE");
+  app.add_option("--manager", hardware.manager, "The `vm manager` to get slots from; default: yours, if it runs")
+      ->option_text("SOCKET|none");
   addChoice(
       app, "--placement", kPlacementNames,
       [&](size_t index) { hardware.placement = static_cast<hwbridge::Placement>(index); },
@@ -379,6 +386,7 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (name == "calibrate") return parseCalibrate(std::span(words).subspan(1));
   if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
+  if (name == "ctl" || name == "manager") return ControlCommand{name == "manager", {words.begin() + 1, words.end()}};
   if (name == "kernel") return KernelCommand{{words.begin() + 1, words.end()}};
   if (name == "--help" || name == "-h" || name == "help") return PrintCommand{std::string(kOverview)};
   if (name == "--version" || name == "-version") return PrintCommand{"Ferry " FERRY_VERSION "\n"};

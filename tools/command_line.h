@@ -52,13 +52,19 @@ struct KernelCommand {
   std::vector<std::string> words;
 };
 
+// `vm ctl` and `vm manager`, likewise.
+struct ControlCommand {
+  bool isManager;
+  std::vector<std::string> words;
+};
+
 // --help and --version.
 struct PrintCommand {
   std::string text;
 };
 
 using Command = std::variant<RunCommand, ClusterCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand,
-                             KernelCommand, PrintCommand>;
+                             KernelCommand, ControlCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

@@ -12,6 +12,7 @@
 #include "tools/calibrate.h"
 #include "tools/class_path.h"
 #include "tools/command_line.h"
+#include "tools/control_commands.h"
 #include "tools/disassemble.h"
 #include "tools/failure.h"
 #include "tools/ferry_jar.h"
@@ -35,6 +36,7 @@ void findLibraries(RunCommand& command) {
 stdlib::Program prepare(RunCommand& command) {
   findLibraries(command);
   stdlib::Program program = locateProgram(command, command.options.jdkHome);
+  command.hardware.program = command.target.name;
   command.hardware.listClasses = [path = program.classPath] { return listClasses(chooseClassPath(path)); };
   return program;
 }
@@ -80,6 +82,10 @@ int execute(const DisassembleCommand& command) {
 }
 
 int execute(const KernelCommand& command) { return runKernelCommand(command.words); }
+
+int execute(const ControlCommand& command) {
+  return command.isManager ? runManagerCommand(command.words) : runCtlCommand(command.words);
+}
 
 int execute(const PrintCommand& command) {
   std::fputs(command.text.c_str(), stdout);

@@ -10,7 +10,7 @@ ferry_packages=(
   ccache clang-19 cmake lld-19 llvm-19-dev ninja-build openjdk-17-jdk-headless
   libcli11-dev libffi-dev libfmt-dev libmimalloc-dev libminizip-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libasio-dev libpmix-dev libssl-dev
-  g++ verilator yosys
+  g++ libfftw3-dev verilator yosys
 )
 ferry_test_packages=(
   clang-format-19 clang-tidy-19 doctest-dev ecj emboss-test libh2-java mypy parasail python3 rhino shellcheck

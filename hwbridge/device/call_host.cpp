@@ -48,6 +48,15 @@ CallHost::CallHost(Host& host) : FerryHost(), host_(host) {
       return 0;
     }));
   };
+  expose = [](FerryHost* base, FerryAddress array, uint64_t cycle, const void** data) {
+    return serve(base, [&](CallHost& self) {
+      if (offsetOf(array) != 0) throw KernelFault(fmt::format("the address {:#x} is not the start of an array", array));
+      ScratchMemory* scratch = self.scratchAt(array);
+      if (scratch == nullptr) return self.host_.expose(array, cycle, *data);
+      *data = scratch->bytes.data();
+      return uint64_t{0};
+    });
+  };
   fail = [](FerryHost* base, const char* reason) {
     static_cast<CallHost*>(base)->noteFault(reason != nullptr ? reason : "no reason given");
   };

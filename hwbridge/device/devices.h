@@ -12,8 +12,16 @@ namespace ferry::hwbridge {
 
 const FerryDevice& modelDevice();
 const FerryDevice& rtlDevice();
-// Throws an InputError if the library is no plug-in, or one of another version.
-const FerryDevice& pluginDevice(const Manifest& manifest);
+const FerryDevice& nativeDevice();
+// What the plug-in's version lacks is null. Throws an InputError if the library is no plug-in, is incomplete, or is of
+// a later version.
+FerryDevice loadPlugin(const std::filesystem::path& library, const Place& place);
+
+// One call on a plug-in that has no `run` of its own.
+void runInSteps(const FerryDevice& device, FerryInstance* instance, const Manifest& manifest, FerryCall& call);
+
+// Writes a whole array in bursts that are in flight together. Returns as FerryHost::write does.
+int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle);
 
 // Null if the library lacks the symbol; throws an InputError if it cannot be loaded. Libraries are never unloaded.
 void* findSymbol(const std::filesystem::path& library, const char* symbol);
@@ -31,7 +39,14 @@ constexpr FerryDevice deviceOf(const char* name) {
   };
   auto run = [](FerryInstance* instance, FerryCall* call) { reinterpret_cast<Instance*>(instance)->run(*call); };
   auto close = [](FerryInstance* instance) { delete reinterpret_cast<Instance*>(instance); };
-  return {sizeof(FerryDevice), FERRY_DEVICE_VERSION, name, open, run, close};
+  FerryDevice device = {};
+  device.size = sizeof device;
+  device.version = FERRY_DEVICE_VERSION;
+  device.name = name;
+  device.open = open;
+  device.run = run;
+  device.close = close;
+  return device;
 }
 
 }  // namespace ferry::hwbridge

@@ -27,6 +27,9 @@ class Host {
   // Only times a burst to scratch memory, which lies in FPGA memory but outside the heap.
   virtual uint64_t timeScratchBurst(const FerryBurst& burst) = 0;
 
+  // A whole array of primitives, at an address that stays until the call ends. Returns cycles as above.
+  virtual uint64_t expose(FerryAddress array, uint64_t cycle, const void*& data) = 0;
+
   virtual FerryArray describe(FerryAddress array) = 0;
   // A zeroed array of primitives, which the kernel fills and the method returns.
   virtual FerryAddress newArray(vm::BasicType elementType, int32_t length) = 0;

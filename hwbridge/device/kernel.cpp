@@ -24,6 +24,13 @@ class Opener {
       use(modelDevice(), buildModel(manifest_, settings.root));
       return;
     }
+    if (choice.implementation == Implementation::Native) {
+      for (const Expression& argument : manifest_.native->arguments) addValue(argument, inputTypes);
+      device_ = nativeDevice();
+      image_ = manifest_.folder() / manifest_.native->library;
+      if (manifest_.native->library.empty()) use(device_, buildNative(manifest_, settings.root));
+      return;
+    }
     for (const Register& entry : manifest_.registers) addValue(entry.value, inputTypes, entry.location.offset);
     for (const Stream& stream : manifest_.streams) {
       addValue(stream.array, inputTypes);
@@ -36,12 +43,15 @@ class Opener {
         refuse("waves are written as VCD; name a .vcd file, and convert it with vcd2fst");
       use(rtlDevice(), buildRtl(manifest_, settings.root, hasWaves()));
     } else {
-      device_ = &pluginDevice(manifest_);
+      const auto& [library, place] = manifest_.plugin->library;
+      device_ = loadPlugin(manifest_.folder() / library, place);
+      for (const Bank& bank : manifest_.plugin->banks) addValue(bank.array, inputTypes);
+      if (device_.run == nullptr) requireOffsets();
       if (!manifest_.plugin->image.empty()) image_ = manifest_.folder() / manifest_.plugin->image;
     }
   }
 
-  const FerryDevice& device() const { return *device_; }
+  const FerryDevice& device() const { return device_; }
   const std::vector<Expression>& values() const { return values_; }
   bool hasWaves() const { return !wavesFile_.empty(); }
   std::string warnings() const { return contentOf(warnings_); }
@@ -62,7 +72,7 @@ class Opener {
         .resultOffset = manifest_.result.location.offset.value_or(UINT32_MAX),
     };
     char error[1024] = "the device cannot open the kernel, and gives no reason";
-    FerryInstance* instance = device_->open(&kernel, error, sizeof error);
+    FerryInstance* instance = device_.open(&kernel, error, sizeof error);
     if (instance == nullptr) throw InputError(error);
     return instance;
   }
@@ -74,14 +84,28 @@ class Opener {
     offsets_.push_back(offset.value_or(UINT32_MAX));
   }
 
+  void requireOffsets() const {
+    auto require = [](const Location& location) {
+      if (!location.offset) location.port.place.refuse("a plug-in's constants have an `offset`, not a `port`");
+    };
+    for (const Register& entry : manifest_.registers) require(entry.location);
+    if (manifest_.status) require(manifest_.status->location);
+    ResultSource::Kind kind = manifest_.result.kind;
+    if (kind == ResultSource::Kind::Location) {
+      require(manifest_.result.location);
+    } else if (kind != ResultSource::Kind::NewArray && manifest_.signature.result.basicType() != BasicType::Void) {
+      manifest_.signaturePlace.refuse("say which constant holds the result, as in `result = {{ offset = 0x10 }}`");
+    }
+  }
+
   void use(const FerryDevice& device, const BuiltKernel& built) {
-    device_ = &device;
+    device_ = device;
     image_ = built.library();
     warnings_ = built.warnings();
   }
 
   const Manifest& manifest_;
-  const FerryDevice* device_ = nullptr;
+  FerryDevice device_ = {};
   std::string image_;
   std::string warnings_;
   std::string wavesFile_;
@@ -111,13 +135,13 @@ class Kernel::State {
 
   const KernelChoice& choice() const { return choice_; }
 
-  CallOutcome call(std::span<const uint64_t> inputs, Host& host) {
+  CallOutcome call(std::span<const uint64_t> inputs, Host& host, BoardSlot where) {
     CallHost callHost(host);
     CallOutcome outcome;
     std::optional<Slot> slot;
     try {
       slot.emplace(take());
-      run(*slot, inputs, host, callHost, outcome);
+      run(*slot, inputs, host, callHost, where, outcome);
     } catch (const KernelFault& fault) {
       callHost.noteFault(fault.what());
     } catch (const InputError& error) {
@@ -157,7 +181,8 @@ class Kernel::State {
         host.newArray(manifest.signature.result.component().basicType(), static_cast<int32_t>(length)));
   }
 
-  void run(Slot& slot, std::span<const uint64_t> inputs, Host& host, CallHost& callHost, CallOutcome& outcome) const {
+  void run(Slot& slot, std::span<const uint64_t> inputs, Host& host, CallHost& callHost, BoardSlot where,
+           CallOutcome& outcome) const {
     const Manifest& manifest = choice_.manifest;
     Operands operands{inputs, inputTypes_, {}};
     allocateBuffers(slot, operands, host, callHost);
@@ -166,9 +191,18 @@ class Kernel::State {
                            [&](const Expression& value) { return value.bits(operands); });
 
     uint64_t budget = manifest.cycleBudget.count(operands);
-    uint64_t formula = choice_.implementation == Implementation::Model ? manifest.model->cycles.count(operands) : 0;
-    FerryCall call{sizeof(FerryCall), &callHost, slot.values.data(), budget - formula, 0, 0};
-    if (formula <= budget) opener_.device().run(slot.instance.get(), &call);
+    uint64_t formula = 0;
+    if (choice_.implementation == Implementation::Model) formula = manifest.model->cycles.count(operands);
+    if (choice_.implementation == Implementation::Native) budget = formula = manifest.native->cycles.count(operands);
+    FerryCall call{sizeof(FerryCall), &callHost, slot.values.data(), budget - formula, 0, 0, where.address,
+                   where.index,       0};
+    if (opener_.device().run == nullptr) {
+      runInSteps(opener_.device(), slot.instance.get(), manifest, call);
+    } else if (formula <= budget) {
+      opener_.device().run(slot.instance.get(), &call);
+    }
+    outcome.deviceFailed = call.deviceFailed != 0;
+    if (outcome.deviceFailed) callHost.noteFault("the device has failed");
     outcome.cycles = std::min(formula + call.cycles, budget);
     if (formula + call.cycles > budget) {
       throw KernelFault(fmt::format("it is not done within its cycle budget of {} (`cycle_budget` in {})", budget,
@@ -194,7 +228,9 @@ Kernel::~Kernel() = default;
 
 const KernelChoice& Kernel::choice() const { return state_->choice(); }
 
-CallOutcome Kernel::call(std::span<const uint64_t> inputs, Host& host) { return state_->call(inputs, host); }
+CallOutcome Kernel::call(std::span<const uint64_t> inputs, Host& host, BoardSlot where) {
+  return state_->call(inputs, host, where);
+}
 
 uint64_t normalised(uint64_t bits, BasicType type) {
   switch (type) {

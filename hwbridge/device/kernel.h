@@ -18,10 +18,17 @@ struct KernelSettings {
   std::filesystem::path root = installationRoot();
 };
 
+// Where the manager has put a kernel. Only plug-ins care.
+struct BoardSlot {
+  const char* address = "";
+  uint32_t index = 0;
+};
+
 struct CallOutcome {
   std::optional<std::string> fault;
-  uint64_t result = 0;  // Encoded like an input. The host must check a reference.
-  uint64_t cycles = 0;  // From start to done, waits for memory included; up to the fault, if there was one.
+  bool deviceFailed = false;  // The fault is the board's.
+  uint64_t result = 0;        // Encoded like an input. The host must check a reference.
+  uint64_t cycles = 0;        // From start to done, waits for memory included; up to the fault, if there was one.
 };
 
 class Kernel {
@@ -34,7 +41,7 @@ class Kernel {
   const KernelChoice& choice() const;
 
   // Thread-safe: calls that overlap get an instance each. It may block, so the caller must not hold up a collection.
-  CallOutcome call(std::span<const uint64_t> inputs, Host& host);
+  CallOutcome call(std::span<const uint64_t> inputs, Host& host, BoardSlot where = {});
 
  private:
   class State;

@@ -1,14 +1,13 @@
 // Calls a C model through libffi. It counts only the cycles that the model waits or spends; Kernel adds the formula's.
 //
 // Invariant: a fault leaves the model by longjmp, so no frame between run() and the jump has a destructor to run.
-#include <ffi.h>
-
 #include <algorithm>
 #include <csetjmp>
 #include <cstdlib>
 #include <vector>
 
 #include "hwbridge/device/devices.h"
+#include "hwbridge/device/ffi_types.h"
 #include "hwbridge/plugin/model.h"
 
 namespace ferry::hwbridge {
@@ -16,20 +15,6 @@ namespace {
 
 // The most that AXI4 allows. The bursts of one access are all in flight together.
 constexpr size_t kBurstBytes = 4096;
-
-ffi_type* ffiTypeOf(FerryType type) {
-  switch (type) {
-    case 'Z': return &ffi_type_uint8;
-    case 'B': return &ffi_type_sint8;
-    case 'C': return &ffi_type_uint16;
-    case 'S': return &ffi_type_sint16;
-    case 'I': return &ffi_type_sint32;
-    case 'F': return &ffi_type_float;
-    case 'D': return &ffi_type_double;
-    case 'V': return &ffi_type_void;
-    default: return &ffi_type_uint64;
-  }
-}
 
 class ModelInstance : private FerryModel {
  public:

@@ -173,10 +173,7 @@ class Design {
     uint64_t status = status_.offset ? control_->read(*status_.offset, status_.bits) : sampledStatus_;
     if (control_) control_->acknowledge();
     if (status != 0) {
-      auto reason = manifest_.status->reasons.find(status);
-      bool isKnown = reason != manifest_.status->reasons.end();
-      call.host->fail(call.host,
-                      isKnown ? reason->second.c_str() : fmt::format("it reports the status {}", status).c_str());
+      call.host->fail(call.host, reasonFor(manifest_.status->reasons, static_cast<int64_t>(status)).c_str());
     } else if (source.kind == ResultSource::Kind::Location && returnsReference_ && call.result != 0) {
       call.result = bench_.memory().hostAddressOf(call.result);
     }

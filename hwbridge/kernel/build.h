@@ -18,6 +18,7 @@ struct BuiltKernel {
 
 // `root` is the installation's.
 BuiltKernel buildModel(const Manifest& manifest, const std::filesystem::path& root);
+BuiltKernel buildNative(const Manifest& manifest, const std::filesystem::path& root);
 BuiltKernel buildRtl(const Manifest& manifest, const std::filesystem::path& root, bool withWaves);
 
 }  // namespace ferry::hwbridge

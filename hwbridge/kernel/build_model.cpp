@@ -26,10 +26,8 @@ std::vector<std::string> prerequisitesIn(const std::string& rule) {
   return files;
 }
 
-}  // namespace
-
-BuiltKernel buildModel(const Manifest& manifest, const fs::path& root) {
-  const Sources& sources = manifest.model->sources;
+BuiltKernel buildC(const Manifest& manifest, std::string_view what, const Sources& sources, const Command& libraries,
+                   const fs::path& root) {
   // As in Java, integers wrap and a multiplication is never fused with an addition.
   Command compile = cCompiler() + Command{"-c",      "-O2",
                                           "-g",      "-fPIC",
@@ -37,15 +35,15 @@ BuiltKernel buildModel(const Manifest& manifest, const fs::path& root) {
                                           "-Wall",   "-Werror=implicit-function-declaration"} +
                     prefixed("-I", sources.includeFolders) + prefixed("-D", sources.defines);
   std::string recipe =
-      fmt::format("{}\n{}{}", fmt::join(compile + sources.files, "\n"), contentOf(root / "include/ferry/model.h"),
-                  contentOf(root / "include/ferry/device.h"));
+      fmt::format("{}\n{}{}", fmt::join(compile + sources.files + libraries, "\n"),
+                  contentOf(root / "include/ferry/model.h"), contentOf(root / "include/ferry/device.h"));
 
   return {buildCached(recipe, manifest.folder(), [&](const fs::path& output) {
     TemporaryFolder work;
     std::string warnings;
     auto run = [&](const Command& command) {
       ToolOutcome outcome = runTool(command, manifest.folder());
-      if (!outcome.succeeded) refuse("the C model of {} does not compile\n{}", manifest.file.string(), outcome.output);
+      if (!outcome.succeeded) refuse("the {} of {} does not compile\n{}", what, manifest.file.string(), outcome.output);
       if (!outcome.output.empty()) warnings += outcome.output + "\n";
     };
     std::vector<std::string> inputs;
@@ -57,11 +55,22 @@ BuiltKernel buildModel(const Manifest& manifest, const fs::path& root) {
       inputs = inputs + prerequisitesIn(contentOf(work.path() / "rule"));
     }
     // Without -Bsymbolic, a helper called `index` or `round` would lose to the C library's.
-    run(cCompiler() + objects +
+    run(cCompiler() + objects + libraries +
         Command{"-shared", "-Wl,-z,defs,-Bsymbolic", "-lm", "-o", BuiltKernel{output}.library()});
     store(BuiltKernel{output}.warnings(), warnings);
     return inputs;
   })};
+}
+
+}  // namespace
+
+BuiltKernel buildModel(const Manifest& manifest, const fs::path& root) {
+  return buildC(manifest, "C model", manifest.model->sources, {}, root);
+}
+
+BuiltKernel buildNative(const Manifest& manifest, const fs::path& root) {
+  return buildC(manifest, "native library", manifest.native->sources, prefixed("-l", manifest.native->linkedLibraries),
+                root);
 }
 
 }  // namespace ferry::hwbridge

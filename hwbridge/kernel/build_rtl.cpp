@@ -27,8 +27,6 @@ class Compiler {
                 "-DVL_USER_FATAL",
                 "-DVL_PRINTF=ferryPrint",
                 withWaves ? "-DVM_TRACE=1" : "-DVM_TRACE=0"};
-    // Each evaluation uses thread-local variables, and a library reaches them faster so. Not every compiler can.
-    if (std::getenv("CXX") == nullptr) options_.emplace_back("-mtls-dialect=gnu2");
   }
 
   // All about the compilation that could change a built kernel.

@@ -26,7 +26,7 @@ class Catalog {
   // Throws an InputError if one of those folders does not exist.
   explicit Catalog(const std::string& kernelPath, const std::filesystem::path& root = installationRoot());
 
-  // `name` may also be the path of a folder or a manifest, and may end in :rtl, :model or :plugin.
+  // `name` may also be the path of a folder or a manifest, and may end in :rtl, :model, :plugin or :native.
   // Throws an InputError with the near match, or with what is wrong in the manifest.
   KernelChoice find(const std::string& name) const;
   // Of every kernel that no earlier one of its name hides.

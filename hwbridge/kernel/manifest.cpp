@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <limits>
 
 #include "hwbridge/kernel/toml_value.h"
 #include "hwbridge/kernel/verilator.h"
@@ -13,6 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr int kSchema = 1;
 constexpr int64_t kDefaultCycleBudget = 100'000'000;
+constexpr int64_t kDefaultTimeoutMillis = 10'000;
 
 std::vector<TomlValue> listIn(const TomlValue& table, std::string_view key) {
   std::optional<TomlValue> list = table.find(key);
@@ -78,13 +80,14 @@ class ManifestParser {
 
   void parse() {
     root_.allowOnly({"schema", "description", "signature", "cycle_budget", "tolerance", "registers", "streams",
-                     "scratch", "result", "status", "rtl", "model", "plugin"});
+                     "scratch", "result", "status", "rtl", "model", "plugin", "native", "capabilities"});
     root_.requireSchema(kSchema);
     if (auto description = root_.find("description")) manifest_.description = description->asString();
     manifest_.signaturePlace = root_.get("signature").place();
     manifest_.signature = Signature::parse(root_.get("signature").asString(), manifest_.signaturePlace);
     manifest_.cycleBudget = expressionIn(root_, "cycle_budget").value_or(Expression(kDefaultCycleBudget));
     if (auto tolerance = root_.find("tolerance")) parseTolerance(*tolerance);
+    if (auto capabilities = root_.find("capabilities")) parseCapabilities(*capabilities);
 
     parseBuffers();
     for (const TomlValue& entry : listIn(root_, "registers")) {
@@ -98,6 +101,7 @@ class ManifestParser {
     if (auto rtl = root_.find("rtl")) manifest_.rtl = parseRtl(*rtl);
     if (auto model = root_.find("model")) manifest_.model = parseModel(*model);
     if (auto plugin = root_.find("plugin")) manifest_.plugin = parsePlugin(*plugin);
+    if (auto native = root_.find("native")) manifest_.native = parseNative(*native);
     checkCompleteness();
   }
 
@@ -116,6 +120,17 @@ class ManifestParser {
     table.allowOnly({"absolute", "relative"});
     if (auto absolute = table.find("absolute")) manifest_.tolerance.absolute = absolute->asQuantity();
     if (auto relative = table.find("relative")) manifest_.tolerance.relative = relative->asQuantity();
+    if (manifest_.tolerance.absolute + manifest_.tolerance.relative > 0) {
+      manifest_.capabilities.error = std::numeric_limits<double>::infinity();
+    }
+  }
+
+  void parseCapabilities(const TomlValue& table) {
+    table.allowOnly({"error", "latency_cycles", "bytes_per_cycle"});
+    Capabilities& capabilities = manifest_.capabilities;
+    if (auto error = table.find("error")) capabilities.error = error->asQuantity();
+    if (auto latency = table.find("latency_cycles")) capabilities.latencyCycles = latency->asQuantity();
+    if (auto rate = table.find("bytes_per_cycle")) capabilities.bytesPerCycle = rate->asQuantity();
   }
 
   // The scratch memories, then the new array: Kernel allocates them in this order.
@@ -183,7 +198,11 @@ class ManifestParser {
   }
 
   static Status parseStatus(const TomlValue& table) {
-    Status status{locationIn(table.allowOnly({"offset", "port", "reasons"})), {}};
+    return {locationIn(table.allowOnly({"offset", "port", "reasons"})), reasonsIn(table)};
+  }
+
+  static std::map<uint64_t, std::string> reasonsIn(const TomlValue& table) {
+    std::map<uint64_t, std::string> byCode;
     if (auto reasons = table.find("reasons")) {
       for (const TomlValue& reason : reasons->members()) {
         const std::string& key = reason.key();
@@ -191,10 +210,10 @@ class ManifestParser {
         if (std::from_chars(key.data(), key.data() + key.size(), code).ptr != key.data() + key.size() || code == 0) {
           reason.place().refuse("`{}` is not a status code; give a decimal number from 1 up", key);
         }
-        status.reasons[code] = reason.asString();
+        byCode[code] = reason.asString();
       }
     }
-    return status;
+    return byCode;
   }
 
   std::string existingPath(const TomlValue& value) const {
@@ -263,14 +282,65 @@ class ManifestParser {
     return model;
   }
 
-  DevicePlugin parsePlugin(const TomlValue& table) const {
-    table.allowOnly({"library", "image", "options"});  // The options are the plug-in's own.
+  DevicePlugin parsePlugin(const TomlValue& table) {
+    table.allowOnly({"library", "image", "banks", "timeout_ms", "options"});  // The options are the plug-in's own.
     std::optional<TomlValue> image = table.find("image");
-    return {{existingPath(table.get("library")), table.get("library").place()}, image ? existingPath(*image) : ""};
+    std::optional<TomlValue> timeout = table.find("timeout_ms");
+    DevicePlugin plugin{{existingPath(table.get("library")), table.get("library").place()},
+                        image ? existingPath(*image) : "",
+                        {},
+                        timeout ? timeout->asInteger(1, INT32_MAX) : kDefaultTimeoutMillis};
+    for (const TomlValue& entry : listIn(table, "banks")) {
+      entry.allowOnly({"bank", "array", "direction"});
+      auto number = static_cast<uint32_t>(entry.get("bank").asInteger(0, INT32_MAX));
+      if (std::ranges::count(plugin.banks, number, &Bank::number) != 0)
+        entry.place().refuse("bank {} is named twice", number);
+      size_t direction = entry.get("direction").asChoice({"in", "out", "both"});
+      plugin.banks.push_back({number, expressionOf(entry.get("array")), direction != 1, direction != 0});
+    }
+    return plugin;
+  }
+
+  NativeLibrary parseNative(const TomlValue& table) {
+    table.allowOnly({"library", "sources", "include", "defines", "link", "function", "arguments", "writes",
+                     "returns_status", "reasons", "cycles"});
+    NativeLibrary native;
+    if (table.find("library").has_value() == table.find("sources").has_value()) {
+      table.place().refuse("[native] needs either a `library` that is built or the `sources` of one");
+    }
+    if (auto library = table.find("library")) {
+      native.library = existingPath(*library);
+    } else {
+      native.sources = parseSources(table);
+    }
+    for (const TomlValue& name : listIn(table, "link")) native.linkedLibraries.push_back(name.asString());
+    native.function = mentionOf(table.get("function"));
+    std::vector<std::string> texts;
+    for (const TomlValue& argument : table.get("arguments").asList()) {
+      native.arguments.push_back(expressionOf(argument));
+      texts.push_back(argument.isString() ? argument.asString() : "");
+    }
+    native.isWritten.resize(texts.size());
+    for (const TomlValue& written : listIn(table, "writes")) native.isWritten[written.asChoice(texts)] = true;
+    native.returnsStatus = flagIn(table, "returns_status");
+    native.reasons = reasonsIn(table);
+    native.cycles = expressionOf(table.get("cycles"));
+    vm::BasicType returned = manifest_.signature.result.basicType();
+    if (returned == vm::BasicType::Reference && manifest_.result.kind != ResultSource::Kind::NewArray) {
+      table.place().refuse("a native function can return an array only through `result = {{ new_array = LENGTH }}`");
+    }
+    if (native.returnsStatus && returned != vm::BasicType::Void && returned != vm::BasicType::Reference) {
+      table.get("returns_status")
+          .place()
+          .refuse("the function returns the method's result, so it cannot return a status");
+    }
+    return native;
   }
 
   void checkCompleteness() const {
-    if (manifest_.implementations().empty()) root_.place().refuse("the manifest has no [rtl], [model] or [plugin]");
+    if (manifest_.implementations().empty()) {
+      root_.place().refuse("the manifest has no [rtl], [model] or [plugin], and no [native]");
+    }
     const JavaType& returned = manifest_.signature.result;
     if (manifest_.rtl && manifest_.result.kind == ResultSource::Kind::None &&
         returned.basicType() != vm::BasicType::Void) {
@@ -305,11 +375,17 @@ std::vector<Implementation> Manifest::implementations() const {
   if (rtl) all.push_back(Implementation::Rtl);
   if (model) all.push_back(Implementation::Model);
   if (plugin) all.push_back(Implementation::Plugin);
+  if (native) all.push_back(Implementation::Native);
   return all;
 }
 
+std::string reasonFor(const std::map<uint64_t, std::string>& reasons, int64_t status) {
+  auto reason = reasons.find(status);
+  return reason != reasons.end() ? reason->second : fmt::format("it reports the status {}", status);
+}
+
 std::string nameOf(Implementation implementation) {
-  constexpr const char* kNames[] = {"rtl", "model", "plugin"};
+  constexpr const char* kNames[] = {"rtl", "model", "plugin", "native"};
   return kNames[static_cast<size_t>(implementation)];
 }
 

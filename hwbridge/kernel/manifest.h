@@ -13,12 +13,21 @@
 namespace ferry::hwbridge {
 
 // One manifest may describe several ways to run its kernel. `NAME:model` picks one; a bare name, the first.
-enum class Implementation : uint8_t { Rtl, Model, Plugin };
+enum class Implementation : uint8_t { Rtl, Model, Plugin, Native };
 
 // For --verify-kernels: a number passes if it is within absolute + relative * |Java's value|.
 struct Tolerance {
   double absolute = 0;
   double relative = 0;
+};
+
+// What a kernel promises. A call's size is the bytes of its array arguments.
+struct Capabilities {
+  // How far a result may be from Java's, as a share of the largest result. Infinite if only a tolerance is given.
+  double error = 0;
+  // The least that a call takes, for choosing before any has been timed.
+  double latencyCycles = 0;
+  double bytesPerCycle = 0;  // Zero if not given.
 };
 
 // A name from the manifest, which can be checked only against the sources.
@@ -101,9 +110,32 @@ struct CModel {
   Expression cycles;  // Without the time spent waiting for memory.
 };
 
+// An array that is copied to a memory bank of a board before its kernel starts, or from there afterwards.
+struct Bank {
+  uint32_t number;
+  Expression array;
+  bool goesIn;
+  bool comesOut;
+};
+
 struct DevicePlugin {
   Mention library;
   std::string image;
+  std::vector<Bank> banks;
+  int64_t timeoutMillis;  // For each wait on the board.
+};
+
+// A C function that runs on the host, and gets arrays as pointers.
+struct NativeLibrary {
+  std::string library;  // If empty, it is built from the next two.
+  Sources sources;
+  std::vector<std::string> linkedLibraries;
+  Mention function;
+  std::vector<Expression> arguments;
+  std::vector<bool> isWritten;  // For each argument.
+  bool returnsStatus = false;
+  std::map<uint64_t, std::string> reasons;
+  Expression cycles;  // The host's; each takes as long as a bytecode.
 };
 
 struct Manifest {
@@ -116,6 +148,7 @@ struct Manifest {
   Place signaturePlace;
   std::vector<Input> inputs;
   Tolerance tolerance;
+  Capabilities capabilities;
   Expression cycleBudget;
 
   std::vector<Register> registers;
@@ -127,6 +160,7 @@ struct Manifest {
   std::optional<RtlDesign> rtl;
   std::optional<CModel> model;
   std::optional<DevicePlugin> plugin;
+  std::optional<NativeLibrary> native;
 
   // Both throw an InputError.
   static Manifest read(const std::filesystem::path& file);
@@ -138,7 +172,10 @@ struct Manifest {
   std::vector<Implementation> implementations() const;
 };
 
-// "rtl", "model" or "plugin".
+// What a status other than zero means.
+std::string reasonFor(const std::map<uint64_t, std::string>& reasons, int64_t status);
+
+// "rtl", "model", "plugin" or "native".
 std::string nameOf(Implementation implementation);
 
 }  // namespace ferry::hwbridge

@@ -1,146 +1,84 @@
 #include "hwbridge/mapping/interceptor.h"
 
-#include <fmt/ranges.h>
-
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/collection.h"
-#include "vm/support/events.h"
+#include "vm/classfile/vm_annotations.h"
 
 namespace ferry::hwbridge {
-namespace {
-
-// Where a method's calls go. Immutable, and never freed, since a call in flight may still use it.
-struct Route {
-  const char* why;
-  Offload* offload = nullptr;
-  std::string kernel = {};                  // Without an offload: one that is yet to be built, or could not be.
-  std::optional<std::string> failure = {};  // Why not.
-};
-
-const Route kNeverMapped{"not mapped"};
-const Route kRestored{"Mapping.restore"};
-
-[[noreturn]] void refuseMisfit(const Manifest& manifest, std::span<vm::Method* const> overloads) {
-  std::vector<std::string> signatures;
-  for (const vm::Method* method : overloads) {
-    if (manifest.signature.matches(method->descriptor())) {
-      manifest.signaturePlace.refuse("the kernel uses `this`, but {} is static", method->qualifiedName());
-    }
-    signatures.push_back("`" + method->sourceSignature() + "`");
-  }
-  std::string nearMatch;
-  for (const vm::Method* other : overloads.front()->holder->methods) {
-    if (fits(manifest, *other)) nearMatch = fmt::format("; did you mean `{}`?", other->qualifiedName());
-  }
-  manifest.signaturePlace.refuse("the kernel's signature is `{}`, but the method is {}{}", manifest.signature.text(),
-                                 fmt::join(signatures, " or "), nearMatch);
-}
-
-}  // namespace
-
-class Interceptor::Entry final : public vm::Dispatcher {
- public:
-  explicit Entry(Interceptor& owner) : owner_(owner) {}
-
-  void follow(const Route& route) { route_ = &route; }
-  bool isUnused() const { return !wasCalled_ && route_.load()->offload != nullptr; }
-
-  vm::Slot dispatch(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) override {
-    // A Java body that is being compared with its kernel is the specification all the way down.
-    if (OffTheClock::isActive()) return vm::invokeBody(thread, method, arguments);
-    wasCalled_.store(true, std::memory_order_relaxed);
-    const Route& route = prepare(thread, method, arguments);
-    if (route.offload != nullptr) return route.offload->call(thread, arguments, route.why);
-    if (route.failure) {
-      reportFallback(method, route.kernel, *route.failure);
-    } else if (vm::tracing(vm::Topic::Hw)) {
-      vm::emit(vm::Topic::Hw, "call", method.holder->name,
-               {{"method", method.name()}, {"on", "host"}, {"why", route.why}});
-    }
-    return vm::invokeBody(thread, method, arguments);
-  }
-
- private:
-  const Route& prepare(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) {
-    vm::PushedFrame frame(thread, vm::FrameKind::Arguments, method, arguments);
-    if (!owner_.hints_.empty()) owner_.hints_.noteCall(thread, method, arguments);
-    vm::collectIfRequested(thread);
-    const Route* route = route_;
-    if (route->offload == nullptr && !route->kernel.empty() && !route->failure) {
-      route_.compare_exchange_strong(route, new Route(build(thread, method, *route)));
-    }
-    return *route_;
-  }
-
-  Route build(vm::Thread& thread, vm::Method& method, const Route& wanted) const {
-    OffTheClock aside(thread);
-    try {
-      KernelChoice choice = owner_.catalog_.find(wanted.kernel);
-      if (!fits(choice.manifest, method)) refuseMisfit(choice.manifest, std::array{&method});
-      return {wanted.why, &owner_.offloadFor(thread, method, choice)};
-    } catch (const InputError& error) {
-      return {wanted.why, nullptr, wanted.kernel, error.what()};
-    }
-  }
-
-  Interceptor& owner_;
-  std::atomic<const Route*> route_ = &kNeverMapped;
-  std::atomic<bool> wasCalled_ = false;
-};
 
 Interceptor::Interceptor(const Settings& settings, PlacementPolicy& policy, StandingHints& hints)
-    : settings_(settings), policy_(policy), hints_(hints), catalog_(settings.kernelPath) {}
+    : context_{settings, policy, hints, Catalog(settings.kernelPath)} {}
 
-Interceptor::~Interceptor() = default;
-
-Interceptor::Entry& Interceptor::entryOf(vm::Thread& thread, vm::Method& method) {
-  std::unique_lock lock(mutex_);
-  std::unique_ptr<Entry>& entry = entries_[&method];
-  if (entry == nullptr) entry = std::make_unique<Entry>(*this);
-  lock.unlock();
-  if (method.dispatcher != entry.get()) vm::setDispatcher(thread, method, entry.get());
+MappedMethod& Interceptor::entryOf(vm::Method& method) {
+  std::scoped_lock lock(mutex_);
+  MappedMethod*& entry = byMethod_[&method];
+  if (entry == nullptr) entry = &entries_.emplace_back(method, entries_.size(), context_);
   return *entry;
 }
 
-Offload& Interceptor::offloadFor(vm::Thread& thread, vm::Method& method, const KernelChoice& choice) {
-  std::tuple key(&method, choice.manifest.file, choice.implementation);
-  std::unique_lock lock(mutex_);
-  if (auto known = offloads_.find(key); known != offloads_.end()) return *known->second;
-  lock.unlock();
-  Offload& made = Offload::create(thread, method, choice, settings_, policy_);
-  lock.lock();
-  return *offloads_.try_emplace(key, &made).first->second;
-}
-
-void Interceptor::map(vm::Thread& thread, vm::Class& type, std::string_view member, const std::string& kernel,
-                      const char* why) {
-  std::vector<vm::Method*> overloads = findNamedMethods(type, member);
-  KernelChoice choice = catalog_.find(kernel);
-  std::vector<std::pair<vm::Method*, Offload*>> built;
-  for (vm::Method* method : overloads) {
-    if (fits(choice.manifest, *method)) built.emplace_back(method, &offloadFor(thread, *method, choice));
-  }
-  if (built.empty()) refuseMisfit(choice.manifest, overloads);
-  for (auto [method, offload] : built) entryOf(thread, *method).follow(*new Route{why, offload});
-}
-
-void Interceptor::restore(vm::Thread& thread, vm::Class& type, std::string_view member) {
-  for (vm::Method* method : findNamedMethods(type, member)) {
-    if (method->dispatcher != nullptr) entryOf(thread, *method).follow(kRestored);
-  }
-}
-
-void Interceptor::mapAtFirstCall(vm::Thread& thread, vm::Method& method, std::string kernel) {
-  entryOf(thread, method).follow(*new Route{"@Offload", nullptr, std::move(kernel)});
-}
-
-std::vector<std::string> Interceptor::unusedMappings() {
+std::vector<MappedMethod*> Interceptor::entries() {
   std::scoped_lock lock(mutex_);
-  std::vector<std::string> names;
-  for (const auto& [method, entry] : entries_) {
-    if (entry->isUnused()) names.push_back(method->qualifiedName());
+  std::vector<MappedMethod*> all(entries_.size());
+  std::ranges::transform(entries_, all.begin(), [](MappedMethod& entry) { return &entry; });
+  return all;
+}
+
+MethodName Interceptor::find(vm::Thread& thread, vm::Loader& loader, const std::string& name) const {
+  MemberName parts(name);
+  return {findNamedClass(thread, loader, parts.className, context_.settings.listClasses), parts.member};
+}
+
+std::vector<const Selection*> Interceptor::resolve(vm::Thread& thread, const MethodName& name,
+                                                   const std::string& implementation, std::string_view why) {
+  std::vector<vm::Method*> overloads = findNamedMethods(name.type, name.member);
+  std::vector<const Selection*> selections;
+  for (vm::Method* method : overloads) {
+    if (const Selection* fitting = entryOf(*method).resolve(thread, implementation, why)) selections.push_back(fitting);
   }
-  return names;
+  if (selections.empty()) refuseMisfit(context_.catalog, implementation, overloads);
+  return selections;
+}
+
+void Interceptor::select(vm::Thread& thread, const MethodName& name, const std::string& implementation,
+                         std::string_view why) {
+  for (const Selection* selection : resolve(thread, name, implementation, why))
+    selection->method.select(thread, *selection);
+}
+
+void Interceptor::remove(const MethodName& name, const std::string& implementation) {
+  if (implementation == "java") refuse("the Java body cannot be removed");
+  std::vector<std::string> others;
+  bool isFound = false;
+  for (vm::Method* method : findNamedMethods(name.type, name.member)) {
+    for (Candidate* candidate : entryOf(*method).chooser().candidates()) {
+      if (candidate->offload == nullptr || candidate->isRemoved) continue;
+      if (others.emplace_back(candidate->name()) == implementation) isFound = candidate->isRemoved = true;
+    }
+  }
+  if (isFound) return;
+  refuse("{}.{} has no implementation `{}`{}", name.type.javaName(), name.member, implementation,
+         suggestion(implementation, others));
+}
+
+void Interceptor::require(const MethodName& name, std::span<const std::string> settings) {
+  for (vm::Method* method : findNamedMethods(name.type, name.member)) {
+    Chooser& chooser = entryOf(*method).chooser();
+    Requirements changed = chooser.requirements();
+    for (const std::string& setting : settings) changed.change(setting);
+    chooser.require(changed);
+  }
+}
+
+void Interceptor::applyAnnotations(vm::Thread& thread, vm::Method& method) {
+  const vm::ConstantPool& pool = method.holder->pool();
+  vm::Bytes annotations = method.info->attributes.find(pool, "RuntimeVisibleAnnotations");
+  // javac copies annotations to a bridge method, which only calls the real one.
+  if (annotations.empty() || method.is(vm::kBridge) || method.code().bytecode.empty()) return;
+  if (Requirements required = Requirements::annotatedOn(method); !required.empty()) {
+    entryOf(method).chooser().require(required);
+  }
+  if (auto name = vm::readAnnotationText(pool, annotations, "Lferry/Offload;")) {
+    MappedMethod& entry = entryOf(method);
+    entry.select(thread, entry.selection(Selection::Kind::Unbuilt, "@Offload", nullptr, std::string(*name)));
+  }
 }
 
 }  // namespace ferry::hwbridge

@@ -1,46 +1,43 @@
-// Takes over the calls of chosen methods. A method gets its dispatcher once and keeps it, so mapping it anew is one
-// store. Every other method is left as it is.
+// The run's mapped methods, by the names that users give. Every other method is left as it is.
 #pragma once
 
-#include <map>
-#include <mutex>
-
-#include "hwbridge/mapping/offload.h"
-#include "hwbridge/placement/hints.h"
+#include "hwbridge/mapping/mapped_method.h"
 
 namespace ferry::hwbridge {
 
-// The functions that name a kernel throw an InputError, and then change nothing. `why` is a literal, for the trace.
+// A member of a class, which may have several overloads.
+struct MethodName {
+  vm::Class& type;
+  std::string member;
+};
+
+// The functions that take a name throw an InputError, and then select nothing. `why` is a literal, for the trace.
 class Interceptor {
  public:
   // Throws an InputError if the path of the kernels is wrong.
   Interceptor(const Settings& settings, PlacementPolicy& policy, StandingHints& hints);
-  ~Interceptor();
 
-  // Maps those overloads of `member` that the kernel fits.
-  void map(vm::Thread& thread, vm::Class& type, std::string_view member, const std::string& kernel, const char* why);
-  void restore(vm::Thread& thread, vm::Class& type, std::string_view member);
-  // The kernel is sought and built at the first call. If that fails, every call falls back.
-  void mapAtFirstCall(vm::Thread& thread, vm::Method& method, std::string kernel);
-  // For the sake of its hints.
-  void watch(vm::Thread& thread, vm::Method& method) { entryOf(thread, method); }
+  MappedMethod& entryOf(vm::Method& method);
+  // "app.Align.align"
+  MethodName find(vm::Thread& thread, vm::Loader& loader, const std::string& name) const;
 
-  // Those that were mapped to a kernel, and not called.
-  std::vector<std::string> unusedMappings();
+  // One for each overload that the implementation fits, to which it is added.
+  std::vector<const Selection*> resolve(vm::Thread& thread, const MethodName& name, const std::string& implementation,
+                                        std::string_view why);
+  void select(vm::Thread& thread, const MethodName& name, const std::string& implementation, std::string_view why);
+  void remove(const MethodName& name, const std::string& implementation);
+  // Each setting is as for Requirements::change.
+  void require(const MethodName& name, std::span<const std::string> settings);
+  // Follows @Offload and @Requires. The kernel is sought and built at the first call.
+  void applyAnnotations(vm::Thread& thread, vm::Method& method);
+
+  std::vector<MappedMethod*> entries();
 
  private:
-  class Entry;
-
-  Entry& entryOf(vm::Thread& thread, vm::Method& method);
-  Offload& offloadFor(vm::Thread& thread, vm::Method& method, const KernelChoice& choice);
-
-  const Settings& settings_;
-  PlacementPolicy& policy_;
-  StandingHints& hints_;
-  Catalog catalog_;
+  MappingContext context_;
   std::mutex mutex_;
-  std::map<vm::Method*, std::unique_ptr<Entry>> entries_;
-  std::map<std::tuple<vm::Method*, std::filesystem::path, Implementation>, Offload*> offloads_;
+  std::deque<MappedMethod> entries_;
+  std::map<vm::Method*, MappedMethod*> byMethod_;
 };
 
 }  // namespace ferry::hwbridge

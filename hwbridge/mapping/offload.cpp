@@ -7,7 +7,6 @@
 #include "hwbridge/mapping/verification.h"
 #include "hwbridge/mmu/mmu.h"
 #include "hwbridge/model/clock.h"
-#include "hwbridge/model/slots.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitors.h"
@@ -22,6 +21,7 @@ using vm::BasicType;
 constexpr size_t kMostWarningsPerMethod = 10;
 
 vm::Counter successes{"hw", "kernel_calls"};
+vm::Counter nativeCalls{"hw", "native_calls"};
 vm::Counter fallbacks{"hw", "fallbacks"};
 vm::Counter cycles{"hw", "cycles"};
 vm::Counter verifiedCalls{"hw", "verified_calls"};
@@ -29,18 +29,6 @@ vm::Counter mismatches{"hw", "mismatches"};
 
 std::mutex mutex;
 std::vector<const Offload*> allOffloads;
-
-// A fault in a hot method would otherwise bury all other output.
-void warn(const vm::Method& method, const std::string& text) {
-  static std::map<const vm::Method*, std::set<std::string>> saidByMethod;
-  std::scoped_lock lock(mutex);
-  std::set<std::string>& said = saidByMethod[&method];
-  if (said.size() == kMostWarningsPerMethod || !said.insert(text).second) return;
-  fmt::print(stderr, "vm: warning: {}: {}\n", method.qualifiedName(), text);
-  if (said.size() < kMostWarningsPerMethod) return;
-  fmt::print(stderr, "vm: warning: {}: further warnings are left out; --stats counts them and --trace=hw lists them\n",
-             method.qualifiedName());
-}
 
 // Each design needs a file of its own: waves.vcd, waves-2.vcd, and so on.
 std::string nextWavesFile(const std::filesystem::path& given) {
@@ -70,6 +58,18 @@ class MethodLock {
 };
 
 }  // namespace
+
+// A fault in a hot method would otherwise bury all other output.
+void warn(const vm::Method& method, const std::string& text) {
+  static std::map<const vm::Method*, std::set<std::string>> saidByMethod;
+  std::scoped_lock lock(mutex);
+  std::set<std::string>& said = saidByMethod[&method];
+  if (said.size() == kMostWarningsPerMethod || !said.insert(text).second) return;
+  fmt::print(stderr, "vm: warning: {}: {}\n", method.qualifiedName(), text);
+  if (said.size() < kMostWarningsPerMethod) return;
+  fmt::print(stderr, "vm: warning: {}: further warnings are left out; --stats counts them and --trace=hw lists them\n",
+             method.qualifiedName());
+}
 
 void reportFallback(const vm::Method& method, std::string_view kernel, const std::string& reason) {
   fallbacks.add();
@@ -103,14 +103,16 @@ Offload& Offload::create(vm::Thread& thread, vm::Method& method, const KernelCho
 Offload::Offload(vm::Thread& thread, vm::Method& method, const KernelChoice& choice, const Settings& settings,
                  PlacementPolicy& policy)
     : method_(method),
-      policy_(policy),
+      isNative_(choice.implementation == Implementation::Native),
+      policy_(isNative_ ? noPolicy_ : policy),
       verifies_(settings.verifiesKernels),
       kernelName_(choice.name()),
+      identity_(choice),
       inputs_(thread, choice.manifest, method, settings.listClasses),
       resultType_(loadNamedType(thread, *method.holder, vm::returnDescriptor(method.descriptor()))) {
   KernelSettings kernelSettings;
-  if (!settings.wavesFile.empty() && choice.implementation == Implementation::Model) {
-    warn(method, fmt::format("{} is a C model, which has no waves", kernelName_));
+  if (!settings.wavesFile.empty() && (isNative_ || choice.implementation == Implementation::Model)) {
+    warn(method, fmt::format("{} is a {}, which has no waves", kernelName_, isNative_ ? "native library" : "C model"));
   } else if (!settings.wavesFile.empty()) {
     kernelSettings.wavesFile = nextWavesFile(settings.wavesFile);
   }
@@ -118,43 +120,76 @@ Offload::Offload(vm::Thread& thread, vm::Method& method, const KernelChoice& cho
   kernel_.emplace(choice, inputs_.types(), kernelSettings);
 }
 
-vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, std::string_view why) {
+double Offload::secondsFor(double cycles) const {
+  return isNative_ ? cycles / profile().bytecodesPerSecond : profile().dispatchSeconds + cycles / profile().clockHertz;
+}
+
+double Offload::leastSeconds(uint64_t bytes) const {
+  double rate = capabilities().bytesPerCycle;
+  return secondsFor(capabilities().latencyCycles + (rate > 0 ? static_cast<double>(bytes) / rate : 0));
+}
+
+vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, Order order, SlotUse& slot, Report& report) {
   try {
     vm::PushedFrame frame(thread, vm::FrameKind::Arguments, method_, arguments);
     vm::HandleScope scope(thread);
-    vm::Value result = callKernel(thread, arguments, why);
+    vm::Value result = callKernel({thread, arguments, order, slot, report});
+    calls_.fetch_add(1, std::memory_order_relaxed);
+    (isNative_ ? nativeCalls : successes).add();
     policy_.callEnded();
     vm::collectIfRequested(thread);
     return method_.returnType == BasicType::Reference ? vm::Slot{.ref = result.reference.get()} : result.primitive;
   } catch (const KernelFault& fault) {
+    fallbacks_++;
     reportFallback(method_, kernelName_, fault.what());
   }
-  return vm::invokeBody(thread, method_, arguments);
+  slot.giveBack();
+  double began = modelledSeconds(thread);
+  vm::Slot result = vm::invokeBody(thread, method_, arguments);
+  report.seconds += modelledSeconds(thread) - began;
+  return result;
 }
 
-vm::Value Offload::callKernel(vm::Thread& thread, const vm::Slot* arguments, std::string_view why) {
-  MethodLock lock(thread, method_, arguments);
-  HeldObjects objects(thread, policy_);
-  Run done = run(thread, arguments, objects, why);
-  if (verifies_) return verify(thread, arguments, objects, done);
+vm::Value Offload::callKernel(const Call& call) {
+  MethodLock lock(call.thread, method_, call.arguments);
+  HeldObjects objects(call.thread, policy_);
+  uint64_t result = run(call, objects);
+  if (verifies_ || call.order.isTrial) return verify(call, objects, result);
   objects.commitWrites();
-  successes.add();
-  if (method_.returnType != BasicType::Reference) return vm::Slot{.bits = done.result};
-  return done.result != 0 ? objects.find(done.result)->object : vm::Handle();
+  if (method_.returnType != BasicType::Reference) return vm::Slot{.bits = result};
+  return result != 0 ? objects.find(result)->object : vm::Handle();
 }
 
-Offload::Run Offload::run(vm::Thread& thread, const vm::Slot* arguments, HeldObjects& objects, std::string_view why) {
-  std::vector<uint64_t> values = inputs_.evaluate(thread, arguments, objects);
-  Mmu mmu(thread, objects, policy_);
+uint64_t Offload::run(const Call& call, HeldObjects& objects) {
+  vm::Thread& thread = call.thread;
+  SlotUse& slot = call.slot;
+  if (!isNative_ && !slot.isTaken() && !slot.take(thread, identity_, SlotUse::Eviction::IfNeeded)) {
+    call.report.lackedSlot = true;
+    throw KernelFault(slot.refusal());
+  }
+  if (slot.hasReconfigured()) reconfigurations_++;
+  std::vector<uint64_t> values = inputs_.evaluate(thread, call.arguments, objects);
+  Mmu mmu(thread, objects, policy_, /*onHost=*/isNative_);
   int64_t startNanos = vm::tracing(vm::Topic::Hw) ? vm::nanosSinceStart() : 0;
+  double began = modelledSeconds(thread);
   CallOutcome outcome = [&] {
     vm::BlockedScope blocked(thread);
-    return kernel_->call(values, mmu);
+    std::unique_lock turn = slot.awaitTurn();
+    return kernel_->call(values, mmu, slot.where());
   }();
 
-  double seconds = profile().dispatchSeconds + static_cast<double>(outcome.cycles) / profile().clockHertz;
-  cycles.add(outcome.cycles);
-  if (chargeKernelCall(thread, kernelName_, seconds)) reconfigurations_++;
+  double seconds = secondsFor(static_cast<double>(outcome.cycles));
+  if (isNative_) {
+    spend(Activity::Native, seconds);
+    seconds = std::max(seconds, modelledSeconds(thread) - began);  // With its accesses to FPGA memory.
+  } else {
+    cycles.add(outcome.cycles);
+    slot.charge(thread, seconds);
+  }
+  call.report.seconds = seconds;
+  seconds_.fetch_add(seconds, std::memory_order_relaxed);
+  if (outcome.deviceFailed) throw KernelFault(*outcome.fault + "; " + slot.reportFailure(thread));
+  slot.giveBack();
   if (outcome.fault) throw KernelFault(*outcome.fault);
   if (method_.returnType == BasicType::Reference) {
     objects.resolve(outcome.result, resultType_, [] { return "the result"; });
@@ -164,15 +199,15 @@ Offload::Run Offload::run(vm::Thread& thread, const vm::Slot* arguments, HeldObj
   if (vm::tracing(vm::Topic::Hw)) {
     vm::emit(vm::Topic::Hw, "call", method_.holder->name,
              {{"method", method_.name()},
-              {"on", "fpga"},
+              {"on", isNative_ ? "native" : "fpga"},
               {"kernel", kernelName_},
-              {"why", why},
+              {"why", call.order.why},
               {"cycles", outcome.cycles},
               {"link_bytes", mmu.linkBytes()},
               {"modelled_us", seconds * 1e6}},
              vm::nanosSinceStart() - startNanos);
   }
-  return {outcome.result, seconds};
+  return outcome.result;
 }
 
 // On a copy of the arguments, which the body may overwrite.
@@ -185,8 +220,10 @@ vm::Value Offload::callBody(vm::Thread& thread, const vm::Slot* arguments) {
   return method_.returnType == BasicType::Reference ? vm::Value(thread.root(result.ref)) : vm::Value(result);
 }
 
-// The Java body's effects are the ones that stand, but the modelled time is the kernel's.
-vm::Value Offload::verify(vm::Thread& thread, const vm::Slot* arguments, HeldObjects& objects, const Run& run) {
+// The Java body's effects are the ones that stand, but outside a trial the modelled time is the kernel's.
+vm::Value Offload::verify(const Call& call, HeldObjects& objects, uint64_t kernelResult) {
+  vm::Thread& thread = call.thread;
+  const vm::Slot* arguments = call.arguments;
   const Manifest& manifest = kernel_->choice().manifest;
   int position = method_.is(vm::kStatic) ? 0 : -1;
   OffTheClock aside(thread);
@@ -196,7 +233,7 @@ vm::Value Offload::verify(vm::Thread& thread, const vm::Slot* arguments, HeldObj
     if (type == BasicType::Reference) objects.hold(arguments[slot].ref, name);
     position++;
   });
-  Expectation expectation(objects, manifest.tolerance);
+  Expectation expectation(objects, manifest.tolerance, manifest.capabilities.error);
 
   vm::Value result = callBody(thread, arguments);
   vm::Handle thrown = thread.takeException();
@@ -206,17 +243,19 @@ vm::Value Offload::verify(vm::Thread& thread, const vm::Slot* arguments, HeldObj
     uint64_t javaResult = isReference ? objects.hold(result.reference.get(), "result")
                                       : normalised(result.primitive.bits, method_.returnType);
     difference = thrown ? "the kernel finished, but Java threw " + vm::describeThrowable(thread, thrown)
-                        : expectation.compare(method_.returnType, run.result, javaResult,
+                        : expectation.compare(method_.returnType, kernelResult, javaResult,
                                               manifest.result.kind == ResultSource::Kind::NewArray);
   } catch (const KernelFault& fault) {  // The body has run, and must not run again.
     difference = fault.what();
   }
   thread.pendingException = thrown.get();
 
-  successes.add();
+  call.report.javaSeconds = aside.seconds();
+  call.report.differs = difference.has_value();
+  if (call.order.isTrial) aside.keepCounts();
   verifiedCalls.add();
-  kernelSeconds_ += run.seconds;
-  javaSeconds_ += aside.seconds();
+  kernelSeconds_ += call.report.seconds;
+  javaSeconds_ += *call.report.javaSeconds;
   if (difference) {
     mismatches.add();
     warn(method_, fmt::format("the kernel {} differs from the Java body: {}", kernelName_, *difference));
@@ -227,8 +266,14 @@ vm::Value Offload::verify(vm::Thread& thread, const vm::Slot* arguments, HeldObj
   return result;
 }
 
+std::string Offload::describeCounts() const {
+  return fmt::format("calls={} fallbacks={} modelled_us={:.1f} reconfigurations={} kind={} error={:g}", calls_.load(),
+                     fallbacks_.load(), seconds_ * 1e6, reconfigurations_.load(),
+                     nameOf(kernel_->choice().implementation), capabilities().error);
+}
+
 std::string Offload::describeSpeedUp() const {
-  if (kernelSeconds_ == 0) return "";
+  if (kernelSeconds_ == 0 || !verifies_) return "";
   double reconfiguring = static_cast<double>(reconfigurations_) * profile().reconfigurationSeconds;
   return fmt::format("In modelled time, {} on {} is {:.3g}x as fast as in Java, or {:.3g}x with reconfiguration.",
                      method_.qualifiedName(), kernelName_, javaSeconds_ / kernelSeconds_,

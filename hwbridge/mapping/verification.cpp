@@ -18,6 +18,8 @@ long double numberOf(BasicType type, uint64_t bits) {
   return static_cast<int64_t>(bits);
 }
 
+bool isFloating(BasicType type) { return type == BasicType::Float || type == BasicType::Double; }
+
 uint64_t valueAt(const std::vector<uint8_t>& image, const Cell& cell) {
   uint64_t bits = 0;
   std::memcpy(&bits, &image[cell.offset], cell.bytes());
@@ -26,7 +28,8 @@ uint64_t valueAt(const std::vector<uint8_t>& image, const Cell& cell) {
 
 }  // namespace
 
-Expectation::Expectation(HeldObjects& objects, Tolerance tolerance) : objects_(objects), tolerance_(tolerance) {
+Expectation::Expectation(HeldObjects& objects, Tolerance tolerance, double error)
+    : objects_(objects), tolerance_(tolerance), error_(std::isfinite(error) ? error : 0) {
   // Reading an object holds those that it refers to, so the list grows until it is closed.
   while (images_.size() < objects.size()) {
     const HeldObject& held = objects[images_.size()];
@@ -41,13 +44,22 @@ Expectation::Image Expectation::imageOf(const HeldObject& held) {
   return image;
 }
 
+void Expectation::noteResults(const HeldObject& held) {
+  Image image = imageOf(held);
+  held.cells.forEach(0, image.size(), [&](const Cell& cell) {
+    long double value = isFloating(cell.type) ? std::abs(numberOf(cell.type, valueAt(image, cell))) : 0;
+    if (std::isfinite(value)) largestResult_ = std::max(largestResult_, value);
+  });
+}
+
 bool Expectation::agree(BasicType type, uint64_t kernels, uint64_t javas) const {
   if (kernels == javas) return true;
   if (type == BasicType::Reference || type == BasicType::Boolean) return false;
   long double given = numberOf(type, kernels);
   long double wanted = numberOf(type, javas);
   if (!std::isfinite(wanted)) return std::isnan(wanted) && std::isnan(given);
-  return std::abs(given - wanted) <= tolerance_.absolute + tolerance_.relative * std::abs(wanted);
+  long double allowed = isFloating(type) ? error_ * std::max(largestResult_, std::abs(wanted)) : 0;
+  return std::abs(given - wanted) <= allowed + tolerance_.absolute + tolerance_.relative * std::abs(wanted);
 }
 
 std::string Expectation::show(BasicType type, uint64_t bits) {
@@ -92,6 +104,11 @@ std::optional<std::string> Expectation::compareNewArrays(FerryAddress kernels, F
 
 std::optional<std::string> Expectation::compare(BasicType resultType, uint64_t kernelResult, uint64_t javaResult,
                                                 bool resultIsNewArray) {
+  for (size_t index = 0; error_ > 0 && index < objects_.size(); index++) {
+    const HeldObject& held = objects_[index];
+    bool isResult = !held.writes.empty() || (resultIsNewArray && held.address == javaResult);
+    if (isResult && held.cells.arePrimitiveElements()) noteResults(held);
+  }
   if (resultIsNewArray) {
     if (auto found = compareNewArrays(kernelResult, javaResult)) return found;
   } else if (!agree(resultType, kernelResult, javaResult)) {

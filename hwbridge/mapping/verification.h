@@ -11,7 +11,8 @@ namespace ferry::hwbridge {
 class Expectation {
  public:
   // Copies every object that those in `objects` reach, with the kernel's writes applied. May throw a KernelFault.
-  Expectation(HeldObjects& objects, Tolerance tolerance);
+  // A floating-point value may also be off by `error` times the largest that the Java body leaves in a written array.
+  Expectation(HeldObjects& objects, Tolerance tolerance, double error);
 
   // After the Java body has run. Both results are encoded as for a device. Names the first difference, if there is one.
   std::optional<std::string> compare(vm::BasicType resultType, uint64_t kernelResult, uint64_t javaResult,
@@ -21,6 +22,7 @@ class Expectation {
   using Image = std::vector<uint8_t>;
 
   Image imageOf(const HeldObject& held);
+  void noteResults(const HeldObject& held);
   std::optional<std::string> compareImages(const HeldObject& held, const Image& kernels, const Image& javas);
   std::optional<std::string> compareNewArrays(FerryAddress kernels, FerryAddress javas);
   bool agree(vm::BasicType type, uint64_t kernels, uint64_t javas) const;
@@ -29,6 +31,8 @@ class Expectation {
 
   HeldObjects& objects_;
   Tolerance tolerance_;
+  double error_;
+  long double largestResult_ = 0;
   std::vector<Image> images_;  // In the order of the handles.
 };
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "hwbridge/model/clock.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/collection.h"
+#include "vm/support/stats.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -12,16 +14,8 @@ constexpr uint64_t kOffsetRange = uint64_t{1} << FERRY_OFFSET_BITS;
 // An offset from here up comes from a negative index, which has borrowed from the handle.
 constexpr uint64_t kFirstNegativeOffset = kOffsetRange - kOffsetRange / 4;
 
-class RunningScope {
- public:
-  explicit RunningScope(vm::Thread& thread) : thread_(thread) { thread.unblock(); }
-  ~RunningScope() { thread_.block(); }
-  RunningScope(const RunningScope&) = delete;
-  RunningScope& operator=(const RunningScope&) = delete;
-
- private:
-  vm::Thread& thread_;
-};
+vm::Counter directBytes{"hw", "dma_bytes_in_place"};
+vm::Counter copiedBytes{"hw", "dma_bytes_copied"};
 
 [[noreturn]] void faultOutside(const HeldObject& held, std::string_view access, int64_t offset, size_t bytes) {
   throw KernelFault(fmt::format("a {} of {} bytes at offset {} is out of bounds for `{}` ({}, {} bytes)", access, bytes,
@@ -58,6 +52,10 @@ HeldObject& Mmu::objectAt(FerryAddress address, std::string_view access) {
 }
 
 uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access access) {
+  if (onHost_) {
+    vm::applyWatch(held.object.get(), burst.bytes, access);
+    return 0;
+  }
   BurstTimer::Timing timing = timer_.time(burst, access, gc::memoryOf(held.object.get()));
   policy_.kernelAccesses(held.object.get(), timing.gainOnFpgaSeconds);
   vm::collectIfRequested(thread_);
@@ -65,7 +63,7 @@ uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access
 }
 
 uint64_t Mmu::read(const FerryBurst& burst, void* data) {
-  RunningScope running(thread_);
+  vm::RunningScope running(thread_);
   HeldObject& from = objectAt(burst.address, "read");
   uint64_t offset = burst.address % kOffsetRange;
   uint64_t length = 0;
@@ -95,7 +93,7 @@ void Mmu::buffer(HeldObject& target, uint64_t offset, const uint8_t* data, size_
 }
 
 uint64_t Mmu::write(const FerryBurst& burst, const void* data, const uint8_t* strobes) {
-  RunningScope running(thread_);
+  vm::RunningScope running(thread_);
   HeldObject& target = objectAt(burst.address, "write");
   for (size_t first = 0, end = 0; first < burst.bytes; first = end + 1) {
     end = strobes != nullptr ? first + strnlen(reinterpret_cast<const char*>(strobes) + first, burst.bytes - first)
@@ -110,6 +108,27 @@ uint64_t Mmu::timeScratchBurst(const FerryBurst& burst) {
   return timer_.time(burst, gc::Access::Read, kFpgaMemory).cycles;
 }
 
+uint64_t Mmu::expose(FerryAddress array, uint64_t cycle, const void*& data) {
+  constexpr uint64_t kLongestBurstBytes = uint64_t{1} << 30;
+  vm::RunningScope running(thread_);
+  const HeldObject& held = objectAt(array, "transfer");
+  if (!held.cells.arePrimitiveElements()) {
+    throw KernelFault(fmt::format("`{}` ({}) is no array of primitives", held.path(), held.cells.describe()));
+  }
+  uint64_t bytes = held.cells.bytes();
+  {
+    OffTheClock aside(thread_);
+    data = leases_.emplace_back(thread_, held.object, held.cells.base(), bytes).data();
+  }
+  (leases_.back().isCopy() ? copiedBytes : directBytes).add(bytes);
+  uint64_t cycles = 0;
+  for (uint64_t done = 0; done < bytes; done += kLongestBurstBytes) {
+    FerryBurst burst{array + done, static_cast<uint32_t>(std::min(kLongestBurstBytes, bytes - done)), 0, cycle};
+    cycles = finish(held, burst, gc::Access::Read);
+  }
+  return cycles;
+}
+
 FerryArray Mmu::describe(FerryAddress array) {
   const HeldObject& held = objectAt(array, "stream");
   const vm::Class& type = held.cells.type();
@@ -119,7 +138,7 @@ FerryArray Mmu::describe(FerryAddress array) {
 }
 
 FerryAddress Mmu::newArray(vm::BasicType elementType, int32_t length) {
-  RunningScope running(thread_);
+  vm::RunningScope running(thread_);
   vm::Result<vm::Handle> array = vm::newPrimitiveArray(thread_, elementType, length);
   if (array.ok()) return objects_.hold(array.value().get(), "result");
   thread_.pendingException = nullptr;

@@ -7,17 +7,20 @@
 #include "hwbridge/device/host.h"
 #include "hwbridge/mmu/held_objects.h"
 #include "hwbridge/model/traffic.h"
+#include "vm/runtime/heap_access.h"
 
 namespace ferry::hwbridge {
 
 class Mmu final : public Host {
  public:
-  Mmu(vm::Thread& thread, HeldObjects& objects, PlacementPolicy& policy)
-      : thread_(thread), objects_(objects), policy_(policy) {}
+  // A native library is `onHost`: its accesses are the host's, and take no cycles of their own.
+  Mmu(vm::Thread& thread, HeldObjects& objects, PlacementPolicy& policy, bool onHost)
+      : thread_(thread), objects_(objects), policy_(policy), onHost_(onHost) {}
 
   uint64_t read(const FerryBurst& burst, void* data) override;
   uint64_t write(const FerryBurst& burst, const void* data, const uint8_t* strobes) override;
   uint64_t timeScratchBurst(const FerryBurst& burst) override;
+  uint64_t expose(FerryAddress array, uint64_t cycle, const void*& data) override;
   FerryArray describe(FerryAddress array) override;
   FerryAddress newArray(vm::BasicType elementType, int32_t length) override;
 
@@ -31,7 +34,9 @@ class Mmu final : public Host {
   vm::Thread& thread_;
   HeldObjects& objects_;
   PlacementPolicy& policy_;
+  bool onHost_;
   BurstTimer timer_;
+  std::vector<vm::heap::Lease> leases_;
 };
 
 }  // namespace ferry::hwbridge

@@ -11,6 +11,8 @@ namespace ferry::hwbridge {
 
 class WriteBuffer {
  public:
+  bool empty() const { return pages_.empty(); }
+
   // Pages are made as they are needed, so a few writes to a huge array cost little.
   void write(uint64_t offset, const uint8_t* data, size_t bytes, uint64_t objectBytes) {
     while (bytes != 0) {

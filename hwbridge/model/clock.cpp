@@ -11,13 +11,16 @@ namespace {
 vm::Measure totalSeconds{"hw", "modelled_seconds"};
 vm::Measure bytecodeSeconds{"hw", "modelled_host_seconds"};
 // In the order of Activity.
-vm::Measure activitySeconds[] = {
-    {"hw", "modelled_kernel_seconds"}, {"hw", "modelled_remote_access_seconds"}, {"hw", "modelled_migration_seconds"}};
+vm::Measure activitySeconds[] = {{"hw", "modelled_kernel_seconds"},
+                                 {"hw", "modelled_remote_access_seconds"},
+                                 {"hw", "modelled_migration_seconds"},
+                                 {"hw", "modelled_native_seconds"}};
 
 struct Clock {
   const vm::Thread* thread = nullptr;  // Set while it is one of the program's.
   double otherSeconds = 0;             // All but what the thread's counts stand for.
   bool isPaused = false;
+  double nativeSeconds = 0;
 };
 
 Profile platform;
@@ -46,12 +49,19 @@ double modelledSeconds(const vm::Thread& thread) { return hostSeconds(thread.cou
 void spend(Activity activity, double seconds) {
   if (!hasClock()) return;
   ownClock.otherSeconds += seconds;
+  if (activity == Activity::Native) ownClock.nativeSeconds += seconds;
   activitySeconds[static_cast<size_t>(activity)].add(seconds);
 }
 
 void advanceTo(const vm::Thread& thread, double seconds) {
   if (hasClock()) ownClock.otherSeconds += std::max(seconds - modelledSeconds(thread), 0.0);
 }
+
+void setClock(const vm::Thread& thread, double seconds) {
+  if (hasClock()) ownClock.otherSeconds = seconds - hostSeconds(thread.counts);
+}
+
+double busySeconds(const vm::Thread& thread) { return hostSeconds(thread.counts) + ownClock.nativeSeconds; }
 
 void startClock(vm::Thread& thread, double seconds) {
   thread.counts = {};
@@ -74,11 +84,12 @@ void reportClocks() {
   for (const Clock* clock : std::exchange(runningClocks, {})) addToTotals(*clock);
 }
 
-OffTheClock::OffTheClock(vm::Thread& thread) : thread_(thread), counts_(thread.counts) { ownClock.isPaused = true; }
+OffTheClock::OffTheClock(vm::Thread& thread)
+    : thread_(thread), counts_(thread.counts), wasPaused_(std::exchange(ownClock.isPaused, true)) {}
 
 OffTheClock::~OffTheClock() {
   thread_.counts = counts_;
-  ownClock.isPaused = false;
+  ownClock.isPaused = wasPaused_;
 }
 
 bool OffTheClock::isActive() { return ownClock.isPaused; }

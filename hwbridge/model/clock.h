@@ -10,7 +10,7 @@
 namespace ferry::hwbridge {
 
 // All that takes modelled time, but for running bytecodes and waiting.
-enum class Activity : uint8_t { Kernel, RemoteAccess, Migration };
+enum class Activity : uint8_t { Kernel, RemoteAccess, Migration, Native };
 
 // Fixed before the runtime starts.
 const Profile& profile();
@@ -20,6 +20,10 @@ void setProfile(Profile chosen);
 double modelledSeconds(const vm::Thread& thread);
 void spend(Activity activity, double seconds);
 void advanceTo(const vm::Thread& thread, double seconds);
+// Also backwards: for a thread that has waited for the emulation, which says nothing about the modelled machine.
+void setClock(const vm::Thread& thread, double seconds);
+// The part of its time in which the thread has kept a processor busy.
+double busySeconds(const vm::Thread& thread);
 
 // Only the program's threads have a say in the totals. The JDK's own run at times that no count decides.
 void startClock(vm::Thread& thread, double seconds);
@@ -39,10 +43,13 @@ class OffTheClock {
   static bool isActive();
   // What it would have taken, with all data on the host.
   double seconds() const;
+  // Puts what has been counted so far on the clock after all.
+  void keepCounts() { counts_ = thread_.counts; }
 
  private:
   vm::Thread& thread_;
   gc::Counts counts_;
+  bool wasPaused_;
 };
 
 }  // namespace ferry::hwbridge

@@ -1,6 +1,8 @@
 // Walks annotations (JVMS 4.7.16) for their types, skipping their values.
 #include "vm/classfile/vm_annotations.h"
 
+#include <bit>
+
 namespace ferry::vm {
 namespace {
 
@@ -66,6 +68,26 @@ std::optional<std::string_view> readAnnotationText(const ConstantPool& pool, Byt
       return textAt(in.u2());
     }
     if (!skipNamedValues(in, 0)) break;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> readAnnotationDouble(const ConstantPool& pool, Bytes data, std::string_view type,
+                                           std::string_view element) {
+  auto isText = [&](uint16_t index, std::string_view text) {
+    return pool.tag(index) == ConstantTag::Utf8 && pool.utf8(index) == text;
+  };
+  ByteReader in(data);
+  for (uint16_t count = in.u2(); count > 0; count--) {
+    bool isOfType = isText(in.u2(), type);
+    for (uint16_t pairs = in.u2(); pairs > 0; pairs--) {
+      if (isText(in.u2(), element) && isOfType) {
+        uint16_t index = in.u1() == 'D' ? in.u2() : 0;
+        if (pool.tag(index) != ConstantTag::Double) return std::nullopt;
+        return std::bit_cast<double>(pool.bits(index));
+      }
+      if (!skipValue(in, 0)) return std::nullopt;
+    }
   }
   return std::nullopt;
 }

@@ -15,5 +15,8 @@ uint8_t readVmAnnotations(const ConstantPool& pool, Bytes data);
 
 // From the same attribute: the string in `@Type("...")`, where `type` is a descriptor.
 std::optional<std::string_view> readAnnotationText(const ConstantPool& pool, Bytes data, std::string_view type);
+// Likewise the double in `@Type(element = 1.5)`.
+std::optional<double> readAnnotationDouble(const ConstantPool& pool, Bytes data, std::string_view type,
+                                           std::string_view element);
 
 }  // namespace ferry::vm

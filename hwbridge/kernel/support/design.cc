@@ -37,7 +37,13 @@ class Design final : public Simulation {
   const char* evaluate() override {
     const char* reason = nullptr;
     try {
-      model_->eval();
+      // eval() also initialises, frees objects and empties a queue for threads. That costs a small design a quarter of
+      // its time, so most evaluations go past it.
+      if (VM_TRACE || evaluations_++ % 1024 == 0) {
+        model_->eval();
+      } else {
+        Vkernel___024root___eval(model_->rootp);
+      }
     } catch (const SimulationStopped& stopped) {
       stopped_ = stopped;
       reason = stopped_.reason;
@@ -71,6 +77,7 @@ class Design final : public Simulation {
 #endif
   std::vector<SimulatedPort> ports_;
   uint64_t halfPeriod_ = 5;
+  uint64_t evaluations_ = 0;
   SimulationStopped stopped_;
 };
 

@@ -14,6 +14,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Offload {
-  /** The kernel's name, as {@code --map} takes it. */
+  /** A kernel's name or {@code "auto"}, as {@code --map} takes it. */
   String value();
 }

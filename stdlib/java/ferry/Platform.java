@@ -22,5 +22,10 @@ public final class Platform {
     return (System.nanoTime() - START_NANOS) / 1e9;
   }
 
+  /** Returns the modelled time that loading kernels has taken in the whole run so far. */
+  public static double reconfigurationSeconds() {
+    return 0;
+  }
+
   private Platform() {}
 }

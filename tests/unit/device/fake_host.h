@@ -55,6 +55,11 @@ class FakeHost final : public Host {
 
   uint64_t timeScratchBurst(const FerryBurst&) override { return latency; }
 
+  uint64_t expose(FerryAddress array, uint64_t /*cycle*/, const void*& data) override {
+    data = arrayAt(array).bytes.data();
+    return latency;
+  }
+
   FerryArray describe(FerryAddress array) override { return arrayAt(array).shape; }
 
   FerryAddress newArray(vm::BasicType elementType, int32_t length) override {

@@ -1,0 +1,94 @@
+// A method that has, or may get, other implementations, and which of them each thread has selected.
+//
+// A call reads its selection once and finishes where it began, so selecting is one store. While no thread could go
+// anywhere but to the Java body, the method has no dispatcher, and is called and inlined like any other.
+#pragma once
+
+#include <map>
+
+#include "hwbridge/mapping/chooser.h"
+#include "hwbridge/placement/hints.h"
+
+namespace ferry::hwbridge {
+
+class MappedMethod;
+
+// What every mapped method of a run shares.
+struct MappingContext {
+  const Settings& settings;
+  PlacementPolicy& policy;
+  StandingHints& hints;
+  Catalog catalog;
+};
+
+// Where calls go. Immutable, and never freed, since a call in flight may still use it.
+struct Selection {
+  enum class Kind : uint8_t {
+    Java,
+    Fixed,
+    Auto,
+    Process,  // For a thread: whatever the process has selected.
+    Unbuilt,  // `text` names what the first call will build.
+    Broken,   // That has failed, and `failure` says why.
+  };
+
+  // For Java, which may hold no pointer.
+  static const Selection& byId(uint32_t id);
+
+  MappedMethod& method;
+  Kind kind;
+  std::string_view why;  // A literal, for the trace.
+  Candidate* candidate;
+  std::string text;
+  std::string failure;
+  uint32_t id;
+};
+
+// The ids of what the calling thread has selected for itself, by the method's number; 0 for nothing.
+std::vector<int32_t>& ownSelections();
+
+class MappedMethod final : public vm::Dispatcher {
+ public:
+  MappedMethod(vm::Method& method, size_t number, MappingContext& context);
+
+  vm::Method& method() const { return method_; }
+  Chooser& chooser() { return chooser_; }
+
+  // `name` is java, auto, auto:KERNEL,... or a kernel, which is built and added. Null if it does not fit the method.
+  // Throws an InputError.
+  const Selection* resolve(vm::Thread& thread, const std::string& name, std::string_view why);
+  const Selection& selection(Selection::Kind kind, std::string_view why, Candidate* candidate = nullptr,
+                             const std::string& text = {}, const std::string& failure = {});
+  void select(vm::Thread& thread, const Selection& selection);
+  void selectForThread(vm::Thread& thread, const Selection& selection);
+  // From now on every call is intercepted.
+  void keepDispatcher(vm::Thread& thread);
+
+  bool isUnused() const;
+  // For `vm ctl`. Empty if there is nothing to say.
+  std::string describe();
+
+  vm::Slot dispatch(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) override;
+
+ private:
+  Candidate& add(vm::Thread& thread, const KernelChoice& choice, bool isGuess);
+  bool addFitting(vm::Thread& thread);
+  const Selection& build(vm::Thread& thread, const Selection& unbuilt);
+  void updateDispatcher(vm::Thread& thread);
+
+  vm::Method& method_;
+  const size_t number_;
+  MappingContext& context_;
+  Chooser chooser_;
+  std::mutex mutex_;
+  std::deque<Selection> selections_;
+  std::map<std::string, Offload*> offloads_;  // By the kernel's id.
+  std::atomic<const Selection*> selected_;
+  std::atomic<bool> keepsDispatcher_ = false;
+  std::atomic<bool> wasCalled_ = false;
+};
+
+// Says why the kernel that `name` stands for fits none of the overloads.
+[[noreturn]] void refuseMisfit(const Catalog& catalog, const std::string& name, std::span<vm::Method* const> overloads);
+
+}  // namespace ferry::hwbridge
