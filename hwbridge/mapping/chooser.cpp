@@ -76,7 +76,7 @@ Chooser::Plan Chooser::plan(const Shape& shape, Candidate* selected, std::string
                             candidate.isGuess && (candidate.checkedSizes & doublingOf(shape.size)) == 0});
   }
   std::ranges::stable_sort(
-      plan.options, {}, [](const Option& option) { return std::pair(option.cost.seconds, option.candidate->error()); });
+      plan.options, {}, [](const Option& option) { return std::tuple(option.cost.seconds, option.candidate->error(), option.candidate->name()); });
 
   auto wanted = std::ranges::find(plan.options, selected, &Option::candidate);
   plan.followsSelection = wanted != plan.options.end() && wanted->cost.seconds <= plan.mostSeconds;

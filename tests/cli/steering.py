@@ -1,0 +1,68 @@
+"""What the tests of mapping, `vm ctl` and `vm manager` share. Each test has a folder of sockets of its own."""
+
+import json
+import re
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from harness import HANG_SECONDS, ROOT, HardwareTest
+
+STEERED = ROOT / "tests/cli/mapping/Steered.java"
+KERNELS = ROOT / "tests/kernels"
+
+
+class SteeringTest(HardwareTest):
+    def setUp(self):
+        super().setUp()
+        self.sockets = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="ferry-"))) / "ferry"
+        self.environment["XDG_RUNTIME_DIR"] = str(self.sockets.parent)
+
+    def steered(self, options, *commands):
+        """Returns the answers, what the VM said, and the hardware's totals."""
+        result, stats = self.run_with_stats(*options, STEERED, *commands)
+        return result.stdout.splitlines(), result.stderr, stats["hw"]
+
+    def live(self, *options):
+        """A VM that takes its commands from `tell`."""
+        return self.start("run", "--jit=off", f"--kernel-path={KERNELS}", *options, STEERED)
+
+    def tell(self, process, *commands):
+        for command in commands:
+            process.stdin.write(command + "\n")
+            process.stdin.flush()
+            self.assertEqual(process.stdout.readline(), "ok\n")
+
+    def end(self, process):
+        """Returns what the VM said."""
+        result = self.finish(process)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stderr
+
+    def ctl(self, process, *words):
+        return self.vm("ctl", str(process.pid), *words).stdout
+
+    def counter(self, process, implementation, name="calls"):
+        return int(re.search(rf"^  {re.escape(implementation)}:.*? {name}=(\d+)", self.ctl(process), re.MULTILINE)[1])
+
+    def eventually(self, condition):
+        deadline = time.monotonic() + HANG_SECONDS
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+    def variant(self, name, prefix=""):
+        """The kernel `total` under another name."""
+        shutil.copytree(KERNELS / "total", self.folder / name)
+        self.write(f"{name}/kernel.toml", prefix + (KERNELS / "total/kernel.toml").read_text())
+        return name
+
+    def totals(self, file):
+        return json.loads((self.folder / file).read_text())["hw"]
+
+
+def places(trace):
+    """For each call in a trace: the kernel, or `java`."""
+    calls = re.findall(r"^\[hw\].* call .*? on=(\w+)(?: kernel=(\S+))?", trace, re.MULTILINE)
+    return ["java" if side == "host" else kernel for side, kernel in calls]
