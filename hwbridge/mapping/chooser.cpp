@@ -8,6 +8,8 @@
 namespace ferry::hwbridge {
 namespace {
 
+constexpr uint64_t kJavaCallsPerTiming = 64;
+
 uint64_t doublingOf(uint64_t size) { return uint64_t{1} << std::min<int>(std::bit_width(size), 63); }
 
 }  // namespace
@@ -19,6 +21,7 @@ Candidate& Chooser::add(Offload& offload, bool isGuess) {
   Candidate& candidate = known != candidates_.end() ? *known : candidates_.emplace_back(&offload);
   candidate.isGuess = isGuess;
   candidate.isRemoved = false;
+  shapeForJava_ = kNoShape;
   return candidate;
 }
 
@@ -39,6 +42,7 @@ void Chooser::require(const Requirements& requirements) {
   requirements_ = requirements;
   hasRequirements_ = !requirements.empty();
   hasWarned_ = false;
+  shapeForJava_ = kNoShape;
 }
 
 // A method without arrays is as large as its first integer.
@@ -75,8 +79,9 @@ Chooser::Plan Chooser::plan(const Shape& shape, Candidate* selected, std::string
     plan.options.push_back({&candidate, candidate.costs[shape.isOnFpga].estimate(shape.size, least),
                             candidate.isGuess && (candidate.checkedSizes & doublingOf(shape.size)) == 0});
   }
-  std::ranges::stable_sort(
-      plan.options, {}, [](const Option& option) { return std::tuple(option.cost.seconds, option.candidate->error(), option.candidate->name()); });
+  std::ranges::sort(plan.options, {}, [](const Option& option) {
+    return std::tuple(option.cost.seconds, option.candidate->error(), option.candidate->name());
+  });
 
   auto wanted = std::ranges::find(plan.options, selected, &Option::candidate);
   plan.followsSelection = wanted != plan.options.end() && wanted->cost.seconds <= plan.mostSeconds;
@@ -121,6 +126,8 @@ void Chooser::learn(const Shape& shape, const Plan& plan, const Option& taken, c
   Candidate& candidate = *taken.candidate;
   candidate.costs[shape.isOnFpga].learn(shape.size, report.seconds);
   candidate.missedSeconds = 0;
+  bool hasJavaWon = candidate.offload == nullptr && &taken == &plan.options.front() && taken.cost.isMeasured;
+  shapeForJava_ = hasJavaWon ? shape.key() : kNoShape;
   if (report.javaSeconds) {
     if (!shape.isOnFpga) candidates_.front().costs[0].learn(shape.size, *report.javaSeconds);
     candidate.checkedSizes |= doublingOf(shape.size);
@@ -141,6 +148,9 @@ void Chooser::learn(const Shape& shape, const Plan& plan, const Option& taken, c
 
 vm::Slot Chooser::call(vm::Thread& thread, vm::Slot* arguments, Candidate* selected, std::string_view why) {
   Shape shape = shapeOf(arguments);
+  if (selected == nullptr && shape.key() == shapeForJava_ && javaCalls_ % kJavaCallsPerTiming != 0) {
+    return callJava(thread, arguments, "auto; java has been the fastest at this size");
+  }
   Plan chosen = plan(shape, selected, why);
   SlotUse slot;
   const Option& option = [&]() -> const Option& {

@@ -52,6 +52,8 @@ class Chooser {
     uint64_t bytes;  // Of the array arguments.
     uint64_t size;
     bool isOnFpga;
+
+    uint64_t key() const { return size << 1 | (isOnFpga ? 1 : 0); }
   };
 
   struct Option {
@@ -80,6 +82,9 @@ class Chooser {
   std::atomic<bool> hasRequirements_ = false;
   bool hasWarned_ = false;
   std::atomic<uint64_t> javaCalls_ = 0;
+  // The key of a shape for which Java is known to be the fastest. Most such calls are neither planned nor timed.
+  static constexpr uint64_t kNoShape = UINT64_MAX;
+  std::atomic<uint64_t> shapeForJava_ = kNoShape;
 };
 
 }  // namespace ferry::hwbridge

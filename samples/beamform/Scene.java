@@ -37,7 +37,7 @@ final class Scene {
   }
 
   private static double interfererPhase(double time) {
-    return carrierPhase(time) + time / 40 + 3 * Math.sin(time / 310);
+    return carrierPhase(time) + time / 12 + 3 * Math.sin(time / 310);
   }
 
   /** Fills the array with a row of samples for each step, from `firstStep` on. */

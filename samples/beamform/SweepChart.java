@@ -8,7 +8,8 @@ final class SweepChart {
   /** The swept value doubles from one point to the next. */
   record Panel(String name, int first, List<double[]> points) {}
 
-  static final String[] SERIES = {"overlapped", "overlapped, with configuration", "in turn", "in turn, with configuration"};
+  static final String[] SERIES = {
+      "overlapped", "overlapped, with configuration", "in turn", "in turn, with configuration"};
   private static final double[][] THESIS_RANGES = {{1.22, 4.11}, {1.07, 3.85}};
   private static final int LEFT = 50;
   private static final int TOP = 40;
@@ -59,7 +60,8 @@ final class SweepChart {
     for (int series = 0; series < SERIES.length; series++) {
       StringBuilder line = new StringBuilder();
       for (int i = 0; i < panel.points().size(); i++) {
-        line.append(String.format(Locale.ROOT, "%.1f,%.1f ", left + pitch * (i + 0.5), y(panel.points().get(i)[series])));
+        line.append(
+            String.format(Locale.ROOT, "%.1f,%.1f ", left + pitch * (i + 0.5), y(panel.points().get(i)[series])));
       }
       add("<polyline points='%s' fill='none' %s/>", line, stroke(series));
     }

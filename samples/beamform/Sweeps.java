@@ -22,10 +22,10 @@ public class Sweeps {
   private record Sweep(String name, int first, int last, IntFunction<Setting> setting) {}
 
   private static final int STEPS = 1 << 20;
-  private static final List<Sweep> SWEEPS = List.of(
-      new Sweep("beams", 1, 128, beams -> new Setting(beams, 32, 2048, 1024)),
-      new Sweep("sensors", 4, 64, sensors -> new Setting(32, sensors, 4096, 256)),
-      new Sweep("period", 1024, 32768, period -> new Setting(16, 16, period, 512)));
+  private static final List<Sweep> SWEEPS =
+      List.of(new Sweep("beams", 1, 128, beams -> new Setting(beams, 32, 2048, 1024)),
+          new Sweep("sensors", 4, 64, sensors -> new Setting(32, sensors, 4096, 256)),
+          new Sweep("period", 1024, 32768, period -> new Setting(16, 16, period, 512)));
 
   /** In the order of {@link SweepChart#SERIES}. */
   private static double[] speedUps(Setting setting, Async device) throws InterruptedException, ExecutionException {
@@ -51,7 +51,8 @@ public class Sweeps {
     double alone = inJava + adapting;
     double inTurn = onKernel[0] + adapting;
     double loading = Platform.reconfigurationSeconds() * setting.period() / STEPS;
-    return new double[] {alone / overlapped, alone / (overlapped + loading), alone / inTurn, alone / (inTurn + loading)};
+    return new double[] {
+        alone / overlapped, alone / (overlapped + loading), alone / inTurn, alone / (inTurn + loading)};
   }
 
   private static double secondsFor(Runnable work) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
  */
 final class WeightSolver {
   // Added to each sensor's power. It keeps the signal, which is in the samples too, from cancelling itself.
-  private static final double LOADING = 5;
+  private static final double LOADING = 20;
 
   private final int sensors;
   private final double[][] lowerRe;

@@ -56,6 +56,7 @@ public class Spectrum {
     Spectrum noise = new Spectrum(1024);
     for (String requirement : new String[] {"error=1e-3", "error=1e-5", "error=0"}) {
       Mapping.require(Fourier.class, "fft", requirement);
+      noise.on("fft"); // It learns what the others cost.
       Run run = noise.on("fft");
       System.out.printf(
           Locale.ROOT, "fft selected, %-10s: error %.1e in %.1f us%n", requirement, run.error(), 1e6 * run.seconds());

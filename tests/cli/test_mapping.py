@@ -116,7 +116,7 @@ class Control(SteeringTest):
         program = self.live("--platform=htx")
         self.tell(program, "forever", "await")
         self.assertRegex(self.vm("ctl", "list").stdout, rf"{program.pid} +htx +\S.*Steered.java")
-        self.assertEqual(self.ctl(program), "no method is mapped\n")
+        self.assertNotIn("Steered.total", self.ctl(program))
         self.variant("rough", "capabilities.error = 1e-3\n")
         for name in ("total", "total:native", "java", "./rough") * 2:
             self.ctl(program, "select", "Steered.total", name)

@@ -55,7 +55,7 @@ class Fft(SteeringTest):
         for _, java, fftw, fft, *_, repaid, _ in table:
             self.assertTrue(float(java) < float(fft) < 1e-3 and float(fftw) < 2e-6)
             self.assertGreater(int(repaid), 1)
-        calls = re.findall(r"\[hw\].* call .*", result.stderr)[-3:]
+        calls = re.findall(r"\[hw\].* call .*", result.stderr)[-5::2]
         self.assertEqual([re.search(r" on=(\w+)", call)[1] for call in calls], ["fpga", "native", "host"])
         self.assertIn("fft has an error of 0.001, above the required 1e-05", calls[1])
         self.assertEqual(stats["hw"]["fallbacks"], 0)

@@ -38,10 +38,10 @@ public class Switching {
     long began = System.nanoTime();
     for (int i = 0; i < CALLS; i++) {
       switch (which) {
-        case 0 -> sink ^= ordinary(-i);
-        case 1 -> sink ^= byProcess(-i);
-        case 2 -> sink ^= byThread(-i);
-        case 3 -> sink ^= byAuto(-i);
+        case 0 -> sink = ordinary(sink + i);
+        case 1 -> sink = byProcess(sink + i);
+        case 2 -> sink = byThread(sink + i);
+        case 3 -> sink = byAuto(sink + i);
         default -> (i % 2 == 0 ? kernel : java).selectForThread();
       }
     }
@@ -63,7 +63,8 @@ public class Switching {
       steps = pass == 0 ? steps : (int) (1000L * CALLS * steps / best[0]);
       Arrays.fill(best, Long.MAX_VALUE);
       for (int batch = 0; batch < BATCHES * names.length; batch++) {
-        best[batch % names.length] = Math.min(best[batch % names.length], timeBatch(batch % names.length, java, kernel));
+        best[batch % names.length] =
+            Math.min(best[batch % names.length], timeBatch(batch % names.length, java, kernel));
       }
     }
     for (int i = 0; i < names.length; i++) {

@@ -65,8 +65,11 @@ public class Shipped {
 
   private static void transformSignals() {
     for (int points : new int[] {64, 128, 2048, 32768}) {
-      IntToDoubleFunction[] signals = {i -> 1e20 * RANDOM.nextGaussian(), i -> i == 3 ? -1e-9 : 0,
-          i -> Math.cos(i * 0.3), i -> -0.99999994, i -> i % 8 < 4 ? 1.9999999 : -1.9999999, i -> 0};
+      IntToDoubleFunction[] signals = {i
+          -> 1e20 * RANDOM.nextGaussian(),
+          i
+          -> i == 3 ? -1e-9 : 0,
+          i -> Math.cos(i * 0.3), i -> - 0.99999994, i -> i % 8 < 4 ? 1.9999999 : -1.9999999, i -> 0};
       for (IntToDoubleFunction signal : points < 32768 ? signals : Arrays.copyOf(signals, 2)) {
         fft(floats(points, signal), floats(points, i -> signal.applyAsDouble(i + 2)));
       }
@@ -85,7 +88,8 @@ public class Shipped {
   private static void formBeams() {
     int[][] shapes = {{1, 1, 1, 0}, {1, 3, 50, 2}, {2, 1, 7, 1}, {3, 5, 33, 4}, {7, 1, 6000, 2000}, {64, 128, 2, 9}};
     for (int[] shape : shapes) {
-      formBeams(shape[0], shape[1], shape[2], shape[3], i -> Math.scalb(RANDOM.nextGaussian(), RANDOM.nextInt(30) - 15));
+      formBeams(
+          shape[0], shape[1], shape[2], shape[3], i -> Math.scalb(RANDOM.nextGaussian(), RANDOM.nextInt(30) - 15));
       formBeams(shape[0], shape[1], shape[2], shape[3], i -> RANDOM.nextInt(5) - 2.0);
     }
     formBeams(2, 2, 2, 0, i -> 1e30);
