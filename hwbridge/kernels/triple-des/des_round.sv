@@ -1,9 +1,15 @@
-// One round of DES (FIPS 46-3), on a block whose left half is in the upper bits.
+// One round of DES (FIPS 46-3) as a stage of a pipeline, on a block whose left half is in the upper bits.
 module des_round (
+    input  logic        clock,
+    input  logic        advances,
+    input  logic        exchanges,  // Low for the last round of the sixteen.
     input  logic [63:0] block,
     input  logic [47:0] subkey,
     output logic [63:0] result
 );
+  // The 48 rounds then share one piece of simulation code.
+  /* verilator no_inline_module */
+
   // The S-boxes as the standard prints them: four rows of sixteen digits each.
   localparam logic [2047:0] BOXES = {
     256'he4d12fb83a6c5907_0f74e2d1a6cb9538_41e8d62bfc973a50_fc8249175b3ea06d,
@@ -23,12 +29,21 @@ module des_round (
     };
   endfunction
 
-  wire [33:0] wrapped = {block[0], block[31:0], block[31]};
-  wire [31:0] substituted;
-  for (genvar box = 0; box < 8; box++) begin : boxes
-    localparam logic [255:0] BOX = BOXES[256*box+:256];
-    wire [5:0] index = wrapped[4*box+:6] ^ subkey[6*box+:6];
-    assign substituted[4*box+:4] = BOX[{~index[5], ~index[0], ~index[4:1], 2'b0}+:4];
+  (* mem2reg *) logic [3:0] digits[512];
+  initial for (int i = 0; i < 512; i++) digits[i] = BOXES[4*i+:4];
+
+  logic [33:0] wrapped;
+  logic [ 5:0] index;
+  logic [31:0] substituted;
+  // verilator lint_off BLKSEQ
+  always_ff @(posedge clock) begin
+    wrapped = {block[0], block[31:0], block[31]};
+    for (int box = 0; box < 8; box++) begin
+      index = wrapped[4*box+:6] ^ subkey[6*box+:6];
+      substituted[4*box+:4] = digits[{3'(box), ~index[5], ~index[0], ~index[4:1]}];
+    end
+    substituted = block[63:32] ^ permuted(substituted);
+    if (advances) result <= exchanges ? {block[31:0], substituted} : {substituted, block[31:0]};
   end
-  assign result = {block[31:0], block[63:32] ^ permuted(substituted)};
+  // verilator lint_on BLKSEQ
 endmodule

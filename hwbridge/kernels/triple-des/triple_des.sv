@@ -84,7 +84,7 @@ module triple_des (
   // The whole pipeline stands still while its last block is not taken.
   wire advances = !cipher_tvalid || cipher_tready;
   logic [ROUNDS:0] is_full;
-  (* mem2reg *) logic [63:0] stages[ROUNDS+1];
+  logic [63:0] entering;
   (* mem2reg *) logic [47:0] subkeys[ROUNDS];
   assign key_tready = state == AWAIT_KEY;
   assign plain_tready = state == ENCRYPT && to_take != 0 && advances;
@@ -92,20 +92,17 @@ module triple_des (
 
   always_ff @(posedge clock) begin
     if (state == EXPAND) subkeys[subkey_index] <= choice_2(next_halves);
-    if (advances) stages[0] <= initial_permutation(swapped(plain_tdata));
+    if (advances) entering <= initial_permutation(swapped(plain_tdata));
   end
 
-  // Between the three passes the two permutations cancel, and only the exchange of the halves is left.
+  // Between the three passes the two permutations cancel.
   for (genvar index = 0; index < ROUNDS; index++) begin : rounds
-    wire [63:0] result;
-    des_round step (
-        .block (stages[index]),
-        .subkey(subkeys[index]),
-        .result
-    );
-    always_ff @(posedge clock) if (advances) stages[index+1] <= index % 16 == 15 ? {result[31:0], result[63:32]} : result;
+    wire [63:0] block, result;
+    if (index == 0) assign block = entering;
+    else assign block = rounds[index-1].result;
+    des_round step (.clock, .advances, .exchanges(index % 16 != 15), .block, .subkey(subkeys[index]), .result);
   end
-  assign cipher_tdata = swapped(final_permutation(stages[ROUNDS]));
+  assign cipher_tdata = swapped(final_permutation(rounds[ROUNDS-1].result));
 
   always_ff @(posedge clock) begin
     done <= 1'b0;
