@@ -1,10 +1,15 @@
 // Transforms noise in Java, with FFTW and on the fixed-point kernel. Prints each one's error and modelled time, and how
-// many calls repay loading the kernel. Then shows a stricter requirement taking effect.
+// many calls repay loading the kernel. Then shows a stricter requirement taking effect. Usage: Spectrum [FILE.svg]
 
 import ferry.Mapping;
 import ferry.Platform;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 
 public class Spectrum {
   private record Run(double error, double seconds) {}
@@ -34,12 +39,18 @@ public class Spectrum {
     return new Run(Fourier.error(reference, spectrumRe, spectrumIm), seconds);
   }
 
-  private static String callsToRepay(Run kernel, Run other) {
+  /** Infinite if the kernel is not faster. */
+  private static double callsToRepay(Run kernel, Run other) {
     double gain = other.seconds() - kernel.seconds();
-    return gain > 0 ? String.valueOf((long) Math.ceil(Platform.reconfigurationSeconds() / gain)) : "never";
+    return gain > 0 ? Math.ceil(Platform.reconfigurationSeconds() / gain) : Double.POSITIVE_INFINITY;
   }
 
-  public static void main(String[] args) {
+  private static String show(double calls) {
+    return Double.isFinite(calls) ? String.valueOf((long) calls) : "never";
+  }
+
+  public static void main(String[] args) throws IOException {
+    Map<Integer, Double> repaid = new TreeMap<>();
     System.out.printf("%6s | %-26s | %-26s | %s%n", "", "error", "modelled us", "calls to repay, against");
     System.out.printf("%6s | %8s %8s %8s | %8s %8s %8s | %8s %8s%n", "points", "java", "fftw", "fft", "java", "fftw",
         "fft", "java", "fftw");
@@ -50,7 +61,12 @@ public class Spectrum {
       Run kernel = noise.on("fft");
       System.out.printf(Locale.ROOT, "%6d | %8.1e %8.1e %8.1e | %8.1f %8.1f %8.1f | %8s %8s%n", points, java.error(),
           fftw.error(), kernel.error(), 1e6 * java.seconds(), 1e6 * fftw.seconds(), 1e6 * kernel.seconds(),
-          callsToRepay(kernel, java), callsToRepay(kernel, fftw));
+          show(callsToRepay(kernel, java)), show(callsToRepay(kernel, fftw)));
+      repaid.put(points, callsToRepay(kernel, java));
+    }
+    if (args.length > 0) {
+      String title = "Calls that repay loading the FFT kernel on " + Platform.name() + ", by points (logarithmic)";
+      Files.writeString(Path.of(args[0]), BarChart.svg(title, repaid));
     }
 
     Spectrum noise = new Spectrum(1024);

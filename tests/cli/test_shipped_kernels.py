@@ -49,7 +49,8 @@ class Fft(SteeringTest):
             self.assertIn(reason, result.stderr)
 
     def test_the_sample_shows_errors_break_even_and_a_stricter_requirement(self):
-        result, stats = self.run_with_stats("--platform=xd1", "--trace=hw", SAMPLES / "spectrum/Spectrum.java")
+        result, stats = self.run_with_stats("--platform=xd1", "--trace=hw", SAMPLES / "spectrum/Spectrum.java", "plot.svg")
+        self.assertEqual(len(ElementTree.parse(self.folder / "plot.svg").findall("{*}path")), 10)
         table = rows(result.stdout)
         self.assertEqual([int(row[0]) for row in table], [64 << doublings for doublings in range(10)])
         for _, java, fftw, fft, *_, repaid, _ in table:

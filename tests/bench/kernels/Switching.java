@@ -6,16 +6,19 @@ import java.io.IOException;
 import java.util.Arrays;
 
 public class Switching {
-  private static final int CALLS = 2000; // In each timed batch.
-  private static final int BATCHES = 300;
-  private static int steps = 1000;
+  private static final int CALLS = 200; // In each timed batch.
+  private static final int BATCHES = 3000;
+  private static final byte[] SOURCE = new byte[8192];
+  private static final byte[] TARGET = new byte[SOURCE.length];
+  private static int steps = 10;
   private static int sink;
 
+  // The time goes to the VM's one copying routine. Four compiled copies of a loop would differ by more than 2%.
   private static int work(int value) {
     for (int i = 0; i < steps; i++) {
-      value = value * 31 ^ value >>> 7;
+      System.arraycopy(SOURCE, 0, TARGET, 0, SOURCE.length);
     }
-    return value;
+    return value + 1;
   }
 
   static int ordinary(int value) {
@@ -60,7 +63,7 @@ public class Switching {
     String[] names = {"ordinary", "process", "thread", "auto", "switch"};
     long[] best = new long[names.length];
     for (int pass = 0; pass < 2; pass++) { // The first finds how many steps take 1 us.
-      steps = pass == 0 ? steps : (int) (1000L * CALLS * steps / best[0]);
+      steps = pass == 0 ? steps : Math.max(1, Math.round(1000f * CALLS * steps / best[0]));
       Arrays.fill(best, Long.MAX_VALUE);
       for (int batch = 0; batch < BATCHES * names.length; batch++) {
         best[batch % names.length] =
