@@ -53,7 +53,7 @@ class Chooser {
     uint64_t size;
     bool isOnFpga;
 
-    uint64_t key() const { return size << 1 | (isOnFpga ? 1 : 0); }
+    uint64_t key() const { return CostCurve::classOf(size) << 1 | (isOnFpga ? 1 : 0); }
   };
 
   struct Option {

@@ -18,6 +18,11 @@ class CostCurve {
     bool isMeasured;
   };
 
+  static uint64_t classOf(uint64_t size) {
+    int dropped = std::max(static_cast<int>(std::bit_width(size)) - kSignificantBits, 0);
+    return size >> dropped << dropped;
+  }
+
   void learn(uint64_t size, double seconds) {
     auto [sample, isFirst] = samples_.try_emplace(classOf(size), Sample{weightOf(size), seconds});
     if (isFirst) return;
@@ -47,11 +52,6 @@ class CostCurve {
   };
 
   static double weightOf(uint64_t size) { return static_cast<double>(std::max<uint64_t>(size, 1)); }
-
-  static uint64_t classOf(uint64_t size) {
-    int dropped = std::max(static_cast<int>(std::bit_width(size)) - kSignificantBits, 0);
-    return size >> dropped << dropped;
-  }
 
   std::map<uint64_t, Sample> samples_;
 };
