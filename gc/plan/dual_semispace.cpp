@@ -155,7 +155,8 @@ class DualSemispacePlan final : public SemispacePlan {
   }
 
   void listIfWaiting(SideRecord& record) {
-    if (record.details().preferred != record.details().memory && !std::exchange(record.details().isWaiting, true)) waiting_.push_back(&record);
+    if (record.details().preferred != record.details().memory && !std::exchange(record.details().isWaiting, true))
+      waiting_.push_back(&record);
   }
 
   void measureRoom(size_t hostRoomBytes) {
@@ -182,7 +183,8 @@ class DualSemispacePlan final : public SemispacePlan {
     for (SideRecord* record : waiting_) {
       size_t bytes = record->object->sizeBytes();
       bool isPinned = bytes >= kLargeObjectBytes && LargeObjectSpace::isPinned(addressOf(record->object));
-      if (record->details().preferred != record->details().memory && bytes <= roomBytes_[record->details().preferred] && !isPinned) {
+      if (record->details().preferred != record->details().memory && bytes <= roomBytes_[record->details().preferred] &&
+          !isPinned) {
         grant(*record, record->details().preferred, bytes);
       }
     }
@@ -210,7 +212,8 @@ class DualSemispacePlan final : public SemispacePlan {
       if (record->object != nullptr) vm.objectMigrated(record->object, from, record->details().memory);
     }
     std::erase_if(waiting_, [](SideRecord* record) {
-      record->details().isWaiting = record->object != nullptr && record->details().preferred != record->details().memory;
+      record->details().isWaiting =
+          record->object != nullptr && record->details().preferred != record->details().memory;
       return !record->details().isWaiting;
     });
   }

@@ -26,7 +26,9 @@ using gc::SideRecord;
 
 constexpr uint8_t kMostReluctance = 40;
 
-bool isOnFpga(const SideRecord& record) { return record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving; }
+bool isOnFpga(const SideRecord& record) {
+  return record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving;
+}
 
 double surplusOf(const SideRecord& record, double gain) {
   bool leaves = isOnFpga(record);
@@ -99,7 +101,8 @@ class CostPolicy final : public PlacementPolicy {
 
   void sendToFpga(SideRecord& record) const {
     // The way back will cost about as much as the gain that paid for the way there.
-    record.details().usage.repaidSeconds = -2 * std::ldexp(record.details().usage.gainSeconds, -record.details().usage.reluctance);
+    record.details().usage.repaidSeconds =
+        -2 * std::ldexp(record.details().usage.gainSeconds, -record.details().usage.reluctance);
     record.details().usage.batch = batch_;
     vm::heapPlan().prefer(record.object, kFpgaMemory);
   }

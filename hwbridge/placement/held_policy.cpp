@@ -39,8 +39,9 @@ class HeldPolicy final : public PlacementPolicy {
   }
 
   void collectionEnded() override {
-    std::erase_if(nominees_,
-                  [](gc::SideRecord* record) { return record->object == nullptr || !record->details().usage.isNominated; });
+    std::erase_if(nominees_, [](gc::SideRecord* record) {
+      return record->object == nullptr || !record->details().usage.isNominated;
+    });
   }
 
  private:

@@ -75,7 +75,7 @@ void tick() {
 void rewind() {}
 #else
 constexpr uint32_t kWidth = 512;
-std::vector<uint32_t> source(kWidth * kWidth + 1), target(kWidth * kWidth);
+std::vector<uint32_t> source(kWidth* kWidth + 1), target(kWidth* kWidth);
 size_t taken = 0, given = 0;
 
 std::vector<uint32_t> prepare() {
