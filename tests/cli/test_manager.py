@@ -70,6 +70,23 @@ class Sharing(ManagerTest):
         self.assertEqual((totals[0]["kernel_calls"], totals[0]["manager_requests"]), (50, 2))
         self.assertEqual({each["fpga_memory_share_bytes"] for each in totals}, {(128 << 20) // 12})
 
+    def test_eight_busy_processes_load_one_kernel_at_most_once_into_each_slot(self):
+        self.manager('platform = "htx"', idle_ms=5)
+        options = ["run", "--jit=off", "--platform=htx", f"--map=Steered.total={KERNELS}/total"]
+        clients = [self.start(*options, f"--stats-file={number}.json", STEERED) for number in range(8)]
+        for client in clients:
+            self.tell(client, "call again 9")
+        for client in clients:
+            self.tell(client, "forever")
+        for client in clients:
+            self.tell(client, "await")
+        for client in clients:
+            self.eventually(lambda: self.counter(client, "total") > 0)
+            self.end(client)
+        loads = sum(self.totals(f"{number}.json")["reconfigurations"] for number in range(8))
+        self.assertIn(loads, range(1, 7))
+        self.assertIn(f"reconfigurations: {loads}\n", self.status())
+
     def test_an_idle_slot_goes_back_and_keeps_its_kernel(self):
         self.manager('platform = "xd1"\nshare_mib = 16', idle_ms=20)
         first = self.client("total")
