@@ -29,21 +29,15 @@ module des_round (
     };
   endfunction
 
-  (* mem2reg *) logic [3:0] digits[512];
-  initial for (int i = 0; i < 512; i++) digits[i] = BOXES[4*i+:4];
-
-  logic [33:0] wrapped;
-  logic [ 5:0] index;
-  logic [31:0] substituted;
-  // verilator lint_off BLKSEQ
-  always_ff @(posedge clock) begin
-    wrapped = {block[0], block[31:0], block[31]};
-    for (int box = 0; box < 8; box++) begin
-      index = wrapped[4*box+:6] ^ subkey[6*box+:6];
-      substituted[4*box+:4] = digits[{3'(box), ~index[5], ~index[0], ~index[4:1]}];
-    end
-    substituted = block[63:32] ^ permuted(substituted);
-    if (advances) result <= exchanges ? {block[31:0], substituted} : {substituted, block[31:0]};
+  wire [33:0] wrapped = {block[0], block[31:0], block[31]};
+  wire [31:0] substituted;
+  for (genvar box = 0; box < 8; box++) begin : boxes
+    logic [3:0] digits[64];
+    initial for (int i = 0; i < 64; i++) digits[i] = BOXES[256*box+4*i+:4];
+    wire [5:0] index = wrapped[4*box+:6] ^ subkey[6*box+:6];
+    assign substituted[4*box+:4] = digits[{~index[5], ~index[0], ~index[4:1]}];
   end
-  // verilator lint_on BLKSEQ
+
+  wire [31:0] mixed = block[63:32] ^ permuted(substituted);
+  always_ff @(posedge clock) if (advances) result <= exchanges ? {block[31:0], mixed} : {mixed, block[31:0]};
 endmodule
