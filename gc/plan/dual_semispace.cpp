@@ -165,7 +165,7 @@ class DualSemispacePlan final : public SemispacePlan {
   }
 
   std::optional<MemoryId> deviceWithRoomFor(size_t bytes) const {
-    for (MemoryId memory = 1; memory < memoryCount(); memory++) {
+    for (size_t memory = 1; memory < memoryCount(); memory++) {
       if (bytes <= roomBytes_[memory]) return memory;
     }
     return std::nullopt;
