@@ -74,8 +74,13 @@ class Wire(ClusterTest):
             self.assertLess(update["read_faults"], invalidate["read_faults"] - self.ROUNDS)
         self.assertGreater(esu["bytes"], esi["bytes"])
 
-    def test_a_master_directory_costs_more_messages_than_homes(self):
-        self.assertGreater(self.ledger("--directory=master")["messages"], self.ledger("--directory=home")["messages"])
+    def test_only_a_master_directory_draws_node_0_into_the_workers_traffic(self):
+        def sent_by_node_0(directory, rounds):
+            options = ["--jit=off", "--trace=protocol", f"--directory={directory}"]
+            return self.cluster(3, *options, SCENES, "between-workers", str(rounds)).stderr.count(" node=0 send ")
+
+        self.assertLess(sent_by_node_0("home", 1001) - sent_by_node_0("home", 1), 200)
+        self.assertGreater(sent_by_node_0("master", 1001) - sent_by_node_0("master", 1), 2000)
 
     def test_objects_and_locks_that_stay_on_their_node_cost_nothing(self):
         few, many = (self.traffic(2, "--jit=off", SCENES, "unshared", count) for count in ("1", "50000"))

@@ -4,6 +4,7 @@ import ferry.Cluster;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 
 public class Scenes {
   static final class Ledger {
@@ -57,6 +58,24 @@ public class Scenes {
     System.out.println(ledger.total);
   }
 
+  /** Nodes 1 and 2 take turns at a counter that node 0 never sees. */
+  static void betweenWorkers(int rounds) throws InterruptedException {
+    start(1, () -> {
+      AtomicInteger counter = new AtomicInteger();
+      start(2, () -> takeTurns(counter, 1, rounds));
+      takeTurns(counter, 0, rounds);
+    }).join();
+  }
+
+  static void takeTurns(AtomicInteger counter, int side, int rounds) {
+    for (int turn = side; turn < 2 * rounds; turn += 2) {
+      while (counter.get() != turn) {
+        Thread.yield();
+      }
+      counter.set(turn + 1);
+    }
+  }
+
   static void unshared(int count) throws InterruptedException {
     onEveryNode(() -> {
       Unshared[] objects = new Unshared[count];
@@ -96,7 +115,7 @@ public class Scenes {
     });
   }
 
-  /** Node 1 is kept busy while three more threads start and stay. */
+  /** Node 1 is kept busy while three more threads start. */
   static void crowd() throws InterruptedException {
     CountDownLatch end = new CountDownLatch(1);
     CountDownLatch started = new CountDownLatch(7);
@@ -137,6 +156,7 @@ public class Scenes {
     int size = args.length > 1 ? Integer.parseInt(args[1]) : 0;
     switch (args[0]) {
       case "ledger" -> ledger(size);
+      case "between-workers" -> betweenWorkers(size);
       case "unshared" -> unshared(size);
       case "shared-random" -> sharedRandom();
       case "math-random" -> mathRandom(size);
