@@ -100,6 +100,7 @@ class ClassBuilder {
   Blob attribute(std::string_view name, const Blob& data) { return {u2(utf8(name)), u4(data.size()), data}; }
   Blob code(const CodeSpec& spec) {
     std::vector<Blob> handlers;
+    handlers.reserve(spec.handlers.size());
     for (auto [start, end, handler, type] : spec.handlers)
       handlers.push_back({u2(start), u2(end), u2(handler), u2(type)});
     return attribute("Code", {u2(spec.maxStack), u2(spec.maxLocals), u4(spec.bytecode.size()), spec.bytecode,

@@ -129,13 +129,13 @@ struct Remote<kFunction> {
     }
   }
 
-  static Parcel pack(Parameters... values) {
+  static Parcel pack(const std::remove_reference_t<Parameters>&... values) {
     Parcel arguments;
     (arguments.put(values), ...);
     return arguments;
   }
 
-  static Returned unpack(Thread& thread, Parcel results) {
+  static Returned unpack(Thread& thread, Parcel&& results) {
     using Type = decltype(valueOf(std::declval<std::add_pointer_t<Returned>>()));
     if constexpr (std::is_constructible_v<Returned, Thrown>) {
       if (thread.hasException()) return Thrown{};

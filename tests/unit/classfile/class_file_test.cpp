@@ -78,8 +78,8 @@ TEST_CASE("line numbers may be unordered and spread over several tables") {
                            b.attribute("LineNumberTable", counted({{u2(2), u2(20)}}))};
   b.addStaticMethod("run", "()V", {.bytecode = {0, 0, 0, 0, Opcode::return_}, .attributes = tables});
   auto file = b.parse();
-  std::vector<int> lines;
-  for (uint32_t bci = 0; bci < 5; bci++) lines.push_back(file->lineNumber(file->methods[0], bci));
+  std::vector<int> lines(5);
+  for (uint32_t bci = 0; bci < lines.size(); bci++) lines[bci] = file->lineNumber(file->methods[0], bci);
   CHECK(lines == std::vector{-1, 10, 20, 30, 30});
 }
 

@@ -77,6 +77,7 @@ TEST_CASE("threads that allocate at once get disjoint memory within the limit") 
     FakeVm vm(plan, 4 * kMiB);
     std::vector<std::vector<AddressRange>> grants(4);
     std::vector<std::jthread> threads;
+    threads.reserve(grants.size());
     for (std::vector<AddressRange>& mine : grants) {
       threads.emplace_back([&] {
         for (size_t count = 1;; ++count) {
