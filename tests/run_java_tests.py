@@ -69,6 +69,7 @@ class Test:
     stdin: str = ""
     stderr: list[str] = field(default_factory=list)  # Regular expressions that Ferry's stderr must match.
     modes: list[str] = field(default_factory=lambda: LOCAL_MODES)
+    plans: list[str] = field(default_factory=lambda: PLANS)
     stress_every: int = 500
     expect_jit: list[str] = field(default_factory=list)
     allow_jit: list[str] = field(default_factory=list)
@@ -114,7 +115,7 @@ def read_java_test(source: Path) -> Test:
     )
     for key, value in DIRECTIVE.findall(source.read_text(encoding="utf-8")):
         attribute = key.replace("-", "_")
-        if key in ("options", "cluster-options", "modes", "expect-jit", "allow-jit"):
+        if key in ("options", "cluster-options", "modes", "plans", "expect-jit", "allow-jit"):
             setattr(test, attribute, shlex.split(value))
         elif key in ("exit", "stress-every", "timeout"):
             setattr(test, attribute, int(value))
@@ -326,7 +327,9 @@ def mode_options(run: Run, seed: int) -> list[str]:
         "gc-stress": [f"--gc-stress={run.test.stress_every}", "--jit=blocking"],
         "guard": [f"--guard-stress={seed}", "--jit=blocking"],
     }
-    return ["run", f"--gc={run.plan}", *by_mode[run.mode]]
+    # A small FPGA, so that a test which fills the heap fills both memories soon.
+    platform = ["--platform-set=fpga.memory_mib=4"] if run.plan == "dual-semispace" else []
+    return ["run", f"--gc={run.plan}", *platform, *by_mode[run.mode]]
 
 
 def compare(test: Test, expected: Outcome, actual: Outcome) -> list[str]:
@@ -414,8 +417,8 @@ def choose_local_runs(test: Test, options: argparse.Namespace) -> list[Run]:
     """All combinations, or a choice that depends only on the seed and the test's name."""
     wanted = [mode for mode in options.mode or MODES if mode != "cluster"]
     modes = [mode for mode in wanted if mode in test.modes and (test.main or mode != "force")]
-    plans = options.gc or PLANS
-    if options.full:
+    plans = [plan for plan in options.gc or PLANS if plan in test.plans]
+    if options.full or not plans:
         return [Run(test, mode, plan) for mode in modes for plan in plans]
     generator = random.Random(f"{options.seed} {test.name}")
     if not options.mode and len(modes) > 2:

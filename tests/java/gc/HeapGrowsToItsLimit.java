@@ -1,5 +1,6 @@
 // -Xmx counts usable bytes: three quarters of it can be live, whatever a copying plan keeps in reserve.
 // options: -Xms8m -Xmx128m
+// plans: semispace generational
 // allow-jit: deoptimized
 // stress-every: 2000
 public class HeapGrowsToItsLimit {
