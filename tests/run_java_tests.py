@@ -343,7 +343,9 @@ def compare(test: Test, expected: Outcome, actual: Outcome) -> list[str]:
     differing = sorted({name for name, _ in expected.files.items() ^ actual.files.items()})
     if differing:
         problems.append(f"{len(differing)} written files differ from java's: {' '.join(differing[:5])}")
-    problems += [f"stderr lacks /{pattern}/" for pattern in test.stderr if not re.search(pattern, actual.stderr)]
+    # The compiler's thread may print an event in the middle of one of the program's lines.
+    said = re.sub(r"\[jit\] [\d.]+s node=.*\n", "", actual.stderr)
+    problems += [f"stderr lacks /{pattern}/" for pattern in test.stderr if not re.search(pattern, said)]
     return problems
 
 
