@@ -102,9 +102,21 @@ void SharedHeap::attend(vm::Thread& thread) {
 
 void SharedHeap::heartbeat() { Event(*this)->heartbeat(); }
 
-void SharedHeap::post(NodeId to, const vm::Parcel& parcel) {
+void SharedHeap::post(NodeId to, const vm::Parcel& parcel, std::span<const UnitId> enclosures) {
   Event event(*this);
-  event->post(to, packParcel(parcel, objects_));
+  event->post(to, packParcel(parcel, objects_), enclosures);
+}
+
+std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId peer,
+                                                  std::span<const vm::Handle> objects) {
+  std::vector<UnitId> units;
+  {
+    Event event(*this, Event::Attendant::Caller);
+    for (vm::Handle object : objects) units.push_back(objects_.share(object.get()));
+    units = event->prepareEnclosures(peer, units);
+  }
+  attend(thread);
+  return units;
 }
 
 void SharedHeap::deliver(NodeId from, const Bytes& payload) {

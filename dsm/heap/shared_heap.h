@@ -46,7 +46,9 @@ class SharedHeap final : public vm::Guard, private Host {
   // Completes any handshakes that are due.
   void attend(vm::Thread& thread);
 
-  void post(NodeId to, const vm::Parcel& parcel);
+  void post(NodeId to, const vm::Parcel& parcel, std::span<const UnitId> enclosures = {});
+  // As in Node, with the handshake done. May collect.
+  std::vector<UnitId> prepareEnclosures(vm::Thread& thread, NodeId peer, std::span<const vm::Handle> objects);
   void startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel);
   void signalThread(vm::Handle javaThread, bool interrupts);
 

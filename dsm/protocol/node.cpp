@@ -76,7 +76,28 @@ void Node::sendAndSettle(NodeId to, Body body) {
 
 void Node::heartbeat() { propagation_.heartbeat(); }
 
-void Node::post(NodeId to, Bytes payload) { sendAndSettle(to, Post{std::move(payload)}); }
+void Node::post(NodeId to, Bytes payload, std::span<const UnitId> enclosures) {
+  context_.send(to, Post{std::move(payload)}, replicas_.spareCopiesFor(to, enclosures));
+  settle();
+}
+
+std::vector<UnitId> Node::prepareEnclosures(NodeId peer, std::span<const UnitId> objects) {
+  std::vector<UnitId> units;
+  size_t bytes = 0;
+  for (UnitId object : objects) {
+    if (bytes >= context_.config.readAheadBytes) break;
+    if (object.exporter() != context_.self && context_.records.find(object) == nullptr) continue;
+    const Record& record = context_.record(object);
+    if (!record.isOwned() || record.strong || record.holders.contains(peer)) continue;
+    size_t first = units.size();
+    units.push_back(object);
+    propagation_.addReadAhead(peer, object, units);
+    for (UnitId unit : std::span(units).subspan(first)) bytes += context_.host.bytesOf(unit);
+  }
+  replicas_.protect(units, [] {});
+  settle();
+  return units;
+}
 
 void Node::fault(ThreadId thread, UnitId unit, Access access) {
   faults_.fault(thread, unit, access);

@@ -25,7 +25,11 @@ class Node {
   // Spreads notices and clocks, so that tables empty and a thread that polls a plain field sees it change.
   void heartbeat();
   // Sends the host's own message. What happened before it here is visible after it there.
-  void post(NodeId to, Bytes payload);
+  // Copies of the enclosures go with it, or of those that are ready: it never waits.
+  void post(NodeId to, Bytes payload, std::span<const UnitId> enclosures = {});
+  // Spares the peer a read fault on an object that a post is about to name. Returns what the answer to that fault would
+  // bring, which is ready to be enclosed after the next handshake.
+  std::vector<UnitId> prepareEnclosures(NodeId peer, std::span<const UnitId> objects);
 
   // --- Accesses. ---
 

@@ -69,6 +69,7 @@ void countIfNotDaemon(Thread& thread, Handle javaThread, int32_t change) {
 void signal(uint32_t id, bool interrupts) {
   if (id == 0 || id == kNotYetBegun) return;
   if (interrupts) Thread::signalsOf(id).wake.give();
+  if (interrupts && interruptListener != nullptr) interruptListener(id);
   Thread::signalsOf(id).unpark.give();
 }
 
