@@ -140,7 +140,7 @@ void addExecutionOptions(CLI::App& app, vm::Options& options) {
   addPattern(app, "--jit-print", options.jitPrint, "List the compiled code of matching methods");
   addChoice(
       app, "--gc", gc::planNames(), [&](size_t index) { options.plan = gc::planNames()[index]; },
-      "The collector; default: semispace, or with an FPGA dual-semispace");
+      "The collector; default: generational, or with an FPGA dual-semispace");
   app.add_option("--gc-stress", options.gcStress, "From main on, collect and check the heap every N allocations")
       ->check(CLI::Range(1, INT32_MAX))
       ->option_text("N");

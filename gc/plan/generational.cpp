@@ -48,7 +48,7 @@ struct ToNextAge {
   void remember(Address slot, Address target) const {
     if (nursery.contains(slot)) return;
     if (nursery.contains(target) || (large.contains(target) && LargeObjectSpace::isYoung(target))) {
-      CardTable::dirty(cardsBias, slot);
+      markCard(cardsBias, slot);
     }
   }
 };
@@ -172,8 +172,8 @@ class GenerationalPlan final : public CopyingPlan {
   BumpSpace* spareSurvivors_ = &upperSurvivors_;
   BumpSpace* mature_ = &lowerMature_;
   BumpSpace* spareMature_ = &upperMature_;
-  CardTable cards_{map_.range()};
-  ObjectStarts starts_{map_.range()};
+  CardTable cards_{map_};
+  ObjectStarts starts_{map_};
   NurserySizer nurserySizer_{limits_};
   CostMeter youngCost_;
 };

@@ -14,7 +14,7 @@ class ObjectStarts : public CardBytes {
   using CardBytes::CardBytes;
 
   static void record(Address bias, Address object) {
-    *at(bias, object) = static_cast<uint8_t>(object % kCardBytes / kObjectAlignment + 1);
+    *cardAt(bias, object) = static_cast<uint8_t>(object % kCardBytes / kObjectAlignment + 1);
   }
 
   // `range` lies in the used part of a space whose first object is at `bottom`.

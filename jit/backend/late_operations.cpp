@@ -1,6 +1,7 @@
 #include "jit/backend/late_operations.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "jit/backend/lowering.h"
 #include "vm/runtime/barriers.h"
@@ -50,9 +51,17 @@ void expandLateOperations(llvm::Module& module) {
     call->replaceAllUsesWith(ir.CreateIntToPtr(call->getArgOperand(0), call->getType()));
   });
   expandCalls(module, kMarkCard, [](llvm::IRBuilder<>& ir, llvm::CallInst* call) {
-    llvm::Value* card = ir.CreateLShr(ir.CreatePtrToInt(call->getArgOperand(0), ir.getInt64Ty()), gc::kCardShift);
-    card = ir.CreateIntToPtr(ir.CreateAdd(card, ir.getInt64(vm::barriers.cardTableBias)), ir.getPtrTy());
-    ir.CreateStore(ir.getInt8(gc::kDirtyCard), card);
+    auto cardOf = [&](llvm::Value* pointer) {
+      llvm::Value* index = ir.CreateLShr(ir.CreatePtrToInt(pointer, ir.getInt64Ty()), gc::kCardShift);
+      return ir.CreateIntToPtr(ir.CreateAdd(index, ir.getInt64(vm::barriers.cardTableBias)), ir.getPtrTy());
+    };
+    llvm::Value* card = cardOf(call->getArgOperand(0));
+    llvm::Value* dirty = ir.getInt8(gc::kDirtyCard);
+    llvm::Value* isClean = ir.CreateICmpNE(ir.CreateLoad(ir.getInt8Ty(), card), dirty);
+    llvm::MDNode* rarely = llvm::MDBuilder(ir.getContext()).createUnlikelyBranchWeights();
+    ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(isClean, call, /*Unreachable=*/false, rarely));
+    ir.CreateStore(dirty, card);
+    ir.CreateStore(dirty, cardOf(card));
   });
 }
 

@@ -75,7 +75,7 @@ class Statistics(VmTest):
         self.assertGreater(stats["wall_seconds"], 0)
         for key in ("methods_compiled", "osr_entries", "deoptimizations", "compile_seconds"):
             self.assertIn(key, stats["jit"])
-        self.assertEqual(stats["gc"]["plan"], "semispace")
+        self.assertEqual(stats["gc"]["plan"], "generational")
         self.assertGreaterEqual(stats["gc"]["collections"], 1)
         self.assertGreater(stats["gc"]["pause_max_ms"], 0)
         self.assertEqual((stats["gc"]["bytes_moved_to_fpga"], stats["gc"]["bytes_moved_to_host"]), (0, 0))

@@ -44,10 +44,6 @@ inline void applyWatch(Object* object, size_t bytes, gc::Access access) {
   }
 }
 
-inline uint8_t* cardOf(const void* slot) {
-  return pointerAt<uint8_t>(barriers.cardTableBias + (addressOf(slot) >> gc::kCardShift));
-}
-
-inline void markCard(const void* slot) { *cardOf(slot) = gc::kDirtyCard; }
+inline void markCard(const void* slot) { gc::markCard(barriers.cardTableBias, addressOf(slot)); }
 
 }  // namespace ferry::vm

@@ -102,7 +102,9 @@ void moveReferences(Object** to, Object* const* from, size_t count) {
   // The C library moves aligned words whole, so a racing reader never sees half a reference.
   std::memmove(static_cast<void*>(to), static_cast<const void*>(from), count * gc::kReferenceBytes);
   if (!barriers.marksCards || count == 0) return;
-  std::fill(cardOf(to), cardOf(to + count - 1) + 1, gc::kDirtyCard);
+  for (Address card = alignDown(addressOf(to), gc::kCardBytes); card < addressOf(to + count); card += gc::kCardBytes) {
+    markCard(pointerAt<void>(card));
+  }
 }
 
 void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {

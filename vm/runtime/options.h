@@ -14,7 +14,8 @@
 
 namespace ferry::vm {
 
-enum class JitMode : uint8_t { Background, Blocking, Off };
+// Quick is Blocking without the optimising tier.
+enum class JitMode : uint8_t { Background, Blocking, Quick, Off };
 
 // One -ea or -da. A later rule overrides an earlier one that is as specific.
 struct AssertionRule {
@@ -35,13 +36,15 @@ struct Options {
   size_t maximumHeapBytes = 0;          // Zero means a quarter of the machine's memory.
   std::vector<size_t> deviceHeapBytes;  // What each memory beside the host's may hold.
   size_t stackBytes = kMiB;
-  std::string plan = "semispace";
+  std::string plan = "generational";
   uint64_t gcStress = 0;  // From main on, collect after this many allocations; zero for never.
 
   JitMode jitMode = JitMode::Background;
   Pattern jitForce;
   Pattern jitPrint;
   std::string jitLibraryPath;
+  std::string quickJitLibraryPath;
+  bool writesPerfMap = false;
 
   bool count = false;  // Also makes hashes, salts and the points of collection the same in every run.
   bool census = false;

@@ -83,7 +83,7 @@ class FakeVm : public VmBinding {
 
   void store(Object* object, size_t offset, Object* value) {
     field(object, offset) = value;
-    if (traits_.marksCards) card(object, offset) = kDirtyCard;
+    if (traits_.marksCards) markCard(traits_.cardTableBias, addressOf(object) + offset);
   }
 
   uint8_t& card(Object* object, size_t offset) const {

@@ -85,7 +85,7 @@ TEST_CASE("verify finds a store that missed its card") {
       field(holder, element(99)) = vm.make(kBytes, targetLength);
       vm.card(holder, 0) = kDirtyCard;
       CHECK_COMPLAINT(vm, "card is clean");
-      vm.card(holder, element(99)) = kDirtyCard;
+      vm.store(holder, element(99), field(holder, element(99)));
       CHECK(complaintAbout(vm).empty());
     }
   }
