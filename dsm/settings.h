@@ -11,7 +11,7 @@ enum class ThreadPlacement : uint8_t { RoundRobin, LeastLoaded };
 
 struct Settings {
   LaunchOptions launch;
-  Protocol protocol = Protocol::Lsi;
+  Protocol protocol = Protocol::Adaptive;
   DirectoryKind directory = DirectoryKind::Home;
   bool followsPaper = false;
   ThreadPlacement placement = ThreadPlacement::RoundRobin;
@@ -20,7 +20,7 @@ struct Settings {
 };
 
 // In the order of Protocol.
-inline constexpr std::string_view kProtocolNames[] = {"lsi", "lsu", "esi", "esu"};
+inline constexpr std::string_view kProtocolNames[] = {"lsi", "lsu", "esi", "esu", "adaptive"};
 
 // Makes this process a node, and sets vm::cluster. Call it before the runtime starts, while there is no other thread.
 // Throws a ClusterError. The job ends when the master calls vm::exitProcess.

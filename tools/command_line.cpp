@@ -273,7 +273,7 @@ void addClusterOptions(CLI::App& app, ClusterCommand& command) {
   addChoice(
       app, "--protocol", dsm::kProtocolNames,
       [&](size_t index) { cluster.protocol = static_cast<dsm::Protocol>(index); },
-      "Lazy or eager, invalidate or update; default: lsi");
+      "Lazy or eager, invalidate or update, or chosen for each object; default: adaptive");
   addChoice(
       app, "--directory", kDirectories,
       [&](size_t index) { cluster.directory = static_cast<dsm::DirectoryKind>(index); },

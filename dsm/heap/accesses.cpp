@@ -9,9 +9,6 @@
 namespace ferry::dsm {
 namespace {
 
-constexpr size_t kMostPrefetches = 256;
-constexpr ThreadId kFirstPrefetch = ThreadId{1} << 31;
-
 // These lead to the whole heap, and seldom to what the reader wants next.
 constinit vm::KnownClass stopsReadAhead[] = {
     vm::KnownClass("java/lang/Thread"), vm::KnownClass("java/lang/Class"), vm::KnownClass("java/lang/ClassLoader"),
@@ -59,25 +56,16 @@ void SharedHeap::noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, i
 // Ownership moves a chunk at a time, so a long write asks for all its chunks at once. A read has read-ahead instead.
 void SharedHeap::prefetch(Object* object, size_t offset, size_t bytes, gc::Access access) {
   if (!gc::writes(access) || !gc::isShared(object) || gc::isOpen(object, offset, bytes, access)) return;
-  if (objects_.unitCount(object) == 1 || offset / gc::kChunkBytes == (offset + bytes - 1) / gc::kChunkBytes) return;
-  Event event(*this);
-  for (size_t at = alignDown(offset, gc::kChunkBytes); at < offset + bytes; at += gc::kChunkBytes) {
-    if (prefetches_.size() == kMostPrefetches) break;
-    UnitId unit = objects_.unitAt(object, at);
-    if (gc::isOpen(object, at, 1, access) || !prefetchedUnits_.insert(unit).second) continue;
-    ThreadId id = kFirstPrefetch | ++lastPrefetch_;
-    prefetches_[id] = unit;
-    event->fault(id, unit, accessOf(access));
-  }
+  size_t chunks = (offset + bytes - 1) / gc::kChunkBytes - offset / gc::kChunkBytes + 1;
+  if (objects_.unitCount(object) == 1 || chunks == 1 || gc::synchronizes(access)) return;
+  Event(*this)->prefetch(objects_.unitAt(object, offset), chunks);
 }
 
 void SharedHeap::resume(ThreadId thread) {
   if (thread == faultingThread_) {
     faultingThread_ = 0;
-  } else if (thread < kFirstPrefetch) {
-    waits_.end(thread);
   } else {
-    arrivedPrefetches_.push_back(prefetches_.extract(thread).mapped());
+    waits_.end(thread);
   }
 }
 
@@ -90,6 +78,13 @@ void SharedHeap::setGuard(UnitId unit, Permission permission, bool strong) {
 }
 
 bool SharedHeap::hasVolatileField(UnitId unit) { return dsm::hasVolatileField(objects_.unit(unit).object); }
+
+UnitShape SharedHeap::shapeOf(UnitId id) {
+  Unit unit = objects_.unit(id);
+  const gc::Layout& layout = unit.object->layout();
+  return {.elementBytes = layout.shape == gc::Shape::PrimitiveArray ? size_t{1} << layout.elementShift : 0,
+          .chunksAfter = alignUp(unit.object->sizeBytes() - unit.end, gc::kChunkBytes) / gc::kChunkBytes};
+}
 
 std::vector<UnitId> SharedHeap::successorsOf(UnitId id) {
   Unit unit = objects_.unit(id);

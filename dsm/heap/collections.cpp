@@ -53,13 +53,7 @@ void SharedHeap::noteHeapSize() {
                   objects_.exportedBytes() + acquiredBytes_ > exportedBytesBefore_;
 }
 
-void SharedHeap::settle() {
-  while (!arrivedPrefetches_.empty() && worldStop_ == nullptr) {
-    UnitId unit = arrivedPrefetches_.back();
-    arrivedPrefetches_.pop_back();
-    prefetchedUnits_.erase(unit);
-    node_.faultDone(unit);
-  }
+void SharedHeap::collectIfDue() {
   if (hasRequestedCollection_ || isCollecting_ || worldStop_ != nullptr) return;
   size_t room = vm::maximumHeapBytes() - std::min(usedBytesBefore_, vm::maximumHeapBytes());
   uint64_t keptBytes = objects_.exportedBytes() - exportedBytesBefore_ + acquiredBytes_;
@@ -89,7 +83,6 @@ void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
 
 std::vector<UnitId> SharedHeap::traceRoots() {
   vm::visitProgramRoots(*worldStop_, *marker_);
-  for (UnitId unit : prefetchedUnits_) marker_->reach(objects_.unit(unit).object);
   return marker_->drain();
 }
 

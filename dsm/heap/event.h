@@ -14,7 +14,7 @@ class SharedHeap::Event {
       : heap_(heap), attendant_(attendant), lock_(heap.mutex_) {}
 
   ~Event() {
-    heap_.settle();
+    heap_.collectIfDue();
     lock_.unlock();
     if (attendant_ == Attendant::Other && heap_.isHandshakeDue_) heap_.listener_.needsAttention();
   }

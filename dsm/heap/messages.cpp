@@ -1,4 +1,4 @@
-// The shared heap's frames: [ FrameKind::Protocol | the classes that the receiver lacks | a Message ].
+// The shared heap's frames: [ FrameKind::Protocol | the classes that the receiver lacks | Messages ].
 
 #include <fmt/format.h>
 
@@ -31,14 +31,16 @@ SharedHeap::SharedHeap(NodeId self, const Config& config, bool ranksTraffic, Wai
                        HeapListener& listener)
     : self_(self), config_(config), waits_(waits), raw_(raw), listener_(listener), traffic_(objects_, ranksTraffic) {}
 
-void SharedHeap::send(NodeId to, const Message& message) {
+void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   std::vector<uint32_t> classIds;
-  forEachCargo(message,
-               [&](const Bytes& cargo) { std::ranges::copy(Cargo::classIdsIn(cargo), std::back_inserter(classIds)); });
+  auto addClasses = [&](const Bytes& cargo) {
+    std::ranges::copy(Cargo::classIdsIn(cargo), std::back_inserter(classIds));
+  };
+  for (const Message& message : messages) forEachCargo(message, addClasses);
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::Protocol));
   courier_.describe(to, classIds, frame_);
-  encode(message, frame_.bytes);
-  traffic_.noteMessage(to, message, frame_.bytes.size());
+  for (const Message& message : messages) encode(message, frame_.bytes);
+  traffic_.noteFrame(to, messages, frame_.bytes.size());
   raw_.sendAfterWrites(to, frame_.bytes);
 }
 
@@ -69,15 +71,17 @@ void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
     Reader in(frame);
     auto makeReplica = [&](const Reference& reference) { return replicaOf(thread, reference); };
     std::vector<vm::Class*> initialized = ClassCourier::learn(thread, in, makeReplica);
-    std::optional<Message> message = decode(in.rest(), config_.nodes);
-    if (!message) listener_.fail(fmt::format("node {} sent a message that makes no sense", from));
-    forEachCargo(*message, [&](const Bytes& cargo) { std::ranges::for_each(Cargo(cargo).references, makeReplica); });
+    std::optional<std::vector<Message>> messages = decode(in.rest(), config_.nodes);
+    if (!messages) listener_.fail(fmt::format("node {} sent a message that makes no sense", from));
+    for (const Message& message : *messages) {
+      forEachCargo(message, [&](const Bytes& cargo) { std::ranges::for_each(Cargo(cargo).references, makeReplica); });
+    }
     raw_.dropPages();
 
     std::vector<std::pair<NodeId, vm::Parcel>> parcels;
     {
       Event event(*this, Event::Attendant::Caller);
-      event->receive(from, *message);
+      event->receive(from, *messages);
       for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
       parcels.swap(delivered_);
     }

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <mutex>
-#include <set>
 
 #include "dsm/heap/class_courier.h"
 #include "dsm/heap/marker.h"
@@ -79,9 +78,9 @@ class SharedHeap final : public vm::Guard, private Host {
   vm::Handle replicaOf(vm::Thread& thread, const Reference& reference);
   void awaitUnit(vm::Thread& thread, UnitId unit, Access access);
   void noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos);
-  void settle();
+  void collectIfDue();
 
-  void send(NodeId to, const Message& message) override;
+  void send(NodeId to, std::span<const Message> messages) override;
   void deliver(NodeId from, const Bytes& payload) override;
   void resume(ThreadId thread) override;
   void setGuard(UnitId unit, Permission permission, bool strong) override;
@@ -89,6 +88,7 @@ class SharedHeap final : public vm::Guard, private Host {
   Bytes snapshot(UnitId unit) override { return packUnit(objects_.unit(unit), objects_); }
   void install(UnitId unit, const Bytes& contents) override { unpackUnit(objects_.unit(unit), contents, objects_); }
   bool hasVolatileField(UnitId unit) override;
+  UnitShape shapeOf(UnitId unit) override;
   size_t bytesOf(UnitId unit) override { return objects_.unit(unit).bytes(); }
   std::vector<UnitId> successorsOf(UnitId unit) override;
   bool tryRecallToken(UnitId object) override;
@@ -118,12 +118,6 @@ class SharedHeap final : public vm::Guard, private Host {
   ThreadId faultingThread_ = 0;  // In this event, until it is resumed.
   std::atomic<bool> isHandshakeDue_ = false;
   std::vector<std::pair<NodeId, vm::Parcel>> delivered_;
-
-  // A prefetch is a fault of no thread's. It has an id above those of all threads.
-  std::map<ThreadId, UnitId> prefetches_;
-  std::set<UnitId> prefetchedUnits_;
-  std::vector<UnitId> arrivedPrefetches_;
-  ThreadId lastPrefetch_ = 0;
 
   std::atomic<bool> wantsThreadsStopped_ = false;
   std::atomic<bool> isCollecting_ = false;

@@ -18,6 +18,7 @@ constexpr unsigned kWaitsPerWindow = 2000;
 
 vm::Counter messages{"dsm", "messages"};
 vm::Counter messageBytes{"dsm", "bytes"};
+vm::Counter diffs{"dsm", "diffs"};
 vm::Counter sharedLocks{"dsm", "shared_locks"};
 // In the order of Traffic::Wait.
 vm::Counter waits[] = {{"dsm", "read_faults"}, {"dsm", "write_faults"}, {"dsm", "token_requests"}};
@@ -116,14 +117,26 @@ void TrafficRanking::report() const {
       });
 }
 
-void Traffic::noteMessage(NodeId to, const Message& message, size_t frameBytes) {
-  bool isHeartbeat = std::holds_alternative<Heartbeat>(message.body);
+void Traffic::noteFrame(NodeId to, std::span<const Message> frame, size_t bytes) {
+  const Message& first = frame.front();
+  bool isHeartbeat = std::holds_alternative<Heartbeat>(first.body);
   if (!isHeartbeat) {
     messages.add();
-    messageBytes.add(frameBytes);
+    messageBytes.add(bytes);
   }
-  if (vm::tracing(vm::Topic::Protocol) && (!isHeartbeat || !message.notices.empty())) trace(to, message, frameBytes);
-  if (!ranks_) return;
+  bool traces = vm::tracing(vm::Topic::Protocol) && (!isHeartbeat || !first.notices.empty());
+  if (traces && vm::traceFilter().empty()) {
+    vm::emit(vm::Topic::Protocol, "send", {},
+             {{"message", dsm::nameOf(first.body)}, {"to", to}, {"bytes", bytes}, {"parts", frame.size()}});
+  }
+  for (const Message& message : frame) {
+    if (const auto* diff = std::get_if<Diff>(&message.body); diff != nullptr && !diff->changes.empty()) diffs.add();
+    if (traces) trace(to, message);
+    if (ranks_) rank(message);
+  }
+}
+
+void Traffic::rank(const Message& message) {
   for (const Copy& copy : message.copies)
     ranking_.addCopy(describe(objects_.unit(copy.unit).object), copy.contents.size());
   const auto* token = std::get_if<Token>(&message.body);
@@ -132,7 +145,7 @@ void Traffic::noteMessage(NodeId to, const Message& message, size_t frameBytes) 
   }
 }
 
-void Traffic::trace(NodeId to, const Message& message, size_t frameBytes) const {
+void Traffic::trace(NodeId to, const Message& message) const {
   // A node passes on notices even for objects that it has never seen.
   auto about = [&](std::string_view event, UnitId id, std::string_view key, uint64_t value) {
     Unit unit = objects_.unit(id);
@@ -140,14 +153,13 @@ void Traffic::trace(NodeId to, const Message& message, size_t frameBytes) const 
     vm::emit(vm::Topic::Protocol, event, unit.object != nullptr ? namedClassOf(unit.object).name : "",
              {{"object", nameOf(id)}, {"bytes", unit.bytes()}, {"to", to}, {key, value}});
   };
-  if (vm::traceFilter().empty()) {
-    vm::emit(vm::Topic::Protocol, "send", {},
-             {{"message", dsm::nameOf(message.body)}, {"to", to}, {"bytes", frameBytes}});
-  }
   for (const Notice& notice : message.notices) about("notice", notice.unit, "version", notice.version);
   for (const Copy& copy : message.copies) about("transfer", copy.unit, "version", copy.version);
   if (const auto* grant = std::get_if<Grant>(&message.body)) about("ownership", grant->unit, "version", grant->version);
   if (const auto* order = std::get_if<Invalidate>(&message.body)) about("invalidate", order->unit, "strong", 1);
+  if (const auto* recall = std::get_if<Recall>(&message.body)) about("recall", recall->unit, "strong", 0);
+  if (const auto* diff = std::get_if<Diff>(&message.body))
+    about("diff", diff->unit, "diff_bytes", diff->changes.size());
   if (const auto* token = std::get_if<Token>(&message.body))
     about("lock", token->object, "waiters", token->waitSet.size());
 }

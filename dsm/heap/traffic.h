@@ -39,7 +39,7 @@ class Traffic {
  public:
   Traffic(const SharedObjects& objects, bool ranks) : objects_(objects), ranks_(ranks) {}
 
-  void noteMessage(NodeId to, const Message& message, size_t frameBytes);
+  void noteFrame(NodeId to, std::span<const Message> frame, size_t bytes);
 
   enum class Wait : uint8_t { ReadFault, WriteFault, Token };
   // A thread has had to wait. Returns a warning if the object has just turned out to be hot.
@@ -48,7 +48,8 @@ class Traffic {
   const TrafficRanking& ranking() const { return ranking_; }
 
  private:
-  void trace(NodeId to, const Message& message, size_t frameBytes) const;
+  void rank(const Message& message);
+  void trace(NodeId to, const Message& message) const;
   bool isHot(UnitId object);
 
   const SharedObjects& objects_;

@@ -42,7 +42,7 @@ void Collection::enter(Phase phase) {
   switch (phase) {
     case Phase::Drain: isStopping_ = true; return context_.host.stopThreads();
     // A stopped thread can hold up a queue, and then the owner is not yet the node that the directory names.
-    case Phase::Mark: return mark(context_.self, faults_.unitsInDemand(), context_.host.traceRoots());
+    case Phase::Mark: watchDrafts(); return mark(context_.self, faults_.unitsInDemand(), context_.host.traceRoots());
     case Phase::Sweep: return sweep();
     case Phase::Resume: return context_.host.resumeThreads();
   }
@@ -89,10 +89,17 @@ void Collection::mark(NodeId from, const std::vector<UnitId>& told, const std::v
   for (auto& [keeper, batch] : batches) context_.send(keeper, std::move(batch));
 }
 
+// A draft must not keep its array alive, nor be lost while the array lives on another node.
+void Collection::watchDrafts() {
+  std::map<NodeId, Marks> batches;
+  for (UnitId unit : drafts_.units()) batches[context_.config.directoryOf(unit)].watched.push_back(unit);
+  for (auto& [directory, batch] : batches) context_.send(directory, std::move(batch));
+}
+
 void Collection::sweep() {
   auto isDead = [&](UnitId unit) { return !marked_.contains(unit.bits); };
   context_.records.eraseIf([&](const Record& record) { return isDead(record.unit); });
-  threads_.forget(isDead);
+  forget_(isDead);
   marked_ = std::unordered_set<uint64_t>();
   watchers_.clear();
   context_.host.sweep();

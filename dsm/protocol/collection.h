@@ -8,7 +8,8 @@
 // The first two end when no message is in flight, which the master finds by Mattern's four-counter method: it sums
 // what all nodes have sent and received, until two waves in a row give one and the same number throughout.
 //
-// Invariant after Mark: a unit that is marked anywhere is marked at its directory, exporter, owner and token holder.
+// Invariant after Mark: a unit that is marked anywhere is marked at its directory, exporter, owner and token holder,
+// and wherever it has a draft.
 // A node traces through its own valid copies too, since a thread may yet load any reference that they hold.
 #pragma once
 
@@ -16,14 +17,15 @@
 #include <unordered_set>
 
 #include "dsm/protocol/faults.h"
-#include "dsm/protocol/threads.h"
 
 namespace ferry::dsm {
 
 class Collection {
  public:
-  Collection(Context& context, Replicas& replicas, Faults& faults, Threads& threads)
-      : context_(context), replicas_(replicas), faults_(faults), threads_(threads) {}
+  // `forget` is told which units have died.
+  using Forget = std::function<void(const std::function<bool(UnitId)>& isDead)>;
+  Collection(Context& context, Replicas& replicas, Faults& faults, Drafts& drafts, Forget forget)
+      : context_(context), replicas_(replicas), faults_(faults), drafts_(drafts), forget_(std::move(forget)) {}
 
   void threadsStopped() { isStopping_ = false; }
   // A node answers a probe only when nothing but a message can make it send again.
@@ -49,12 +51,14 @@ class Collection {
   void startWave(Phase phase, std::optional<uint64_t> receivedBefore);
   void enter(Phase phase);
   void mark(NodeId from, const std::vector<UnitId>& told, const std::vector<UnitId>& reached);
+  void watchDrafts();
   void sweep();
 
   Context& context_;
   Replicas& replicas_;
   Faults& faults_;
-  Threads& threads_;
+  Drafts& drafts_;
+  Forget forget_;
   Wave wave_;
   Phase phase_ = Phase::Resume;
   bool isStopping_ = false;

@@ -6,8 +6,8 @@
 
 namespace ferry::dsm {
 
-// Lazy or eager, single writer, invalidate or update.
-enum class Protocol : uint8_t { Lsi, Lsu, Esi, Esu };
+// Lazy or eager, single writer, invalidate or update. The last is lazy, and chooses the rest for each unit.
+enum class Protocol : uint8_t { Lsi, Lsu, Esi, Esu, Adaptive };
 
 enum class DirectoryKind : uint8_t { Home, Master };
 
@@ -21,9 +21,16 @@ struct Config {
   size_t noticeLimit = 64 * kKiB;     // With more notices than this, a node pushes them out so that it can drop them.
   unsigned localHandOffs = 4;         // How often a monitor may pass between local threads while another node waits.
 
+  // For the adaptive protocol.
+  size_t updateBytesPerFault = 128 * kKiB;  // About what can be sent in the time of one fault.
+  size_t chunksAhead = 64;                  // The most that are asked for along with a fault.
+  unsigned loneMerges = 3;                  // After this many in a row, a unit has one writer again.
+  unsigned heartbeatsPerRelease = 8;        // So that a thread which polls an element sees another node's draft.
+
   // Only tests turn these off, to show that the rules are needed.
   bool followsR4 = true;
   bool followsR7 = true;
+  bool followsR10 = true;
 
   // As in Surdeanu's DISK.
   static Config paper(NodeId nodes, Protocol protocol) {
@@ -35,7 +42,8 @@ struct Config {
   }
 
   bool isEager() const { return protocol == Protocol::Esi || protocol == Protocol::Esu; }
-  bool updates() const { return protocol == Protocol::Lsu || protocol == Protocol::Esu; }
+  bool alwaysUpdates() const { return protocol == Protocol::Lsu || protocol == Protocol::Esu; }
+  bool adapts() const { return protocol == Protocol::Adaptive; }
   NodeId directoryOf(UnitId unit) const { return directory == DirectoryKind::Master ? kMaster : unit.exporter(); }
 };
 

@@ -1,5 +1,7 @@
 #include "dsm/protocol/context.h"
 
+#include <algorithm>
+
 #include "gc/base/assert.h"
 
 namespace ferry::dsm {
@@ -22,6 +24,7 @@ Record& Context::record(UnitId unit) {
                          .state = isOurs ? State::Writable : State::Invalid,
                          .strong = isOurs && host.hasVolatileField(unit),
                          .hasToken = isOurs,
+                         .updatesLeft = 0,
                          .lastOwner = exporter,
                          .lastLocker = exporter});
 }
@@ -33,10 +36,25 @@ void Context::send(NodeId to, Body body, std::vector<Copy> copies) {
     return;
   }
   Message message{.notices = {}, .clock = {}, .copies = std::move(copies), .body = std::move(body)};
+  if (config.adapts() && config.followsR10 && isRelease(message)) beforeRelease();
   // R4: whatever a message lets its receiver see, the notices of all earlier writes are there first.
   if (config.followsR4 || isOneOf<Token, Push, PushAck, Heartbeat>(message.body)) notices.stamp(to, message);
   if (isWork(message.body)) workSent++;
-  host.send(to, message);
+  if (!config.adapts()) return host.send(to, {&message, 1});
+  outbox_[to].push_back(std::move(message));
+}
+
+// A copy with references counts, since it may publish an object with final fields. Plain primitives order nothing.
+bool Context::isRelease(const Message& message) const {
+  auto orders = [&](const Copy& copy) {
+    return copy.sharing == Sharing::Strong || host.shapeOf(copy.unit).elementBytes == 0;
+  };
+  return isOneOf<Token, SignalRequest, SignalForward, Post>(message.body) ||
+         std::ranges::any_of(message.copies, orders);
+}
+
+void Context::flush() {
+  for (const auto& [to, messages] : std::exchange(outbox_, {})) host.send(to, messages);
 }
 
 bool Context::isWork(const Body& body) { return !isOneOf<Heartbeat, CollectRequest, Probe, ProbeReply>(body); }

@@ -1,6 +1,9 @@
 // What the parts of a node share: the record of each unit, the notices, and the way out.
 #pragma once
 
+#include <functional>
+#include <map>
+
 #include "dsm/protocol/config.h"
 #include "dsm/protocol/host.h"
 #include "dsm/protocol/node_set.h"
@@ -12,20 +15,25 @@ namespace ferry::dsm {
 enum class State : uint8_t {
   Invalid,
   Copy,       // Readable. It may be stale, but no notice here says so.
+  Draftable,  // A Copy of a unit with several writers. This node may become one of them at any time.
+  Draft,      // It has.
   Protected,  // Readable, and no thread is writing, so copies may leave.
   Closing,    // Guarded against writes, but a thread may write on until the handshake is over.
   Writable,   // No copy of this version exists.
 };
 
+constexpr unsigned kMostUpdatesLeft = 7;
+
 // All that a node keeps about a unit while nothing is happening to it.
 struct Record {
   UnitId unit;
-  // At the owner: who has a valid copy. Under an update protocol, who has ever had one, unless the unit is strong.
+  // At the owner: who has a valid copy. While the unit is updated, who has had one. A strong unit never is.
   NodeSet holders;
-  Version version : kCounterBits;
+  Version version : kVersionBits;
   State state : 3;
   bool strong : 1;
   bool hasToken : 1;
+  uint8_t updatesLeft : 3;  // At the owner: for how many more versions the adaptive protocol updates the holders.
   // At the directory: the last node to have asked for ownership, and for the token. It has it, or soon will.
   uint8_t lastOwner;
   uint8_t lastLocker;
@@ -43,6 +51,8 @@ struct Context {
 
   // A message to this node itself waits in `loopback` for the end of the event, so handlers never nest.
   void send(NodeId to, Body body, std::vector<Copy> copies = {});
+  // Ends every event. The adaptive protocol holds messages back until then, and sends each peer one frame.
+  void flush();
 
   // Could this message give its receiver something to do with the heap? Then a collection waits for it.
   static bool isWork(const Body& body);
@@ -55,6 +65,13 @@ struct Context {
   std::deque<Body> loopback;
   uint64_t workSent = 0;
   uint64_t workReceived = 0;
+  // Comes before a message that could order this node's writes before another node's reads.
+  std::function<void()> beforeRelease;
+
+ private:
+  bool isRelease(const Message& message) const;
+
+  std::map<NodeId, std::vector<Message>> outbox_;
 };
 
 }  // namespace ferry::dsm

@@ -7,12 +7,31 @@ namespace {
 
 // A reader whose copies keep being overtaken by notices asks for ownership instead, which nothing can outdate.
 constexpr unsigned kMaxStaleReplies = 2;
+// Beyond this many units in demand, nothing is prefetched.
+constexpr size_t kMostQueues = 256;
 
 }  // namespace
 
 void Faults::fault(ThreadId thread, UnitId unit, Access access) {
+  const Record& record = context_.record(unit);
+  bool isFirstToWait = !isInDemand(unit) && !record.isOwned() && !needsNoMessage(record, access);
   queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt}, thread});
   advance(unit);
+  if (isFirstToWait) prefetch(unit.chunk(1), adaptation_.chunksAhead(unit, access), access);
+}
+
+void Faults::prefetch(UnitId first, size_t chunks, Access access) {
+  for (size_t chunk = 0; chunk < chunks && queues_.size() < kMostQueues; chunk++) {
+    UnitId unit = first.chunk(chunk);
+    const Record& record = context_.record(unit);
+    if (isInDemand(unit) || record.strong || needsNoMessage(record, access)) continue;
+    queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt, /*isAhead=*/true}, 0});
+    advance(unit);
+  }
+}
+
+bool Faults::needsNoMessage(const Record& record, Access access) {
+  return Replicas::permits(record, access) || (record.state == State::Draftable && !access.synchronizes);
 }
 
 void Faults::advance(UnitId unit) {
@@ -26,6 +45,7 @@ void Faults::advance(UnitId unit) {
     queues_.erase(found);
     return;
   }
+  if (merges_.isMergerOf(unit)) return serveAsMerger(queue, record);
   if (!record.isOwned()) return ask(queue, record);
   Request first = queue.turns.front().request;
   if (first.requester != context_.self && replicas_.isPinned(unit)) return;
@@ -39,9 +59,12 @@ void Faults::advance(UnitId unit) {
   }
 }
 
-void Faults::resumePermitted(Queue& queue, const Record& record) {
+void Faults::resumePermitted(Queue& queue, Record& record) {
   std::erase_if(queue.turns, [&](const Turn& turn) {
-    if (turn.request.requester != context_.self || !Replicas::permits(record, turn.request.access)) return false;
+    const Request& request = turn.request;
+    if (request.requester != context_.self || !needsNoMessage(record, request.access)) return false;
+    if (request.isAhead) return true;
+    if (!Replicas::permits(record, request.access)) drafts_.open(record);
     replicas_.pin(record.unit);
     context_.host.resume(turn.thread);
     return true;
@@ -50,15 +73,37 @@ void Faults::resumePermitted(Queue& queue, const Record& record) {
 
 // One request for all the threads that wait.
 void Faults::ask(Queue& queue, const Record& record) {
-  Request request{record.unit, context_.self, {.writes = queue.staleReplies >= kMaxStaleReplies}, std::nullopt};
+  Request request{record.unit, context_.self, {}, std::nullopt, /*isAhead=*/true};
   for (const Turn& turn : queue.turns) {
     FERRY_ASSERT(turn.request.requester == context_.self);
     request.access.writes |= turn.request.access.writes;
     request.access.synchronizes |= turn.request.access.synchronizes;
+    request.isAhead &= turn.request.isAhead;
   }
+  if (adaptation_.isContested(record.unit) && !request.access.synchronizes) request.access.writes = false;
+  request.access.writes |= queue.staleReplies >= kMaxStaleReplies;
   if (record.state == State::Copy) request.held = Version{record.version};
   queue.hasAsked = true;
   context_.send(context_.config.directoryOf(record.unit), request);
+}
+
+// The directory has already named a peer that asks to write as the next owner, so that peer gets the unit whole.
+void Faults::serveAsMerger(Queue& queue, Record& record) {
+  UnitId unit = record.unit;
+  Request first = queue.turns.front().request;
+  bool passesOn = first.access.writes && first.requester != context_.self;
+  bool needsOneWriter = passesOn || first.access.synchronizes;
+  if (!needsOneWriter && record.state != State::Invalid) {
+    queue.turns.erase(queue.turns.begin());
+    context_.send(first.requester, ReadReply{unit}, {merges_.copyFor(first.requester, record)});
+    return advance(unit);
+  }
+  queue.isServing = true;
+  merges_.merge(record, needsOneWriter ? Merges::Then::OneWriter : Merges::Then::AsNeeded, [this, unit, passesOn] {
+    adaptation_.setContested(unit, merges_.isMergerOf(unit));
+    if (passesOn) adaptation_.noteWrite(unit);
+    finishTurn(unit);
+  });
 }
 
 void Faults::serveThread(Record& record, Access access) {
@@ -67,18 +112,24 @@ void Faults::serveThread(Record& record, Access access) {
   // R3: if the unit is Closing, those who closed it get their copies first.
   replicas_.protect({&unit, 1}, [this, unit] {
     invalidateCopies(context_.record(unit), context_.self, [this, unit] {
-      replicas_.openForWriting(context_.record(unit));
+      Record& owned = context_.record(unit);
+      replicas_.openForWriting(owned);
+      if (!owned.strong) adaptation_.noteWrite(unit);
       finishTurn(unit);
     });
   });
 }
 
 void Faults::servePeer(Record& record, const Request& request) {
-  std::vector<UnitId> spares = propagation_.lazyUpdatesFor(request.requester);
-  std::erase(spares, record.unit);
-  if (!request.access.writes) propagation_.addReadAhead(request.requester, record.unit, spares);
-  std::vector<UnitId> leaving = spares;
-  leaving.push_back(record.unit);
+  std::vector<UnitId> leaving = {record.unit};
+  if (!request.isAhead) {
+    if (!request.access.writes) propagation_.addReadAhead(request.requester, record.unit, leaving);
+    if (!record.strong) adaptation_.noteDemand(leaving);
+  }
+  for (UnitId unit : propagation_.lazyUpdatesFor(request.requester)) {
+    if (unit != record.unit) leaving.push_back(unit);
+  }
+  std::vector<UnitId> spares(leaving.begin() + 1, leaving.end());
   replicas_.protect(leaving, [this, request, spares = std::move(spares)] {
     if (!request.access.writes) return answer(request, spares);
     invalidateCopies(context_.record(request.unit), request.requester,
@@ -92,8 +143,14 @@ void Faults::answer(const Request& request, const std::vector<UnitId>& spares) {
   if (!request.access.writes || request.held != Version{record.version}) {
     copies.push_back(replicas_.copyFor(request.requester, record));
   }
-  Body body = request.access.writes ? Body(replicas_.giveOwnership(record)) : ReadReply{request.unit};
-  context_.send(request.requester, std::move(body), std::move(copies));
+  if (request.access.writes) {
+    Grant grant = replicas_.giveOwnership(record);
+    grant.isContested = !record.strong && adaptation_.isWrittenConcurrently(record.unit);
+    adaptation_.setContested(record.unit, grant.isContested);
+    context_.send(request.requester, std::move(grant), std::move(copies));
+  } else {
+    context_.send(request.requester, ReadReply{request.unit}, std::move(copies));
+  }
   std::vector<Turn>& turns = queueOf(request.unit).turns;
   turns.erase(turns.begin());
   finishTurn(request.unit);
@@ -126,11 +183,14 @@ void Faults::on(const ReadReply& reply) {
   Queue& queue = queueOf(reply.unit);
   queue.hasAsked = false;
   if (context_.record(reply.unit).state == State::Invalid) queue.staleReplies++;
+  std::erase_if(queue.turns, [](const Turn& turn) { return turn.request.isAhead; });
   advance(reply.unit);
 }
 
 void Faults::on(const Grant& grant) {
   replicas_.takeOwnership(grant);
+  adaptation_.setContested(grant.unit, grant.isContested);
+  if (grant.isContested) merges_.admitWriters(context_.record(grant.unit));
   if (context_.config.directory == DirectoryKind::Master) context_.send(kMaster, UnlockRecord{grant.unit});
   Queue& queue = queueOf(grant.unit);
   queue.hasAsked = false;

@@ -1,19 +1,29 @@
 // Serving faults. Each unit in demand has one queue, in which this node's threads and other nodes take turns.
 //
 // Invariant: a node has at most one request out for a unit. Serving the head of a queue waits only for a handshake,
-// for acknowledgements that are given at once, or for a woken thread to run: never for another unit (R9).
+// for answers that need no more than that, or for a woken thread to run: never for another unit (R9).
 #pragma once
 
+#include "dsm/protocol/adaptation.h"
+#include "dsm/protocol/merges.h"
 #include "dsm/protocol/propagation.h"
 
 namespace ferry::dsm {
 
 class Faults {
  public:
-  Faults(Context& context, Replicas& replicas, Propagation& propagation)
-      : context_(context), replicas_(replicas), propagation_(propagation) {}
+  Faults(Context& context, Replicas& replicas, Propagation& propagation, Drafts& drafts, Merges& merges,
+         Adaptation& adaptation)
+      : context_(context),
+        replicas_(replicas),
+        propagation_(propagation),
+        drafts_(drafts),
+        merges_(merges),
+        adaptation_(adaptation) {}
 
   void fault(ThreadId thread, UnitId unit, Access access);
+  // Faults of no thread's, on these chunks of one array. They may be left out.
+  void prefetch(UnitId first, size_t chunks, Access access);
   // Does all that can now be done for the unit's queue, if it has one.
   void advance(UnitId unit);
 
@@ -29,7 +39,7 @@ class Faults {
  private:
   struct Turn {
     Request request;
-    ThreadId thread;  // If the requester is this node.
+    ThreadId thread;  // If the requester is this node, and not ahead.
   };
 
   struct Queue {
@@ -41,8 +51,10 @@ class Faults {
     Continuation afterAcks;
   };
 
-  void resumePermitted(Queue& queue, const Record& record);
+  static bool needsNoMessage(const Record& record, Access access);
+  void resumePermitted(Queue& queue, Record& record);
   void ask(Queue& queue, const Record& record);
+  void serveAsMerger(Queue& queue, Record& record);
   void serveThread(Record& record, Access access);
   void servePeer(Record& record, const Request& request);
   void answer(const Request& request, const std::vector<UnitId>& spares);
@@ -53,6 +65,9 @@ class Faults {
   Context& context_;
   Replicas& replicas_;
   Propagation& propagation_;
+  Drafts& drafts_;
+  Merges& merges_;
+  Adaptation& adaptation_;
   std::map<UnitId, Queue> queues_;
 };
 

@@ -12,10 +12,15 @@ namespace ferry::dsm {
 
 enum class Permission : uint8_t { None, Read, Write };
 
+struct UnitShape {
+  size_t elementBytes = 0;  // Zero unless the unit is of a primitive array.
+  size_t chunksAfter = 0;   // In the same array.
+};
+
 class Host {
  public:
-  // Never to this node itself.
-  virtual void send(NodeId to, const Message& message) = 0;
+  // In one frame, and never to this node itself.
+  virtual void send(NodeId to, std::span<const Message> messages) = 0;
   virtual void deliver(NodeId from, const Bytes& payload) = 0;
 
   // Ends a thread's wait in Node::fault or Node::acquireToken, perhaps before that call returns.
@@ -33,6 +38,7 @@ class Host {
   virtual void install(UnitId unit, const Bytes& contents) = 0;
   // Asked only of the exporter.
   virtual bool hasVolatileField(UnitId unit) = 0;
+  virtual UnitShape shapeOf(UnitId unit) = 0;
   // Asked only of the owner.
   virtual size_t bytesOf(UnitId unit) = 0;
   // What a reader of this unit is likely to read next: the following chunk, and what the unit refers to.

@@ -12,9 +12,11 @@ using NodeId = uint16_t;
 using ThreadId = uint32_t;  // Meaningful on the thread's own node.
 using Bytes = std::vector<uint8_t>;
 
-// Versions and sequence numbers only grow. A step takes a network round trip, so 43 bits last for years.
+// Versions and sequence numbers only grow. A unit's version does so once in a network round trip at most, and thus
+// lasts for a year even if two nodes do nothing else.
 using Version = uint64_t;
 using Sequence = uint64_t;
+constexpr unsigned kVersionBits = 40;
 constexpr unsigned kCounterBits = 43;
 
 constexpr unsigned kNodeBits = 8;

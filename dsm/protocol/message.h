@@ -22,10 +22,13 @@ struct ClockEntry {
   Sequence sequence = 0;
 };
 
+// What ends a copy: a notice, an Invalidate, or a notice or Recall. Only a draftable one may be written to.
+enum class Sharing : uint8_t { Lazy, Strong, Draftable };
+
 struct Copy {
   UnitId unit;
   Version version = 0;
-  bool strong = false;
+  Sharing sharing = Sharing::Lazy;
   Bytes contents;  // Only hosts look inside.
 };
 
@@ -35,6 +38,7 @@ struct Request {
   NodeId requester = 0;
   Access access;
   std::optional<Version> held;  // The requester's valid copy, which a Grant need not repeat.
+  bool isAhead = false;         // No thread waits for it yet.
 };
 struct Forward {
   Request request;
@@ -46,6 +50,8 @@ struct Grant {
   UnitId unit;
   Version version = 0;
   std::vector<NodeId> holders;
+  uint8_t updatesLeft = 0;
+  bool isContested = false;  // The new owner is to admit other writers.
 };
 struct UnlockRecord {
   UnitId unit;
@@ -55,6 +61,15 @@ struct Invalidate {
 };
 struct InvalidateAck {
   UnitId unit;
+};
+
+// Several writers. A merger recalls the draftable copies, and each holder answers with what it has changed.
+struct Recall {
+  UnitId unit;
+};
+struct Diff {
+  UnitId unit;
+  Bytes changes;
 };
 
 // Monitors.
@@ -115,9 +130,9 @@ struct Marks {
 
 using Body = std::variant<Request, Forward, ReadReply, Grant, UnlockRecord, Invalidate, InvalidateAck, TokenRequest,
                           TokenForward, Token, Notify, SignalRequest, SignalForward, Push, PushAck, Heartbeat, Post,
-                          CollectRequest, Probe, ProbeReply, Marks>;
+                          CollectRequest, Probe, ProbeReply, Marks, Recall, Diff>;
 
-// The receiver takes the parts in this order.
+// The receiver takes the parts in this order. One frame on the network holds one or more messages.
 struct Message {
   std::vector<Notice> notices;
   std::vector<ClockEntry> clock;  // The entries that changed since the last message on this connection.

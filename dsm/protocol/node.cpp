@@ -16,16 +16,27 @@ Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
 Node::Node(NodeId self, const Config& config, Host& host) : context_(self, config, host) {
   FERRY_ASSERT(self < config.nodes && config.nodes <= kMaxNodes);
+  context_.beforeRelease = [this] { noteRelease(); };
 }
 
-void Node::receive(NodeId from, const Message& message) {
-  if (Context::isWork(message.body)) context_.workReceived++;
-  context_.notices.learn(from, message);
-  for (const Notice& notice : message.notices) replicas_.apply(notice);
-  for (const Copy& copy : message.copies) replicas_.install(copy);
-  dispatch(from, message.body);
-  // A spare copy may be just what a thread is waiting for.
-  for (const Copy& copy : message.copies) faults_.advance(copy.unit);
+void Node::noteRelease() {
+  drafts_.announceAll();
+  adaptation_.noteRelease();
+}
+
+void Node::receive(NodeId from, std::span<const Message> frame) {
+  for (const Message& message : frame) {
+    if (Context::isWork(message.body)) context_.workReceived++;
+    context_.notices.learn(from, message);
+    for (const Notice& notice : message.notices) replicas_.apply(notice);
+    for (const Copy& copy : message.copies) {
+      adaptation_.setContested(copy.unit, copy.sharing == Sharing::Draftable);
+      replicas_.install(copy);
+    }
+    dispatch(from, message.body);
+    // A spare copy may be just what a thread is waiting for.
+    for (const Copy& copy : message.copies) faults_.advance(copy.unit);
+  }
   settle();
 }
 
@@ -40,6 +51,8 @@ void Node::dispatch(NodeId from, const Body& body) {
                  [&](const Grant& grant) { faults_.on(grant); },
                  [&](const Invalidate& invalidate) { faults_.on(from, invalidate); },
                  [&](const InvalidateAck& ack) { faults_.on(ack); },
+                 [&](const Recall& recall) { drafts_.on(from, recall); },
+                 [&](const Diff& diff) { merges_.on(diff); },
                  [&](const TokenForward& forward) { tokens_.on(forward); },
                  [&](const Token& token) { tokens_.on(token); },
                  [&](const Notify& notify) { host.wakeWaiter(notify.thread); },
@@ -66,6 +79,7 @@ void Node::settle() {
   } while (!context_.loopback.empty());
   // During a collection a node sends work only in answer to work.
   if (!collection_.isRunning()) propagation_.keepNoticesBounded();
+  context_.flush();
   replicas_.startHandshakeIfDue();
 }
 
@@ -74,7 +88,11 @@ void Node::sendAndSettle(NodeId to, Body body) {
   settle();
 }
 
-void Node::heartbeat() { propagation_.heartbeat(); }
+void Node::heartbeat() {
+  if (++heartbeats_ % context_.config.heartbeatsPerRelease == 0) noteRelease();
+  propagation_.heartbeat();
+  context_.flush();
+}
 
 void Node::post(NodeId to, Bytes payload, std::span<const UnitId> enclosures) {
   context_.send(to, Post{std::move(payload)}, replicas_.spareCopiesFor(to, enclosures));
@@ -106,7 +124,13 @@ void Node::fault(ThreadId thread, UnitId unit, Access access) {
 
 void Node::faultDone(UnitId unit) {
   replicas_.unpin(unit);
+  drafts_.returnIfRecalled(unit);
   faults_.advance(unit);
+  settle();
+}
+
+void Node::prefetch(UnitId first, size_t chunks) {
+  faults_.prefetch(first, chunks, {.writes = true});
   settle();
 }
 
@@ -147,14 +171,15 @@ void Node::interrupt(UnitId thread) {
 bool Node::mustKeep(UnitId unit) const {
   const Record* record = recordOf(unit);
   return unit.exporter() == context_.self || (record != nullptr && (record->isOwned() || record->hasToken)) ||
-         faults_.isInDemand(unit) || replicas_.isPinned(unit);
+         faults_.isInDemand(unit) || replicas_.isPinned(unit) || hasUnmergedPart(unit);
 }
 
 // An invalid unit's contents still count while a resumed thread is to read them, or a Grant may come without data.
 bool Node::hasContents(UnitId unit) const {
   const Record* record = recordOf(unit);
   if (record == nullptr) return unit.exporter() == context_.self;
-  return record->state != State::Invalid || faults_.isInDemand(unit) || replicas_.isPinned(unit);
+  return record->state != State::Invalid || faults_.isInDemand(unit) || replicas_.isPinned(unit) ||
+         hasUnmergedPart(unit);
 }
 
 // The owner is not told. It may send an invalidation or an update in vain.
@@ -167,6 +192,14 @@ void Node::forget(const std::function<bool(UnitId)>& wasFreed) {
   context_.records.eraseIf([&](const Record& record) {
     return wasFreed(record.unit) && context_.config.directoryOf(record.unit) != context_.self;
   });
+  adaptation_.forget(wasFreed);
+}
+
+void Node::forgetDead(const std::function<bool(UnitId)>& isDead) {
+  threads_.forget(isDead);
+  drafts_.forget(isDead);
+  merges_.forget(isDead);
+  adaptation_.forget(isDead);
 }
 
 void Node::discardCopy(UnitId unit) {
@@ -184,7 +217,8 @@ void Node::threadsStopped() {
 }
 
 size_t Node::metadataBytes() const {
-  size_t bytes = context_.records.bytes() + context_.notices.bytes() + threads_.bytes();
+  size_t bytes =
+      context_.records.bytes() + context_.notices.bytes() + threads_.bytes() + drafts_.bytes() + merges_.bytes();
   for (const Record& record : context_.records) bytes += record.holders.heapBytes();
   return bytes;
 }

@@ -1,5 +1,5 @@
 // One node's share of the shared heap, as a state machine: an event goes in, and calls to the Host come out. It has no
-// sockets, threads or clock, and never looks inside an object. docs/protocols.md gives the rules, R1 to R9, and says
+// sockets, threads or clock, and never looks inside an object. docs/protocols.md gives the rules, R1 to R10, and says
 // how each event and each call to the Host maps onto the VM.
 //
 // The caller serializes events. None of them blocks: a thread that must wait does so afterwards, until Host::resume.
@@ -8,6 +8,7 @@
 
 #include "dsm/protocol/collection.h"
 #include "dsm/protocol/directory.h"
+#include "dsm/protocol/threads.h"
 #include "dsm/protocol/tokens.h"
 
 namespace ferry::dsm {
@@ -20,8 +21,8 @@ class Node {
 
   // --- From the network and the timer. ---
 
-  // The host has first made a replica of each object that the message's copies are of or refer to.
-  void receive(NodeId from, const Message& message);
+  // The host has first made a replica of each object that the messages' copies are of or refer to.
+  void receive(NodeId from, std::span<const Message> frame);
   // Spreads notices and clocks, so that tables empty and a thread that polls a plain field sees it change.
   void heartbeat();
   // Sends the host's own message. What happened before it here is visible after it there.
@@ -37,6 +38,8 @@ class Node {
   // without testing the guard again. The unit may be closed at once, but its data stays until the thread's next poll.
   void fault(ThreadId thread, UnitId unit, Access access);
   void faultDone(UnitId unit);
+  // A hint that a thread will write these chunks of an array.
+  void prefetch(UnitId first, size_t chunks);
   void handshakeDone();
   // For a synchronizing write to a shared object, a start or wake-up of a thread, and an exit from a shared monitor
   // that no local thread is about to enter (R1). It can be skipped unless releaseHasWork, which changes only in an
@@ -77,6 +80,7 @@ class Node {
 
   // Null if the unit is as it was exported, or unknown here.
   const Record* recordOf(UnitId unit) const { return context_.records.find(unit); }
+  bool isMergerOf(UnitId unit) const { return merges_.isMergerOf(unit); }
   size_t recordCount() const { return context_.records.size() + threads_.size(); }
   size_t noticeCount() const { return context_.notices.size(); }
   // The state that grows with the number of shared objects.
@@ -85,6 +89,9 @@ class Node {
   bool isIdle() const;
 
  private:
+  bool hasUnmergedPart(UnitId unit) const { return merges_.isMergerOf(unit) || drafts_.twinOf(unit) != nullptr; }
+  void forgetDead(const std::function<bool(UnitId)>& isDead);
+  void noteRelease();
   void dispatch(NodeId from, const Body& body);
   void sendAndSettle(NodeId to, Body body);
   // Ends every event.
@@ -95,9 +102,13 @@ class Node {
   Threads threads_{context_};
   Replicas replicas_{context_};
   Propagation propagation_{context_, replicas_};
-  Faults faults_{context_, replicas_, propagation_};
+  Drafts drafts_{context_, replicas_};
+  Merges merges_{context_, replicas_, drafts_};
+  Adaptation adaptation_{context_};
+  Faults faults_{context_, replicas_, propagation_, drafts_, merges_, adaptation_};
   Tokens tokens_{context_, propagation_};
-  Collection collection_{context_, replicas_, faults_, threads_};
+  Collection collection_{context_, replicas_, faults_, drafts_, [this](const auto& isDead) { forgetDead(isDead); }};
+  uint64_t heartbeats_ = 0;
 };
 
 }  // namespace ferry::dsm

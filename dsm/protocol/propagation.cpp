@@ -24,7 +24,7 @@ std::vector<UnitId> Propagation::lazyUpdatesFor(NodeId peer) {
 
 // Only the writer sends data. A notice that another node passes on invalidates, in every protocol.
 std::vector<UnitId> Propagation::updatesFor(NodeId peer) {
-  if (!context_.config.updates()) return {};
+  if (!context_.config.alwaysUpdates() && !context_.config.adapts()) return {};
   std::vector<UnitId> units;
   size_t bytes = 0;
   for (UnitId unit : context_.notices.takeOwnWrites(peer)) {

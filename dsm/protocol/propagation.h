@@ -1,8 +1,10 @@
-// When news of a write travels, and whether the data goes with it. This is all that tells the four protocols apart.
+// When news of a write travels, and whether the data goes with it. This is all that tells the fixed protocols apart.
 //
 //             invalidate                            update
 //     lazy    notices ride on other messages        so does the data, on a token or the answer to a fault
 //     eager   a release pushes notices to all       the push brings the data
+//
+// The adaptive protocol is lazy, and updates a unit for as long as its owner remembers the holders.
 //
 // Nothing here is needed for safety, which R4 gives: a notice may always come early, and a spare copy may be left out.
 #pragma once

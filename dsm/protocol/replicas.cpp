@@ -7,7 +7,7 @@ namespace {
 
 Permission permissionIn(State state) {
   if (state == State::Invalid) return Permission::None;
-  return state == State::Writable ? Permission::Write : Permission::Read;
+  return state == State::Writable || state == State::Draft ? Permission::Write : Permission::Read;
 }
 
 }  // namespace
@@ -25,8 +25,8 @@ void Replicas::install(const Copy& copy) {
   FERRY_ASSERT(!record.isOwned());
   context_.host.install(copy.unit, copy.contents);
   record.version = copy.version;
-  record.strong = copy.strong;
-  setState(record, State::Copy);
+  record.strong = copy.sharing == Sharing::Strong;
+  setState(record, copy.sharing == Sharing::Draftable ? State::Draftable : State::Copy);
 }
 
 void Replicas::apply(const Notice& notice) {
@@ -37,13 +37,17 @@ void Replicas::apply(const Notice& notice) {
 // R8: this needs no handshake. A thread that passed the guard earlier reads what it could have read then.
 void Replicas::invalidate(Record& record) {
   FERRY_ASSERT(!record.isOwned());
-  if (record.state == State::Copy) setState(record, State::Invalid);
+  if (record.state != State::Invalid) setState(record, State::Invalid);
 }
 
 void Replicas::openForWriting(Record& record) {
   FERRY_ASSERT(record.state == State::Protected);
   beginVersion(record);
-  if (!context_.config.updates()) record.holders.clear();
+  if (record.updatesLeft > 0) {
+    record.updatesLeft--;
+  } else if (!context_.config.alwaysUpdates()) {
+    record.holders.clear();
+  }
   setState(record, State::Writable);
 }
 
@@ -61,6 +65,7 @@ void Replicas::takeOwnership(const Grant& grant) {
   for (NodeId holder : grant.holders) {
     if (holder != context_.self) record.holders.add(holder);
   }
+  record.updatesLeft = grant.updatesLeft;
   setState(record, State::Protected);
 }
 
@@ -68,7 +73,28 @@ Grant Replicas::giveOwnership(Record& record) {
   FERRY_ASSERT(record.state == State::Protected);
   if (!record.strong) record.holders.add(context_.self);
   setState(record, record.strong ? State::Invalid : State::Copy);
-  return {record.unit, record.version, record.holders.take()};
+  return {record.unit, record.version, record.holders.take(), record.updatesLeft};
+}
+
+// As with a strong unit, one notice does away with the lazy copies. So every holder from now on is one to recall.
+void Replicas::makeDraftable(Record& record) {
+  FERRY_ASSERT(record.state == State::Protected && !record.strong);
+  beginVersion(record);
+  record.holders.clear();
+  record.updatesLeft = 0;
+  setState(record, State::Draftable);
+}
+
+void Replicas::openDraft(Record& record) {
+  FERRY_ASSERT(record.state == State::Draftable);
+  setState(record, State::Draft);
+}
+
+// This is the version that the drafts' notices have named.
+void Replicas::takeMerged(Record& record, State state) {
+  FERRY_ASSERT(record.state == State::Invalid);
+  countVersion(record);
+  setState(record, state);
 }
 
 void Replicas::protect(std::span<const UnitId> units, Continuation then) {
@@ -88,7 +114,8 @@ void Replicas::protect(std::span<const UnitId> units, Continuation then) {
 Copy Replicas::copyFor(NodeId peer, Record& record) {
   FERRY_ASSERT(record.state == State::Protected);
   record.holders.add(peer);
-  return {record.unit, record.version, record.strong, context_.host.snapshot(record.unit)};
+  return {record.unit, record.version, record.strong ? Sharing::Strong : Sharing::Lazy,
+          context_.host.snapshot(record.unit)};
 }
 
 std::vector<Copy> Replicas::spareCopiesFor(NodeId peer, std::span<const UnitId> units) {
@@ -109,14 +136,14 @@ void Replicas::unpin(UnitId unit) {
 }
 
 void Replicas::startHandshakeIfDue() {
-  if (!running_.closed.empty() || next_.closed.empty()) return;
+  if (!running_.continuations.empty() || next_.continuations.empty()) return;
   running_ = std::exchange(next_, {});
   context_.host.startHandshake();
 }
 
 void Replicas::handshakeDone() {
   Handshake done = std::exchange(running_, {});
-  FERRY_ASSERT(!done.closed.empty());
+  FERRY_ASSERT(!done.continuations.empty());
   for (UnitId unit : done.closed) context_.record(unit).state = State::Protected;
   for (Continuation& then : done.continuations) then();
 }
@@ -126,10 +153,14 @@ void Replicas::setState(Record& record, State state) {
   context_.host.setGuard(record.unit, permissionIn(state), record.strong);
 }
 
-// R2: the notice comes before the first write, so a release has nothing to find out and nothing to close.
-void Replicas::beginVersion(Record& record) {
+void Replicas::countVersion(Record& record) {
   record.version++;
   FERRY_ASSERT(record.version != 0);
+}
+
+// R2: the notice comes before the first write, so a release has nothing to find out and nothing to close.
+void Replicas::beginVersion(Record& record) {
+  countVersion(record);
   if (!record.strong) context_.notices.announce(record.unit, record.version);
 }
 

@@ -6,6 +6,8 @@
 //                                                            +------- Closing <------+
 //                                                          handshake           protect
 //
+// A unit with several writers has the states of drafts.h instead, on its merger too.
+//
 // Invariant (R3): data leaves only a Protected unit. So all copies of one version are equal, and every write that a
 // copy lacks comes after a notice that outdates the copy (R2), or after the copy was invalidated (R5).
 #pragma once
@@ -34,6 +36,10 @@ class Replicas {
   void takeOwnership(const Grant& grant);
   Grant giveOwnership(Record& record);
 
+  void makeDraftable(Record& record);
+  void openDraft(Record& record);
+  void takeMerged(Record& record, State state);
+
   // Closes these owned units to writes, and continues when none of them is Closing. Pinned ones stay as they are.
   void protect(std::span<const UnitId> units, Continuation then);
   Copy copyFor(NodeId peer, Record& record);
@@ -46,6 +52,7 @@ class Replicas {
   bool isPinned(UnitId unit) const { return pins_.contains(unit); }
 
   // One handshake runs at a time, for all that was closed before it began.
+  void afterHandshake(Continuation then) { next_.continuations.push_back(std::move(then)); }
   void startHandshakeIfDue();
   void handshakeDone();
   bool awaitsHandshake() const { return !running_.continuations.empty() || !next_.continuations.empty(); }
@@ -57,6 +64,7 @@ class Replicas {
   };
 
   void setState(Record& record, State state);
+  static void countVersion(Record& record);
   void beginVersion(Record& record);
 
   Context& context_;

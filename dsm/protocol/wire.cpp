@@ -11,6 +11,8 @@ constexpr unsigned kKindBits = 5;
 constexpr uint8_t kHasNotices = 1U << kKindBits;
 constexpr uint8_t kHasClock = 2U << kKindBits;
 constexpr uint8_t kHasCopies = 4U << kKindBits;
+constexpr uint64_t kWrites = 1;
+constexpr uint64_t kSynchronizes = 2;
 static_assert(std::variant_size_v<Body> <= 1U << kKindBits);
 
 template <typename T, typename... Candidates>
@@ -19,13 +21,16 @@ concept OneOf = (std::same_as<std::remove_const_t<T>, Candidates> || ...);
 // Hands the members of a struct to a Writer or a Reader. A struct that gains or loses one fails to compile here.
 template <typename T, typename Coder>
 void codeMembers(T& value, Coder& code) {
-  if constexpr (OneOf<T, Notice, Copy, Request, SignalRequest>) {
+  if constexpr (OneOf<T, Request, Grant>) {
+    auto& [first, second, third, fourth, fifth] = value;
+    code(first), code(second), code(third), code(fourth), code(fifth);
+  } else if constexpr (OneOf<T, Notice, Copy, SignalRequest>) {
     auto& [first, second, third, fourth] = value;
     code(first), code(second), code(third), code(fourth);
-  } else if constexpr (OneOf<T, Grant, SignalForward>) {
+  } else if constexpr (OneOf<T, SignalForward>) {
     auto& [first, second, third] = value;
     code(first), code(second), code(third);
-  } else if constexpr (OneOf<T, ClockEntry, Access, Waiter, TokenForward, Token, ProbeReply, Marks>) {
+  } else if constexpr (OneOf<T, ClockEntry, Waiter, TokenForward, Token, ProbeReply, Marks, Diff>) {
     auto& [first, second] = value;
     code(first), code(second);
   } else if constexpr (!std::is_empty_v<T>) {
@@ -61,6 +66,9 @@ class Writer {
   }
 
   void operator()(const std::optional<Version>& version) { (*this)(version ? *version + 1 : 0); }
+  void operator()(const Access& access) {
+    (*this)((access.writes ? kWrites : 0) | (access.synchronizes ? kSynchronizes : 0));
+  }
 
  private:
   Bytes& out_;
@@ -72,11 +80,20 @@ class Reader {
   Reader(std::span<const uint8_t> bytes, NodeId nodes) : rest_(bytes), nodes_(nodes) {}
 
   void operator()(bool& flag) { flag = number(1) != 0; }
+  void operator()(uint8_t& count) { count = number(UINT8_MAX); }
   void operator()(NodeId& node) { node = number(nodes_ - 1); }
   void operator()(ThreadId& thread) { thread = number(UINT32_MAX); }
   void operator()(uint64_t& counter) { counter = number(kMaxCounter); }
   void operator()(Signal& signal) { signal = static_cast<Signal>(number(static_cast<uint64_t>(Signal::Interrupt))); }
   void operator()(Phase& phase) { phase = static_cast<Phase>(number(static_cast<uint64_t>(Phase::Resume))); }
+  void operator()(Sharing& sharing) {
+    sharing = static_cast<Sharing>(number(static_cast<uint64_t>(Sharing::Draftable)));
+  }
+
+  void operator()(Access& access) {
+    uint64_t bits = number(kWrites | kSynchronizes);
+    access = {(bits & kWrites) != 0, (bits & kSynchronizes) != 0};
+  }
 
   void operator()(UnitId& unit) {
     unit.bits = number(UINT64_MAX);
@@ -129,7 +146,8 @@ class Reader {
     return first;
   }
 
-  bool endedWell() const { return isGood_ && rest_.empty(); }
+  bool isGood() const { return isGood_; }
+  bool isAtEnd() const { return rest_.empty(); }
 
  private:
   static constexpr uint64_t kMaxCounter = (uint64_t{1} << kCounterBits) - 1;
@@ -163,23 +181,27 @@ void encode(const Message& message, Bytes& out) {
   std::visit(write, message.body);
 }
 
-std::optional<Message> decode(std::span<const uint8_t> bytes, NodeId nodes) {
+std::optional<std::vector<Message>> decode(std::span<const uint8_t> bytes, NodeId nodes) {
   Reader read(bytes, nodes);
-  Message message;
-  uint8_t head = read.byte();
-  read.listIf((head & kHasNotices) != 0, message.notices);
-  read.listIf((head & kHasClock) != 0, message.clock);
-  read.listIf((head & kHasCopies) != 0, message.copies);
-  read.body(head % (1U << kKindBits), message.body);
-  if (!read.endedWell()) return std::nullopt;
-  return message;
+  std::vector<Message> messages;
+  do {
+    Message& message = messages.emplace_back();
+    uint8_t head = read.byte();
+    read.listIf((head & kHasNotices) != 0, message.notices);
+    read.listIf((head & kHasClock) != 0, message.clock);
+    read.listIf((head & kHasCopies) != 0, message.copies);
+    read.body(head % (1U << kKindBits), message.body);
+    if (!read.isGood()) return std::nullopt;
+  } while (!read.isAtEnd());
+  return messages;
 }
 
 std::string_view nameOf(const Body& body) {
   static constexpr auto kNames = std::to_array<std::string_view>(
-      {"Request",      "Forward",      "ReadReply", "Grant",          "UnlockRecord",  "Invalidate",    "InvalidateAck",
-       "TokenRequest", "TokenForward", "Token",     "Notify",         "SignalRequest", "SignalForward", "Push",
-       "PushAck",      "Heartbeat",    "Post",      "CollectRequest", "Probe",         "ProbeReply",    "Marks"});
+      {"Request",       "Forward",      "ReadReply",    "Grant",     "UnlockRecord", "Invalidate",
+       "InvalidateAck", "TokenRequest", "TokenForward", "Token",     "Notify",       "SignalRequest",
+       "SignalForward", "Push",         "PushAck",      "Heartbeat", "Post",         "CollectRequest",
+       "Probe",         "ProbeReply",   "Marks",        "Recall",    "Diff"});
   static_assert(kNames.size() == std::variant_size_v<Body>);
   return kNames[body.index()];
 }

@@ -11,13 +11,13 @@
 namespace ferry::dsm {
 
 // For peers to compare when they connect. It changes with any change to message.h.
-constexpr uint32_t kWireVersion = 1;
+constexpr uint32_t kWireVersion = 2;
 
 // Appends to `out`.
 void encode(const Message& message, Bytes& out);
 
-// Empty unless the bytes are exactly one message, which names no node outside the cluster.
-std::optional<Message> decode(std::span<const uint8_t> bytes, NodeId nodes);
+// Nothing unless the bytes are one or more whole messages, which name no node outside the cluster.
+std::optional<std::vector<Message>> decode(std::span<const uint8_t> bytes, NodeId nodes);
 
 std::string_view nameOf(const Body& body);
 

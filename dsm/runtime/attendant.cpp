@@ -56,7 +56,6 @@ void Attendant::leadCollection(vm::Thread& thread) {
     collections_++;
   }
   collections_.notify_all();
-  heap_.heartbeat();  // An event, which ends the prefetches that came meanwhile.
 }
 
 void Attendant::collect(vm::Thread& thread) {

@@ -9,7 +9,7 @@
 
 namespace ferry::dsm::sim {
 
-constexpr Protocol kAllProtocols[] = {Protocol::Lsi, Protocol::Lsu, Protocol::Esi, Protocol::Esu};
+constexpr Protocol kAllProtocols[] = {Protocol::Lsi, Protocol::Lsu, Protocol::Esi, Protocol::Esu, Protocol::Adaptive};
 
 class Cluster : public Simulator {
  public:

@@ -194,6 +194,91 @@ void falseSharing(Simulator& sim) {
   }
 }
 
+// In each phase a thread writes every third element, and after a barrier reads all. Some phases have one writer, and
+// some an atomic access, so that the chunks go from one writer to several and back.
+void interleavedPhases(Simulator& sim) {
+  constexpr uint32_t kThreads = 3;
+  constexpr uint32_t kCells = 7;
+  constexpr Value kPhases = 3;
+  Ref array = sim.global({.cells = kCells});
+  Ref arrivals = sim.global(kVolatile);
+  uint64_t lonePhase = sim.below(2 * kPhases);
+  uint64_t atomicWrite = sim.below(4 * kPhases * kCells);
+  auto passBarrier = [=](Thread& thread) -> Task<> {
+    Value opensAt = (co_await thread.getAndAdd(arrivals, 0, 1) / kThreads + 1) * kThreads;
+    while (true) {
+      Value arrived = co_await thread.read(arrivals);
+      if (arrived >= opensAt) break;
+      co_await thread.sleep(2 * kLatency);
+    }
+  };
+  for (uint32_t me = 0; me < kThreads; me++) {
+    sim.spawn(sim.anyNode(), [=, &sim](Thread& thread) -> Task<> {
+      for (Value phase = 0; phase < kPhases; phase++) {
+        for (uint32_t index = 0; index < kCells; index++) {
+          if ((phase == lonePhase ? 0 : (index + phase) % kThreads) != me) continue;
+          if (phase * kCells + index == atomicWrite) {
+            co_await thread.getAndAdd(array, index, 1);
+          } else {
+            co_await increment(thread, array, index);
+          }
+        }
+        co_await passBarrier(thread);
+        Value value = co_await thread.read(array, sim.below(kCells));
+        sim.expect(value > phase, "a phase's write was lost");
+      }
+    });
+  }
+}
+
+// Two threads fill an array together and let go of it, so that only their drafts are left on their nodes.
+void draftsOutliveReferences(Simulator& sim) {
+  sim.spawn(sim.anyNode(), [&sim](Thread& thread) -> Task<> {
+    Ref array = thread.allocate({.cells = 4});
+    Ref holder = sim.global(kReference);
+    co_await thread.write(holder, 0, array);
+    std::array children = {thread.allocate(kThreadObject), thread.allocate(kThreadObject)};
+    for (uint32_t me = 0; me < 2; me++) {
+      thread.start(children[me], sim.anyNode(), [=, &sim](Thread& child) -> Task<> {
+        Ref shared = co_await child.read(holder);
+        if (!sim.expect(shared == array, "a write did not cross a start")) co_return;
+        for (uint32_t step = 0; step < 6; step++) {
+          co_await increment(child, shared, me + step % 2 * 2);
+          co_await child.sleep(kLatency);
+        }
+      });
+    }
+    for (Ref child : children) co_await thread.join(child);
+    co_await thread.collectEverywhere();
+    for (uint32_t index = 0; index < 4; index++) {
+      Value value = co_await thread.read(array, index);
+      sim.expect(value == 3, "a collection lost a draft");
+    }
+  });
+}
+
+// As finalField, but the array has a second writer, so its constructor may have written only to a draft.
+void finalFieldWithDraft(Simulator& sim) {
+  Ref array = sim.global({.cells = 2});
+  Ref published = sim.global(kReference);
+  sim.spawn(sim.anyNode(), [=](Thread& thread) -> Task<> {
+    for (Value value = 1; value <= 4; value++) {
+      co_await thread.write(array, 0, value);
+      co_await thread.sleep(2 * kLatency);
+    }
+    co_await thread.write(published, 0, array);
+  });
+  sim.spawn(sim.anyNode(), [=, &sim](Thread& thread) -> Task<> {
+    for (Ref field = 0; field == 0; field = co_await thread.read(published)) {
+      co_await increment(thread, array, 1);
+      co_await thread.sleep(2 * kLatency);
+    }
+    co_await thread.sleep(1);
+    Value value = co_await thread.read(array, 0);
+    sim.expect(value == 4, "a published array was seen before it was filled");
+  });
+}
+
 void counters(Simulator& sim) {
   constexpr Value kThreads = 4;
   constexpr Value kRounds = 2;
@@ -364,6 +449,9 @@ constexpr auto kPrograms = std::to_array<Litmus>({
     {"overtaken copy", overtakenCopy},
     {"final field", finalField},
     {"false sharing", falseSharing},
+    {"interleaved phases", interleavedPhases},
+    {"drafts outlive references", draftsOutliveReferences},
+    {"final field with a draft", finalFieldWithDraft},
     {"counters", counters},
     {"bounded buffer", boundedBuffer},
     {"notify against interrupt", notifyAgainstInterrupt},

@@ -183,7 +183,7 @@ TEST_CASE("a reader whose copies are overtaken twice asks for ownership") {
     Version next = message.copies.front().version + 1;
     cluster.spawn(0, [=](Thread& thread) { return thread.write(data, 0, 1); });
     cluster.after(kLatency / 2, [&cluster, unit, next] {
-      cluster.vm(1).receive(2, {{{unit, next, 0, next}}, {{0, next}}, {}, Heartbeat{}});
+      cluster.vm(1).receive(2, {Message{{{unit, next, 0, next}}, {{0, next}}, {}, Heartbeat{}}});
     });
   };
   cluster.spawn(1, [=](Thread& thread) -> Task<> { co_await thread.read(data); });

@@ -13,7 +13,7 @@
 namespace ferry::dsm::sim {
 namespace {
 
-constexpr uint64_t kProtocols = 4;
+constexpr uint64_t kProtocols = 5;
 constexpr uint64_t kSchedules = 20000 * kProtocols;
 
 std::optional<uint64_t> numberFromEnvironment(const char* name) {
@@ -35,6 +35,9 @@ Settings settingsOf(uint64_t seed, Rule without) {
     config.localHandOffs = random() % 3;
     if (random() % 4 == 0) config.updateBytes = 16;
     if (random() % 4 == 0) config.noticeLimit = random() % 4;
+    config.updateBytesPerFault = random() % 64;
+    config.chunksAhead = random() % 4;
+    config.loneMerges = 1 + random() % 4;
   }
   return {.config = config, .seed = seed, .cellsPerChunk = 2, .without = without};
 }
@@ -73,6 +76,12 @@ TEST_CASE("without any one of R3 to R7, some schedule breaks the memory model") 
       CHECK_MESSAGE(seed < kSchedules, "R", (static_cast<int>(rule) + 2), " is not missed under protocol ", protocol);
     }
   }
+}
+
+TEST_CASE("without R10, some schedule of the adaptive protocol breaks the memory model") {
+  auto seed = static_cast<uint64_t>(Protocol::Adaptive);
+  while (seed < kSchedules && !failureOf(seed, Rule::R10).starts_with("memory model")) seed += kProtocols;
+  CHECK(seed < kSchedules);
 }
 
 TEST_CASE("a seed replays its run") {

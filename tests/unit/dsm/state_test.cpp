@@ -8,7 +8,7 @@ constexpr Shape kLink{.holdsReferences = true};
 
 Code writeAll(const std::vector<Ref>& objects) {
   return [&objects](Thread& thread) -> Task<> {
-    for (Ref object : objects) co_await thread.write(object, 0, 1);
+    for (Ref object : objects) co_await thread.write(object, 0, 0);
   };
 }
 
@@ -31,7 +31,7 @@ TEST_CASE("a shared object costs a node at most 64 bytes, and half of that once 
     for (size_t count : {300, 1000, 3000}) {
       Cluster cluster({.nodes = 3, .protocol = protocol});
       std::vector<Ref> objects(count);
-      for (Ref& object : objects) object = cluster.global(kPlain, 0);
+      for (Ref& object : objects) object = cluster.global(kLink, 0);
       for (NodeId turn = 1; turn <= 3; turn++) {
         cluster.on(turn % 3, writeAll(objects));
         cluster.on((turn + 1) % 3, readAndLockAll(objects));

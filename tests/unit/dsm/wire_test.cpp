@@ -16,6 +16,12 @@ Bytes bytesOf(const Message& message) {
   return bytes;
 }
 
+Bytes bytesOf(const std::vector<Message>& frame) {
+  Bytes bytes;
+  for (const Message& message : frame) encode(message, bytes);
+  return bytes;
+}
+
 Message bare(Body body) { return {{}, {}, {}, std::move(body)}; }
 
 std::vector<Message> oneOfEachKind() {
@@ -23,7 +29,7 @@ std::vector<Message> oneOfEachKind() {
   const Body bodies[] = {request,
                          Forward{request},
                          ReadReply{kUnit},
-                         Grant{kUnit, 77, {1, 150}},
+                         Grant{kUnit, 77, {1, 150}, 7, true},
                          UnlockRecord{kUnit},
                          Invalidate{kUnit},
                          InvalidateAck{kUnit},
@@ -40,12 +46,15 @@ std::vector<Message> oneOfEachKind() {
                          CollectRequest{},
                          Probe{Phase::Resume},
                          ProbeReply{1000, 999},
-                         Marks{{kUnit, kUnit.chunk(1)}}};
+                         Marks{{kUnit, kUnit.chunk(1)}},
+                         Recall{kUnit},
+                         Diff{kUnit, {1, 200}}};
   static_assert(std::size(bodies) == std::variant_size_v<Body>);
   std::vector<Message> messages;
   for (const Body& body : bodies) {
     messages.push_back(bare(body));
-    messages.push_back({{{kUnit, 300, 7, 1 << 20}}, {{7, 1 << 20}, {8, 1}}, {{kUnit, 300, true, {4, 5, 6}}}, body});
+    messages.push_back(
+        {{{kUnit, 300, 7, 1 << 20}}, {{7, 1 << 20}, {8, 1}}, {{kUnit, 300, Sharing::Draftable, {4, 5, 6}}}, body});
   }
   return messages;
 }
@@ -53,18 +62,27 @@ std::vector<Message> oneOfEachKind() {
 TEST_CASE("a read fault's request takes six bytes, and its reply seven more than the data") {
   UnitId unit = UnitId::of(1, 0);
   CHECK(bytesOf(bare(Request{unit, 2, {}, std::nullopt})) == Bytes{0, 1, 2, 0, 0, 0});
-  CHECK(bytesOf({{}, {}, {{unit, 3, false, {42}}}, ReadReply{unit}}) == Bytes{0x82, 1, 1, 3, 0, 1, 42, 1});
+  CHECK(bytesOf(Message{{}, {}, {{unit, 3, Sharing::Lazy, {42}}}, ReadReply{unit}}) ==
+        Bytes{0x82, 1, 1, 3, 0, 1, 42, 1});
 }
 
 TEST_CASE("every kind of message comes back as it was, and bears its own name") {
   for (const Message& message : oneOfEachKind()) {
-    std::optional<Message> decoded = decode(bytesOf(message), kNodes);
+    std::optional<std::vector<Message>> decoded = decode(bytesOf(message), kNodes);
     REQUIRE(decoded.has_value());
     CHECK(bytesOf(*decoded) == bytesOf(message));
-    std::string type = std::visit([](const auto& body) { return typeid(body).name(); }, decoded->body);
-    std::string name(nameOf(decoded->body));
+    std::string type = std::visit([](const auto& body) { return typeid(body).name(); }, decoded->front().body);
+    std::string name(nameOf(decoded->front().body));
     CHECK(type.ends_with(std::to_string(name.size()) + name + "E"));
   }
+}
+
+TEST_CASE("a frame of many messages comes back whole") {
+  Bytes bytes = bytesOf(oneOfEachKind());
+  std::optional<std::vector<Message>> decoded = decode(bytes, kNodes);
+  REQUIRE(decoded.has_value());
+  CHECK(decoded->size() == oneOfEachKind().size());
+  CHECK(bytesOf(*decoded) == bytes);
 }
 
 TEST_CASE("a message that is cut short or runs on is refused") {
@@ -84,7 +102,7 @@ TEST_CASE("values out of range are refused") {
   CHECK(isRefused(Probe{static_cast<Phase>(4)}));
   CHECK(isRefused(SignalForward{kUnit, static_cast<Signal>(3), {}}));
   CHECK_FALSE(decode(Bytes{31}, kNodes));                                                 // No such kind.
-  CHECK_FALSE(decode(Bytes{0, 1, 2, 2, 0, 0}, kNodes));                                   // A flag of 2.
+  CHECK_FALSE(decode(Bytes{0, 1, 2, 0, 0, 2}, kNodes));                                   // A flag of 2.
   CHECK_FALSE(decode(Bytes{2, 0x81, 0}, kNodes));                                         // Not the shortest form.
   CHECK_FALSE(decode(Bytes{2, 129, 128, 128, 128, 128, 128, 128, 128, 128, 2}, kNodes));  // Over 64 bits.
   CHECK_FALSE(decode(Bytes{0x2f, 0}, kNodes));                                            // Notices, but none.
@@ -100,7 +118,7 @@ TEST_CASE("a damaged message is refused, or is exactly some other message") {
   for (int trial = 0; trial < kTrials; trial++) {
     Bytes bytes = bytesOf(messages[random() % messages.size()]);
     for (uint64_t changes = 1 + random() % 3; changes > 0; changes--) bytes[random() % bytes.size()] = random();
-    std::optional<Message> decoded = decode(bytes, kNodes);
+    std::optional<std::vector<Message>> decoded = decode(bytes, kNodes);
     if (!decoded) continue;
     accepted++;
     REQUIRE(bytesOf(*decoded) == bytes);

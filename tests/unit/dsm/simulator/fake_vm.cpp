@@ -27,16 +27,13 @@ void FakeVm::afterEvent() {
   simulator.mostNotices = std::max(simulator.mostNotices, node.noticeCount());
 }
 
-void FakeVm::send(NodeId to, const Message& message) { simulator.send(id, to, message); }
+void FakeVm::send(NodeId to, std::span<const Message> messages) { simulator.send(id, to, messages); }
 
-void FakeVm::receive(NodeId from, const Message& message) {
-  for (const Copy& copy : message.copies) {
-    Ref object = simulator.objectOf(copy.unit);
-    import(object);
-    if (!simulator.object(object).shape.holdsReferences) continue;
-    for (size_t at = 0; at < copy.contents.size(); at += sizeof(Cell)) import(valueAt<Cell>(copy.contents, at).value);
+void FakeVm::receive(NodeId from, const std::vector<Message>& frame) {
+  for (const Message& message : frame) {
+    for (const Copy& copy : message.copies) import(copy);
   }
-  event([&](Node&) { node.receive(from, message); });
+  event([&](Node&) { node.receive(from, frame); });
 }
 
 void FakeVm::deliver(NodeId /*from*/, const Bytes& payload) { delivered.push_back(payload); }
@@ -54,6 +51,13 @@ void FakeVm::import(Ref object) {
   const ObjectInfo& info = simulator.object(object);
   simulator.expect(simulator.vm(info.id.exporter()).heap.contains(object), "a freed object is still referred to");
   heap[object] = {std::vector(info.shape.cells, kNothing), std::vector<GuardBits>(info.units()), {}};
+}
+
+void FakeVm::import(const Copy& copy) {
+  Ref object = simulator.objectOf(copy.unit);
+  import(object);
+  if (!simulator.object(object).shape.holdsReferences) return;
+  for (size_t at = 0; at < copy.contents.size(); at += sizeof(Cell)) import(valueAt<Cell>(copy.contents, at).value);
 }
 
 Replica& FakeVm::replica(Ref object) {
@@ -106,6 +110,11 @@ void FakeVm::install(UnitId unit, const Bytes& contents) {
 
 bool FakeVm::hasVolatileField(UnitId unit) {
   return simulator.object(simulator.objectOf(unit)).shape.isVolatile && simulator.follows(Rule::R5);
+}
+
+UnitShape FakeVm::shapeOf(UnitId unit) {
+  const ObjectInfo& info = simulator.object(simulator.objectOf(unit));
+  return {info.shape.isPrimitiveArray() ? sizeof(Cell) : 0, info.units() - info.chunkOf(unit) - 1};
 }
 
 size_t FakeVm::bytesOf(UnitId unit) { return cellsOf(unit).size_bytes(); }

@@ -41,7 +41,7 @@ class FakeVm final : public Host {
     afterEvent();
   }
 
-  void receive(NodeId from, const Message& message);
+  void receive(NodeId from, const std::vector<Message>& frame);
   void collectLocally();
 
   void create(Ref object);
@@ -65,7 +65,7 @@ class FakeVm final : public Host {
   size_t globalCollections = 0;
 
  private:
-  void send(NodeId to, const Message& message) override;
+  void send(NodeId to, std::span<const Message> messages) override;
   void deliver(NodeId from, const Bytes& payload) override;
   void resume(ThreadId thread) override;
   void setGuard(UnitId unit, Permission permission, bool strong) override;
@@ -73,6 +73,7 @@ class FakeVm final : public Host {
   Bytes snapshot(UnitId unit) override;
   void install(UnitId unit, const Bytes& contents) override;
   bool hasVolatileField(UnitId unit) override;
+  UnitShape shapeOf(UnitId unit) override;
   size_t bytesOf(UnitId unit) override;
   std::vector<UnitId> successorsOf(UnitId unit) override;
   bool tryRecallToken(UnitId object) override;
@@ -88,6 +89,7 @@ class FakeVm final : public Host {
 
   void afterEvent();
   void import(Ref object);
+  void import(const Copy& copy);
   std::span<Cell> cellsOf(UnitId unit);
   Monitor& monitorOf(UnitId object);
   std::vector<Ref> threadRoots() const;

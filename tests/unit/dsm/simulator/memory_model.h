@@ -4,6 +4,7 @@
 //   - no read may see a write if a later one happens before that read;
 //   - a synchronizing read sees the last write made before it began, or a later one (it is linearizable);
 //   - a write replaces the last write, or else one has been lost.
+// Where there may be several writers, racing writes have no order. "Later" then means "after, in happens-before".
 #pragma once
 
 #include <algorithm>
@@ -43,11 +44,25 @@ class VectorClock {
 // Of one cell.
 class History {
  public:
+  explicit History(bool mayHaveSeveralWriters) : mayHaveSeveralWriters_(mayHaveSeveralWriters) {}
+
   uint32_t lastWrite() const { return writes_.size(); }
 
   bool mayRead(Cell seen, const VectorClock& reader) const {
-    return std::none_of(writes_.begin() + seen.write, writes_.end(),
-                        [&](const Write& later) { return reader[later.thread] >= later.count; });
+    return std::none_of(writes_.begin() + seen.write, writes_.end(), [&](const Write& later) {
+      return reader[later.thread] >= later.count && replaces(later, seen);
+    });
+  }
+
+  // Of the first `writes`.
+  bool isNewest(Cell seen, uint32_t writes) const {
+    return seen.write >= writes || std::none_of(writes_.begin() + seen.write, writes_.begin() + writes,
+                                                [&](const Write& later) { return replaces(later, seen); });
+  }
+  bool isNewest(Cell seen) const { return isNewest(seen, lastWrite()); }
+
+  bool mayReplace(Cell seen, bool synchronizes) const {
+    return (mayHaveSeveralWriters_ && !synchronizes) || isNewest(seen);
   }
 
   void acquire(Cell seen, VectorClock& reader) const {
@@ -56,7 +71,7 @@ class History {
 
   Cell write(Value value, size_t thread, VectorClock& writer, bool releases) {
     writer.tick(thread);
-    Write next{thread, writer[thread], writes_.empty() ? VectorClock() : writes_.back().released};
+    Write next{thread, writer[thread], releases, writer, writes_.empty() ? VectorClock() : writes_.back().released};
     if (releases) next.released.join(writer);
     writes_.push_back(std::move(next));
     return {value, lastWrite()};
@@ -66,9 +81,18 @@ class History {
   struct Write {
     size_t thread;
     uint32_t count;
+    bool synchronizes;
+    VectorClock clock;
     VectorClock released;  // By this write and all before it.
   };
 
+  bool replaces(const Write& later, Cell seen) const {
+    if (!mayHaveSeveralWriters_ || seen.write == 0 || later.synchronizes) return true;
+    const Write& earlier = writes_[seen.write - 1];
+    return earlier.synchronizes || later.clock[earlier.thread] >= earlier.count;
+  }
+
+  bool mayHaveSeveralWriters_;
   std::vector<Write> writes_;
 };
 

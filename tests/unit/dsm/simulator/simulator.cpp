@@ -9,6 +9,7 @@ Config configOf(const Settings& settings) {
   Config config = settings.config;
   config.followsR4 = settings.without != Rule::R4;
   config.followsR7 = settings.without != Rule::R7;
+  config.followsR10 = settings.without != Rule::R10;
   return config;
 }
 
@@ -30,7 +31,7 @@ Ref Simulator::allocate(NodeId exporter, Shape shape) {
   info.id = UnitId::of(exporter, bySerial.size());
   info.shape = shape;
   info.cellsPerUnit = config.chunksArrays && !shape.isVolatile ? settings.cellsPerChunk : shape.cells;
-  info.histories.resize(shape.cells);
+  info.histories.resize(shape.cells, History(config.adapts() && shape.isPrimitiveArray()));
   Ref object = objects_.size();
   bySerial.insert(bySerial.end(), info.units(), object);
   vm(exporter).create(object);
@@ -102,10 +103,12 @@ void Simulator::run() {
 
 // --- The network ---
 
-void Simulator::send(NodeId from, NodeId to, const Message& message) {
-  if (onSend) onSend(from, to, message);
+void Simulator::send(NodeId from, NodeId to, std::span<const Message> frame) {
   Bytes bytes;
-  encode(message, bytes);
+  for (const Message& message : frame) {
+    if (onSend) onSend(from, to, message);
+    encode(message, bytes);
+  }
   traffic.messages++;
   traffic.bytes += bytes.size();
   traffic.handledBy[from]++;
@@ -115,7 +118,7 @@ void Simulator::send(NodeId from, NodeId to, const Message& message) {
   if (connection.latency == 0) connection.latency = settings.isCalm ? kLatency : kLatency / 16 << below(8);
   connection.lastArrival = std::max(connection.lastArrival, now_ + vary(connection.latency));
   after(connection.lastArrival - now_, [this, from, to, bytes = std::move(bytes)] {
-    std::optional<Message> arrived = decode(bytes, config.nodes);
+    std::optional<std::vector<Message>> arrived = decode(bytes, config.nodes);
     if (expect(arrived.has_value(), "a message does not decode")) vm(to).receive(from, *arrived);
   });
 }
@@ -134,12 +137,13 @@ void Simulator::checkInvariants(UnitId unit, bool isAtRest) {
     if (!vm.heap.contains(ref)) continue;
     const Record* record = vm.node.recordOf(unit);
     Version version = record != nullptr ? record->version : 0;
-    bool owns = record != nullptr ? record->isOwned() : unit.exporter() == vm.id;
+    bool owns = record != nullptr ? record->isOwned() || vm.node.isMergerOf(unit) : unit.exporter() == vm.id;
     GuardBits& guard = vm.guardOf(unit);
     if (guard.permission != Permission::None) {
       expect(version >= std::exchange(guard.version, version) || !follows(Rule::R7), "a version went back");
     }
-    expect(owns || guard.permission != Permission::Write, "a node may write what it does not own");
+    expect(owns || guard.permission != Permission::Write || (record != nullptr && record->state == State::Draft),
+           "a node may write what it does not own");
     owners += owns;
     tokens += vm.replica(ref).monitor.token != TokenState::Away;
     writers += guard.permission == Permission::Write;
@@ -155,8 +159,8 @@ void Simulator::checkInvariants(UnitId unit, bool isAtRest) {
 }
 
 void Simulator::finish() {
-  // The first round spreads the notices, the second the clocks that confirm them, and the third drops them.
-  for (int round = 0; round < 3 && failure_.empty(); round++) {
+  // Once drafts are announced, one round spreads the notices, one the clocks that confirm them, and one drops them.
+  for (unsigned round = 0; round < config.heartbeatsPerRelease + 3 && failure_.empty(); round++) {
     for (FakeVm& vm : vms_) vm.node.heartbeat();
     run();
   }
@@ -169,7 +173,7 @@ void Simulator::finish() {
       for (uint32_t index = 0; index < info.shape.cells; index++) {
         if (index % info.cellsPerUnit == 0) checkInvariants(info.unitOf(index), true);
         if (!vm.isOpen(ref, info.unitOf(index), {})) continue;
-        expect(replica.cells[index].write == info.histories[index].lastWrite(), "a stale copy is valid at the end");
+        expect(info.histories[index].isNewest(replica.cells[index]), "a stale copy is valid at the end");
       }
     }
   }

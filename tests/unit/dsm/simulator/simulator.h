@@ -12,7 +12,7 @@ namespace ferry::dsm::sim {
 
 constexpr Time kLatency = 64;  // Of a typical message. A typical access takes 1.
 
-enum class Rule : uint8_t { None, R3, R4, R5, R6, R7 };
+enum class Rule : uint8_t { None, R3, R4, R5, R6, R7, R10 };
 
 struct Settings {
   Config config;
@@ -42,7 +42,7 @@ struct ObjectInfo {
 };
 
 struct Traffic {
-  size_t messages = 0;
+  size_t messages = 0;  // A frame counts once.
   size_t bytes = 0;
   std::vector<size_t> handledBy;  // Sent or received, for each node.
 };
@@ -80,7 +80,7 @@ class Simulator {
   ObjectInfo& object(Ref object) { return objects_.at(object - 1); }
   Ref objectOf(UnitId unit) const { return objectsBySerial_[unit.exporter()].at(unit.bits >> kNodeBits); }
   FakeVm& vm(NodeId node) { return vms_[node]; }
-  void send(NodeId from, NodeId to, const Message& message);
+  void send(NodeId from, NodeId to, std::span<const Message> frame);
   void checkInvariants(UnitId unit, bool isAtRest = false);
 
   const Settings settings;

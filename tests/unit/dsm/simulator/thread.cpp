@@ -74,10 +74,10 @@ Task<Value> Thread::access(Ref object, uint32_t index, Access access, std::funct
   Cell seen = cell;
   if (!simulator_.expect(seen.write <= history.lastWrite(), "a thread reached a reference that was cleared"))
     co_return 0;
-  simulator_.expect(!access.writes || seen.write == history.lastWrite(), "memory model: a write was lost");
+  simulator_.expect(!access.writes || history.mayReplace(seen, access.synchronizes), "memory model: a write was lost");
   simulator_.expect(history.mayRead(seen, clock_), "memory model: a read missed a write that happens before it");
   if (access.synchronizes) {
-    simulator_.expect(seen.write >= lastBefore, "memory model: a synchronizing read saw an old value");
+    simulator_.expect(history.isNewest(seen, lastBefore), "memory model: a synchronizing read saw an old value");
     history.acquire(seen, clock_);
     acquire();
   }

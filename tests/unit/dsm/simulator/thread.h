@@ -24,6 +24,8 @@ struct Shape {
   uint32_t cells = 1;
   bool isVolatile = false;  // All cells are.
   bool holdsReferences = false;
+
+  bool isPrimitiveArray() const { return !isVolatile && !holdsReferences; }
 };
 
 constexpr Shape kPlain;

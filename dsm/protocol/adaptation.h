@@ -1,0 +1,57 @@
+// What the adaptive protocol learns about units, and concludes. Under the fixed protocols it concludes nothing.
+//
+//     a unit that was written is faulted on             update its holders for a while
+//     two nodes write a primitive array concurrently    let it have several writers
+//     a node faults on one chunk after another          ask for the next ones as well
+//
+// Nothing here is needed for safety.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <unordered_set>
+
+#include "dsm/protocol/context.h"
+
+namespace ferry::dsm {
+
+class Adaptation {
+ public:
+  explicit Adaptation(Context& context) : context_(context) {}
+
+  // --- At the owner. ---
+
+  // A peer has waited for these units: the one that it faulted on, and the read-ahead.
+  void noteDemand(std::span<const UnitId> units);
+  void noteWrite(UnitId unit);
+  // All writes so far may now be ordered before another node's.
+  void noteRelease();
+  // Has this node written to the unit, with nothing to order that before the write that a peer now wants to make?
+  bool isWrittenConcurrently(UnitId unit) const { return unreleased_.contains(unit.bits); }
+
+  // --- Anywhere. ---
+
+  // A writer of a contested unit asks for a draftable copy, and not for ownership.
+  void setContested(UnitId unit, bool isContested);
+  bool isContested(UnitId unit) const { return contested_.contains(unit.bits); }
+  // How many of the following chunks to ask for, along with one that a thread must wait for.
+  size_t chunksAhead(UnitId unit, Access access);
+
+  void forget(const std::function<bool(UnitId)>& isGone);
+
+ private:
+  // Write faults on rising chunks.
+  struct Run {
+    UnitId next;  // The first chunk that has not been asked for.
+    size_t ahead = 0;
+  };
+  static constexpr size_t kRuns = 8;
+
+  Context& context_;
+  std::unordered_set<uint64_t> unreleased_;
+  std::unordered_set<uint64_t> contested_;
+  std::array<Run, kRuns> runs_;  // The latest first.
+};
+
+}  // namespace ferry::dsm

@@ -1,0 +1,68 @@
+#include "dsm/protocol/drafts.h"
+
+#include "dsm/protocol/diff.h"
+#include "gc/base/assert.h"
+
+namespace ferry::dsm {
+
+void Drafts::open(Record& record) {
+  bool isFirst = drafts_.try_emplace(record.unit, Draft{context_.host.snapshot(record.unit), std::nullopt}).second;
+  FERRY_ASSERT(isFirst);
+  unannounced_.insert(record.unit);
+  replicas_.openDraft(record);
+}
+
+void Drafts::announceAll() {
+  while (!unannounced_.empty()) announce(context_.record(*unannounced_.begin()));
+}
+
+// A thread that has passed its guard may write on. The diff is taken after a handshake, and so has those writes too.
+void Drafts::announce(Record& record) {
+  unannounced_.erase(record.unit);
+  if (record.state == State::Draft) context_.notices.announce(record.unit, record.version + 1);
+  replicas_.invalidate(record);
+}
+
+// The notice is needed even now: a third node may hear from this one before its own Recall has come.
+void Drafts::on(NodeId from, const Recall& recall) {
+  if (Record* record = context_.records.find(recall.unit)) announce(*record);
+  auto draft = drafts_.find(recall.unit);
+  if (draft == drafts_.end()) return context_.send(from, Diff{recall.unit, {}});
+  draft->second.recalledBy = from;
+  returnIfRecalled(recall.unit);
+}
+
+void Drafts::returnIfRecalled(UnitId unit) {
+  auto draft = drafts_.find(unit);
+  if (draft == drafts_.end() || !draft->second.recalledBy || replicas_.isPinned(unit)) return;
+  replicas_.afterHandshake([this, unit, merger = *std::exchange(draft->second.recalledBy, std::nullopt)] {
+    Bytes twin = std::move(drafts_.extract(unit).mapped().twin);
+    Host& host = context_.host;
+    context_.send(merger, Diff{unit, diffOf(twin, host.snapshot(unit), host.shapeOf(unit).elementBytes)});
+  });
+}
+
+const Bytes* Drafts::twinOf(UnitId unit) const {
+  auto draft = drafts_.find(unit);
+  return draft != drafts_.end() ? &draft->second.twin : nullptr;
+}
+
+std::vector<UnitId> Drafts::units() const {
+  std::vector<UnitId> units;
+  units.reserve(drafts_.size());
+  for (const auto& [unit, draft] : drafts_) units.push_back(unit);
+  return units;
+}
+
+void Drafts::forget(const std::function<bool(UnitId)>& isDead) {
+  std::erase_if(drafts_, [&](const auto& entry) { return isDead(entry.first); });
+  std::erase_if(unannounced_, isDead);
+}
+
+size_t Drafts::bytes() const {
+  size_t bytes = 0;
+  for (const auto& [unit, draft] : drafts_) bytes += sizeof draft + draft.twin.capacity();
+  return bytes;
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,131 @@
+// What the adaptive protocol chooses, message by message.
+#include "dsm/protocol/diff.h"
+#include "tests/unit/dsm/cluster.h"
+
+namespace ferry::dsm::sim {
+namespace {
+
+constexpr Config kTwoNodes{.nodes = 2, .protocol = Protocol::Adaptive};
+constexpr uint32_t kChunkCells = 4 * kKiB / sizeof(Cell);
+
+// Node 0 writes under a lock, and node 1 then takes the lock. True if the data came with the token.
+bool isUpdated(Cluster& cluster, Ref lock, Ref data) {
+  cluster.lock(0, lock, data);
+  return cluster.lock(1, lock).ends_with("+c");
+}
+
+// Node 0 ends as the merger, and both nodes with a draft.
+void contest(Cluster& cluster, Ref array) {
+  cluster.write(1, array, 1);
+  cluster.write(0, array, 0);
+  cluster.write(1, array, 1);
+  REQUIRE(cluster.vm(0).node.isMergerOf(cluster.object(array).id));
+}
+
+TEST_SUITE("adaptive") {
+  TEST_CASE("an object that is fetched again is updated seven times, and then invalidated") {
+    Cluster cluster(kTwoNodes);
+    Ref lock = cluster.global(kPlain, 0);
+    Ref data = cluster.global(kPlain, 0);
+    cluster.read(1, data);
+    CHECK_FALSE(isUpdated(cluster, lock, data));
+    for (int fetch = 0; fetch < 2; fetch++) {
+      CHECK(cluster.read(1, data) == "1>0 Request, 0>1 ReadReply+c");
+      for (unsigned update = 0; update < kMostUpdatesLeft; update++) CHECK(isUpdated(cluster, lock, data));
+      CHECK_FALSE(isUpdated(cluster, lock, data));
+      CHECK_FALSE(isUpdated(cluster, lock, data));
+    }
+  }
+
+  TEST_CASE("a large object is updated less often, and a very large one never") {
+    for (auto [kibibytes, updates] : {std::pair{60U, 2}, {200U, 0}}) {
+      Cluster cluster(Config::paper(2, Protocol::Adaptive));
+      Ref lock = cluster.global(kPlain, 0);
+      Ref data = cluster.global({.cells = kibibytes * kChunkCells / 4}, 0);
+      cluster.read(1, data);
+      isUpdated(cluster, lock, data);
+      cluster.read(1, data);
+      int seen = 0;
+      while (isUpdated(cluster, lock, data)) seen++;
+      CHECK(seen == updates);
+    }
+  }
+
+  TEST_CASE("two writers of a chunk send nothing until they synchronize, and then one diff") {
+    Cluster cluster(kTwoNodes);
+    Ref lock = cluster.global(kPlain, 1);
+    Ref array = cluster.global({.cells = 8}, 0);
+    contest(cluster, array);
+    for (uint32_t index = 2; index < 8; index++) CHECK(cluster.write(index % 2, array, index) == "");
+    cluster.lock(1, lock);
+    CHECK(cluster.lock(0, lock) == "0>1 TokenRequest, 1>0 Token+n");
+    CHECK(cluster.read(0, array, 7) == "0>1 Recall, 1>0 Diff");
+    cluster.finishWell();
+  }
+
+  TEST_CASE("an array that is written only under a lock keeps one writer") {
+    Cluster cluster(kTwoNodes);
+    Ref lock = cluster.global(kPlain, 0);
+    Ref array = cluster.global({.cells = 8}, 0);
+    for (NodeId turn = 0; turn < 6; turn++) {
+      CHECK(cluster.lock(turn % 2, lock, array).find("Recall") == std::string::npos);
+      CHECK_FALSE(cluster.vm(turn % 2).node.isMergerOf(cluster.object(array).id));
+    }
+  }
+
+  TEST_CASE("a chunk has one writer again after an atomic access, or three merges that needed no more") {
+    for (bool isAtomic : {true, false}) {
+      Cluster cluster(kTwoNodes);
+      Ref lock = cluster.global(kPlain, 0);
+      Ref array = cluster.global({.cells = 8}, 0);
+      contest(cluster, array);
+      if (isAtomic) cluster.on(1, [=](Thread& thread) -> Task<> { co_await thread.getAndAdd(array, 0, 1); });
+      for (int merge = 0; !isAtomic && merge < 4; merge++) {
+        CHECK(cluster.vm(0).node.isMergerOf(cluster.object(array).id));
+        cluster.lock(1, lock);
+        cluster.lock(0, lock, array);
+      }
+      for (NodeId node : {0, 1}) CHECK_FALSE(cluster.vm(node).node.isMergerOf(cluster.object(array).id));
+      cluster.finishWell();
+    }
+  }
+
+  TEST_CASE("a writer that goes through an array asks for ever more chunks at once") {
+    constexpr uint32_t kChunks = 1 + 5 + 17 + 2 * 65;
+    Cluster cluster(kTwoNodes);
+    Ref array = cluster.global({.cells = kChunks * kChunkCells}, 0);
+    cluster.on(1, [=](Thread& thread) -> Task<> {
+      for (uint32_t chunk = 0; chunk < kChunks; chunk++) co_await thread.write(array, chunk * kChunkCells, 1);
+    });
+    CHECK(cluster.traffic.messages == 2 * 5);
+  }
+
+  TEST_CASE("the drafts of a dead array are freed") {
+    Cluster cluster(kTwoNodes);
+    Ref holder = cluster.global({.holdsReferences = true}, 0);
+    Ref array = 0;
+    cluster.on(
+        0, [&](Thread& thread) { return thread.write(holder, 0, array = thread.allocate({.cells = kChunkCells})); });
+    cluster.read(1, holder);
+    contest(cluster, array);
+    CHECK(cluster.vm(1).node.metadataBytes() > 4 * kKiB);
+    cluster.write(1, holder, 0, 0);
+    cluster.read(0, holder);
+    cluster.on(1, [](Thread& thread) { return thread.collectEverywhere(); });
+    for (NodeId node : {0, 1}) CHECK(cluster.vm(node).node.metadataBytes() < kKiB);
+  }
+
+  TEST_CASE("a diff has whole elements, and only those that changed") {
+    // The first byte stands for what a host puts before the elements.
+    const Bytes twin = {9, 1, 1, 2, 2, 3, 3};
+    Bytes merged = {9, 7, 7, 2, 8, 3, 3};
+    Bytes diff = diffOf(twin, {9, 1, 1, 5, 2, 3, 3}, 2);
+    CHECK(diff == Bytes{0b010, 5, 2});
+    applyDiff(diff, merged, 2);
+    CHECK(merged == Bytes{9, 7, 7, 5, 2, 3, 3});
+    CHECK(diffOf(twin, twin, 2).empty());
+  }
+}
+
+}  // namespace
+}  // namespace ferry::dsm::sim
