@@ -1,0 +1,45 @@
+// Virtual addresses, and the choices of one run. Every node has the same.
+#pragma once
+
+#include "dsm/protocol/ids.h"
+#include "vm/support/channel_events.h"
+
+namespace ferry::dsm::channels {
+
+// [ the node that translates it | an index into that node's table ]. An index is never used twice, so an address that
+// has gone stale cannot reach a stranger.
+using Address = uint64_t;
+
+// Small numbers, which a program might pass by mistake, are never addresses.
+constexpr uint64_t kFirstIndex = uint64_t{1} << 32;
+
+constexpr Address firstAddressOf(NodeId translator) {
+  return uint64_t{translator} << vm::kChannelIndexBits | kFirstIndex;
+}
+constexpr NodeId translatorOf(Address address) { return address >> vm::kChannelIndexBits; }
+
+// The three schemes of Schirmer's paper.
+enum class Scheme : uint8_t {
+  Distributed,  // Each node has the table of the channels that it opened, and answers as a frame comes in.
+  Central,      // Node 0 has the only table, and answers in the same way.
+  Explicit,     // The last node has the only table, and a computing unit of its own answers: a name server.
+};
+
+struct Config {
+  Scheme scheme = Scheme::Distributed;
+  bool caches = true;  // Without the cache there are no leases either, since a lease names a node.
+  unsigned slots = 8;
+
+  size_t cachedRoutes = 1U << 17;
+  uint32_t creditsPerLease = 1024;
+  unsigned sendsBeforeLease = 2;         // In a row from one node.
+  unsigned sendsAfterConflict = 16;      // The same, once a lease has been in another sender's way.
+  unsigned receivesBeforeMove = 8;       // In a row from one node, which the end then moves to.
+  unsigned messagesPerTurn = 64;         // For a service, while others wait for a slot.
+  size_t longestMovingQueue = 1U << 20;  // An end moves in one frame, so it stays until it has no more than this.
+
+  // Only tests turn this off, to show that it is needed.
+  bool recallsForOtherSenders = true;
+};
+
+}  // namespace ferry::dsm::channels

@@ -1,0 +1,162 @@
+// All that nodes say to each other about channels. A connection delivers in order and loses nothing; no order holds
+// between two.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "dsm/channels/config.h"
+
+namespace ferry::dsm::channels {
+
+// Names a request on the node that made it.
+using Ticket = uint64_t;
+// Counts the places that an end has had. Zero is before the first.
+using Epoch = uint64_t;
+
+// What a program sends, or a service's state and handler. Only hosts look inside.
+struct Value {
+  uint8_t kind = 0;
+  uint64_t bits = 0;
+  std::shared_ptr<void> object = nullptr;  // Keeps it alive. It crosses beside the frame's bytes.
+};
+
+// A send that a service has put off.
+struct Letter {
+  Address to = 0;
+  Value value;
+};
+
+// --- Between a thread's node and an end. A thread has one send under way at most, so it needs no numbering. ---
+
+// ferry.ClusterExchange has their numbers.
+enum class Verb : uint8_t {
+  Send,
+  Receive,
+  Peek,     // Waits as Receive does, and takes nothing.
+  Close,    // Answered with kIsEmpty if no message is left.
+  Join,     // Waits until the end is gone, and so is always answered Closed.
+  Inspect,  // Answered with a node and the bits below.
+  Serve,    // Puts the service in `value` behind the end, on the node in `number`.
+  Move,     // To the node in `number`.
+  SwapOut,
+  Publish,   // The program has the address as a number, so the end must outlive the objects that name it.
+  Abandon,   // The last such object has died.
+  Describe,  // Answered by the table, with the type of the messages.
+};
+
+constexpr uint64_t kIsEmpty = 1;
+constexpr uint64_t kIsSwappedBit = kMaxNodes;
+constexpr uint64_t kIsClosedBit = 2 * kIsSwappedBit;
+
+// In the order of ferry.Exchange.Status.
+enum class Status : uint8_t {
+  Done,
+  NotNow,  // An urgent request found the channel full, or empty.
+  Closed,
+  Unknown,  // The address was never issued.
+  Unbound,  // It is reserved, and the fault's handler gave it no end.
+  Served,   // Only the service may receive.
+  Moved,    // The end is elsewhere. No host sees this.
+};
+
+struct Request {
+  Address address = 0;
+  Verb verb = Verb::Send;
+  Value value = {};
+  uint64_t number = 0;
+  bool isUrgent = false;  // It would rather hear NotNow than wait for a sender or a receiver.
+  Ticket ticket = 0;
+};
+struct Reply {
+  Ticket ticket = 0;
+  Status status = Status::Done;
+  uint64_t number = 0;
+  Value value = {};
+};
+// Makes a request urgent, if it is still waiting. A withdrawn one gets no reply at all.
+struct Hurry {
+  Address address = 0;
+  Ticket ticket = 0;
+  bool withdraws = false;
+};
+
+// --- Leases. A credit is a place in the queue, set aside for one Data. ---
+
+struct Grant {
+  Address address = 0;
+  uint32_t credits = 0;
+};
+struct Data {
+  Address address = 0;
+  Value value;
+};
+struct Recall {
+  Address address = 0;
+};
+struct Return {
+  Address address = 0;
+  uint32_t credits = 0;
+};
+
+// --- An end on its way to another node. ---
+
+struct MovingService {
+  Value body;
+  std::vector<Letter> outbox;
+  Address refusedBy = 0;
+  bool isSwapped = false;
+};
+struct Arrival {
+  Address address = 0;
+  Epoch epoch = 0;
+  uint32_t capacity = 0;
+  bool isClosed = false;
+  bool isPublished = false;
+  bool discards = false;
+  std::vector<Value> queue = {};
+  std::optional<MovingService> service = {};
+};
+
+// --- To and from a table. ---
+
+// The physical address of an end.
+struct Route {
+  NodeId node = 0;
+  Epoch epoch = 0;
+  uint32_t type = 0;  // The host's name for what the channel carries; zero for anything.
+};
+
+// Answered by a Reply with the first address.
+struct Allocate {
+  Ticket ticket = 0;
+  uint32_t type = 0;
+  uint32_t reserved = 0;  // So many unbound addresses; or with zero, one that the sender is about to bind.
+};
+struct Bind {
+  Address address = 0;
+  Epoch epoch = 0;
+};
+struct Unbind {
+  Address address = 0;
+};
+struct Lookup {
+  Ticket ticket = 0;
+  Address address = 0;
+  Epoch stale = 0;  // The answer waits for a later place than this, so that a bounced request does not spin.
+  bool faults = true;
+};
+struct Translation {
+  Ticket ticket = 0;
+  Status status = Status::Done;
+  Route route = {};
+};
+
+using Message = std::variant<Request, Reply, Hurry, Grant, Data, Recall, Return, Arrival, Allocate, Bind, Unbind,
+                             Lookup, Translation>;
+
+// What one node has to say to another at one time.
+using Batch = std::vector<Message>;
+
+}  // namespace ferry::dsm::channels

@@ -1,0 +1,118 @@
+#include "dsm/channels/requests.h"
+
+namespace ferry::dsm::channels {
+
+Ticket Requests::start(Request request, Completion completion) {
+  Ticket ticket = request.ticket = ++lastTicket_;
+  if (spendCredit(request)) {
+    Reply done{ticket};
+    completion(done);
+  } else {
+    translate(pending_[ticket] = {std::move(request), std::move(completion)});
+  }
+  return ticket;
+}
+
+bool Requests::spendCredit(Request& request) {
+  auto credits = request.verb == Verb::Send ? credits_.find(request.address) : credits_.end();
+  if (credits == credits_.end()) return false;
+  NodeId lessor = credits->second.lessor;
+  if (--credits->second.count == 0) credits_.erase(credits);
+  context_.host.note(Event::CacheHit, request.address, lessor);
+  context_.host.note(Event::Send, request.address, lessor);
+  context_.send(lessor, Data{request.address, std::move(request.value)});
+  return true;
+}
+
+void Requests::allocate(uint32_t type, uint32_t reserved, Completion completion) {
+  Ticket ticket = ++lastTicket_;
+  pending_[ticket] = {{.verb = Verb::Describe}, std::move(completion)};
+  NodeId translator = context_.self;
+  if (context_.config.scheme == Scheme::Central) translator = kMaster;
+  if (context_.config.scheme == Scheme::Explicit) translator = context_.nodes - 1;
+  context_.send(translator, Allocate{ticket, type, reserved});
+}
+
+// An end that is on this node needs no translation. Only the table knows its type, though.
+void Requests::translate(Pending& pending) {
+  const Request& request = pending.request;
+  bool isForEnd = request.verb != Verb::Describe;
+  if (const End* end = isForEnd ? context_.findEnd(request.address) : nullptr) {
+    return follow(pending, {context_.self, end->epoch});
+  }
+  if (auto cached = routes_.find(request.address); cached != routes_.end()) {
+    if (cached->second.epoch > pending.epoch) {
+      context_.host.note(Event::CacheHit, request.address, cached->second.node);
+      return follow(pending, cached->second);
+    }
+    routes_.erase(cached);
+  }
+  NodeId translator = translatorOf(request.address);
+  if (translator >= context_.nodes) return complete({request.ticket, Status::Unknown});
+  pending.asked.reset();
+  context_.send(translator, Lookup{request.ticket, request.address, pending.epoch, isForEnd});
+}
+
+void Requests::follow(Pending& pending, const Route& route) {
+  if (pending.request.verb == Verb::Describe) return complete({pending.request.ticket, Status::Done, route.type});
+  pending.epoch = route.epoch;
+  pending.asked = route.node;
+  context_.send(route.node, pending.request);
+}
+
+void Requests::on(NodeId /*from*/, const Translation& translation) {
+  auto found = pending_.find(translation.ticket);
+  if (found == pending_.end()) return;
+  if (translation.status != Status::Done) return complete({translation.ticket, translation.status});
+  if (context_.config.caches && translation.route.epoch != 0) {
+    // Forgetting everything now and then costs less than keeping an order of use.
+    if (routes_.size() >= context_.config.cachedRoutes) routes_.clear();
+    routes_[found->second.request.address] = translation.route;
+  }
+  follow(found->second, translation.route);
+}
+
+void Requests::on(NodeId from, Reply& reply) {
+  auto found = pending_.find(reply.ticket);
+  if (found == pending_.end()) return;
+  if (reply.status == Status::Moved) return translate(found->second);
+  const Request& request = found->second.request;
+  if (request.verb == Verb::Send && reply.status == Status::Done)
+    context_.host.note(Event::Send, request.address, from);
+  complete(std::move(reply));
+}
+
+void Requests::complete(Reply reply) { pending_.extract(reply.ticket).mapped().completion(reply); }
+
+void Requests::hurry(Ticket ticket) {
+  auto found = pending_.find(ticket);
+  if (found == pending_.end()) return;
+  Pending& pending = found->second;
+  if (std::exchange(pending.request.isUrgent, true) || !pending.asked) return;
+  context_.send(*pending.asked, Hurry{pending.request.address, ticket, /*withdraws=*/false});
+}
+
+void Requests::withdraw(Ticket ticket) {
+  auto entry = pending_.extract(ticket);
+  if (!entry) return;
+  const Pending& pending = entry.mapped();
+  FERRY_ASSERT(pending.request.verb == Verb::Peek || pending.request.verb == Verb::Join);
+  if (pending.asked) context_.send(*pending.asked, Hurry{pending.request.address, ticket, /*withdraws=*/true});
+}
+
+void Requests::on(NodeId from, const Grant& grant) {
+  Credits& credits = credits_[grant.address];
+  FERRY_ASSERT(credits.count == 0 || credits.lessor == from);
+  credits = {from, credits.count + grant.credits};
+}
+
+// The Return queues behind every Data that was paid for. A Recall may come after the last credit was spent, and then
+// the end may have moved on and granted others.
+void Requests::on(NodeId from, const Recall& recall) {
+  auto credits = credits_.find(recall.address);
+  if (credits == credits_.end() || credits->second.lessor != from) return;
+  context_.send(from, Return{recall.address, credits->second.count});
+  credits_.erase(credits);
+}
+
+}  // namespace ferry::dsm::channels
