@@ -1,6 +1,7 @@
 // What the command line says about a cluster, and the way into the cluster's library. This header needs no library.
 #pragma once
 
+#include "dsm/channels/config.h"
 #include "dsm/launch/options.h"
 #include "dsm/protocol/config.h"
 #include "vm/support/events.h"
@@ -15,6 +16,7 @@ struct Settings {
   DirectoryKind directory = DirectoryKind::Home;
   bool followsPaper = false;
   ThreadPlacement placement = ThreadPlacement::RoundRobin;
+  channels::Config channels;
   vm::TraceSettings trace;
   bool gathersStatistics = false;
 };

@@ -34,7 +34,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferr
 
 LOCAL_MODES = ["off", "background", "blocking", "force", "gc-stress", "guard"]
 MODES = [*LOCAL_MODES, "cluster"]
-MODES_OF_AREA = {"cluster": ["cluster"], "threads": MODES}
+MODES_OF_AREA = {"cluster": ["cluster"], "threads": MODES, "channels": MODES}
 PROTOCOLS = ["lsi", "lsu", "esi", "esu", "adaptive"]
 NODE_COUNTS = [2, 3, 4]
 TIERS = ["interpreted", "compiled"]

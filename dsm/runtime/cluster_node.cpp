@@ -6,6 +6,7 @@
 
 #include "dsm/launch/cores.h"
 #include "dsm/runtime/attendant.h"
+#include "dsm/runtime/channel_calls.h"
 #include "dsm/runtime/remote_calls.h"
 #include "dsm/runtime/reporter.h"
 #include "dsm/runtime/thread_placer.h"
@@ -45,7 +46,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
       : Cluster(job.self(), job.members().size()),
         settings_(settings),
         job_(job),
-        waits_(job.mesh(), countCores(job.members()) >= nodes ? kSpin : std::chrono::microseconds()),
+        spin_(countCores(job.members()) >= nodes ? kSpin : std::chrono::microseconds()),
         heap_(node, configOf(settings, nodes), settings.gathersStatistics, waits_, raw_, *this) {
     instance = this;
     vm::cluster = this;
@@ -103,6 +104,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     natives.bindLeaf<&randomOfThisThread>("java/lang/Math", "random", "()D");
     natives.bindLeaf<&randomOfThisThread>("java/lang/StrictMath", "random", "()D");
     natives.bind<&availableProcessors>("java/lang/Runtime", "availableProcessors", "()I");
+    ChannelCalls::bindNatives(natives);
   }
 
   void runtimeBegins(Thread& /*thread*/) override {
@@ -151,7 +153,10 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   // --- HeapListener ---
 
-  void receiveParcel(Thread& thread, NodeId from, vm::Parcel& parcel) override { calls_.receive(thread, from, parcel); }
+  void receiveParcel(Thread& thread, NodeId from, vm::Parcel& parcel) override {
+    if (kindOf(parcel) == ParcelKind::Channels) return channels_.port().receive(thread, from, parcel);
+    calls_.receive(thread, from, parcel);
+  }
   void startThread(Thread& thread, UnitId id, vm::Parcel& parcel) override { placer_.start(thread, id, parcel); }
   void wakeThread(UnitId id, Object* javaThreadOrNull, bool interrupts) override {
     // A thread that the cluster did not place, such as the main one, runs on the node that exported it.
@@ -180,12 +185,14 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   const Settings settings_;
   Job& job_;
-  Waits waits_;
+  const std::chrono::microseconds spin_;
+  Waits waits_{job_.mesh(), spin_};
   RawMemory raw_{job_.mesh(), waits_};
   SharedHeap heap_;
   Attendant attendant_{heap_};
   RemoteCalls calls_{heap_, waits_, *this};
   ThreadPlacer placer_{nodes, settings_.placement, heap_, *this};
+  ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_, *this};
   Reporter reporter_{job_, settings_, heap_};
   std::atomic<bool> isServing_ = false;
 };

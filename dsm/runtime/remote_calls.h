@@ -8,6 +8,7 @@
 #include <map>
 
 #include "dsm/heap/shared_heap.h"
+#include "dsm/runtime/parcel_kind.h"
 
 namespace ferry::dsm {
 
@@ -25,7 +26,7 @@ class RemoteCalls {
   void receive(vm::Thread& thread, NodeId from, vm::Parcel& parcel);
 
  private:
-  enum class Kind : uint8_t { Call, Answer, Notice, Dismissal };
+  using Kind = ParcelKind;
 
   // Follows the parcel's own bytes. The last object is the caller's Thread, or what the call threw.
   struct Envelope {

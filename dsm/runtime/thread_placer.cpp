@@ -66,7 +66,7 @@ void ThreadPlacer::noteEnd(vm::Thread& thread, NodeId node) {
 
 // A thread that stays on its starter's node goes the same way as any other, so that its directory knows where it is.
 vm::Result<bool> ThreadPlacer::place(vm::Thread& thread, vm::Handle javaThread, size_t stackBytes) {
-  bool isPlaced = isProgramThread || thread.isProxy || vm::isWorker();
+  bool isPlaced = isProgramThread || runsProgramCode || thread.isProxy || vm::isWorker();
   if (!isPlaced && !gc::isShared(javaThread.get())) return false;
   int32_t node = isPlaced ? FERRY_TRY(chooseNode(thread, javaThread, nextPlace)) : kService;
   vm::markStarted(thread, javaThread);

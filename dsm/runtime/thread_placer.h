@@ -14,6 +14,8 @@ class ThreadPlacer {
 
   // Until then, and for the threads that the JDK's own services start, nothing is placed.
   void programBegins() { isProgramThread = true; }
+  // For a thread of the VM's own that runs the program's code, but is not counted as one of its threads.
+  static void placeThreadsOfThisOne() { runsProgramCode = true; }
   // The node of the next thread that the calling one starts; negative for any.
   static void placeNext(int32_t node) { nextPlace = node; }
 
@@ -41,6 +43,7 @@ class ThreadPlacer {
 
   static inline ThreadPlacer* instance = nullptr;
   static inline thread_local bool isProgramThread = false;
+  static inline thread_local bool runsProgramCode = false;
   static inline thread_local int32_t nextPlace = -1;
 
   const ThreadPlacement placement_;

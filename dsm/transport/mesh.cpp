@@ -61,12 +61,19 @@ class Mesh::Parts {
   }
 
   // The first waiter reads. Any others sleep until a reader wakes them.
-  void wait(std::atomic<uint32_t>& state, std::chrono::microseconds spin) {
+  void wait(std::atomic<uint32_t>& state, int64_t deadlineNanos, std::chrono::microseconds spin) {
     if (!hasReadingWaiter_.exchange(true)) {
-      readUntilGiven(state, spin);
+      readUntilGiven(state, deadlineNanos, spin);
       hasReadingWaiter_ = false;
-    } else if (change(state, Wakeup::Idle, Wakeup::Sleeping)) {
-      while (state == Wakeup::Sleeping) vm::futexWait(state, Wakeup::Sleeping);
+    }
+    sleep(state, deadlineNanos);
+  }
+
+  static void sleep(std::atomic<uint32_t>& state, int64_t deadlineNanos) {
+    if (change(state, Wakeup::Idle, Wakeup::Sleeping)) {
+      while (state == Wakeup::Sleeping && vm::monotonicNanos() < deadlineNanos) {
+        vm::futexWait(state, Wakeup::Sleeping, deadlineNanos);
+      }
     }
     state.exchange(Wakeup::Idle);
   }
@@ -97,20 +104,27 @@ class Mesh::Parts {
     return state.compare_exchange_strong(from, to);
   }
 
-  void readUntilGiven(std::atomic<uint32_t>& state, std::chrono::microseconds spin) {
+  // It leaves off within a millisecond of the deadline, since epoll counts no finer.
+  void readUntilGiven(std::atomic<uint32_t>& state, int64_t deadlineNanos, std::chrono::nanoseconds spin) {
     if (spin.count() > 0 && state != Wakeup::Given) {
-      auto spinEnd = std::chrono::steady_clock::now() + spin;
+      int64_t spinEnd = std::min(deadlineNanos, vm::deadlineAfter(spin.count()));
       serverMuffler_.setMuffled(true);
-      while (readOnce(state, false) && std::chrono::steady_clock::now() < spinEnd) continue;
+      while (readOnce(state, 0) && vm::monotonicNanos() < spinEnd) continue;
       serverMuffler_.setMuffled(false);
     }
-    while (readOnce(state, true)) continue;
+    while (state != Wakeup::Given) {
+      int millis = PollSet::kNoTimeout;
+      if (deadlineNanos != vm::kForever) {
+        millis = std::clamp<int64_t>((deadlineNanos - vm::monotonicNanos()) / 1'000'000, 0, INT32_MAX);
+      }
+      if (millis == 0 || !readOnce(state, millis)) return;
+    }
   }
 
   // False if the permit has been given.
-  bool readOnce(std::atomic<uint32_t>& state, bool maySleep) {
+  bool readOnce(std::atomic<uint32_t>& state, int timeoutMillis) {
     if (!change(state, Wakeup::Idle, Wakeup::Reading)) return false;
-    waiterPoll_.wait(maySleep);
+    waiterPoll_.wait(timeoutMillis);
     change(state, Wakeup::Reading, Wakeup::Idle);
     waiterPoll_.visitReadable([this](NodeId node) { read(node); });
     if (inbox_.deliverUntil([&] { return state == Wakeup::Given; })) serverPoll_.ring();
@@ -205,7 +219,11 @@ void Mesh::send(NodeId to, Frame frame) { parts_->send(to, Lane::Data, frame); }
 void Mesh::sendControl(NodeId to, Frame frame) { parts_->send(to, Lane::Control, frame); }
 void Mesh::serve(Receiver& receiver) { parts_->serve(receiver); }
 void Mesh::stop() { parts_->stop(); }
-void Mesh::wait(Wakeup& wakeup, std::chrono::microseconds spin) { parts_->wait(wakeup.state_, spin); }
+void Mesh::wait(Wakeup& wakeup, std::chrono::microseconds spin) { parts_->wait(wakeup.state_, vm::kForever, spin); }
+void Mesh::waitUntil(Wakeup& wakeup, int64_t deadlineNanos, std::chrono::microseconds spin) {
+  parts_->wait(wakeup.state_, deadlineNanos, spin);
+}
+void Mesh::sleepUntil(Wakeup& wakeup, int64_t deadlineNanos) { Parts::sleep(wakeup.state_, deadlineNanos); }
 void Mesh::wake(Wakeup& wakeup) { parts_->wake(wakeup.state_); }
 
 }  // namespace ferry::dsm

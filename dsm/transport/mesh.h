@@ -76,6 +76,10 @@ class Mesh {
   // Returns once the permit is given, and takes it. Meanwhile the thread may deliver frames in place of the one in
   // `serve`. It polls for up to `spin` before it sleeps, which pays only if no other node needs its core.
   void wait(Wakeup& wakeup, std::chrono::microseconds spin = {});
+  // The same, but it also returns at the deadline, which is on vm::monotonicNanos' clock.
+  void waitUntil(Wakeup& wakeup, int64_t deadlineNanos, std::chrono::microseconds spin);
+  // The same, and it leaves the frames to other threads.
+  void sleepUntil(Wakeup& wakeup, int64_t deadlineNanos);
   // Gives the permit, before or during the wait.
   void wake(Wakeup& wakeup);
 

@@ -19,6 +19,8 @@ namespace ferry::dsm {
 
 class PollSet {
  public:
+  static constexpr int kNoTimeout = -1;
+
   PollSet() { add(bell_.get(), kBell, EPOLLET); }
 
   void add(int socket, NodeId peer) { add(socket, peer, EPOLLEXCLUSIVE); }
@@ -26,7 +28,7 @@ class PollSet {
   void ring() { eventfd_write(bell_.get(), 1); }
 
   // Until a socket is readable or the bell has rung. It may return early.
-  void wait(bool maySleep) { ready_ = epoll_wait(epoll_.get(), events_.data(), events_.size(), maySleep ? -1 : 0); }
+  void wait(int timeoutMillis) { ready_ = epoll_wait(epoll_.get(), events_.data(), events_.size(), timeoutMillis); }
 
   template <typename Visitor>
   void visitReadable(Visitor visit) const {
@@ -62,7 +64,7 @@ class Muffler {
   void wait() {
     epoll_event event{};
     epoll_wait(epoll_.get(), &event, 1, -1);
-    set_.wait(false);
+    set_.wait(0);
   }
 
  private:

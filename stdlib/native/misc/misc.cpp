@@ -111,6 +111,7 @@ void bindMisc(NativeRegistry& natives) {
   bindUnsafeAccess(natives);
   bindScopedMemoryAccess(natives);
   bindSignal(natives);
+  bindChannels(natives);
   bindManagement(natives);
   bindVm(natives);
   bindClassDataSharing(natives);

@@ -13,5 +13,6 @@ void bindUnsafeAccess(vm::NativeRegistry& natives);
 void bindScopedMemoryAccess(vm::NativeRegistry& natives);
 void bindManagement(vm::NativeRegistry& natives);
 void bindSignal(vm::NativeRegistry& natives);
+void bindChannels(vm::NativeRegistry& natives);
 
 }  // namespace ferry::stdlib

@@ -1,0 +1,116 @@
+#include "dsm/runtime/carriers.h"
+
+#include <fmt/format.h>
+
+#include "dsm/runtime/channel_values.h"
+#include "dsm/runtime/thread_placer.h"
+#include "vm/native/jni_invocation.h"
+#include "vm/runtime/extension.h"
+#include "vm/runtime/java_threads.h"
+#include "vm/runtime/runtime.h"
+
+namespace ferry::dsm {
+namespace {
+
+using channels::Task;
+
+constexpr int64_t kLingerNanos = 1'000'000'000;
+
+constinit vm::KnownMethod beginCarrier{"ferry/ClusterExchange", "beginCarrier", "()V"};
+constinit vm::KnownMethod handleMessage{"ferry/Service", "handle", "(Ljava/lang/Object;)Z"};
+constinit vm::KnownMethod handleRefusal{"ferry/Service", "handleRefusal", "(J)Z"};
+constinit vm::KnownMethod handleFault{"ferry/Fault", "handle", "(JLferry/Service;)V"};
+
+thread_local const Task* currentTask = nullptr;
+
+vm::Handle mainGroup(vm::Thread& /*thread*/) { return vm::mainThreadGroup(); }
+
+vm::Result<void> becomeJavaThread(vm::Thread& thread, std::string_view name) {
+  vm::HandleScope scope(thread);
+  FERRY_TRY(vm::createJavaThread(thread, vm::callOnMaster<&mainGroup>(thread),
+                                 fmt::format("{} on node {}", name, vm::thisNode()), /*daemon=*/true));
+  for (vm::Extension* extension : vm::extensions) extension->threadBegins(thread);
+  ThreadPlacer::placeThreadsOfThisOne();
+  FERRY_TRY(vm::call(thread, beginCarrier));
+  return {};
+}
+
+// Returns whether a service has failed.
+vm::Result<bool> carryOut(vm::Thread& thread, const Task& task) {
+  vm::HandleScope scope(thread);
+  vm::Handle service = handleOf(task.service.object);
+  if (task.kind == Task::Kind::Message) {
+    vm::Handle message = FERRY_TRY(toObject(thread, task.message));
+    return FERRY_TRY(vm::call(thread, handleMessage, {service, message})).primitive.i != 0;
+  }
+  if (task.kind == Task::Kind::Refusal) {
+    return FERRY_TRY(vm::call(thread, handleRefusal, {service, static_cast<int64_t>(task.refusedBy)})).primitive.i != 0;
+  }
+  if (task.kind != Task::Kind::Lookups) {
+    FERRY_TRY(vm::call(thread, handleFault, {static_cast<int64_t>(task.address), service}));
+  }
+  return false;
+}
+
+}  // namespace
+
+Carriers::Carriers(const channels::Config& config, ChannelPort& port, HeapListener& listener)
+    : port_(port), listener_(listener), slots_{"Ferry Slot", config.slots} {}
+
+const Task* Carriers::ownTask() { return currentTask; }
+
+void Carriers::run(Task task) {
+  Crew& crew = task.isOfService() ? slots_ : task.kind == Task::Kind::Lookups ? nameServer_ : faults_;
+  if (!crew.idle.empty()) {
+    Carrier& carrier = *crew.idle.back();
+    crew.idle.pop_back();
+    carrier.task = std::move(task);
+    return port_.raise(carrier.hasTask);
+  }
+  crew.size++;
+  auto carrier = std::make_shared<Carrier>();
+  carrier->task = std::move(task);
+  if (!vm::spawnOsThread(vm::runtime().options.stackBytes, [this, &crew, carrier] { work(crew, *carrier); })) {
+    failToStart();
+  }
+}
+
+void Carriers::work(Crew& crew, Carrier& self) {
+  vm::Thread& thread = vm::Thread::attach(vm::runtime().options.stackBytes);
+  self.hasTask.thread = thread.id();
+  if (&crew != &nameServer_ && !becomeJavaThread(thread, crew.name).ok()) failToStart();
+  do {
+    Task task = std::move(self.task);
+    currentTask = &task;
+    // Java catches what a handler throws. So only a lack of memory on the way there gets this far.
+    vm::Result<bool> outcome = carryOut(thread, task);
+    bool hasFailed = !outcome.ok() || outcome.value();
+    thread.pendingException = nullptr;
+    currentTask = nullptr;
+    // It is idle before the Exchange hears of the end, so that it gets the next task itself.
+    port_.step(thread, [&](channels::Exchange& exchange) {
+      self.hasTask.isRaised = false;
+      crew.idle.push_back(&self);
+      exchange.finish(task, hasFailed);
+    });
+  } while (awaitTask(thread, crew, self));
+  vm::endJavaThread(thread);
+  thread.detach();
+}
+
+bool Carriers::awaitTask(vm::Thread& thread, Crew& crew, Carrier& self) {
+  if (self.hasTask.isRaised || port_.await(thread, self.hasTask, vm::deadlineAfter(kLingerNanos))) return true;
+  bool retires = false;
+  port_.step(thread, [&](channels::Exchange& /*exchange*/) {
+    retires = crew.size > crew.permanentSize && std::erase(crew.idle, &self) != 0;
+    if (retires) crew.size--;
+  });
+  return !retires && port_.await(thread, self.hasTask);
+}
+
+void Carriers::failToStart() {
+  listener_.fail(fmt::format("node {} cannot start a thread for a service; raise -Xmx, or the limit on processes",
+                             vm::thisNode()));
+}
+
+}  // namespace ferry::dsm

@@ -1,0 +1,13 @@
+// The last byte of every parcel that a node posts says whose it is.
+#pragma once
+
+#include "vm/runtime/remote_call.h"
+
+namespace ferry::dsm {
+
+// All but the last are RemoteCalls'.
+enum class ParcelKind : uint8_t { Call, Answer, Notice, Dismissal, Channels };
+
+inline ParcelKind kindOf(const vm::Parcel& parcel) { return static_cast<ParcelKind>(parcel.bytes.back()); }
+
+}  // namespace ferry::dsm
