@@ -1,7 +1,9 @@
-// The peer of a read fault: a small request and its reply over a plain TCP connection on loopback, between two
-// processes with a core each. The side that answers sleeps in recv; the side that asks sleeps too, or spins.
+// The peer of a read fault and of a channel: a small request and its reply over a plain TCP connection on loopback,
+// between two processes. A side that waits can sleep in recv, spin on recv, or poll: spin on epoll_wait and then call
+// recv, as one that listens to several sockets must.
 //
-// Arguments: REPLY_BYTES (sleep | spin) ASKING_CORE ANSWERING_CORE. Prints the median.
+// Arguments: REPLY_BYTES ASKER_WAITS ASKING_CORE ANSWERING_CORE [ANSWERER_WAITS], where a way to wait is sleep (the
+// default), spin or poll. Prints the median.
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
@@ -9,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,7 +24,16 @@ static void require(int holds, const char* what) {
   exit(1);
 }
 
-static void prepare(int connection, const char* core) {
+static int receiveFlags;
+static int poller = -1;
+
+static void prepare(int connection, const char* core, const char* waits) {
+  if (strcmp(waits, "sleep") != 0) receiveFlags = MSG_DONTWAIT;
+  if (strcmp(waits, "poll") == 0) {
+    struct epoll_event event = {.events = EPOLLIN};
+    poller = epoll_create1(0);
+    require(epoll_ctl(poller, EPOLL_CTL_ADD, connection, &event) == 0, "epoll");
+  }
   int on = 1;
   require(setsockopt(connection, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0, "connect");
   cpu_set_t cores;
@@ -30,9 +42,11 @@ static void prepare(int connection, const char* core) {
   require(sched_setaffinity(0, sizeof cores, &cores) == 0, "pin");
 }
 
-static int receive(int connection, char* bytes, ssize_t size, int flags) {
+static int receive(int connection, char* bytes, ssize_t size) {
   for (ssize_t done = 0; done < size;) {
-    ssize_t count = recv(connection, bytes + done, size - done, flags);
+    struct epoll_event event;
+    if (poller >= 0 && epoll_wait(poller, &event, 1, 0) != 1) continue;
+    ssize_t count = recv(connection, bytes + done, size - done, receiveFlags);
     if (count == 0) return 0;
     if (count > 0) done += count;
   }
@@ -50,7 +64,7 @@ static int compare(const void* left, const void* right) {
 }
 
 int main(int argc, char** argv) {
-  require(argc == 5, "arguments");
+  require(argc == 5 || argc == 6, "arguments");
   ssize_t replyBytes = atol(argv[1]);
   char* bytes = calloc(replyBytes + kRequestBytes, 1);
   struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -61,20 +75,19 @@ int main(int argc, char** argv) {
 
   if (fork() == 0) {
     int connection = accept(listener, NULL, NULL);
-    prepare(connection, argv[4]);
-    while (receive(connection, bytes, kRequestBytes, 0)) send(connection, bytes, replyBytes, 0);
+    prepare(connection, argv[4], argc == 6 ? argv[5] : "sleep");
+    while (receive(connection, bytes, kRequestBytes)) send(connection, bytes, replyBytes, 0);
     return 0;
   }
 
   int connection = socket(AF_INET, SOCK_STREAM, 0);
   require(connect(connection, &address, size) == 0, "connect");
-  prepare(connection, argv[3]);
-  int flags = strcmp(argv[2], "spin") == 0 ? MSG_DONTWAIT : 0;
+  prepare(connection, argv[3], argv[2]);
   static long nanos[kTrips];
   for (int trip = 0; trip < kTrips; trip++) {
     long start = now();
     send(connection, bytes, kRequestBytes, 0);
-    require(receive(connection, bytes, replyBytes, flags), "recv");
+    require(receive(connection, bytes, replyBytes), "recv");
     nanos[trip] = now() - start;
   }
   close(connection);
