@@ -13,7 +13,10 @@ ferry_layer(ferry_gc gc USES Threads::Threads)
 ferry_layer(ferry_vm_support vm/support ABOVE ferry_gc USES fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 ferry_layer(ferry_vm_classfile vm/classfile ABOVE ferry_vm_support)
 ferry_layer(ferry_vm_bytecode vm/bytecode ABOVE ferry_vm_classfile)
-ferry_layer(ferry_vm vm ABOVE ferry_vm_bytecode USES jdk_headers ${FFI_LIBRARY} EXCEPT "/vm/(support|classfile|bytecode)/")
+# The verifier knows nothing of the running VM, so `vm verify` and its tests do without it.
+ferry_layer(ferry_vm_verifier vm/verifier ABOVE ferry_vm_bytecode EXCEPT "/loaded_classes\\.cpp$")
+ferry_layer(ferry_vm vm ABOVE ferry_vm_verifier USES jdk_headers ${FFI_LIBRARY} EXCEPT "/vm/(support|classfile|bytecode|verifier)/")
+target_sources(ferry_vm PRIVATE vm/verifier/loaded_classes.cpp)
 
 # Both compilers would otherwise merge the handlers' computed gotos into one badly predicted jump.
 file(GLOB interpreter_sources CONFIGURE_DEPENDS vm/interpreter/*.cpp)
@@ -47,7 +50,7 @@ ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device
             EXCEPT "/hwbridge/(kernels?/|device/|manager/|model/profile)")
 include(cmake/kernels.cmake)
 
-ferry_layer(ferry_tools tools ABOVE ferry_vm_bytecode ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
+ferry_layer(ferry_tools tools ABOVE ferry_vm_verifier ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
             EXCEPT "/tools/(main|allocator|calibrate)\\.cpp$")
 ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${FERRY_JDK}")

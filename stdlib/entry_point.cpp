@@ -6,6 +6,7 @@
 
 #include "stdlib/native/java_values.h"
 #include "vm/classfile/modified_utf8.h"
+#include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/runtime.h"
 
@@ -83,7 +84,7 @@ std::string explainLoadFailure(Thread& thread, const Program& program, const std
   std::string message = fmt::format("cannot load the main class {}: {}", name, describeThrowable(thread, error));
   if (noClassDefFound.isSupertypeOf(classOf(error))) {
     message += "; each class must lie under its package's folder, in a folder or jar on the class path";
-  } else if (classOf(error).name == "java/lang/ClassFormatError") {
+  } else if (classOf(error).name == "java/lang/ClassFormatError" || classOf(error).name == "java/lang/VerifyError") {
     message += "; compile or download it again";
   }
   return message;
@@ -109,7 +110,9 @@ Result<EntryPoint> findEntryPoint(Thread& thread, const Program& program) {
   std::string shownName = encodeUtf8(toUtf16(thread, name));
   Loader& loader = Loader::of(thread, FERRY_TRY(call(thread, getSystemClassLoader)).reference);
   Result<Class*> mainClass = findClass(thread, loader, internalName(thread, name));
-  if (!mainClass.ok()) failToStart(explainLoadFailure(thread, program, shownName, thread.takeException()));
+  if (!mainClass.ok() || !linkClass(thread, *mainClass.value()).ok()) {
+    failToStart(explainLoadFailure(thread, program, shownName, thread.takeException()));
+  }
 
   Method& main = findMain(*mainClass.value(), shownName);
   Handle arguments = FERRY_TRY(mapToArray(thread, known::stringClass, program.arguments,

@@ -16,6 +16,7 @@
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/support/jdk_image.h"
+#include "vm/verifier/loaded_classes.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -66,7 +67,8 @@ Result<void> shutDown(Thread& thread, Handle group) {
   NativeRegistry natives;
   bindAllNatives(natives);
   for (Extension* extension : extensions) extension->bindNatives(natives);
-  Thread& thread = startRuntime({withProgramProperties(options, program), image.get(), &interpreter(), &natives});
+  Thread& thread = startRuntime(
+      {withProgramProperties(options, program), image.get(), &interpreter(), &natives, &verifyLoadedClass});
   openJdkLibraries();
   for (Extension* extension : extensions) extension->runtimeBegins(thread);
   if (isWorker()) {

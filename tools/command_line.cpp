@@ -26,6 +26,7 @@ Commands:
   disasm     List the bytecode of a class, a jar or a source file
   kernel     Make, import, build, list or synthesise hardware kernels
   manager    Share the slots and memory of FPGAs among VMs
+  verify     Check the bytecode of jars, folders or class files without running it
 
 `vm COMMAND --help` describes a command, and `vm --version` prints the version.
 )";
@@ -376,6 +377,20 @@ Command parseDisassemble(std::span<const std::string> words) {
   return DisassembleCommand{withName(target, operands->front())};
 }
 
+Command parseVerify(std::span<const std::string> words) {
+  const std::string targets = "(app.jar | FOLDER | File.class)...";
+  VerifyCommand command;
+  Parser parser("verify", targets, "Verifies every class. Only -cp, not CLASSPATH, supplies others that they need.",
+                command.target);
+  auto operands = parser.parse(words, [&](const std::string& word) {
+    failUsage("unknown option {}; `vm verify --help` lists the options", word);
+  });
+  if (!operands) return PrintCommand{parser.help()};
+  if (operands->empty()) failUsage("nothing to verify; name it after the options: vm verify {}", targets);
+  command.operands = *operands;
+  return command;
+}
+
 }  // namespace
 
 Command parseCommandLine(const std::vector<std::string>& words) {
@@ -386,6 +401,7 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (name == "calibrate") return parseCalibrate(std::span(words).subspan(1));
   if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
+  if (name == "verify") return parseVerify(std::span(words).subspan(1));
   if (name == "ctl" || name == "manager") return ControlCommand{name == "manager", {words.begin() + 1, words.end()}};
   if (name == "kernel") return KernelCommand{{words.begin() + 1, words.end()}};
   if (name == "--help" || name == "-h" || name == "help") return PrintCommand{std::string(kOverview)};

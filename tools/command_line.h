@@ -47,6 +47,11 @@ struct DisassembleCommand {
   Target target;
 };
 
+struct VerifyCommand {
+  Target target;  // Only its class path and JDK.
+  std::vector<std::string> operands;
+};
+
 // `vm kernel`, which parses its own words.
 struct KernelCommand {
   std::vector<std::string> words;
@@ -64,7 +69,7 @@ struct PrintCommand {
 };
 
 using Command = std::variant<RunCommand, ClusterCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand,
-                             KernelCommand, ControlCommand, PrintCommand>;
+                             VerifyCommand, KernelCommand, ControlCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

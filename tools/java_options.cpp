@@ -15,6 +15,7 @@ const std::string_view kJavaOptionsHelp = R"(Options as in java:
   -XssSIZE                    The size of each thread's stack
   -ea[:NAME], -da[:NAME]      Enable or disable assertions: everywhere, in a class, or in a package (NAME...)
   -esa, -dsa                  The same for the JDK's own classes
+  -Xverify:none, -noverify    Check only that bytecode keeps references and primitives apart
 )";
 
 namespace {
@@ -81,6 +82,10 @@ void applyJavaOption(const std::string& word, RunCommand& command) {
     options.initialHeapBytes = parseSize(word, kInitialHeap);
   } else if (word.starts_with("-Xss")) {
     options.stackBytes = parseSize(word, kStack);
+  } else if (word == "-noverify" || word == "-Xverify:none") {
+    options.verifiesClasses = false;
+  } else if (word == "-verify" || word == "-Xverify" || word == "-Xverify:remote" || word == "-Xverify:all") {
+    options.verifiesClasses = true;
   } else if (!applyAssertionOption(word, options)) {
     failUsage("unknown option {}; `vm run --help` lists the options", word);
   }

@@ -19,6 +19,7 @@
 #include "tools/jdk.h"
 #include "tools/kernel_command.h"
 #include "tools/program.h"
+#include "tools/verify.h"
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/runtime.h"
 
@@ -80,6 +81,8 @@ int execute(const DisassembleCommand& command) {
   disassemble(command.target);
   return 0;
 }
+
+int execute(const VerifyCommand& command) { return verify(command); }
 
 int execute(const KernelCommand& command) { return runKernelCommand(command.words); }
 

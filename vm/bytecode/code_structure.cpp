@@ -12,6 +12,9 @@ namespace {
 
 using Fault = std::optional<std::string>;
 
+// Every analysis has an edge from each block to each handler that covers it.
+constexpr size_t kMaxCoveredBytes = size_t{4} << 20;
+
 class StructureChecker {
  public:
   StructureChecker(const ClassFile& file, const Code& code)
@@ -50,7 +53,11 @@ class StructureChecker {
   }
 
   Fault checkHandlers() const {
+    size_t coveredBytes = 0;
     for (const ExceptionHandler& handler : code_.handlers) {
+      coveredBytes += handler.endBci - handler.startBci;
+      if (coveredBytes > kMaxCoveredBytes)
+        return "the exception table's ranges add up to more than 4 MiB; split the method";
       for (uint32_t bci : {handler.startBci, handler.endBci, handler.handlerBci}) {
         if (bci == bytes_.size() || isStart(bci)) continue;
         return "the exception table names bci " + std::to_string(bci) + ", which is inside an instruction";

@@ -2,6 +2,7 @@
 #include "vm/bytecode/control_flow.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/bytecode/bytecode.h"
 
@@ -71,15 +72,16 @@ void ControlFlow::addSuccessors(Bytes code) {
 void ControlFlow::addHandlers(const Code& code) {
   for (const ExceptionHandler& handler : code.handlers) {
     uint32_t handlerIndex = blockIndexAt(handler.handlerBci);
-    bool isNewHandler = !blocks_[handlerIndex].isHandler;
     blocks_[handlerIndex].isHandler = true;
     uint32_t end = blockIndexAt(handler.endBci - 1) + 1;
     for (uint32_t index = blockIndexAt(handler.startBci); index < end; index++) {
-      std::vector<uint32_t>& handlers = blocks_[index].handlers;
-      if (isNewHandler || std::find(handlers.begin(), handlers.end(), handlerIndex) == handlers.end()) {
-        handlers.push_back(handlerIndex);
-      }
+      blocks_[index].handlers.push_back(handlerIndex);
     }
+  }
+  std::vector<uint32_t> lastCovered(code.handlers.empty() ? 0 : blocks_.size(), kNoBlock);
+  for (uint32_t index = 0; index < lastCovered.size(); index++) {
+    std::erase_if(blocks_[index].handlers,
+                  [&](uint32_t handler) { return std::exchange(lastCovered[handler], index) == index; });
   }
 }
 

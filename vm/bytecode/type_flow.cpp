@@ -170,6 +170,10 @@ std::variant<TypeFlow, std::string> TypeFlow::analyze(const ClassFile& classFile
   return result;
 }
 
+bool TypeFlow::isSmall(const Code& code) {
+  return code.bytecode.size() * (code.maxLocals + code.maxStack) <= kMaxStoredSlots;
+}
+
 const TypeFlow::Block& TypeFlow::blockAt(uint32_t bci) const {
   auto startsByThen = [&](const Block& block) { return block.startBci <= bci; };
   return *(std::partition_point(blocks_.begin(), blocks_.end(), startsByThen) - 1);

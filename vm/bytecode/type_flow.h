@@ -32,6 +32,9 @@ class TypeFlow {
   // passed checkCodeStructure. Both arguments must outlive the result.
   static std::variant<TypeFlow, std::string> analyze(const ClassFile& classFile, const MethodInfo& method);
 
+  // Whether code without subroutines is sure to be within the analysis's limit on memory.
+  static bool isSmall(const Code& code);
+
   bool isReachable(uint32_t bci) const;
 
   // The state before the reachable instruction at `bci`. In a method with subroutines, the slots of the live frame

@@ -1,7 +1,7 @@
 #include "vm/interpreter/decoder.h"
 
 #include "vm/bytecode/numeric_constant.h"
-#include "vm/bytecode/type_flow.h"
+#include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/resolution.h"
@@ -107,13 +107,6 @@ class Decoder {
   std::unique_ptr<DecodedCode> code_ = std::make_unique<DecodedCode>();
 };
 
-std::optional<std::string> findFault(const Method& method) {
-  if (std::optional<std::string> fault = checkCodeStructure(*method.holder->file, *method.info)) return fault;
-  auto analysis = TypeFlow::analyze(*method.holder->file, *method.info);
-  if (const auto* fault = std::get_if<std::string>(&analysis)) return *fault;
-  return std::nullopt;
-}
-
 // A class loader runs Java code, which it cannot do by the time the heap or the stack is full. So a handler's class is
 // resolved in advance. A failure is left for catchException to meet again.
 void resolveCatchTypes(Thread& thread, Method& method) {
@@ -155,11 +148,7 @@ Operation callOperation(const CallLink& call) {
 
 Result<void> decodeMethod(Thread& thread, Method& method) {
   if (method.decoded != nullptr) return {};
-  if (!method.holder->isPartOfJdk()) {
-    if (std::optional<std::string> fault = findFault(method)) {
-      return throwNew(thread, "java/lang/VerifyError", method.qualifiedName() + ": " + *fault);
-    }
-  }
+  FERRY_TRY(linkClass(thread, *method.holder));
   DecodedCode* code = Decoder(method).decode().release();
   DecodedCode* none = nullptr;
   if (!method.decoded.compare_exchange_strong(none, code)) delete code;

@@ -15,7 +15,9 @@ IdTable<Class> classesById;
 bool Field::isStable() const { return holder->honoursVmAnnotations && (info->vmAnnotations & kStable) != 0; }
 
 Class::Class(Loader& loader, std::string name, uint32_t id)
-    : loader(&loader), name(std::move(name)), id(classesById.add(this, id)) {}
+    : loader(&loader), name(std::move(name)), id(classesById.add(this, id)), isLinked(loader.isPartOfJdk()) {}
+
+Class::~Class() { classesById.remove(id); }
 
 Class& Class::byId(uint32_t id) { return *classesById[id]; }
 
@@ -61,12 +63,17 @@ Method* Class::findDeclaredMethod(std::string_view methodName, std::string_view 
 }
 
 Field* Class::findField(std::string_view fieldName, std::string_view descriptor) {
-  Field* field = findDeclaredField(fieldName, descriptor);
-  if (field != nullptr && !field->isInjected) return field;
-  for (Class* interface : interfaces) {
-    if (Field* inherited = interface->findField(fieldName, descriptor)) return inherited;
+  for (Class* type = this; type != nullptr; type = type->super) {
+    Field* field = type->findDeclaredField(fieldName, descriptor);
+    if (field != nullptr && !field->isInjected) return field;
+    for (Class* direct : type->interfaces) {
+      if (Field* inherited = direct->findDeclaredField(fieldName, descriptor)) return inherited;
+      for (Class* indirect : direct->allInterfaces) {
+        if (Field* inherited = indirect->findDeclaredField(fieldName, descriptor)) return inherited;
+      }
+    }
   }
-  return super != nullptr ? super->findField(fieldName, descriptor) : nullptr;
+  return nullptr;
 }
 
 Method* Class::findMethod(std::string_view methodName, std::string_view descriptor) {

@@ -33,6 +33,7 @@ enum class ClassState : uint8_t { Loaded, Initializing, Initialized, Failed };
 class Class {
  public:
   Class(Loader& loader, std::string name, uint32_t id);
+  ~Class();
   Class(const Class&) = delete;
   Class& operator=(const Class&) = delete;
 
@@ -80,6 +81,7 @@ class Class {
   bool isFromJdkImage = false;
   bool honoursVmAnnotations = false;
   bool hasFinalizer = false;
+  std::atomic<bool> isLinked = false;  // See class_linking.h.
   std::atomic<ClassState> state = ClassState::Loaded;
 
   std::unique_ptr<ClassFile> file;  // Null for arrays and primitives.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "vm/runtime/calls.h"
+#include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
@@ -37,10 +38,11 @@ Result<void> setConstantValues(Thread& thread, Class& type) {
   return {};
 }
 
-Result<void> initializeInterfacesWithBodies(Thread& thread, Class& type) {
+Result<void> initializeInterfacesWithBodies(Thread& thread, Class& type, std::vector<Class*>& seen) {
   auto hasBody = [](Method* method) { return !method->is(kAbstract) && !method->is(kStatic); };
   for (Class* interface : type.interfaces) {
-    FERRY_TRY(initializeInterfacesWithBodies(thread, *interface));
+    if (std::ranges::find(seen, interface) != seen.end()) continue;
+    FERRY_TRY(initializeInterfacesWithBodies(thread, *seen.emplace_back(interface), seen));
     if (std::ranges::any_of(interface->methods, hasBody)) FERRY_TRY(initialize(thread, *interface));
   }
   return {};
@@ -50,7 +52,8 @@ Result<void> runInitializers(Thread& thread, Class& type) {
   FERRY_TRY(setConstantValues(thread, type));
   if (!type.is(kInterface) && type.super != nullptr) {
     FERRY_TRY(initialize(thread, *type.super));
-    FERRY_TRY(initializeInterfacesWithBodies(thread, type));
+    std::vector<Class*> seen;
+    FERRY_TRY(initializeInterfacesWithBodies(thread, type, seen));
   }
   if (Method* initializer = type.findDeclaredMethod("<clinit>", "()V")) FERRY_TRY(call(thread, *initializer, {}));
   return {};
@@ -110,6 +113,8 @@ Result<Claim> claim(Thread& thread, Class& type) {
 }  // namespace
 
 Result<void> initializeSlowly(Thread& thread, Class& type) {
+  if (thread.nativeStackIsLow()) return throwStackOverflow(thread);
+  FERRY_TRY(linkClass(thread, type));
   HandleScope scope(thread);
   if (FERRY_TRY(claim(thread, type)) != Claim::Granted) return {};
   if (!runInitializers(thread, type).ok()) return fail(thread, type);

@@ -10,6 +10,7 @@
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/loader_constraints.h"
 #include "vm/runtime/modules.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/remote_call.h"
@@ -21,7 +22,7 @@ namespace ferry::vm {
 namespace {
 
 constinit KnownClass classNotFoundClass{"java/lang/ClassNotFoundException"};
-constinit KnownClass magicAccessorClass{"jdk/internal/reflect/MagicAccessorImpl"};
+constinit KnownClass accessorLoaderClass{"jdk/internal/reflect/DelegatingClassLoader"};
 constinit KnownClass serializableClass{"java/io/Serializable"};
 constinit KnownClass builtinLoaderClass{"jdk/internal/loader/BuiltinClassLoader"};
 constinit KnownField mirrorLoader{"java/lang/Class", "classLoader"};
@@ -33,6 +34,8 @@ constinit KnownMethod loaderLoadClass{"java/lang/ClassLoader", "loadClass", "(Lj
 
 constexpr std::string_view kPrimitiveDescriptors = "ZBCSIJFDV";
 constexpr size_t kMaxArrayDimensions = 255;
+// Building a class takes time that is quadratic in this, and walking its supertypes takes stack.
+constexpr size_t kMaxSupertypes = 1024;
 
 bool mirrorsExist = false;
 std::atomic<bool> modulesExist = false;
@@ -64,10 +67,11 @@ Result<void> createHeapObjects(Thread& thread, Class& type, const ClassDefinitio
   return {};
 }
 
-bool permits(const Class& sealed, const Class& subtype) {
+bool permits(Thread& thread, const Class& sealed, const Class& subtype) {
   const ClassFile& file = *sealed.file;
   if (file.attributes.find(file.pool, "PermittedSubclasses").data() == nullptr) return true;
-  return sealed.loader == subtype.loader &&
+  return sealed.loader == subtype.loader && moduleOf(thread, sealed) == moduleOf(thread, subtype) &&
+         (subtype.is(kPublic) || subtype.sharesPackageWith(sealed)) &&
          std::ranges::any_of(file.indexList(file.attributes, "PermittedSubclasses"),
                              [&](uint16_t index) { return file.pool.text(index) == subtype.name; });
 }
@@ -83,8 +87,9 @@ Result<Class*> loadSupertype(Thread& thread, Class& type, std::string_view name,
     return throwIncompatible(thread, explain(wantsInterface ? "cannot implement class" : "cannot extend interface"));
   }
   if (super.is(kFinal)) return throwIncompatible(thread, explain("cannot inherit from final class"));
-  if (!permits(super, type)) return throwIncompatible(thread, explain("cannot inherit from sealed type"));
-  bool isAccessor = magicAccessorClass.isSupertypeOf(type.super != nullptr ? *type.super : super);
+  if (!permits(thread, super, type)) return throwIncompatible(thread, explain("cannot inherit from sealed type"));
+  // Only reflection's own loaders may extend the classes that are exempt from verification and access checks.
+  bool isAccessor = accessorLoaderClass.isSupertypeOf(classOf(type.loader->object()));
   if (!super.is(kPublic) && !super.sharesPackageWith(type) && !isAccessor) {
     return throwNew(thread, "java/lang/IllegalAccessError", explain("cannot access its supertype"));
   }
@@ -118,6 +123,17 @@ Result<void> loadSupertypes(Thread& thread, Class& type) {
                           });
 }
 
+size_t countSupertypes(const Class& type) {
+  size_t classes = 0;
+  for (const Class* super = type.super; super != nullptr; super = super->super) classes++;
+  std::vector<Class*> interfaces = type.interfaces;
+  auto inherit = [&](const Class* from) { std::ranges::copy(from->allInterfaces, std::back_inserter(interfaces)); };
+  if (type.super != nullptr) inherit(type.super);
+  std::ranges::for_each(type.interfaces, inherit);
+  std::ranges::sort(interfaces);
+  return classes + interfaces.size() - std::ranges::unique(interfaces).size();
+}
+
 Result<std::unique_ptr<ClassFile>> parse(Thread& thread, std::vector<uint8_t> bytes, Trust trust,
                                          const ClassDefinition& definition) {
   ParsedClassFile parsed = parseClassFile(std::move(bytes), trust);
@@ -147,6 +163,10 @@ Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
   type.honoursVmAnnotations = definition.honoursVmAnnotations || loader.isPartOfJdk();
   if (definition.isHidden) type.nestHost = definition.nestHost != nullptr ? definition.nestHost : &type;
   FERRY_TRY(loadSupertypes(thread, type));
+  if (countSupertypes(type) > kMaxSupertypes) {
+    return throwNew(thread, "java/lang/LinkageError",
+                    fmt::format("class {} has more than {} supertypes", type.javaName(), kMaxSupertypes));
+  }
 
   std::vector<Method*> overridden = buildClass(type);
   auto final = std::ranges::find_if(overridden, [](Method* method) { return method->is(kFinal); });
@@ -180,8 +200,8 @@ Result<Class*> defineOnMaster(Thread& thread, Loader& loader, std::vector<uint8_
                                         definition.honoursVmAnnotations, definition.nestHost, definition.classData);
 }
 
-Class* recordInLoader(Thread& thread, Loader& loader, Class& type) {
-  return &loader.record(isWorker() ? *callOnMaster<&recordInLoader>(thread, loader, type) : type);
+Result<Class*> recordInLoader(Thread& thread, Loader& loader, Class& type) {
+  return &loader.record(*FERRY_TRY(callOnMaster<&recordUnderConstraints>(thread, loader, type)));
 }
 
 Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name);
@@ -202,7 +222,8 @@ Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) 
   Handle mirror = FERRY_TRY(answer).reference;
   if (!mirror) return nullptr;
   Class& type = classFromMirror(thread, mirror);
-  return type.name == name ? recordInLoader(thread, loader, type) : nullptr;
+  if (type.name != name || type.isHidden || type.isPrimitive()) return nullptr;
+  return recordInLoader(thread, loader, type);
 }
 
 // Null if there is no such class and no loader has said so with an exception.
@@ -246,7 +267,7 @@ Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   Class& type = *FERRY_TRY(createClass(thread, boot, std::move(*bytes), Trust::Jdk, definition));
   type.isFromJdkImage = true;
   // Threads may race to here. The loser's class is never seen.
-  return &boot.record(type);
+  return recordUnderConstraints(thread, boot, type);
 }
 
 Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) {
@@ -272,7 +293,7 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
   if (isWorker()) return defineOnMaster(thread, loader, std::move(bytes), definition);
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
   Class& type = *FERRY_TRY(createClass(thread, loader, std::move(bytes), trust, definition));
-  if (type.isHidden || &loader.record(type) == &type) return &type;
+  if (type.isHidden || FERRY_TRY(recordUnderConstraints(thread, loader, type)) == &type) return &type;
   return throwNew(thread, "java/lang/LinkageError", "attempted duplicate class definition for " + type.javaName());
 }
 

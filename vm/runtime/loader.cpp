@@ -55,14 +55,28 @@ Loader& Loader::withId(uint32_t id, bool isPartOfJdk) {
 }
 
 void Loader::visitAllRoots(gc::RootVisitor& visitor) {
-  for (Loader* loader : loaders) {
-    visitor.visit(&loader->object_);
-    for (Object*& root : loader->roots_) visitor.visit(&root);
-    for (Class& type : loader->classes_) {
-      visitor.visit(&type.mirrorRoot);
-      visitor.visit(&type.staticsRoot);
-    }
+  for (Loader* loader : loaders) loader->visitRoots(visitor);
+}
+
+std::vector<Loader*> Loader::all() {
+  std::scoped_lock lock(loadersMutex);
+  return loaders;
+}
+
+void Loader::visitRoots(gc::RootVisitor& visitor) {
+  visitor.visit(&object_);
+  for (Object*& root : roots_) visitor.visit(&root);
+  for (Class& type : classes_) {
+    visitor.visit(&type.mirrorRoot);
+    visitor.visit(&type.staticsRoot);
   }
+}
+
+std::unique_ptr<Loader> Loader::withdraw() {
+  std::scoped_lock lock(loadersMutex);
+  std::erase(loaders, this);
+  loadersById.remove(id_);
+  return std::unique_ptr<Loader>(this);
 }
 
 Class* Loader::findLoaded(std::string_view name) {
@@ -83,6 +97,14 @@ std::vector<Class*> Loader::definedClasses() {
     if (type.hub != nullptr) defined.push_back(&type);
   }
   return defined;
+}
+
+std::vector<Class*> Loader::recordedClasses() {
+  std::scoped_lock lock(mutex_);
+  std::vector<Class*> recorded;
+  recorded.reserve(classesByName_.size());
+  for (const auto& [name, type] : classesByName_) recorded.push_back(type);
+  return recorded;
 }
 
 Class& Loader::newClass(std::string name, uint32_t id) {

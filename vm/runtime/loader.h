@@ -22,6 +22,10 @@ class Loader {
   static Loader& withId(uint32_t id, bool isPartOfJdk);
   void adopt(Handle classLoader) { object_ = classLoader.get(); }
   static void visitAllRoots(gc::RootVisitor& visitor);
+  static std::vector<Loader*> all();
+  void visitRoots(gc::RootVisitor& visitor);
+  // Takes the loader off the list of all, so that its roots keep nothing alive. The caller deletes it.
+  std::unique_ptr<Loader> withdraw();
 
   uint32_t id() const { return id_; }
   bool isBoot() const { return id_ == 0; }
@@ -33,6 +37,7 @@ class Loader {
   // Makes `type` the answer for its name, unless there is one already. Returns the answer.
   Class& record(Class& type);
   std::vector<Class*> definedClasses();
+  std::vector<Class*> recordedClasses();
 
   // These live as long as the loader.
   Class& newClass(std::string name, uint32_t id = 0);

@@ -6,6 +6,7 @@
 #include "vm/runtime/class.h"
 #include "vm/runtime/compiled_calls.h"
 #include "vm/runtime/compiled_code.h"
+#include "vm/runtime/decoded_code.h"
 #include "vm/support/id_table.h"
 
 namespace ferry::vm {
@@ -25,6 +26,12 @@ Method::Method(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t 
       annotations(holder.honoursVmAnnotations ? info.vmAnnotations : 0),
       argumentSlots(parameterSlotCount(info.descriptor) + (is(kStatic) ? 0 : 1)),
       returnType(basicTypeOf(returnDescriptor(info.descriptor))) {}
+
+Method::~Method() {
+  methodsById.remove(id);
+  delete decoded.load();
+  delete typeFlow_.load();
+}
 
 Method& Method::byId(uint32_t id) { return *methodsById[id]; }
 

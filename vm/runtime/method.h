@@ -52,6 +52,7 @@ class Method {
 
   // `info` must outlive the method.
   Method(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t id);
+  ~Method();
   Method(const Method&) = delete;
   Method& operator=(const Method&) = delete;
 

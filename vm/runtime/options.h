@@ -29,6 +29,8 @@ struct Options {
   std::vector<std::pair<std::string, std::string>> properties;
   std::vector<AssertionRule> assertions;
   bool systemAssertions = false;
+  bool verifiesClasses = true;
+  std::vector<std::string> javaArguments;  // The options that `java` would take too, as they were typed.
   // The class file, if there is one, for a name in the package `ferry`, which the boot loader defines. Thread-safe.
   std::function<std::optional<std::vector<uint8_t>>(std::string_view name)> findFerryClass;
 

@@ -8,6 +8,7 @@
 #include "vm/classfile/byte_reader.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/loader_constraints.h"
 #include "vm/runtime/method_handles.h"
 #include "vm/runtime/modules.h"
 #include "vm/runtime/remote_call.h"
@@ -59,8 +60,18 @@ Thrown throwIncompatible(Thread& thread, std::string_view message) {
   return throwNew(thread, "java/lang/IncompatibleClassChangeError", message);
 }
 
-Result<void> checkAccess(Thread& thread, Class& from, Class& holder, const MemberInfo& member) {
-  if (skipsAccessChecks(from) || FERRY_TRY(canAccessMember(thread, from, holder, member.flags))) return {};
+// JVMS 5.4.4: another package's protected instance member must be named through a relative of the class that uses it.
+bool isNamedThroughStranger(const Class& from, const Class& named, const Class& holder, uint16_t flags) {
+  return (flags & (kProtected | kStatic)) == kProtected && !from.sharesPackageWith(holder) &&
+         !from.isSubtypeOf(named) && !named.isSubtypeOf(from);
+}
+
+Result<void> checkAccess(Thread& thread, Class& from, Class& named, Class& holder, const MemberInfo& member) {
+  if (skipsAccessChecks(from)) return {};
+  if (FERRY_TRY(canAccessMember(thread, from, holder, member.flags)) &&
+      !isNamedThroughStranger(from, named, holder, member.flags)) {
+    return constrainLoaders(thread, from, holder, member);
+  }
   return throwIllegalAccess(
       thread, fmt::format("class {} tried to access {}.{}", from.javaName(), holder.javaName(), member.name));
 }
@@ -114,10 +125,10 @@ Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
 Result<Field*> resolveField(Thread& thread, Class& from, uint16_t index) {
   return resolveOnce<Field>(thread, from, index, [&]() -> Result<Field*> {
     MemberReference reference = from.pool().member(index);
-    Field* field =
-        FERRY_TRY(resolveClass(thread, from, reference.classIndex))->findField(reference.name, reference.descriptor);
+    Class& named = *FERRY_TRY(resolveClass(thread, from, reference.classIndex));
+    Field* field = named.findField(reference.name, reference.descriptor);
     if (field == nullptr) return throwNew(thread, "java/lang/NoSuchFieldError", reference.name);
-    FERRY_TRY(checkAccess(thread, from, *field->holder, *field->info));
+    FERRY_TRY(checkAccess(thread, from, named, *field->holder, *field->info));
     return field;
   });
 }
@@ -139,7 +150,7 @@ Result<Method*> resolveMethod(Thread& thread, Class& from, uint16_t index) {
     }
     // An array's clone is public.
     if (!named.isArray() || reference.name != "clone")
-      FERRY_TRY(checkAccess(thread, from, *method->holder, *method->info));
+      FERRY_TRY(checkAccess(thread, from, named, *method->holder, *method->info));
     return method;
   });
 }

@@ -41,6 +41,8 @@ struct Runtime {
   JdkImage* image = nullptr;
   Executor* executor = nullptr;
   NativeLinker* nativeLinker = nullptr;
+  // Throws VerifyError, ClassFormatError, or what loading a class that the code names has thrown.
+  Result<void> (*verifyClass)(Thread& thread, Class& type) = nullptr;
 };
 
 Runtime& runtime();

@@ -65,6 +65,7 @@ Thread::Thread(uint32_t id, size_t stackBytes)
       handles_(kHandleBytes),
       javaStack_(stackBytes * kJavaStackScale + kJavaStackReserveBytes) {
   self = this;
+  pthread_getcpuclockid(pthread_self(), &cpuClock);
   entryStackLimit = nativeStackLimit_;
   bodyAdapter = bodyAdapterAddress();
   lockWord = id << kLockOwnerShift;

@@ -99,6 +99,8 @@ class Thread : public ThreadState {
   Slot* javaStackLimit;
   std::vector<DivertedReturn> divertedReturns;
   std::shared_ptr<void> jniState;
+  Handle awaitedMonitor;  // While the thread waits to enter it, or for a notification.
+  int cpuClock;           // For clock_gettime.
   bool isReportingOutOfMemory = false;
   bool isProxy = false;  // It acts for a thread of another node, whose java.lang.Thread it borrows.
 

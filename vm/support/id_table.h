@@ -1,8 +1,9 @@
 // Java fields never hold VM pointers. They hold ids, which a table like this one turns back into pointers.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <vector>
 
 #include "gc/base/assert.h"
 #include "gc/base/reservation.h"
@@ -15,10 +16,17 @@ class IdTable {
  public:
   // Without an id, the entry gets a new one.
   uint32_t add(T* entry, uint32_t id = 0) {
-    if (id == 0) id = next_.fetch_add(1);
+    if (id == 0) id = freshId();
     FERRY_ASSERT(id < kCapacity);
     entries()[id] = entry;
     return id;
+  }
+
+  // The id may be given out again.
+  void remove(uint32_t id) {
+    entries()[id] = nullptr;
+    std::scoped_lock lock(mutex_);
+    freeIds_.push_back(id);
   }
 
   // For a worker, so that the ids which it makes for itself are none of the master's.
@@ -30,8 +38,18 @@ class IdTable {
  private:
   static constexpr size_t kCapacity = size_t{1} << 26;
 
+  uint32_t freshId() {
+    std::scoped_lock lock(mutex_);
+    if (freeIds_.empty()) return next_++;
+    uint32_t id = freeIds_.back();
+    freeIds_.pop_back();
+    return id;
+  }
+
   Reservation memory_{kCapacity * sizeof(T*)};
-  std::atomic<uint32_t> next_ = 1;
+  std::mutex mutex_;
+  uint32_t next_ = 1;
+  std::vector<uint32_t> freeIds_;
 };
 
 }  // namespace ferry::vm

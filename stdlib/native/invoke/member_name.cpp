@@ -3,7 +3,9 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "vm/native/reflected_members.h"
+#include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/loader_constraints.h"
 #include "vm/runtime/method_handles.h"
 #include "vm/runtime/resolution.h"
 
@@ -125,7 +127,9 @@ Result<void> checkCall(Thread& thread, const Request& request, Method& method, H
   }
   if (!caller) return {};
   Class& from = classFromMirror(thread, caller);
-  if (FERRY_TRY(canAccessMember(thread, from, *method.holder, method.info->flags))) return {};
+  if (FERRY_TRY(canAccessMember(thread, from, *method.holder, method.info->flags))) {
+    return constrainLoaders(thread, from, *method.holder, *method.info);
+  }
   return throwNew(thread, "java/lang/IllegalAccessError",
                   "class " + from.javaName() + " tried to access method '" + method.sourceSignature() + "'");
 }
@@ -133,12 +137,14 @@ Result<void> checkCall(Thread& thread, const Request& request, Method& method, H
 // A speculative request gets null for a member that is not there, which spares the library an exception.
 Result<Handle> resolve(Thread& thread, Handle member, Handle caller, int32_t /*lookupModes*/, bool isSpeculative) {
   Request request = readRequest(thread, member);
+  FERRY_TRY(linkClass(thread, *request.holder));
   if ((flagsOf(thread, member) & kIsField) != 0) {
     Field* field = request.holder->findField(request.name, request.descriptor);
     if (field == nullptr) {
       if (isSpeculative) return Handle();
       return throwNew(thread, "java/lang/NoSuchFieldError", request.name);
     }
+    if (caller) FERRY_TRY(constrainLoaders(thread, classFromMirror(thread, caller), *field->holder, *field->info));
     setField(thread, member, *field,
              request.kind == ReferenceKind::PutField || request.kind == ReferenceKind::PutStatic);
     return member;

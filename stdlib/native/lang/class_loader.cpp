@@ -1,6 +1,7 @@
 // java.lang.ClassLoader: classes from bytes, and classes by name. The library has checked names and permissions.
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
+#include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/resolution.h"
 
@@ -64,7 +65,7 @@ Result<Handle> defineThroughLookup(Thread& thread, Handle loader, Handle lookup,
   }
   std::vector<uint8_t> bytes = FERRY_TRY(readRange(thread, array, offset, length));
   Class* type = FERRY_TRY(define(thread, loader, name, std::move(bytes), definition));
-  if (initializes) FERRY_TRY(initialize(thread, *type));
+  FERRY_TRY(initializes ? initialize(thread, *type) : linkClass(thread, *type));
   return type->mirror();
 }
 

@@ -3,6 +3,7 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "vm/native/reflected_members.h"
+#include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
 
 namespace ferry::stdlib {
@@ -30,6 +31,7 @@ constinit KnownField componentAnnotations{kComponent, "annotations"};
 constinit KnownField componentTypeAnnotations{kComponent, "typeAnnotations"};
 
 Result<Handle> getDeclaredFields(Thread& thread, Handle self, bool publicOnly) {
+  FERRY_TRY(linkClass(thread, classFromMirror(thread, self)));
   std::vector<Field*> fields;
   for (Field& field : classFromMirror(thread, self).fields) {
     if (!field.isInjected && (field.is(kPublic) || !publicOnly)) fields.push_back(&field);
@@ -47,12 +49,14 @@ std::vector<Method*> declaredExecutables(const Class& type, bool publicOnly, boo
 }
 
 Result<Handle> getDeclaredMethods(Thread& thread, Handle self, bool publicOnly) {
+  FERRY_TRY(linkClass(thread, classFromMirror(thread, self)));
   return mapToArray(thread, methodClass,
                     declaredExecutables(classFromMirror(thread, self), publicOnly, /*constructors=*/false),
                     [&](Method* method) { return newReflectedMethod(thread, *method); });
 }
 
 Result<Handle> getDeclaredConstructors(Thread& thread, Handle self, bool publicOnly) {
+  FERRY_TRY(linkClass(thread, classFromMirror(thread, self)));
   return mapToArray(thread, constructorClass,
                     declaredExecutables(classFromMirror(thread, self), publicOnly, /*constructors=*/true),
                     [&](Method* method) { return newReflectedConstructor(thread, *method); });

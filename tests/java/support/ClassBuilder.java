@@ -1,4 +1,4 @@
-// Assembles the class files that javac cannot emit. It writes no stack maps, so code that branches needs version 49.
+// Assembles the class files that javac cannot emit. Code that branches needs version 49, or a `frame` at each target.
 
 import static support.Opcodes.*;
 
@@ -27,6 +27,11 @@ final class ClassBuilder {
   /** The body of one method. */
   final class Code {
     private record Jump(int from, String label, int width) {}
+    private record Handler(String from, String to, String target, int type) {}
+    private final List<Handler> handlers = new ArrayList<>();
+    private final Bytes frames = new Bytes();
+    private int frameCount;
+    private int lastFrameBci = -1;
     private final Bytes bytes = new Bytes();
     private final Map<String, Integer> labels = new HashMap<>();
     private final List<Jump> jumps = new ArrayList<>();
@@ -61,6 +66,32 @@ final class ClassBuilder {
       jumps.add(new Jump(bytes.size(), label, width));
       return op(opcode).op(new int[width]);
     }
+    Code handler(String from, String to, String target, String caught) {
+      handlers.add(new Handler(from, to, target, caught == null ? 0 : type(caught)));
+      return this;
+    }
+    /**
+     * A stack map frame here. Each string lists types between spaces: -, I, F, D, J, null, this, new@BCI or a class.
+     */
+    Code frame(String locals, String stack) {
+      frames.write(255);
+      frames.u2(bytes.size() - lastFrameBci - 1);
+      lastFrameBci = bytes.size();
+      frameCount++;
+      for (String list : List.of(locals, stack)) {
+        List<String> types = list.isEmpty() ? List.of() : List.of(list.split(" "));
+        frames.u2(types.size());
+        for (String type : types) {
+          int tag = List.of("-", "I", "F", "D", "J", "null", "this").indexOf(type);
+          boolean isNew = type.startsWith("new@");
+          frames.write(tag >= 0 ? tag : isNew ? 8 : 7);
+          if (tag < 0) {
+            frames.u2(isNew ? Integer.parseInt(type.substring(4)) : type(type));
+          }
+        }
+      }
+      return this;
+    }
     private Bytes attribute() {
       byte[] code = bytes.toByteArray();
       for (Jump jump : jumps) {
@@ -69,9 +100,17 @@ final class ClassBuilder {
           code[jump.from + jump.width - i] = (byte) (offset >> 8 * i);
         }
       }
-      Bytes result = new Bytes().u2(utf8("Code")).u4(code.length + 12).u2(12, 12).u4(code.length);
-      result.writeBytes(code);
-      return result.u2(0, 0);
+      Bytes body = new Bytes().u2(12, 12).u4(code.length);
+      body.writeBytes(code);
+      body.u2(handlers.size());
+      for (Handler handler : handlers) {
+        body.u2(labels.get(handler.from), labels.get(handler.to), labels.get(handler.target), handler.type);
+      }
+      body.u2(frameCount == 0 ? 0 : 1);
+      if (frameCount > 0) {
+        body.u2(utf8("StackMapTable")).u4(frames.size() + 2).u2(frameCount).append(frames);
+      }
+      return new Bytes().u2(utf8("Code")).u4(body.size()).append(body);
     }
   }
 
