@@ -17,6 +17,9 @@ using namespace vm;
 
 constexpr std::string_view kLauncherHelper = "sun/launcher/LauncherHelper";
 constinit KnownMethod makePlatformString{kLauncherHelper, "makePlatformString", "(Z[B)Ljava/lang/String;"};
+constinit KnownMethod loadModuleMainClass{kLauncherHelper, "loadModuleMainClass",
+                                          "(Ljava/lang/String;)Ljava/lang/Class;"};
+constinit KnownMethod chooseMessageStream{kLauncherHelper, "initOutput", "(Z)V"};
 constinit KnownMethod addExportsOrOpens{kLauncherHelper, "addExportsOrOpens", "(Ljava/lang/String;Z)V"};
 
 constinit KnownMethod openJar{"java/util/jar/JarFile", "<init>", "(Ljava/lang/String;)V"};
@@ -63,11 +66,20 @@ Result<Handle> applyManifest(Thread& thread, const std::string& jarPath) {
     failToStart(
         fmt::format("{0} has no Main-Class in its manifest; name the class to run: vm run -cp {0} CLASS", jarPath));
   }
+  if (FERRY_TRY(findAttribute(thread, attributes.value(), "Launcher-Agent-Class"))) {
+    failToStart(fmt::format("{} has a Launcher-Agent-Class, and Ferry does not support Java agents", jarPath));
+  }
   for (bool opens : {false, true}) {
     Handle packages = FERRY_TRY(findAttribute(thread, attributes.value(), opens ? "Add-Opens" : "Add-Exports"));
     if (packages) FERRY_TRY(call(thread, addExportsOrOpens, {packages, opens}));
   }
   return FERRY_TRY(call(thread, trim, {mainClass})).reference;
+}
+
+// If the module or its class is missing, the library says so and ends the process.
+Result<Class*> findInModule(Thread& thread, Handle name) {
+  FERRY_TRY(call(thread, chooseMessageStream, {/*printToStderr=*/1}));
+  return &classFromMirror(thread, FERRY_TRY(call(thread, loadModuleMainClass, {name})).reference);
 }
 
 std::string explainLoadFailure(Thread& thread, const Program& program, const std::string& name, Handle error) {
@@ -109,7 +121,9 @@ Result<EntryPoint> findEntryPoint(Thread& thread, const Program& program) {
                                                              : decodeArgument(thread, program.name));
   std::string shownName = encodeUtf8(toUtf16(thread, name));
   Loader& loader = Loader::of(thread, FERRY_TRY(call(thread, getSystemClassLoader)).reference);
-  Result<Class*> mainClass = findClass(thread, loader, internalName(thread, name));
+  Result<Class*> mainClass = program.kind == Program::Kind::Module
+                                 ? findInModule(thread, name)
+                                 : findClass(thread, loader, internalName(thread, name));
   if (!mainClass.ok() || !linkClass(thread, *mainClass.value()).ok()) {
     failToStart(explainLoadFailure(thread, program, shownName, thread.takeException()));
   }

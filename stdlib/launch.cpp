@@ -11,6 +11,7 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/cluster.h"
+#include "vm/runtime/crash_report.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
@@ -24,12 +25,16 @@ namespace {
 using namespace vm;
 
 constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown", "()V"};
+constinit KnownMethod printVersion{"java/lang/VersionProps", "print", "(Z)V"};
 
 Options withProgramProperties(Options options, const Program& program) {
   std::string command = program.name;
   for (const std::string& argument : program.arguments) command += " " + argument;
   options.properties.emplace_back("java.class.path", program.classPath);
   options.properties.emplace_back("sun.java.command", std::move(command));
+  if (program.kind == Program::Kind::Module) {
+    options.properties.emplace_back("jdk.module.main", program.name.substr(0, program.name.find('/')));
+  }
   return options;
 }
 
@@ -79,6 +84,10 @@ Result<void> shutDown(Thread& thread, Handle group) {
 
   Result<Handle> mainGroup = bootLibrary(thread);
   if (!mainGroup.ok()) reportBootFailure(thread);
+  if (program.versionStream != nullptr && !call(thread, printVersion, {program.versionStream == stderr}).ok()) {
+    reportBootFailure(thread);
+  }
+  if (program.kind == Program::Kind::None) exitProcess(0);
   Result<EntryPoint> entry = findEntryPoint(thread, program);
   if (!entry.ok()) reportBootFailure(thread);
 
@@ -95,6 +104,7 @@ Result<void> shutDown(Thread& thread, Handle group) {
 }  // namespace
 
 void launch(const Options& options, const Program& program) {
+  reportCrashes();
   if (!spawnOsThread(options.stackBytes, [&] { run(options, program); })) {
     failToStart("the system refused to start the main thread; lower -Xss, or raise the limit on threads");
   }

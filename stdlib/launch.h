@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,13 @@
 namespace ferry::stdlib {
 
 struct Program {
-  enum class Kind : uint8_t { MainClass, Jar };
+  enum class Kind : uint8_t { MainClass, Jar, Module, None };
 
   Kind kind = Kind::MainClass;
-  std::string name;       // A class name as the user typed it, or the path of the jar.
+  std::string name;       // A class name as the user typed it, the path of the jar, or MODULE[/CLASS].
   std::string classPath;  // The value of java.class.path, with each `dir/*` expanded. For a jar, the jar.
   std::vector<std::string> arguments;
+  std::FILE* versionStream = nullptr;  // Where to print Java's version first, if anywhere: stdout or stderr.
 };
 
 // Boots the VM and the class library, runs the program, and ends the process with its exit code.

@@ -42,7 +42,6 @@ PLANS = ["semispace", "generational", "dual-semispace"]
 ORACLE_OPTIONS = [
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-UseLibmIntrinsic",
-    "-XX:-ShowCodeDetailsInExceptionMessages",
     "-XX:-OmitStackTraceInFastThrow",
 ]
 JAVAC_OPTIONS = ["-Xlint:all", "-Werror", "-encoding", "UTF-8", "-XDignore.symbol.file"]

@@ -33,7 +33,7 @@ Commands:
 
 constexpr const char* kHardwareGroup = "The emulated FPGA";
 constexpr std::string_view kDefaultPlatform = "stratix-pci";
-constexpr std::string_view kPrograms = "(MainClass | -jar app.jar | Main.java | Main.class)";
+constexpr std::string_view kPrograms = "(MainClass | -jar app.jar | -m MODULE[/CLASS] | Main.java | Main.class)";
 
 // The options of one command, which end at its first operand.
 class Parser {
@@ -55,25 +55,50 @@ class Parser {
   // dashes, since it would read -cp as -c -p; `applyOther` gets the rest.
   template <typename Apply>
   std::optional<Words> parse(std::span<const std::string> words, Apply applyOther) {
+    WordStream stream(words);
     Words ordinary;
-    while (!words.empty() && words[0].starts_with('-')) {
-      const std::string& word = take(words);
+    while (stream.peek() != nullptr && stream.peek()->starts_with('-')) {
+      std::string word = stream.take();
       if (word == "--") break;
-      if (word == "-h" || word == "-help" || word == "--help") return std::nullopt;
-      if (word.starts_with("--") || word == "-cp" || word == "-classpath" || word == "-n") {
-        takeOrdinaryOption(word, words, ordinary);
-      } else {
-        applyOther(word);
-      }
+      if (isHelp(word)) return std::nullopt;
+      isOrdinary(word) ? takeOrdinaryOption(word, stream, ordinary) : applyOther(word);
     }
-    try {
-      std::ranges::reverse(ordinary);  // As CLI11 wants them.
-      app_.parse(ordinary);
-    } catch (const CLI::ParseError& error) {
-      failUsage("{}", error.what());
-    }
-    return Words(words.begin(), words.end());
+    applyOrdinary(std::move(ordinary));
+    return stream.takeRest();
   }
+
+  // The same for a command that runs a program, and so takes java's options and reads its variables.
+  std::optional<Words> parseAsJava(std::span<const std::string> words, RunCommand& command) {
+    Words ordinary;
+    auto takeOptions = [&](WordStream& stream) {
+      while (!command.target.isModule && stream.peek() != nullptr && stream.peek()->starts_with('-')) {
+        std::string word = stream.take();
+        if (word == "--") break;
+        if (isHelp(word)) return false;
+        if (applyJavaOption(word, stream, command)) continue;
+        if (!isOrdinary(word)) failUsage("unknown option {}; `{} --help` lists the options", word, app_.get_name());
+        takeOrdinaryOption(word, stream, ordinary);
+      }
+      return true;
+    };
+    for (const OptionVariable& variable : readOptionVariables()) {
+      WordStream stream(variable.words);
+      if (!takeOptions(stream) || stream.peek() != nullptr || command.target.isJar || command.target.isModule) {
+        failUsage("{} may hold only options, and none that names the program or asks for help", variable.name);
+      }
+      command.notices.push_back(variable.notice);
+      std::ranges::copy(stream.taken(), std::back_inserter(expanded_));
+    }
+    WordStream stream(words);
+    if (!takeOptions(stream)) return std::nullopt;
+    applyOrdinary(std::move(ordinary));
+    Words operands = stream.takeRest();
+    std::ranges::copy(stream.taken(), std::back_inserter(expanded_));
+    return operands;
+  }
+
+  // Words that mean the same without the variables and the @files, which another host may lack.
+  const Words& expanded() const { return expanded_; }
 
   std::string help() const {
     CLI::Formatter formatter;
@@ -82,13 +107,22 @@ class Parser {
   }
 
  private:
-  static const std::string& take(std::span<const std::string>& words) {
-    const std::string& first = words.front();
-    words = words.subspan(1);
-    return first;
+  static bool isHelp(const std::string& word) { return word == "-h" || word == "-help" || word == "--help"; }
+
+  static bool isOrdinary(const std::string& word) {
+    return word.starts_with("--") || word == "-cp" || word == "-classpath" || word == "-n";
   }
 
-  void takeOrdinaryOption(const std::string& word, std::span<const std::string>& rest, Words& ordinary) const {
+  void applyOrdinary(Words ordinary) {
+    try {
+      std::ranges::reverse(ordinary);  // As CLI11 wants them.
+      app_.parse(ordinary);
+    } catch (const CLI::ParseError& error) {
+      failUsage("{}", error.what());
+    }
+  }
+
+  void takeOrdinaryOption(const std::string& word, WordStream& rest, Words& ordinary) const {
     size_t equals = word.find('=');
     std::string name = word.starts_with("--") ? word.substr(0, equals) : word == "-n" ? word : "--class-path";
     const CLI::Option* option = app_.get_option_no_throw(name);
@@ -98,14 +132,15 @@ class Parser {
       if (equals != std::string::npos) failUsage("{} takes no value", name);
       return;
     }
-    if (equals == std::string::npos && rest.empty()) failUsage("{} needs a value", word);
-    ordinary.push_back(equals == std::string::npos ? take(rest) : word.substr(equals + 1));
+    if (equals == std::string::npos && rest.peek() == nullptr) failUsage("{} needs a value", word);
+    ordinary.push_back(equals == std::string::npos ? rest.take() : word.substr(equals + 1));
     // An empty class path means the working directory.
     if (ordinary.back().empty() && name != "--class-path") failUsage("{} needs a value", name);
   }
 
   CLI::App app_;
   std::string usage_;
+  Words expanded_{"--disable-@files"};
 };
 
 std::string alternatives(std::span<const std::string_view> names) {
@@ -236,11 +271,12 @@ void checkConsistency(const RunCommand& command) {
 
 Target withName(Target target, const std::string& name) {
   target.name = name;
-  target.isJar |= name.ends_with(".jar");
+  target.isJar |= !target.isModule && name.ends_with(".jar");
   return target;
 }
 
 void takeProgram(const Words& operands, std::string_view commandName, RunCommand& command) {
+  if (command.version.isAll) return;
   if (operands.empty() || operands.front().empty()) {
     failUsage("no program to run; name one: vm {} {}", commandName, kPrograms);
   }
@@ -256,7 +292,7 @@ Command parseRun(std::span<const std::string> words) {
   addExecutionOptions(parser.app(), command.options);
   addHardwareOptions(parser.app(), command.hardware);
   addReportingOptions(parser.app(), command);
-  auto operands = parser.parse(words, [&](const std::string& word) { applyJavaOption(word, command); });
+  auto operands = parser.parseAsJava(words, command);
   if (!operands) {
     return PrintCommand{fmt::format("{}\n{}\nA PATTERN is a list such as 'Align.score,java.util.*'.\n", parser.help(),
                                     kJavaOptionsHelp)};
@@ -326,7 +362,6 @@ void settleCluster(const CLI::App& app, ClusterCommand& command) {
 Command parseCluster(const Words& words) {
   ClusterCommand command;
   RunCommand& run = command.run;
-  command.cluster.launch.arguments = words;
   Parser parser("cluster", fmt::format("-n NODES {} [args...]", kPrograms),
                 "Runs a Java program with its threads spread over several processes, which share one heap.",
                 run.target);
@@ -334,8 +369,9 @@ Command parseCluster(const Words& words) {
   addExecutionOptions(parser.app(), run.options);
   addHardwareOptions(parser.app(), run.hardware);
   addReportingOptions(parser.app(), run);
-  auto operands =
-      parser.parse(std::span(words).subspan(1), [&](const std::string& word) { applyJavaOption(word, run); });
+  auto operands = parser.parseAsJava(std::span(words).subspan(1), run);
+  command.cluster.launch.arguments = parser.expanded();
+  command.cluster.launch.arguments.insert(command.cluster.launch.arguments.begin(), words.front());
   if (!operands) return PrintCommand{fmt::format("{}\n{}", parser.help(), kJavaOptionsHelp)};
   if (!command.cluster.launch.check) takeProgram(*operands, "cluster -n NODES", run);
   settleHardware(parser.app(), run);
@@ -352,7 +388,7 @@ Command parseCalibrate(std::span<const std::string> words) {
                 run.target);
   parser.app().add_option("--method", command.method, "The method to time")->option_text("Class.method")->required();
   addPlatformOption(parser.app(), run.hardware, "The profile that gives all other figures; default: stratix-pci");
-  auto operands = parser.parse(words, [&](const std::string& word) { applyJavaOption(word, run); });
+  auto operands = parser.parseAsJava(words, run);
   if (!operands) return PrintCommand{parser.help()};
   takeProgram(*operands, "calibrate", run);
   return command;

@@ -1,4 +1,4 @@
-// Turns the words of a command line into a command. Nothing here touches a file.
+// Turns the words of a command line into a command. It reads no file but an @file.
 #pragma once
 
 #include <optional>
@@ -18,12 +18,23 @@ namespace ferry::tools {
 struct Target {
   std::string name;
   bool isJar = false;  // Whatever its name ends in.
+  bool isModule = false;
   std::optional<std::string> classPath;
   std::string jdk;  // Empty unless --jdk is given.
 };
 
+// java's -version and its kin.
+struct VersionRequest {
+  bool isWanted = false;
+  bool isAll = false;  // No program runs.
+  bool usesStdout = false;
+};
+
 struct RunCommand {
   Target target;
+  VersionRequest version;
+  std::vector<std::string> notices;         // To print before the program starts.
+  std::vector<std::string> ignoredOptions;  // They tune HotSpot.
   std::vector<std::string> arguments;
   vm::Options options;  // All but the paths of the JDK and of the JIT.
   hwbridge::Settings hardware;

@@ -1,5 +1,6 @@
 #include "tools/java_options.h"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
@@ -16,6 +17,14 @@ const std::string_view kJavaOptionsHelp = R"(Options as in java:
   -ea[:NAME], -da[:NAME]      Enable or disable assertions: everywhere, in a class, or in a package (NAME...)
   -esa, -dsa                  The same for the JDK's own classes
   -Xverify:none, -noverify    Check only that bytecode keeps references and primitives apart
+  -p, --module-path PATH      Where modules are; -m, --module names the one to run
+  --add-opens, --add-exports, --add-reads, --add-modules, --limit-modules, --patch-module
+  -verbose:gc, -verbose:class The same as --trace=gc and --trace=class
+  -Xint                       The same as --jit=off
+  -version, -showversion      Print the version of Java, and stop or go on
+  -XX:...                     Ignored, with one warning
+  @FILE                       Read more of the command line from a file
+JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS may hold options too.
 )";
 
 namespace {
@@ -68,13 +77,94 @@ bool applyAssertionOption(const std::string& word, vm::Options& options) {
   return true;
 }
 
-}  // namespace
+struct Refusal {
+  std::string_view prefix;
+  std::string_view feature;
+};
 
-void applyJavaOption(const std::string& word, RunCommand& command) {
-  vm::Options& options = command.options;
+constexpr Refusal kRefusals[] = {
+    {"-agentlib:jdwp", "debuggers"},
+    {"-Xrunjdwp", "debuggers"},
+    {"-Xdebug", "debuggers"},
+    {"-agentlib", "JVMTI agents"},
+    {"-agentpath", "JVMTI agents"},
+    {"-Xrun", "JVMTI agents"},
+    {"-javaagent", "Java agents"},
+    {"-XX:StartFlightRecording", "the flight recorder"},
+    {"-Xbootclasspath", "changes to the JDK's classes"},
+    {"--upgrade-module-path", "changes to the JDK's classes"},
+    {"--enable-preview", "preview features"},
+    {"-splash", "splash screens"},
+};
+
+// None of these changes what a correct program does.
+constexpr std::string_view kIgnoredPrefixes[] = {
+    "-XX:",        "-Xmn",   "-Xshare", "-Xlog",    "-Xcheck:jni",  "-Xbatch",         "-Xcomp",
+    "-Xnoclassgc", "-Xdiag", "-Xrs",    "-Xfuture", "-verbose:jni", "-verbose:module", "--illegal-access"};
+
+// The library reads these options as properties. One that may be repeated has a number after its dot.
+struct ModuleOption {
+  std::string_view name;
+  std::string_view property;
+  std::string_view form;
+};
+
+constexpr ModuleOption kModuleOptions[] = {
+    {"-p", "jdk.module.path", "PATH"},
+    {"--module-path", "jdk.module.path", "PATH"},
+    {"--limit-modules", "jdk.module.limitmods", "MODULE,..."},
+    {"--add-modules", "jdk.module.addmods.", "MODULE,..."},
+    {"--enable-native-access", "jdk.module.enable.native.access.", "MODULE,..."},
+    {"--add-reads", "jdk.module.addreads.", "MODULE=OTHER"},
+    {"--add-exports", "jdk.module.addexports.", "MODULE/PACKAGE=OTHER"},
+    {"--add-opens", "jdk.module.addopens.", "MODULE/PACKAGE=OTHER"},
+    {"--patch-module", "jdk.module.patch.", "MODULE=PATH"},
+};
+
+bool applyModuleOption(const std::string& word, WordStream& rest, vm::Options& options) {
+  size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+  const ModuleOption* option = std::ranges::find(kModuleOptions, word.substr(0, equals), &ModuleOption::name);
+  if (option == std::end(kModuleOptions)) return false;
+  std::string value = equals != std::string::npos ? word.substr(equals + 1) : rest.peek() != nullptr ? rest.take() : "";
+  auto lacks = [&](char mark) {
+    return option->form.find(mark) != std::string::npos && value.find(mark) == std::string::npos;
+  };
+  if (value.empty() || lacks('=') || lacks('/')) failUsage("{} takes {}", option->name, option->form);
+  if (option->name == "--patch-module" && (value.starts_with("java.") || value.starts_with("jdk."))) {
+    failUsage("--patch-module {}: Ferry does not support changes to the JDK's classes", value);
+  }
+  std::string property(option->property);
+  if (property.ends_with('.')) {
+    auto isEarlier = [&](const auto& other) { return other.first.starts_with(option->property); };
+    property += std::to_string(std::ranges::count_if(options.properties, isEarlier));
+  }
+  setProperty(fmt::format("-D{}={}", property, value), options);
+  options.javaArguments.push_back(fmt::format("{}={}", option->name == "-p" ? "--module-path" : option->name, value));
+  return true;
+}
+
+// Those that say what to run, and are no concern of the VM.
+bool applyLauncherOption(const std::string& word, WordStream& rest, RunCommand& command) {
   if (word == "-jar") {
     command.target.isJar = true;
-  } else if (word.starts_with("-D")) {
+  } else if (word == "-m" || word == "--module") {
+    command.target.isModule = true;
+  } else if (word.starts_with("--module=")) {
+    command.target.isModule = true;
+    rest.splitLast("--module", word.substr(word.find('=') + 1));
+  } else if (word == "-version" || word == "--version" || word == "-showversion" || word == "--show-version") {
+    command.version = {true, word.find("show") == std::string::npos, word.starts_with("--")};
+  } else if (word == "--disable-@files") {
+    rest.stopReadingFiles();
+  } else {
+    return word == "-server" || word == "-client";
+  }
+  return true;
+}
+
+bool applyVmOption(const std::string& word, RunCommand& command) {
+  vm::Options& options = command.options;
+  if (word.starts_with("-D")) {
     setProperty(word, options);
   } else if (word.starts_with("-Xmx")) {
     options.maximumHeapBytes = parseSize(word, kMaximumHeap);
@@ -82,13 +172,35 @@ void applyJavaOption(const std::string& word, RunCommand& command) {
     options.initialHeapBytes = parseSize(word, kInitialHeap);
   } else if (word.starts_with("-Xss")) {
     options.stackBytes = parseSize(word, kStack);
+  } else if (word == "-Xint" || word == "-Xmixed") {
+    options.jitMode = word == "-Xint" ? vm::JitMode::Off : vm::JitMode::Background;
   } else if (word == "-noverify" || word == "-Xverify:none") {
     options.verifiesClasses = false;
   } else if (word == "-verify" || word == "-Xverify" || word == "-Xverify:remote" || word == "-Xverify:all") {
     options.verifiesClasses = true;
-  } else if (!applyAssertionOption(word, options)) {
-    failUsage("unknown option {}; `vm run --help` lists the options", word);
+  } else if (word == "-verbose:gc" || word == "-Xlog:gc") {
+    command.trace.topics.add(vm::Topic::Gc);
+  } else if (word == "-verbose" || word == "-verbose:class") {
+    command.trace.topics.add(vm::Topic::Class);
+  } else if (std::ranges::any_of(kIgnoredPrefixes, [&](std::string_view prefix) { return word.starts_with(prefix); })) {
+    command.ignoredOptions.push_back(word);
+  } else {
+    return applyAssertionOption(word, options);
   }
+  return true;
+}
+
+}  // namespace
+
+bool applyJavaOption(const std::string& word, WordStream& rest, RunCommand& command) {
+  for (const Refusal& refusal : kRefusals) {
+    if (word.starts_with(refusal.prefix))
+      failUsage("{}: Ferry does not support {}; drop the option", word, refusal.feature);
+  }
+  if (applyLauncherOption(word, rest, command) || applyModuleOption(word, rest, command.options)) return true;
+  if (!applyVmOption(word, command)) return false;
+  command.options.javaArguments.push_back(word);
+  return true;
 }
 
 }  // namespace ferry::tools

@@ -5,12 +5,14 @@
 #include <string_view>
 
 #include "tools/command_line.h"
+#include "tools/word_stream.h"
 
 namespace ferry::tools {
 
 extern const std::string_view kJavaOptionsHelp;
 
-// For an option that is a single word with one dash. Throws a Failure if it is unknown or its value is wrong.
-void applyJavaOption(const std::string& word, RunCommand& command);
+// False if the option is not one of java's. One whose value is the next word takes that from `rest`. Throws a Failure
+// if the value is wrong, or Ferry does not support the option.
+bool applyJavaOption(const std::string& word, WordStream& rest, RunCommand& command);
 
 }  // namespace ferry::tools

@@ -1,4 +1,6 @@
 // The `vm` command: the one place where the parts of Ferry are wired together.
+#include <fmt/format.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -35,8 +37,14 @@ void findLibraries(RunCommand& command) {
 }
 
 stdlib::Program prepare(RunCommand& command) {
+  for (const std::string& notice : command.notices) fmt::print(stderr, "{}\n", notice);
+  if (!command.ignoredOptions.empty()) {
+    fmt::print(stderr, "vm: warning: ignoring options that only HotSpot has: {}\n",
+               fmt::join(command.ignoredOptions, " "));
+  }
   findLibraries(command);
   stdlib::Program program = locateProgram(command, command.options.jdkHome);
+  if (command.version.isWanted) program.versionStream = command.version.usesStdout ? stdout : stderr;
   command.hardware.program = command.target.name;
   command.hardware.listClasses = [path = program.classPath] { return listClasses(chooseClassPath(path)); };
   return program;
@@ -107,7 +115,10 @@ int report(const std::exception& error, int exitCode) {
 int main(int argc, char** argv) {
   using namespace ferry::tools;
   try {
-    Command command = parseCommandLine({argv + 1, argv + argc});
+    std::vector<std::string> words(argv + 1, argv + argc);
+    // A link named `java` serves the scripts that expect one.
+    if (std::filesystem::path(argv[0]).filename() == "java") words.insert(words.begin(), "run");
+    Command command = parseCommandLine(words);
     int exitCode = std::visit([](auto& chosen) { return execute(chosen); }, command);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       failToStart("cannot write to standard output: {}", std::strerror(errno));

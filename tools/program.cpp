@@ -1,5 +1,7 @@
 #include "tools/program.h"
 
+#include <cstdlib>
+
 #include "tools/class_path.h"
 #include "tools/failure.h"
 #include "tools/files.h"
@@ -32,6 +34,11 @@ LocatedClass locateClassFile(const Path& file) {
 stdlib::Program locateProgram(const RunCommand& command, const std::string& jdkHome) {
   using Kind = stdlib::Program::Kind;
   const Target& target = command.target;
+  if (command.version.isAll) return {Kind::None, {}, {}, {}};
+  if (target.isModule) {
+    bool hasClassPath = target.classPath || std::getenv("CLASSPATH") != nullptr;
+    return {Kind::Module, target.name, hasClassPath ? join(chooseClassPath(target.classPath)) : "", command.arguments};
+  }
   if (target.isJar) {
     Jar checked(target.name);
     return {Kind::Jar, target.name, target.name, command.arguments};

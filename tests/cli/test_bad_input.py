@@ -12,7 +12,7 @@ class WrongCommandLine(VmTest):
             (["run", "-jar"], "no program"),
             (["run", "-cp"], "-cp"),
             (["run", "--fast", "Main"], "--fast"),
-            (["run", "-XX:+UseG1GC", "Main"], "-XX:+UseG1GC"),
+            (["run", "-Xfast", "Main"], "-Xfast"),
             (["run", "--jit=sometimes", "Main"], "blocking"),
             (["run", "--jit=off", "--jit-force=*", "Main"], "--jit=off"),
             (["run", "--gc=none", "Main"], "semispace"),

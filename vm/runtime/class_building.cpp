@@ -64,6 +64,7 @@ void buildPrimitiveClass(Class& type, BasicType basicType) {
 Class& primitiveClass(BasicType type) { return *primitiveEntry(type); }
 
 void announceClass(Thread& thread, Class& type) {
+  classCounts.loaded++;
   for (Extension* extension : extensions) extension->classDefined(thread, type);
   if (!tracing(Topic::Class)) return;
   std::string loaderName = type.loader->isBoot() ? "boot" : classOf(type.loader->object()).javaName();

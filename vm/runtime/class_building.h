@@ -16,6 +16,13 @@ std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds
 void buildArrayClass(Class& type, Class& component);
 void buildPrimitiveClass(Class& type, BasicType basicType);
 
+// Of those that have a class file.
+struct ClassCounts {
+  std::atomic<int64_t> loaded = 0;
+  std::atomic<int64_t> unloaded = 0;
+};
+inline constinit ClassCounts classCounts;
+
 // Tells the extensions and the trace.
 void announceClass(Thread& thread, Class& type);
 

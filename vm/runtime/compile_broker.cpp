@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/crash_report.h"
 #include "vm/runtime/decoded_code.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/resolution.h"
@@ -98,6 +99,7 @@ void publish(CompiledCode& code) {
 
 void compile(Thread& thread, Compiler& compiler, const CompileRequest& request) {
   Method& method = *request.method;
+  CompilationNote note(method);
   int64_t start = monotonicNanos();
   CompileResult result = compiler.compile(thread, request);
   int64_t nanos = monotonicNanos() - start;

@@ -24,7 +24,8 @@ constexpr size_t kMaxBacktraceDepth = 1024;
 // One element of Throwable.backtrace, a long[].
 struct BacktraceEntry {
   uint32_t methodId;
-  uint32_t bci;
+  uint16_t bci;
+  uint16_t calledHiddenFrame;  // Then the exception arose in that frame, not at this instruction.
 };
 
 // Thrown when there is no room even for the error.
@@ -39,12 +40,15 @@ Method* methodWithId(Thread& thread, uint32_t id) {
 // Continues `entries` with the thread's own stack.
 Result<void> storeBacktrace(Thread& thread, Handle throwable, std::vector<BacktraceEntry> entries) {
   const Class& type = classOf(throwable);
+  bool isBelowHidden = false;
   walkStack(thread, [&](CodePosition position) {
     const Method& method = *position.method;
     bool isMakingIt = entries.empty() && (method.isConstructor() || method.name() == "fillInStackTrace") &&
                       type.isSubtypeOf(*method.holder);
     if (entries.size() == kMaxBacktraceDepth) return false;
-    if (!isMakingIt && !method.isHidden()) entries.push_back({method.id, position.bci});
+    if (!isMakingIt && !method.isHidden())
+      entries.push_back({method.id, static_cast<uint16_t>(position.bci), isBelowHidden});
+    isBelowHidden = method.isHidden();
     return true;
   });
   HandleScope scope(thread);
@@ -190,6 +194,15 @@ std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable) {
     }
   }
   return positions;
+}
+
+std::optional<CodePosition> originOf(Thread& thread, Handle throwable) {
+  HandleScope scope(thread);
+  Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace);
+  if (!backtrace || heap::length(backtrace) == 0) return std::nullopt;
+  BacktraceEntry newest = heap::readArray<BacktraceEntry>(thread, backtrace).front();
+  if (newest.calledHiddenFrame != 0) return std::nullopt;
+  return CodePosition{methodWithId(thread, newest.methodId), newest.bci};
 }
 
 }  // namespace ferry::vm

@@ -1,6 +1,7 @@
 // Throwing from C++. Each function leaves an exception pending: the one asked for, or what prevented making it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,5 +35,7 @@ Result<void> fillInStackTrace(Thread& thread, Handle throwable);
 // Throws what a call on the master threw, with this thread's frames added to its stack trace.
 Thrown throwFromProxy(Thread& thread, Handle throwable);
 std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable);
+// The instruction at which the throwable was made; nothing if that is in a hidden frame.
+std::optional<CodePosition> originOf(Thread& thread, Handle throwable);
 
 }  // namespace ferry::vm

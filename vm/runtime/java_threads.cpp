@@ -9,6 +9,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/collection.h"
+#include "vm/runtime/crash_report.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/heap_access.h"
@@ -44,13 +45,17 @@ constexpr int64_t kLongestProxyParkNanos = 1'000'000;
 constexpr size_t kMinimumStackBytes = 128 * kKiB;
 // Calls between the tiers, and through natives, put C++ frames between the Java ones.
 constexpr size_t kNativeStackScale = 2;
-constexpr size_t kNativeStackExtraBytes = 256 * kKiB;
+constexpr size_t kNativeStackExtraBytes = 256 * kKiB + sizeof(CrashStack);
 
 std::atomic<uint32_t> nonDaemonThreads = 0;
 
 Handle javaThreadOf(Thread& thread) { return Handle(&thread.javaThread); }
 
 void markAlive(Thread& thread) {
+  threadCounts.started++;
+  int64_t alive = ++threadCounts.alive;
+  for (int64_t peak = 0; peak < alive && !threadCounts.peak.compare_exchange_weak(peak, alive);) {
+  }
   heap::store<int64_t>(thread, javaThreadOf(thread), threadId, thread.id(), Order::Volatile);
   setStatus(thread, javaThreadOf(thread), ThreadStatus::Runnable);
 }
@@ -137,6 +142,7 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
   pthread_attr_setstacksize(&attributes, alignUp(stackBytes * kNativeStackScale + kNativeStackExtraBytes, kPageBytes));
   auto* owned = new Body(std::move(body));
   auto run = [](void* argument) -> void* {
+    CrashStack crashStack;
     (*std::unique_ptr<Body>(static_cast<Body*>(argument)))();
     return nullptr;
   };
@@ -206,6 +212,7 @@ void endJavaThread(Thread& thread) {
   thread.pendingException = nullptr;
 
   for (Extension* extension : extensions) extension->threadEnds(thread);
+  threadCounts.alive--;
   monitorEnter(thread, javaThread);
   setStatus(thread, javaThread, ThreadStatus::Terminated);
   heap::store<int64_t>(thread, javaThread, threadId, 0, Order::Volatile);

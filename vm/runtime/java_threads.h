@@ -34,6 +34,14 @@ class StatusScope {
   Thread& thread_;
 };
 
+// Of this node's Java threads.
+struct ThreadCounts {
+  std::atomic<int64_t> started = 0;
+  std::atomic<int64_t> alive = 0;
+  std::atomic<int64_t> peak = 0;
+};
+inline constinit ThreadCounts threadCounts;
+
 // Runs `body` on a new, detached OS thread whose native stack suits Thread::attach(stackBytes).
 // False if the system refuses.
 bool spawnOsThread(size_t stackBytes, std::function<void()> body);

@@ -164,8 +164,10 @@ void awaitToken(Thread& thread, Handle object) {
 
 void monitorEnter(Thread& thread, Handle object) {
   if (takesCensus) countLocking(object.get());
+  thread.awaitedMonitor = object;
   enterLocally(thread, object);
   awaitToken(thread, object);
+  thread.awaitedMonitor = {};
 }
 
 bool holdsMonitor(Thread& thread, Handle object) {
@@ -231,6 +233,7 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   std::atomic<bool>& mayBeNotified = thread.signals().mayBeNotified;
   // Only the wait set says whether the thread was notified. A hint may be left over from an earlier wait.
   bool wasNotified = false;
+  thread.awaitedMonitor = object;
   for (bool givesUp = false; !wasNotified && !givesUp;) {
     // Shown before the release, because a notifier changes it.
     StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
@@ -244,6 +247,7 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
     awaitToken(thread, object);
     wasNotified = std::ranges::none_of(monitor.waiters, isThisThread);
   }
+  thread.awaitedMonitor = {};
   monitor.reentries = reentries;
   monitor.blockedUsers--;
   for (Extension* extension : extensions) extension->threadResumes(thread, object.get());

@@ -36,6 +36,7 @@ std::vector<std::pair<std::string, std::string>> systemProperties(const Options&
       {"java.vm.info", options.jitMode == JitMode::Off ? "interpreted mode" : "mixed mode"},
       {"jdk.debug", "release"},
   };
+  if (options.jitMode != JitMode::Off) properties.emplace_back("sun.management.compiler", "Ferry LLVM");
   properties.insert(properties.end(), options.properties.begin(), options.properties.end());
   return properties;
 }

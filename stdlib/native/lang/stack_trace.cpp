@@ -3,6 +3,7 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
+#include "vm/bytecode/null_message.h"
 #include "vm/runtime/loader.h"
 
 namespace ferry::stdlib {
@@ -53,6 +54,14 @@ Result<void> initStackTraceElements(Thread& thread, Handle elements, Handle thro
   return {};
 }
 
+Result<Handle> explainNullPointer(Thread& thread, Handle self) {
+  std::optional<CodePosition> origin = originOf(thread, self);
+  if (!origin || origin->method->native != nullptr) return Handle();
+  std::optional<std::string> message =
+      describeNullAccess(*origin->method->holder->file, *origin->method->info, origin->bci);
+  return message ? newString(thread, *message) : Handle();
+}
+
 }  // namespace
 
 Result<void> fillStackTraceElement(Thread& thread, Handle element, CodePosition position) {
@@ -84,8 +93,7 @@ void bindStackTrace(NativeRegistry& natives) {
   natives.bind<&captureStackTrace>("java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;");
   natives.bind<&initStackTraceElements>(kElement, "initStackTraceElements",
                                         "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V");
-  // The specification lets the VM leave out the message that says what was null.
-  natives.bindNothing("java/lang/NullPointerException", "getExtendedNPEMessage", "()Ljava/lang/String;");
+  natives.bind<&explainNullPointer>("java/lang/NullPointerException", "getExtendedNPEMessage", "()Ljava/lang/String;");
 }
 
 }  // namespace ferry::stdlib

@@ -1,15 +1,15 @@
-// The part of java.lang.management that ordinary programs use: uptime, heap usage, collections, thread
-// counts, and the current thread's CPU time. Any other query reaches libmanagement, and is refused there by name.
-#include <sys/resource.h>
+// The part of java.lang.management that ordinary programs use: uptime, heap usage, collections and classes. Threads are
+// in thread_management.cpp. Any other query reaches libmanagement, and is refused there by name.
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/misc/misc.h"
+#include "vm/runtime/class_building.h"
 #include "vm/runtime/collection.h"
+#include "vm/support/events.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -20,13 +20,10 @@ using namespace std::chrono;
 constexpr std::string_view kManagement = "sun/management/VMManagementImpl";
 constexpr std::string_view kMemory = "sun/management/MemoryImpl";
 constexpr std::string_view kCollector = "sun/management/GarbageCollectorImpl";
-constexpr std::string_view kThreads = "sun/management/ThreadImpl";
+constexpr std::string_view kFlag = "com/sun/management/internal/Flag";
 
-constinit KnownField supportsCurrentThreadTime{kManagement, "currentThreadCpuTimeSupport"};
-constinit KnownField threadIsDaemon{"java/lang/Thread", "daemon"};
 constinit KnownClass poolInterface{"java/lang/management/MemoryPoolMXBean"};
 constinit KnownClass managerInterface{"java/lang/management/MemoryManagerMXBean"};
-constinit KnownMethod liveThreads{"java/lang/Thread", "getThreads", "()[Ljava/lang/Thread;"};
 constinit KnownMethod runtimeArguments{"jdk/internal/misc/VM", "getRuntimeArguments", "()[Ljava/lang/String;"};
 constinit KnownMethod newMemoryUsage{"java/lang/management/MemoryUsage", "<init>", "(JJJJ)V"};
 constinit KnownMethod newCollectorBean{"sun/management/ManagementFactoryHelper", "createGarbageCollector",
@@ -36,7 +33,13 @@ constinit KnownMethod newCollectorBean{"sun/management/ManagementFactoryHelper",
 const system_clock::time_point startTime = system_clock::now();
 const steady_clock::time_point startTick = steady_clock::now();
 
-void declareSupport(Thread& thread) { storeStatic<bool>(thread, supportsCurrentThreadTime, true); }
+void declareSupport(Thread& thread) {
+  for (std::string_view name : {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "objectMonitorUsageSupport",
+                                "synchronizerUsageSupport"}) {
+    KnownField field(kManagement, name);
+    storeStatic<bool>(thread, field, true);
+  }
+}
 
 int64_t startupTime(Thread& /*thread*/, Handle /*self*/) {
   return duration_cast<milliseconds>(startTime.time_since_epoch()).count();
@@ -52,33 +55,15 @@ Result<Handle> vmArguments(Thread& thread, Handle /*self*/) {
   return FERRY_TRY(call(thread, runtimeArguments)).reference;
 }
 
-Result<Handle> threads(Thread& thread) { return FERRY_TRY(call(thread, liveThreads)).reference; }
+int64_t loadedClassCount(Thread& /*thread*/, Handle /*self*/) { return classCounts.loaded; }
+int64_t unloadedClassCount(Thread& /*thread*/, Handle /*self*/) { return classCounts.unloaded; }
 
-Result<int32_t> threadCount(Thread& thread, Handle /*self*/) { return heap::length(FERRY_TRY(threads(thread))); }
-
-Result<int32_t> daemonThreadCount(Thread& thread, Handle /*self*/) {
-  Handle all = FERRY_TRY(threads(thread));
-  int32_t count = 0;
-  for (int32_t index = 0; index < heap::length(all); index++) {
-    if (heap::load<bool>(thread, heap::loadElement<Handle>(thread, all, index), threadIsDaemon)) count++;
-  }
-  return count;
+template <Topic kTopic>
+bool isVerbose(Thread& /*thread*/, Handle /*self*/) {
+  return tracing(kTopic);
 }
 
-bool isThreadTimeEnabled(Thread& /*thread*/, Handle /*self*/) { return true; }
-
-// The library asks only about the current thread, since that is all that declareSupport offers.
-int64_t threadTotalNanos(Thread& /*thread*/, int64_t /*id*/) {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return (seconds(time.tv_sec) + nanoseconds(time.tv_nsec)).count();
-}
-
-int64_t threadUserNanos(Thread& /*thread*/, int64_t /*id*/) {
-  rusage usage{};
-  getrusage(RUSAGE_THREAD, &usage);
-  return nanoseconds(seconds(usage.ru_utime.tv_sec) + microseconds(usage.ru_utime.tv_usec)).count();
-}
+Result<Handle> flagNames(Thread& thread) { return newStringArray(thread, {}); }
 
 // Memory outside the heap is not measured.
 Result<Handle> memoryUsage(Thread& thread, Handle /*self*/, bool ofHeap) {
@@ -114,16 +99,15 @@ void bindManagement(NativeRegistry& natives) {
   natives.bind<&uptime>(kManagement, "getUptime0", "()J");
   natives.bind<&vmArguments>(kManagement, "getVmArguments0", "()[Ljava/lang/String;");
   natives.bind<&processId>(kManagement, "getProcessId", "()I", Site::Node0);
-  natives.bind<&threadCount>(kManagement, "getLiveThreadCount", "()I");
-  natives.bind<&daemonThreadCount>(kManagement, "getDaemonThreadCount", "()I");
-  natives.bind<&isThreadTimeEnabled>(kManagement, "isThreadCpuTimeEnabled", "()Z");
-  natives.bindNothing(kManagement, "isThreadAllocatedMemoryEnabled", "()Z");
-  natives.bindNothing(kManagement, "getVerboseGC", "()Z");
-  natives.bindNothing(kManagement, "getVerboseClass", "()Z");
+  natives.bind<&loadedClassCount>(kManagement, "getTotalClassCount", "()J", Site::Node0);
+  natives.bind<&unloadedClassCount>(kManagement, "getUnloadedClassCount", "()J", Site::Node0);
+  natives.bind<&isVerbose<Topic::Gc>>(kManagement, "getVerboseGC", "()Z");
+  natives.bind<&isVerbose<Topic::Class>>(kManagement, "getVerboseClass", "()Z");
 
-  natives.bind<&threads>(kThreads, "getThreads", "()[Ljava/lang/Thread;");
-  natives.bind<&threadTotalNanos>(kThreads, "getThreadTotalCpuTime0", "(J)J");
-  natives.bind<&threadUserNanos>(kThreads, "getThreadUserCpuTime0", "(J)J");
+  // Libraries probe for HotSpot's options. They are told that there is no such option.
+  natives.bind<&flagNames>(kFlag, "getAllFlagNames", "()[Ljava/lang/String;");
+  natives.bindNothing(kFlag, "getInternalFlagCount", "()I");
+  natives.bindNothing(kFlag, "getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I");
 
   natives.bind<&memoryUsage>(kMemory, "getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;");
   natives.bind<&memoryPools>(kMemory, "getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;");

@@ -38,16 +38,7 @@ int64_t getNanoTimeAdjustment(Thread& /*thread*/, int64_t offsetSeconds) {
 }
 
 // The options as `java` would take them, so that a program can start another VM like this one.
-Result<Handle> getRuntimeArguments(Thread& thread) {
-  const Options& options = runtime().options;
-  std::vector<std::string> arguments;
-  if (options.initialHeapBytes != 0) arguments.push_back("-Xms" + std::to_string(options.initialHeapBytes));
-  if (options.maximumHeapBytes != 0) arguments.push_back("-Xmx" + std::to_string(options.maximumHeapBytes));
-  for (const auto& [name, value] : options.properties) {
-    if (name != "java.class.path" && !name.starts_with("sun.java.")) arguments.push_back("-D" + name + "=" + value);
-  }
-  return newStringArray(thread, arguments);
-}
+Result<Handle> getRuntimeArguments(Thread& thread) { return newStringArray(thread, runtime().options.javaArguments); }
 
 void bindVm(NativeRegistry& natives) {
   constexpr std::string_view kVm = "jdk/internal/misc/VM";
@@ -113,6 +104,7 @@ void bindMisc(NativeRegistry& natives) {
   bindSignal(natives);
   bindChannels(natives);
   bindManagement(natives);
+  bindThreadManagement(natives);
   bindVm(natives);
   bindClassDataSharing(natives);
   bindPerf(natives);

@@ -12,6 +12,7 @@ void bindUnsafe(vm::NativeRegistry& natives);
 void bindUnsafeAccess(vm::NativeRegistry& natives);
 void bindScopedMemoryAccess(vm::NativeRegistry& natives);
 void bindManagement(vm::NativeRegistry& natives);
+void bindThreadManagement(vm::NativeRegistry& natives);
 void bindSignal(vm::NativeRegistry& natives);
 void bindChannels(vm::NativeRegistry& natives);
 

@@ -1,4 +1,5 @@
-// Signals that Java code handles, such as Ctrl-C, whose handler runs the shutdown hooks.
+// Signals that Java code handles, such as Ctrl-C, whose handler runs the shutdown hooks; and SIGQUIT, for a thread
+// dump.
 //
 // The C handler only counts the signal and wakes the dispatcher. That is a bare OS thread until the first signal
 // comes, so a program that gets none pays for no Java thread.
@@ -10,6 +11,7 @@
 #include <cstring>
 
 #include "stdlib/native/misc/misc.h"
+#include "stdlib/native/misc/thread_snapshot.h"
 #include "vm/native/jni_invocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/java_threads.h"
@@ -57,9 +59,13 @@ int awaitSignal() {
   Thread& thread = Thread::attach(kDispatcherStackBytes);
   while (true) {
     HandleScope scope(thread);
-    bool isJavaThread =
-        thread.javaThread != nullptr || createJavaThread(thread, mainThreadGroup(), "Signal Dispatcher", true).ok();
-    if (!isJavaThread || !call(thread, dispatch, {number}).ok()) {
+    auto isJavaThread = [&] {
+      return thread.javaThread != nullptr ||
+             createJavaThread(thread, mainThreadGroup(), "Signal Dispatcher", true).ok();
+    };
+    if (number == SIGQUIT) {
+      printThreadDump(thread);
+    } else if (!isJavaThread() || !call(thread, dispatch, {number}).ok()) {
       // With no memory or thread to spare for its handler, Ctrl-C must still end the program.
       thread.pendingException = nullptr;
       if (number == SIGINT || number == SIGTERM || number == SIGHUP) exitProcess(128 + number);
@@ -70,7 +76,7 @@ int awaitSignal() {
 }
 
 bool startDispatcher() {
-  static const bool started = sem_init(&arrivals, 0, 0) == 0 && spawnOsThread(kDispatcherStackBytes, dispatchSignals);
+  static const bool started = spawnOsThread(kDispatcherStackBytes, dispatchSignals);
   return started;
 }
 
@@ -101,13 +107,16 @@ int32_t findSignal(Thread& thread, Handle name) {
 }
 
 int64_t handleSignal(Thread& /*thread*/, int32_t number, int64_t handler) {
+  // The library sets its first handlers while it boots, and a thread dump can be taken from then on.
+  bool hasDispatcher = startDispatcher();
   // A handler that returns from one of these would only run the faulting instruction again.
   if (number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE) return kRefused;
+  if (number == SIGQUIT) return kRefused;
   // Under nohup, or in a shell's background, the program is meant not to hear these.
   if ((number == SIGINT || number == SIGTERM || number == SIGHUP) && isIgnored(number)) {
     return reinterpret_cast<int64_t>(SIG_IGN);
   }
-  if (handler == kJavaHandler && !startDispatcher()) return kRefused;
+  if (handler == kJavaHandler && !hasDispatcher) return kRefused;
   sighandler_t previous =
       install(number, handler == kJavaHandler ? noteSignal : reinterpret_cast<sighandler_t>(handler));
   if (previous == SIG_ERR) return kRefused;
@@ -123,6 +132,8 @@ void bindSignal(NativeRegistry& natives) {
   // not inherited by child processes.
   install(SIGPIPE, ignoreSignal);
   install(SIGXFSZ, ignoreSignal);
+  sem_init(&arrivals, 0, 0);
+  install(SIGQUIT, noteSignal);
 
   natives.bind<&findSignal>(kSignal, "findSignal0", "(Ljava/lang/String;)I");
   natives.bind<&handleSignal>(kSignal, "handle0", "(IJ)J", Site::Node0);
