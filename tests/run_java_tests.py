@@ -78,6 +78,7 @@ class Test:
     outputs: str = ""  # A glob in the working directory: files that must equal stock java's.
     java_arguments: list[str] = field(default_factory=list)  # For a command line that only Ferry takes.
     stdout: str | None = None  # The expected output, where stock java cannot give it.
+    slow: bool = False  # Runs only with --full, or when it is named.
 
 
 @dataclass
@@ -316,7 +317,8 @@ def oracle(test: Test) -> Outcome:
 def mode_options(run: Run, seed: int) -> list[str]:
     """The words between `vm` and the program."""
     if run.mode == "cluster":
-        tier = ["--jit=off"] if run.tier == "interpreted" else [f"--jit-force={run.test.main}*", "--trace=jit"]
+        forced = [f"--jit-force={run.test.main}*", "--trace=jit"] if run.test.main else []
+        tier = ["--jit=off"] if run.tier == "interpreted" else forced
         return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *tier]
     by_mode: dict[str, list[str]] = {
         "off": ["--jit=off"],
@@ -375,7 +377,7 @@ def check_counters(run: Run, stats_file: Path, stderr: str) -> list[str]:
         return [f"jit.{name} is 0" for name in names if not stats.get("jit", {}).get(name)]
     if not any(stats.get("dsm", {}).get("threads_per_node", [])[1:]):
         return ["no thread ran on a worker"]
-    if run.tier == "compiled" and not re.search(rf"node=[1-9]\d* compiled .*method={run.test.main}", stderr):
+    if run.tier == "compiled" and run.test.main and not re.search(rf"node=[1-9]\d* compiled .*method={run.test.main}", stderr):
         return ["no worker compiled a method of the test"]
     return []
 
@@ -407,7 +409,7 @@ def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
 
     def settings(given: list[Any] | None, known: list[Any]) -> list[Any]:
         chosen = generator.choice(known)
-        return given or (known if options.full else [chosen])
+        return given or (known if options.full and not test.slow else [chosen])
 
     test = replace(test, options=test.options + test.cluster_options)
     axes = settings(options.protocol, PROTOCOLS), settings(options.nodes, NODE_COUNTS), settings(options.tier, TIERS)
@@ -483,6 +485,8 @@ def main() -> int:
     if options.list:
         print("\n".join(test.name for test in tests))
         return 0
+    if not (options.full or options.names):
+        tests = [test for test in tests if not test.slow]
     # A background shell ignores SIGINT and its children inherit that. A handler here resets it for them.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     results = []

@@ -5,6 +5,7 @@
 #include "stdlib/native/natives.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/modules.h"
+#include "vm/support/jdk_image.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -40,11 +41,12 @@ void exportToGroup(Thread& thread, Handle module, Handle package) {
 
 void setUnnamedModule(Thread& /*thread*/, Handle module) { setBootUnnamedModule(module); }
 
-// A package counts from when its first class is loaded.
+// A package counts from when its first class is loaded. The library cannot describe one that is in no module of the
+// JDK's image, such as that of a proxy.
 std::set<std::string_view> loadedBootPackages() {
   std::set<std::string_view> packages;
   for (Class* type : Loader::boot().definedClasses()) {
-    if (type->file != nullptr) packages.insert(type->packageName());
+    if (type->isFromJdkImage && runtime().image->moduleOf(type->name) != nullptr) packages.insert(type->packageName());
   }
   return packages;
 }

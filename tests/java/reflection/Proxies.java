@@ -13,7 +13,13 @@ public class Proxies {
       return "hello " + name + add(1, 2);
     }
   }
+  // A proxy without a loader lies in a module that is in no layer.
+  static boolean bootProxyLeavesPackagesSound() {
+    java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
+    return java.util.Arrays.stream(Package.getPackages()).anyMatch(each -> each.getName().equals("java.lang"));
+  }
   public static void main(String[] args) {
+    System.out.println(bootProxyLeavesPackagesSound());
     InvocationHandler handler = (proxy, method, arguments) -> {
       if (method.isDefault()) {
         return InvocationHandler.invokeDefault(proxy, method, arguments);
