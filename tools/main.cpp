@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -54,7 +55,14 @@ void attachFpga(RunCommand& command) {
   if (!command.hardware.platform.empty()) hwbridge::attach(command.hardware, command.options);
 }
 
+// A write to a closed pipe, or past the size limit, is to fail: with an IOException in the program, and with a message
+// for a report. Unlike SIG_IGN, a handler is not inherited by child processes.
+void surviveFailedWrites() {
+  for (int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int /*number*/) {});
+}
+
 int execute(RunCommand& command) {
+  surviveFailedWrites();
   stdlib::Program program = prepare(command);
   attachFpga(command);
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
@@ -64,6 +72,7 @@ int execute(RunCommand& command) {
 
 // Every node runs the same command line. The cluster's code is a library of its own, so `vm run` never loads it.
 int execute(ClusterCommand& command) {
+  surviveFailedWrites();
   findLibraries(command.run);
   command.cluster.launch.jdkHome = command.run.options.jdkHome;
   void* library = dlopen(libraryPath("libferry-dsm.so").c_str(), RTLD_NOW);

@@ -39,18 +39,15 @@ class TraceFile {
     if (!isOpen()) return false;
     seekable_ = lseek(descriptor_, 0, SEEK_CUR) == 0;
     bodyBytes_ = 0;
-    return append(fmt::format(R"({{"otherData":{{"producer":"ferry","format_version":{}}},"traceEvents":[)"
-                              "\n{}",
-                              kTraceFormatVersion, nodeRecord(0)));
+    put(fmt::format(R"({{"otherData":{{"producer":"ferry","format_version":{}}},"traceEvents":[)"
+                    "\n{}",
+                    kTraceFormatVersion, nodeRecord(0)));
+    return true;
   }
 
   bool isOpen() const { return descriptor_ >= 0; }
 
-  void add(const std::string& event) {
-    if (append(",\n" + event)) return;
-    std::fputs("vm: the trace file is cut short: its disk is full, or its reader has gone\n", stderr);
-    close();
-  }
+  void add(const std::string& event) { put(",\n" + event); }
 
   void close() {
     if (!isOpen()) return;
@@ -62,6 +59,12 @@ class TraceFile {
 
  private:
   static constexpr std::string_view kEnding = "\n]}\n";
+
+  void put(const std::string& text) {
+    if (append(text)) return;
+    std::fputs("vm: the trace file is cut short: its disk is full, or its reader has gone\n", stderr);
+    close();
+  }
 
   bool append(const std::string& text) {
     if (!write(seekable_ ? text + std::string(kEnding) : text)) return false;

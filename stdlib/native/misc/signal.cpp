@@ -41,8 +41,6 @@ void noteSignal(int number) {
   errno = savedErrno;
 }
 
-void ignoreSignal(int /*number*/) {}
-
 int awaitSignal() {
   while (true) {
     if (sem_wait(&arrivals) != 0) continue;
@@ -128,10 +126,6 @@ void raiseSignal(Thread& /*thread*/, int32_t number) { std::raise(number); }
 }  // namespace
 
 void bindSignal(NativeRegistry& natives) {
-  // A write to a closed pipe, or past the size limit, is to fail with an IOException. Unlike SIG_IGN, a handler is
-  // not inherited by child processes.
-  install(SIGPIPE, ignoreSignal);
-  install(SIGXFSZ, ignoreSignal);
   sem_init(&arrivals, 0, 0);
   install(SIGQUIT, noteSignal);
 

@@ -10,6 +10,10 @@ final class Trouble {
   public static void main(String[] args) throws Exception {
     switch (args[0]) {
       case "hang" -> hang(args.length > 1);
+      case "exit-after-input" -> {
+        System.in.read();
+        System.exit(3);
+      }
       case "fault" -> touchAddressZero();
       case "null" -> System.out.println(lengthOfFirst(new String[1], 0));
       case "open" -> {
