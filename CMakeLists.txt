@@ -56,6 +56,10 @@ ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT
 set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${FERRY_JDK}")
 
 file(GLOB entry_sources CONFIGURE_DEPENDS tools/main.cpp tools/allocator.cpp tools/calibrate.cpp)
+if(FERRY_SANITIZE)
+  list(FILTER entry_sources EXCLUDE REGEX "/allocator\\.cpp$")
+  set(MIMALLOC_LIBRARY "")
+endif()
 if(entry_sources)
   add_executable(vm ${entry_sources})
   # Debian's mimalloc also defines malloc. With libc ahead of it, it serves only the calls in tools/allocator.cpp.
@@ -85,9 +89,11 @@ if(TARGET vm)
   add_dependencies(product vm ferry-dsm ${jit_module})
 endif()
 include(cmake/ferry_jar.cmake OPTIONAL)
+include(cmake/package.cmake)
 
 if(FERRY_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
   add_subdirectory(tests/launch)
+  add_subdirectory(tests/fuzz)
 endif()

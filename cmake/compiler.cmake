@@ -23,6 +23,11 @@ set(java_semantics -fno-strict-aliasing -ffp-contract=off)
 set(warnings -Wall -Wextra -Werror -Wno-invalid-offsetof)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${java_semantics};${warnings};-ffunction-sections>")
 add_link_options(LINKER:--gc-sections LINKER:-z,noexecstack)
+set(FERRY_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined; see tools/sanitize")
+if(FERRY_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O1;-fsanitize=${FERRY_SANITIZE};-fno-sanitize-recover=all>")
+  add_link_options(-fsanitize=${FERRY_SANITIZE})
+endif()
 # The nodes of a cluster compare their builds by this.
 add_link_options(LINKER:--build-id)
 
