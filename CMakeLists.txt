@@ -71,22 +71,26 @@ if(entry_sources)
   install(TARGETS vm RUNTIME DESTINATION bin)
 endif()
 
-# The JIT is loaded on first need, so short programs never pay for LLVM. It finds the VM's symbols in the executable.
-ferry_layer(ferry_jit jit USES llvm_library jdk_headers fmt::fmt)
-ferry_compile_options(ferry_jit -fPIC)
-if(ferry_jit_sources)
-  add_library(ferry-jit MODULE)
-  target_link_libraries(ferry-jit PRIVATE ferry_jit)
-  set_target_properties(ferry-jit PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
-                                             INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
-  install(TARGETS ferry-jit LIBRARY DESTINATION lib)
-  set(jit_module ferry-jit)
-endif()
+# Each tier of the JIT is loaded on first need, so short programs never pay for LLVM. A module finds the VM's symbols in
+# the executable.
+ferry_layer(ferry_jit jit USES jdk_headers fmt::fmt EXCEPT "/jit/(backend|quick)/")
+ferry_layer(ferry_jit_quick jit/quick ABOVE ferry_jit USES xbyak_headers)
+ferry_layer(ferry_jit_backend jit/backend ABOVE ferry_jit USES llvm_library)
+foreach(layer ferry_jit ferry_jit_quick ferry_jit_backend)
+  ferry_compile_options(${layer} -fPIC -fno-semantic-interposition)
+endforeach()
+add_library(ferry-quick-jit MODULE)
+target_link_libraries(ferry-quick-jit PRIVATE ferry_jit_quick)
+add_library(ferry-jit MODULE)
+target_link_libraries(ferry-jit PRIVATE ferry_jit_backend)
+set_target_properties(ferry-quick-jit ferry-jit PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+                                                           INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+install(TARGETS ferry-quick-jit ferry-jit LIBRARY DESTINATION lib)
 
 # All that running a program needs.
 add_custom_target(product)
 if(TARGET vm)
-  add_dependencies(product vm ferry-dsm ${jit_module})
+  add_dependencies(product vm ferry-dsm ferry-quick-jit ferry-jit)
 endif()
 include(cmake/ferry_jar.cmake OPTIONAL)
 include(cmake/package.cmake)

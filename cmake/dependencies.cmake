@@ -25,6 +25,11 @@ find_path(PMIX_INCLUDE_DIR pmix.h HINTS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/
 add_library(pmix_headers INTERFACE)
 target_include_directories(pmix_headers SYSTEM INTERFACE "${PMIX_INCLUDE_DIR}")
 
+find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+add_library(xbyak_headers INTERFACE)
+target_include_directories(xbyak_headers SYSTEM INTERFACE "${XBYAK_INCLUDE_DIR}")
+target_compile_definitions(xbyak_headers INTERFACE XBYAK_NO_OP_NAMES)
+
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(llvm_library INTERFACE)
 target_include_directories(llvm_library SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

@@ -32,7 +32,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SUPPORT = ROOT / "tests/java/support"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ferry/tests"
 
-LOCAL_MODES = ["off", "background", "blocking", "force", "gc-stress", "guard"]
+LOCAL_MODES = ["off", "background", "blocking", "quick", "force", "gc-stress", "guard"]
 MODES = [*LOCAL_MODES, "cluster"]
 MODES_OF_AREA = {"cluster": ["cluster"], "threads": MODES, "channels": MODES}
 PROTOCOLS = ["lsi", "lsu", "esi", "esu", "adaptive"]
@@ -324,6 +324,7 @@ def mode_options(run: Run, seed: int) -> list[str]:
         "off": ["--jit=off"],
         "background": [],
         "blocking": ["--jit=blocking"],
+        "quick": ["--jit=quick"],
         "force": [f"--jit-force={run.test.main}*", "--trace=jit"],
         "gc-stress": [f"--gc-stress={run.test.stress_every}", "--jit=blocking"],
         "guard": [f"--guard-stress={seed}", "--jit=blocking"],

@@ -166,14 +166,16 @@ void addPattern(CLI::App& app, const std::string& option, vm::Pattern& pattern, 
 }
 
 void addExecutionOptions(CLI::App& app, vm::Options& options) {
-  static constexpr std::string_view kModeNames[] = {"background", "blocking", "off"};
-  static constexpr vm::JitMode kModes[] = {vm::JitMode::Background, vm::JitMode::Blocking, vm::JitMode::Off};
+  static constexpr std::string_view kModeNames[] = {"background", "blocking", "quick", "off"};
+  static constexpr vm::JitMode kModes[] = {vm::JitMode::Background, vm::JitMode::Blocking, vm::JitMode::Quick,
+                                           vm::JitMode::Off};
   app.option_defaults()->group("Compiling and collecting");
   addChoice(
       app, "--jit", kModeNames, [&](size_t index) { options.jitMode = kModes[index]; },
-      "With blocking, a thread waits for its compilation; default: background");
+      "With blocking, a thread waits for its compilation; quick also leaves out LLVM; default: background");
   addPattern(app, "--jit-force", options.jitForce, "Compile matching methods at their first call, with nothing pruned");
   addPattern(app, "--jit-print", options.jitPrint, "List the compiled code of matching methods");
+  app.add_flag("--perf-map", options.writesPerfMap, "Name compiled methods for Linux's perf");
   addChoice(
       app, "--gc", gc::planNames(), [&](size_t index) { options.plan = gc::planNames()[index]; },
       "The collector; default: generational, or with an FPGA dual-semispace");

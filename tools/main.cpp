@@ -34,6 +34,7 @@ std::string libraryPath(const char* name) { return std::filesystem::path(ferryJa
 void findLibraries(RunCommand& command) {
   command.options.jdkHome = findJdk(command.target.jdk);
   command.options.jitLibraryPath = libraryPath("libferry-jit.so");
+  command.options.quickJitLibraryPath = libraryPath("libferry-quick-jit.so");
   command.options.findFerryClass = readFerryClass;
 }
 

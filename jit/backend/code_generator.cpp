@@ -91,7 +91,7 @@ std::unique_ptr<llvm::Module> CodeGenerator::newModule(llvm::LLVMContext& contex
   return module;
 }
 
-bool CodeGenerator::generate(llvm::Module& module, vm::CompiledCode& code) {
+bool CodeGenerator::generate(llvm::Module& module, std::span<vm::SiteState> states, vm::CompiledCode& code) {
   module.setDataLayout(target_->createDataLayout());
   objectFile_.clear();
   passes_.run(module);
@@ -104,7 +104,7 @@ bool CodeGenerator::generate(llvm::Module& module, vm::CompiledCode& code) {
   linker.resolveRelocations();
   if (linker.hasError()) fatal(linker.getErrorString().str().c_str());
   code.entry = linker.getSymbol("method").getAddress();
-  readStackMaps(memory.stackMaps, code);
+  readStackMaps(memory.stackMaps, states, code.sites);
   return true;
 }
 

@@ -1,6 +1,6 @@
 // Guards and counters. Card marks are among the late operations.
 #include "jit/backend/lowering.h"
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/barriers.h"
 
 namespace ferry::jit {

@@ -1,7 +1,7 @@
 // Calls, and the ways out of compiled code. See vm/runtime/compiled_calls.h for the conventions.
 #include "jit/backend/lowering.h"
-#include "jit/backend/runtime_calls.h"
-#include "jit/backend/site_state.h"
+#include "jit/ir/site_state.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/compiled_calls.h"
 
@@ -16,10 +16,10 @@ llvm::CallInst* Lowering::call(Value* target, llvm::Type* result, const Values& 
   if (site == nullptr) return ir_.CreateCall(type, target, arguments);
 
   std::vector<Node*> machineValues;
-  code_.states.push_back(describeSite(*site, machineValues));
+  states_.push_back(describeSite(*site, machineValues));
   llvm::CallInst* call =
       ir_.CreateCall(type, target, arguments, {llvm::OperandBundleDef("deopt", valuesOf(machineValues))});
-  call->addFnAttr(llvm::Attribute::get(context_, "statepoint-id", std::to_string(code_.states.size() - 1)));
+  call->addFnAttr(llvm::Attribute::get(context_, "statepoint-id", std::to_string(states_.size() - 1)));
   return call;
 }
 

@@ -1,7 +1,7 @@
 // Fields and elements, allocation, and the words of the header.
 #include "jit/backend/late_operations.h"
 #include "jit/backend/lowering.h"
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 
 namespace ferry::jit {
 namespace {

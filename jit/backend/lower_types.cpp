@@ -1,6 +1,6 @@
 // Subtype tests and dispatch, as vm::Hub does them but with what is constant folded in.
 #include "jit/backend/lowering.h"
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 
 namespace ferry::jit {
 

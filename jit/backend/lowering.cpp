@@ -3,7 +3,7 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 
 namespace ferry::jit {
 namespace {

@@ -24,11 +24,12 @@ constexpr AliasClass kCountsAlias = 128;  // Plus the counter's offset, so that 
 
 class Lowering {
  public:
-  // Each call that may leave compiled code gets an entry in `code.states`, and its index as the statepoint's id.
+  // Each call that may leave compiled code gets an entry in states(), and its index as the statepoint's id.
   // With `marksNodes`, the debug line of each instruction is its node's id.
   Lowering(Graph& graph, vm::CompiledCode& code, llvm::Module& module, bool marksNodes);
 
   llvm::Function* lower();
+  std::vector<vm::SiteState>& states() { return states_; }
 
  private:
   using Value = llvm::Value;
@@ -125,6 +126,7 @@ class Lowering {
   llvm::Function* function_ = nullptr;
   bool allocates_ = false;
 
+  std::vector<vm::SiteState> states_;
   Values values_;                    // By node id.
   std::vector<BasicBlock*> starts_;  // By block order.
   std::vector<BasicBlock*> ends_;

@@ -40,19 +40,21 @@ void addRoots(vm::MachineLocation base, vm::MachineLocation derived, std::vector
 
 }  // namespace
 
-void readStackMaps(std::span<const uint8_t> section, vm::CompiledCode& code) {
+void readStackMaps(std::span<const uint8_t> section, std::span<vm::SiteState> states, vm::CallSites& sites) {
   if (section.empty()) return;
   Parser parser({section.data(), section.size()});
   for (const Parser::RecordAccessor& record : parser.records()) {
-    vm::CallSite site{code.entry + record.getInstructionOffset(), &code.states.at(record.getID()), {}, {}};
+    vm::SiteState& state = states[record.getID()];
+    state.locations.clear();
+    std::vector<vm::RootPair> roots;
     auto at = [&](unsigned index) { return locate(parser, record.getLocation(index)); };
     unsigned firstPair = kLeadingConstants + at(kLeadingConstants - 1).offset;
-    for (unsigned index = kLeadingConstants; index < firstPair; index++) site.locations.push_back(at(index));
+    for (unsigned index = kLeadingConstants; index < firstPair; index++) state.locations.push_back(at(index));
     for (unsigned index = firstPair; index < record.getNumLocations(); index += 2)
-      addRoots(at(index), at(index + 1), site.roots);
-    code.sites.push_back(std::move(site));
+      addRoots(at(index), at(index + 1), roots);
+    sites.add(record.getInstructionOffset(), state, roots);
   }
-  std::ranges::sort(code.sites, {}, &vm::CallSite::returnAddress);
+  sites.finish();
 }
 
 }  // namespace ferry::jit

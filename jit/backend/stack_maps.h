@@ -7,7 +7,7 @@
 
 namespace ferry::jit {
 
-// The code's entry and states must be set.
-void readStackMaps(std::span<const uint8_t> section, vm::CompiledCode& code);
+// A record's id indexes `states`.
+void readStackMaps(std::span<const uint8_t> section, std::span<vm::SiteState> states, vm::CallSites& sites);
 
 }  // namespace ferry::jit

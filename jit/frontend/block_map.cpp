@@ -128,6 +128,7 @@ std::unique_ptr<BlockMap> BlockMap::build(vm::Method& method, uint32_t entryBci)
     if (!map->blocks[header].isLoopHeader) continue;
     std::optional<std::vector<bool>> body = findLoopBody(map->blocks, header);
     if (!body) return nullptr;
+    map->hasLoops_ = true;
     describeLoop(method, map->blocks, header, *body);
   }
   return map;

@@ -29,6 +29,7 @@ class BlockMap {
 
   // The successor of `from` that starts at `bci`, if there is one.
   std::optional<uint32_t> successorAt(uint32_t from, uint32_t bci) const;
+  bool hasLoops() const { return hasLoops_; }
   bool isLive(uint32_t local, uint32_t bci) const { return liveness_.liveLocalsAt(bci)[local]; }
 
   std::vector<BytecodeBlock> blocks;  // The entry is first.
@@ -38,6 +39,7 @@ class BlockMap {
 
   vm::ControlFlow flow_;
   vm::Liveness liveness_;
+  bool hasLoops_ = false;
 };
 
 }  // namespace ferry::jit

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"

@@ -1,6 +1,6 @@
 // From each opcode to the code that parses it, and the opcodes that touch only the frame.
-#include "jit/backend/runtime_calls.h"
 #include "jit/frontend/parser.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/bytecode/numeric_constant.h"
 #include "vm/runtime/calls.h"
 

@@ -1,9 +1,9 @@
 // Calls: finding the target, by the class hierarchy or by the profile, and inlining it where that pays.
 #include <algorithm>
 
-#include "jit/backend/runtime_calls.h"
 #include "jit/frontend/intrinsics.h"
 #include "jit/frontend/parser.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/known.h"
 
@@ -21,6 +21,7 @@ constexpr double kHotFrequency = 0.2;
 // A callee whose own machine code is bigger than this has brought its callees along, and gains little more.
 constexpr size_t kLargeCodeBytes = 4000;
 // LLVM's time grows with the graph.
+constexpr uint32_t kNodeBudgetForQuick = 1000;
 constexpr uint32_t kNodeBudgetForLarge = 2500;
 constexpr uint32_t kNodeBudgetForSmall = 4500;
 constexpr uint32_t kNodeBudgetForForced = 12'000;
@@ -130,6 +131,8 @@ void Parser::callByProfile(Method& resolved, const Arguments& arguments) {
     Path other = isLast ? Path() : split(matches, runs / (remaining + 1));
     remaining -= runs;
     if (path_.block != nullptr) {
+      size_t row = profile.receiverClassWords[0] == type->hub->classWord() ? 0 : 1;
+      if (!isComplete || receivers.size() > 1) tally(instruction_->call->receiverCounts[row]);
       Arguments exact = arguments;
       exact[0] = refine(arguments[0], check, Facts::exactly(*type));
       callDirect(*vm::selectMethod(*type->hub, resolved), exact);
@@ -139,6 +142,7 @@ void Parser::callByProfile(Method& resolved, const Arguments& arguments) {
     if (path_.block == nullptr) break;
   }
   if (path_.block != nullptr) {
+    tally(instruction_->call->otherReceiverCount);
     callThroughTable(resolved, arguments);
     returned.push_back(takePath());
   }
@@ -231,7 +235,10 @@ const BlockMap* Parser::mapIfWorthInlining(Method& target) {
   double frequency = path_.block->frequency;
   uint32_t nodes = graph_.nodeCount();
   vm::CompiledCode* compiled = target.compiled;
-  bool isBig = compiled != nullptr && compiled->end - compiled->begin > kLargeCodeBytes;
+  bool isBig =
+      compiled != nullptr && compiled->tier == vm::Tier::Optimized && compiled->end - compiled->begin > kLargeCodeBytes;
+  if (isQuick() && !isForced && size > kTrivialSize && (size > kSmallSize || nodes > kNodeBudgetForQuick))
+    return nullptr;
   bool pays = isForced || size <= kTrivialSize ? nodes < kNodeBudgetForForced
               : size <= kSmallSize
                   ? frequency >= kColdFrequency && nodes < kNodeBudgetForSmall && !isBig
@@ -239,6 +246,8 @@ const BlockMap* Parser::mapIfWorthInlining(Method& target) {
   if (!pays || (isForced ? recursion > kMaxDepth : depth > kMaxDepth || recursion > kMaxRecursion)) return nullptr;
   auto [entry, isNew] = compilation_.blockMaps.try_emplace(&target);
   if (isNew) entry->second = BlockMap::build(target, 0);
+  // A loop counts its trips for the method that is being compiled, which quick code could not leave from a callee's.
+  if (isQuick() && !isForced && entry->second != nullptr && entry->second->hasLoops()) return nullptr;
   return entry->second.get();
 }
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <map>
 
-#include "jit/backend/runtime_calls.h"
 #include "jit/frontend/parser.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/resolution.h"
 
 namespace ferry::jit {
@@ -40,6 +40,8 @@ void Parser::parseBranch() {
       Node* seen = counts.taken != 0 ? taken : out().negation(taken);
       learnFrom(seen, isLoopTest() ? branchToTrap(seen, 1.0 / static_cast<double>(runs))
                                    : speculate(seen, TrapReason::Unreached));
+      // Outside a loop, only the ratio of the two counts matters.
+      if (map_.hasLoops()) tally(counts.taken != 0 ? instruction_->branch.taken : instruction_->branch.notTaken);
       return goTo(counts.taken != 0 ? bytecode_.operand : bytecode_.nextBci);
     }
   }
@@ -47,10 +49,13 @@ void Parser::parseBranch() {
   Path other = split(taken, (counts.taken + 0.5) / (static_cast<double>(runs) + 1));
   if (path_.block != nullptr) {
     learnFrom(taken, nullptr);
+    if (!taken->isConstant()) tally(instruction_->branch.taken);
     goTo(bytecode_.operand);
   }
   path_ = std::move(other);
-  if (path_.block != nullptr) learnFrom(notTaken, nullptr);
+  if (path_.block == nullptr) return;
+  learnFrom(notTaken, nullptr);
+  if (!taken->isConstant()) tally(instruction_->branch.notTaken);
 }
 
 bool Parser::isLoopTest() const {
@@ -121,6 +126,7 @@ void Parser::parseSwitch() {
       path_.uncounted = {};
       prunedPaths.push_back(takePath());
     } else {
+      tally(instruction_->cases[row].count);
       goTo(targetOf(row));
     }
   }

@@ -1,8 +1,8 @@
 // Fields, arrays, allocation, casts and monitors.
 #include <algorithm>
 
-#include "jit/backend/runtime_calls.h"
 #include "jit/frontend/parser.h"
+#include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"

@@ -251,6 +251,10 @@ Path Parser::split(Node* condition, double probability) {
   return other;
 }
 
+void Parser::tally(const uint32_t& count) {
+  if (isQuick()) out().emit(Op::Tally, Type::Void, {}, static_cast<int64_t>(addressOf(&count)));
+}
+
 void Parser::count(uint64_t gc::Counts::* counter) {
   if (vm::barriers.counts) path_.uncounted.*counter += 1;
 }

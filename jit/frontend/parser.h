@@ -70,6 +70,9 @@ class Parser {
   // Stale once the path has been split, so nothing among an emitter's arguments may call `require`.
   Emitter out() { return {graph_, path_.block}; }
   bool speculates() const { return compilation_.request.speculates; }
+  bool isQuick() const { return compilation_.request.tier == vm::Tier::Quick; }
+  // Quick code goes on with the interpreter's profile, since that is too short for the optimising tier.
+  void tally(const uint32_t& count);
   void enterMethod(const Arguments& arguments);
   void enterLoopFromInterpreter(uint32_t bci);
   void parseBlocks();

@@ -112,6 +112,7 @@ struct ObjectSnapshot {
   explicit ObjectSnapshot(Node* allocation) : allocation(allocation) {}
 
   Node* allocation;
+  uint32_t lockDepth = 0;
   std::vector<std::pair<MemoryAccess, Node*>> fields;
 };
 

@@ -75,6 +75,9 @@ void optimizeLoops(Graph& graph, const vm::CompileRequest& request) {
     hoistGuards(counted, stripStart);
   }
   graph.analyzeControlFlow();
+}
+
+void removeLoopMarks(Graph& graph) {
   for (Block* block : graph.blocks) {
     // A loop whose back edge was pruned is none.
     bool isHeader = block->loop != nullptr && block->loop->header == block;

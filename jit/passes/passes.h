@@ -15,6 +15,9 @@ bool eliminateAllocations(Graph& graph);
 // Moves loads, checks and guards out of loops, and takes the poll out of inner ones.
 void optimizeLoops(Graph& graph, const vm::CompileRequest& request);
 
+// Drops what the parser left for optimizeLoops, and the polls of loops that turned out to be none.
+void removeLoopMarks(Graph& graph);
+
 // Gives each access the barriers of this run that it does not have yet.
 void insertBarriers(Graph& graph);
 

@@ -67,8 +67,10 @@ Result<Method*> redirect(Thread& thread, Method& method, Slot* arguments) {
 bool needsAttention(Thread& thread, Method& method) {
   if (thread.stopRequested != 0 || thread.nativeStackIsLow() || thread.javaStackTop > thread.javaStackLimit)
     return true;
-  if (method.compiled != nullptr || method.native != nullptr || method.is(kNative)) return false;
   DecodedCode* code = method.decoded;
+  // Quick code spends the budget itself, and comes here when none is left.
+  if (CompiledCode* compiled = method.compiled) return compiled->tier == Tier::Quick && code->callBudget <= 0;
+  if (method.native != nullptr || method.is(kNative)) return false;
   return code == nullptr || --code->callBudget < 0;
 }
 

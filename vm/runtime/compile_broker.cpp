@@ -1,16 +1,9 @@
 #include "vm/runtime/compile_broker.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
-#include <condition_variable>
-#include <cstdio>
-#include <mutex>
 
 #include "vm/runtime/class_loading.h"
-#include "vm/runtime/crash_report.h"
-#include "vm/runtime/decoded_code.h"
-#include "vm/runtime/java_threads.h"
+#include "vm/runtime/compile_queue.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/runtime.h"
 #include "vm/support/events.h"
@@ -19,152 +12,49 @@
 namespace ferry::vm {
 namespace {
 
-// Heat is counted in calls; this many trips round a loop count as one.
-constexpr uint64_t kIterationsPerCall = 8;
-constexpr uint64_t kCompileHeat = 2500;
-constexpr uint64_t kLoopEntryIterations = 20'000;
-// Compiling is slow and a trap is quick, so a few traps are cheaper than a new compilation.
-constexpr uint32_t kToleratedTraps = 8;
-// After this many withdrawals a method is compiled without speculation, so that it settles.
-constexpr uint32_t kMaxSpeculativeCompilations = 12;
-constexpr size_t kCompilerStackBytes = 32 * kMiB;
-
-constexpr std::string_view kTrapReasonNames[] = {"invalidated", "unreached", "exception",
-                                                 "speculation", "hoisting",  "long-loop"};
-
-Counter methodsCompiled{"jit", "methods_compiled"};
-Counter osrEntries{"jit", "osr_entries"};
-Counter deoptimizations{"jit", "deoptimizations"};
-Measure compileSeconds{"jit", "compile_seconds"};
-Counter codeBytes{"jit", "code_bytes"};
-
-struct Job {
-  CompileRequest request;
-  uint64_t heatWhenQueued;
-  int64_t queuedNanos;
+struct Threshold {
+  uint64_t heat;
+  uint64_t loopIterations;
 };
 
-// Never held across a poll.
-std::mutex mutex;
-std::condition_variable& queueChanged = *new std::condition_variable;
-std::vector<Job> queue;
-std::atomic<bool> isEnabled = false;
+constexpr Threshold kQuick{500, 2000};
+constexpr Threshold kOptimized{10'000, 60'000};
+// Whoever waits for the compiler, or wants to see its code, should not need a long run.
+constexpr Threshold kOptimizedSoon{2000, 20'000};
+// A few traps are cheaper than a new compilation, and they bring the profile up to date.
+constexpr uint32_t kToleratedTraps = 8;
+// After this many withdrawals a tier compiles the method without speculation, so that it settles.
+constexpr uint32_t kMaxSpeculativeCompilations[] = {48, 12};
 
-CompileHistory& historyOf(const Method& method) { return method.decoded.load()->history; }
+constexpr std::string_view kTrapReasonNames[] = {"invalidated", "unreached", "exception",  "speculation",
+                                                 "hoisting",    "long-loop", "invalidated"};
 
-uint64_t heatOf(const CompileHistory& history) { return history.calls + history.loopIterations / kIterationsPerCall; }
+Counter osrEntries{"jit", "osr_entries"};
+Counter deoptimizations{"jit", "deoptimizations"};
 
-bool& queuedFlag(const CompileRequest& request) {
-  CompileHistory& history = historyOf(*request.method);
-  return request.osrBci ? history.isLoopQueued : history.isQueued;
-}
-
-std::vector<Job>::iterator findJob(const Method& method, bool isForLoop) {
-  return std::ranges::find_if(queue, [&](const Job& job) {
-    return job.request.method == &method && job.request.osrBci.has_value() == isForLoop;
-  });
-}
-
-// The job whose method has been hottest while it waited.
-CompileRequest takeHottest(Thread& thread) {
-  BlockedScope blocked(thread);
-  std::unique_lock lock(mutex);
-  queueChanged.wait(lock, [] { return !queue.empty(); });
-  int64_t now = monotonicNanos();
-  auto hottest = std::ranges::max_element(queue, {}, [&](const Job& job) {
-    constexpr int64_t kSmoothingNanos = 20'000'000;
-    auto gained = static_cast<double>(heatOf(historyOf(*job.request.method))) - static_cast<double>(job.heatWhenQueued);
-    return gained / static_cast<double>(now - job.queuedNanos + kSmoothingNanos);
-  });
-  // A method that is called again and again may never need an entry at a loop.
-  if (auto atCall = findJob(*hottest->request.method, /*isForLoop=*/false); atCall != queue.end()) hottest = atCall;
-  CompileRequest request = hottest->request;
-  queue.erase(hottest);
-  return request;
-}
-
-void publish(CompiledCode& code) {
-  std::scoped_lock lock(mutex);
-  CompileHistory& history = historyOf(*code.method);
-  if (code.osrBci) return history.loopEntries.push_back(&code);
-  code.method->compiled = &code;
-  code.method->updateEntry();
-  // Only a call that goes on in the interpreter for long still needs an entry at its loop.
-  history.loopIterations = 0;
-  if (auto job = findJob(*code.method, /*isForLoop=*/true); job != queue.end()) {
-    queue.erase(job);
-    history.isLoopQueued = false;
-  }
-}
-
-void compile(Thread& thread, Compiler& compiler, const CompileRequest& request) {
-  Method& method = *request.method;
-  CompilationNote note(method);
-  int64_t start = monotonicNanos();
-  CompileResult result = compiler.compile(thread, request);
-  int64_t nanos = monotonicNanos() - start;
-  compileSeconds.add(static_cast<double>(nanos) / 1e9);
-  if (const auto* refusal = std::get_if<Refusal>(&result)) {
-    emit(Topic::Jit, "refused", method.holder->name, {{"method", method.qualifiedName()}, {"reason", refusal->reason}});
-    std::scoped_lock lock(mutex);
-    historyOf(method).isRefused = true;
-    return;
-  }
-  auto& code = std::get<std::unique_ptr<CompiledCode>>(result);
-  size_t bytes = code->end - code->begin;
-  if (!installCode(std::move(code), publish)) return;
-  methodsCompiled.add();
-  codeBytes.add(bytes);
-  if (!tracing(Topic::Jit)) return;
-  std::string entry = request.osrBci ? "loop@" + std::to_string(*request.osrBci) : "call";
-  emit(Topic::Jit, "compiled", method.holder->name,
-       {{"method", method.qualifiedName()}, {"entry", entry}, {"code_bytes", bytes}}, nanos);
-}
-
-Compiler* loadCompiler() {
-  void* library = dlopen(runtime().options.jitLibraryPath.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* create = library != nullptr ? dlsym(library, "ferryCreateCompiler") : nullptr;
-  if (create != nullptr) return reinterpret_cast<decltype(&ferryCreateCompiler)>(create)();
-  std::fprintf(stderr, "vm: warning: running without the JIT, which did not load: %s\n", dlerror());
-  isEnabled = false;
-  return nullptr;
-}
-
-void runCompiler() {
-  Compiler* compiler = loadCompiler();
-  Thread& thread = Thread::attach(kMiB);
-  while (true) {
-    CompileRequest request = takeHottest(thread);
-    if (compiler != nullptr) compile(thread, *compiler, request);
-    std::scoped_lock lock(mutex);
-    queuedFlag(request) = false;
-    queueChanged.notify_all();
-  }
-}
+bool isEnabled = false;
 
 bool matches(const Pattern& pattern, const Method& method) {
   return !pattern.empty() && pattern.matchesMethod(method.holder->name, method.name());
 }
 
-void submit(Thread& thread, Method& method, std::optional<uint32_t> osrBci, bool isForced) {
-  static const bool hasCompilerThread = spawnOsThread(kCompilerStackBytes, runCompiler);
-  if (!hasCompilerThread) return;
-  CompileRequest request{&method, osrBci, !isForced, matches(runtime().options.jitPrint, method)};
-  {
-    std::scoped_lock lock(mutex);
-    const CompileHistory& history = historyOf(method);
-    if (history.isRefused || (!osrBci && method.compiled != nullptr)) return;
-    request.withdrawals = history.withdrawals;
-    if (history.withdrawals >= kMaxSpeculativeCompilations) request.speculates = false;
-    if (!std::exchange(queuedFlag(request), true)) {
-      queue.push_back({request, heatOf(history), monotonicNanos()});
-      queueChanged.notify_all();
-    }
-  }
-  if (!isForced && runtime().options.jitMode != JitMode::Blocking) return;
-  BlockedScope blocked(thread);
-  std::unique_lock lock(mutex);
-  queueChanged.wait(lock, [&] { return !queuedFlag(request); });
+Tier bestTier() { return runtime().options.jitMode == JitMode::Quick ? Tier::Quick : Tier::Optimized; }
+
+Threshold thresholdOf(Tier tier, const Method& method) {
+  const Options& options = runtime().options;
+  if (tier == Tier::Quick) return kQuick;
+  if (tier > bestTier()) return {UINT64_MAX, UINT64_MAX};
+  return options.jitMode == JitMode::Blocking || matches(options.jitPrint, method) ? kOptimizedSoon : kOptimized;
+}
+
+// The tier that comes after the interpreter.
+Tier firstTierOf(const Method& method) { return historyOf(method, Tier::Quick).isRefused ? bestTier() : Tier::Quick; }
+
+void submit(Thread& thread, Method& method, Tier tier, std::optional<uint32_t> osrBci, bool isForced = false) {
+  uint32_t withdrawals = historyOf(method, tier).withdrawals;
+  bool speculates = !isForced && withdrawals < kMaxSpeculativeCompilations[static_cast<size_t>(tier)];
+  enqueue(thread, {&method, tier, osrBci, speculates, matches(runtime().options.jitPrint, method), withdrawals},
+          isForced || runtime().options.jitMode != JitMode::Background);
 }
 
 // A method that has never run names nothing that the compiler could use. What fails to link now is left to the
@@ -180,11 +70,31 @@ void linkEagerly(Thread& thread, Method& method) {
   }
 }
 
-CompiledCode* findLoopEntry(const Method& method, uint32_t bci) {
-  std::scoped_lock lock(mutex);
-  const std::vector<CompiledCode*>& entries = historyOf(method).loopEntries;
-  auto found = std::ranges::find(entries, bci, &CompiledCode::osrBci);
-  return found != entries.end() ? *found : nullptr;
+CompiledCode* findLoopEntry(const Method& method, uint32_t bci, Tier lowest) {
+  std::scoped_lock lock(historyMutex);
+  CompiledCode* best = nullptr;
+  for (CompiledCode* code : historyOf(method).loopEntries) {
+    if (code->osrBci == bci && code->tier >= lowest && (best == nullptr || code->tier > best->tier)) best = code;
+  }
+  return best;
+}
+
+// Counts a budget's worth of iterations. True if the loop has an entry in this tier or a better one.
+bool heatLoop(Thread& thread, Method& method, std::optional<uint32_t> bci, Tier tier) {
+  DecodedCode& code = *method.decoded;
+  CompileHistory& history = code.history;
+  code.loopBudget = DecodedCode::kLoopBudget;
+  if (!isEnabled) return false;
+  history.loopIterations += DecodedCode::kLoopBudget;
+  if (bci && findLoopEntry(method, *bci, tier) != nullptr) return true;
+  if (history.loopIterations < thresholdOf(tier, method).loopIterations) return false;
+  // A method that is called again and again may never need an entry at a loop.
+  if (history.calls > DecodedCode::kCallBudget) submit(thread, method, tier, std::nullopt);
+  // The next call should ask for code of its own.
+  code.callBudget = 0;
+  if (!bci || history.loopIterations == 0) return false;
+  submit(thread, method, tier, bci);
+  return findLoopEntry(method, *bci, tier) != nullptr;
 }
 
 }  // namespace
@@ -206,27 +116,30 @@ void reportCalls(Thread& thread, Method& method) {
   if (!isEnabled) return;
   // Linking runs Java code, which may itself match.
   thread_local bool isLinking = false;
-  if (matches(runtime().options.jitForce, method) && !isLinking && !code.history.isRefused) {
+  bool isForced = matches(runtime().options.jitForce, method) && !historyOf(method, bestTier()).isRefused;
+  if (isForced && !isLinking && method.compiled == nullptr) {
     isLinking = true;
     linkEagerly(thread, method);
     isLinking = false;
-    code.callBudget = 0;
-    return submit(thread, method, std::nullopt, /*isForced=*/true);
+    submit(thread, method, bestTier(), std::nullopt, /*isForced=*/true);
+    if (method.compiled == nullptr) code.callBudget = 0;
+    return;
   }
   code.history.calls += DecodedCode::kCallBudget;
-  if (heatOf(code.history) >= kCompileHeat) submit(thread, method, std::nullopt, /*isForced=*/false);
+  Tier tier = method.compiled != nullptr ? Tier::Optimized : firstTierOf(method);
+  if (heatOf(code.history) >= thresholdOf(tier, method).heat) submit(thread, method, tier, std::nullopt);
 }
 
 CompiledCode* reportLoop(Thread& thread, Method& method, uint32_t bci) {
-  DecodedCode& code = *method.decoded;
-  code.loopBudget = DecodedCode::kLoopBudget;
-  if (!isEnabled) return nullptr;
-  code.history.loopIterations += DecodedCode::kLoopBudget;
-  if (code.history.loopIterations < kLoopEntryIterations) return nullptr;
-  // The next call should ask for code of its own.
-  code.callBudget = 0;
-  if (findLoopEntry(method, bci) == nullptr) submit(thread, method, bci, /*isForced=*/false);
-  CompiledCode* entry = findLoopEntry(method, bci);
+  return heatLoop(thread, method, bci, firstTierOf(method)) ? chooseLoopEntry(method, bci) : nullptr;
+}
+
+bool reportQuickLoop(Thread& thread, Method& method, std::optional<uint32_t> bci) {
+  return heatLoop(thread, method, bci, Tier::Optimized);
+}
+
+CompiledCode* chooseLoopEntry(Method& method, uint32_t bci) {
+  CompiledCode* entry = findLoopEntry(method, bci, Tier::Quick);
   if (entry == nullptr) return nullptr;
   osrEntries.add();
   if (tracing(Topic::Jit)) {
@@ -252,16 +165,16 @@ void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThr
 }
 
 void withdrawCode(CompiledCode& code) {
-  std::scoped_lock lock(mutex);
+  std::scoped_lock lock(historyMutex);
   Method& method = *code.method;
   CompileHistory& history = historyOf(method);
   CompiledCode* current = &code;
   if (std::erase(history.loopEntries, &code) == 0 && !method.compiled.compare_exchange_strong(current, nullptr)) return;
   method.updateEntry();
   // Half the usual wait lets the profile catch up with whatever has changed.
-  history.calls = code.osrBci ? history.calls : kCompileHeat / 2;
-  history.loopIterations = code.osrBci ? kLoopEntryIterations / 2 : 0;
-  history.withdrawals++;
+  if (!code.osrBci) history.calls = kQuick.heat / 2;
+  history.loopIterations = 0;
+  historyOf(method, code.tier).withdrawals++;
 }
 
 }  // namespace ferry::vm

@@ -1,5 +1,5 @@
-// Decides what to compile and when, and runs the compiler on a thread of its own. The compiler is a shared library,
-// loaded with the first request, so that short programs never pay for it.
+// Decides what to compile and when, and runs each tier's compiler on a thread of its own. A compiler is a shared
+// library, loaded with its first request, so that short programs never pay for it.
 #pragma once
 
 #include <string>
@@ -11,10 +11,11 @@ namespace ferry::vm {
 
 struct CompileRequest {
   Method* method = nullptr;
+  Tier tier = Tier::Quick;
   std::optional<uint32_t> osrBci;
   bool speculates = true;  // False prunes nothing and assumes nothing from the profile.
   bool prints = false;
-  uint32_t withdrawals = 0;  // Of the method's earlier code.
+  uint32_t withdrawals = 0;  // Of the method's earlier code in this tier.
 };
 
 // The InstructionFlag, if any, that a trap sets on its instruction, so that the next code does not fall into it.
@@ -36,7 +37,7 @@ class Compiler {
   ~Compiler() = default;
 };
 
-// The one function that the compiler's library exports.
+// The one function that a compiler's library exports.
 extern "C" Compiler* ferryCreateCompiler();
 
 // Until this is called, nothing is compiled.
@@ -46,6 +47,10 @@ void enableCompilation();
 void reportCalls(Thread& thread, Method& method);
 // Its loop budget has run out, at the start of the loop at `bci`. Gives code to go on in, if any. May collect.
 CompiledCode* reportLoop(Thread& thread, Method& method, uint32_t bci);
+// The same in quick code. True if the frame should leave the loop to optimised code.
+bool reportQuickLoop(Thread& thread, Method& method, std::optional<uint32_t> bci);
+// The best code for going on at the start of the loop, if there is any.
+CompiledCode* chooseLoopEntry(Method& method, uint32_t bci);
 // Records the cause in the profile, and withdraws code that gives up too often.
 void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThrowing);
 

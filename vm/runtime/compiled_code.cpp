@@ -69,12 +69,6 @@ CompiledCode* CompiledCode::containing(Address address) {
   return address - codeCache.begin() < kCodeCacheBytes ? ownerOf(address) : nullptr;
 }
 
-const CallSite& CompiledCode::siteAt(Address returnAddress) const {
-  auto site = std::ranges::lower_bound(sites, returnAddress, {}, &CallSite::returnAddress);
-  FERRY_ASSERT(site != sites.end() && site->returnAddress == returnAddress);
-  return *site;
-}
-
 Address allocateCode(size_t bytes) {
   Address start = codeTop.fetch_add(alignUp(bytes, kGranuleBytes));
   return start + bytes <= codeCache.end() ? start : 0;
@@ -125,7 +119,7 @@ std::optional<CompiledFrame> CompiledFrame::above(const Thread& thread, FrameLin
   // A call that never returns may be the last instruction.
   CompiledCode* code = CompiledCode::containing(returnAddress - 1);
   if (code == nullptr) return std::nullopt;
-  return CompiledFrame{link, code, &code->siteAt(returnAddress)};
+  return CompiledFrame{link, code, code->sites.at(returnAddress - code->entry)};
 }
 
 void divertReturn(Thread& thread, FrameLink* link) {

@@ -9,99 +9,12 @@
 #include <span>
 #include <vector>
 
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/call_site.h"
 
 namespace ferry::vm {
 
-struct MachineLocation {
-  enum class Base : uint8_t { Constant, FramePointer, StackPointer };
-
-  Base base;
-  uint8_t bytes;
-  int64_t offset;  // Or the constant.
-
-  // `callee` is the link whose return address lies in the frame.
-  Address addressIn(const FrameLink* callee) const {
-    return offset + (base == Base::FramePointer ? addressOf(callee->caller) : addressOf(callee + 1));
-  }
-  bool operator==(const MachineLocation&) const = default;
-};
-
-// A value of the interpreter's state, and where it goes.
-struct StateValue {
-  enum class Source : uint8_t {
-    Machine,     // `payload` indexes the site's locations.
-    Constant,    // `payload` is the bits.
-    Root,        // `payload` is an Object**.
-    Eliminated,  // `payload` indexes the site's eliminated objects.
-  };
-
-  Source source;
-  BasicType type;
-  uint32_t destination;  // A slot, counted from the first local; or a byte offset in an eliminated object.
-  uint64_t payload;
-};
-
-// An object that the compiler never allocated.
-struct EliminatedObject {
-  const Hub* hub;
-  int32_t length;
-  std::vector<StateValue> fields;
-};
-
-struct Scope {
-  Method* method;
-  uint32_t bci;
-  uint32_t stackDepth;
-  std::vector<StateValue> values;  // Slots that are left out are dead.
-
-  static uint32_t lockSlot(const Method& method) {
-    return method.code().maxLocals + offsetof(InterpretedFrame, lock) / sizeof(Slot);
-  }
-  static uint32_t operandSlot(const Method& method, uint32_t depth) {
-    return method.code().maxLocals + kFrameSlots + depth;
-  }
-};
-
-enum class TrapReason : uint8_t {
-  None,
-  Unreached,    // The profile had never seen this path.
-  Exception,    // The instruction is about to throw.
-  Speculation,  // A type, or the operands of an intrinsic.
-  Hoisting,     // A check before a loop.
-  LongLoop,     // A loop without a poll would run too long.
-};
-
-enum class OnException : uint8_t {
-  Unwind,      // Drop the frame.
-  Return,      // The code tests for a pending exception.
-  Deoptimize,  // Only the interpreter knows what to do.
-};
-
-// The Java state at a call site.
-struct SiteState {
-  std::vector<Scope> scopes;  // The compiled method first, then those inlined into it.
-  std::vector<EliminatedObject> eliminated;
-  // Set if the newest scope's instruction is done once the call returns a value of this type. Otherwise it runs again.
-  std::optional<BasicType> completesWith;
-  OnException onException = OnException::Unwind;
-  TrapReason trapReason = TrapReason::None;
-  gc::Counts uncounted;  // Executed, but not yet added to the thread's counts.
-};
-
-// `derived` points into the object at `base`, or is that same slot.
-struct RootPair {
-  MachineLocation base;
-  MachineLocation derived;
-};
-
-struct CallSite {
-  Address returnAddress;
-  const SiteState* state;
-  std::vector<MachineLocation> locations;
-  std::vector<RootPair> roots;
-};
+// Quick code is made in a fraction of the time, and goes on counting what it does. Optimised code comes from LLVM.
+enum class Tier : uint8_t { Quick, Optimized };
 
 // The code is right only while this method has no dispatcher and, if `notOverridden`, no overrider.
 struct Dependency {
@@ -113,15 +26,14 @@ class CompiledCode {
  public:
   // Null if the address is not in compiled code.
   static CompiledCode* containing(Address address);
-  const CallSite& siteAt(Address returnAddress) const;
 
   Method* method = nullptr;
+  Tier tier = Tier::Quick;
   std::optional<uint32_t> osrBci;  // Such code takes the interpreted frame's locals as its one argument.
   Address entry = 0;
   Address begin = 0;
   Address end = 0;
-  std::vector<SiteState> states;
-  std::vector<CallSite> sites;  // By return address.
+  CallSites sites;
   std::vector<Dependency> dependencies;
   std::atomic<uint32_t> traps = 0;
   std::atomic<bool> isInvalid = false;
@@ -141,7 +53,7 @@ void invalidateDependents(Thread& thread, Method& method);
 struct CompiledFrame {
   FrameLink* link;
   CompiledCode* code;
-  const CallSite* site;
+  CallSite site;
 
   // Nothing if the link returns to other code.
   static std::optional<CompiledFrame> above(const Thread& thread, FrameLink* link);

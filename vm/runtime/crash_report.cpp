@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <ranges>
 
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/compiled_code.h"
@@ -51,8 +50,7 @@ void printJavaStack(Thread& thread, const mcontext_t& registers) {
     say("\tat {}(Compiled Code)", code->method->qualifiedName());
     CompiledFrames callers{{}, pointerAt<FrameLink>(registers.gregs[REG_RBP])};
     forEachCompiledFrame(thread, callers, [&](const CompiledFrame& frame) {
-      return std::ranges::all_of(std::views::reverse(frame.site->state->scopes),
-                                 [&](const Scope& scope) { return print({scope.method, scope.bci}); });
+      return frame.site.forEachPosition([&](Method& method, uint32_t bci) { return print({&method, bci}); });
     });
   }
   if (count < kMaxFrames) walkStack(thread, print);

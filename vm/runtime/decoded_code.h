@@ -80,17 +80,22 @@ struct Instruction {
 
 // The compile broker's notes on a method, guarded by its mutex.
 struct CompileHistory {
-  uint64_t calls = 0;  // In the interpreter, since the method last lost its code.
+  struct OfTier {
+    uint32_t withdrawals = 0;
+    bool isRefused = false;
+    bool isQueued = false;
+    bool isLoopQueued = false;
+  };
+
+  uint64_t calls = 0;  // Since the method last got or lost its code.
   uint64_t loopIterations = 0;
-  uint32_t withdrawals = 0;
-  bool isRefused = false;
-  bool isQueued = false;
-  bool isLoopQueued = false;
+  std::array<OfTier, 2> tiers;
   std::vector<CompiledCode*> loopEntries;
 };
 
 struct DecodedCode {
-  // The interpreter leaves its fast paths when one of these runs out, to poll and to report the method's heat.
+  // The interpreter and quick code leave their fast paths when one of these runs out, to poll and to report the
+  // method's heat.
   static constexpr int32_t kCallBudget = 128;
   static constexpr int32_t kLoopBudget = 1024;
 

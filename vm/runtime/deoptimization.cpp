@@ -8,6 +8,7 @@
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/decoded_code.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/monitors.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
@@ -23,8 +24,8 @@ void settleCounts(Thread& thread, const SiteState& state) {
 
 class FrameRebuilder {
  public:
-  FrameRebuilder(Thread& thread, const CompiledFrame& frame)
-      : thread_(thread), frame_(frame), state_(*frame.site->state) {}
+  FrameRebuilder(Thread& thread, const CompiledFrame& frame, const SiteState& state)
+      : thread_(thread), frame_(frame), state_(state) {}
 
   // The compiled frame is still on the stack meanwhile, so a collection keeps its slots up to date.
   Result<void> allocateEliminatedObjects() {
@@ -38,6 +39,8 @@ class FrameRebuilder {
       for (const StateValue& field : state_.eliminated[index].fields) {
         heap::storeSlot(thread_, objects_[index], field.destination, field.type, read(field));
       }
+      for (uint32_t depth = 0; depth < state_.eliminated[index].lockDepth; depth++)
+        monitorEnter(thread_, objects_[index]);
     }
     thread_.counts = counted;
     return {};
@@ -73,7 +76,7 @@ class FrameRebuilder {
       case StateValue::Source::Eliminated: return {.ref = objects_[value.payload].get()};
       case StateValue::Source::Machine: break;
     }
-    const MachineLocation& location = frame_.site->locations[value.payload];
+    const MachineLocation& location = state_.locations[value.payload];
     if (location.base == MachineLocation::Base::Constant) return {.l = location.offset};
     Slot slot;
     std::memcpy(&slot.bits, pointerAt<void>(location.addressIn(frame_.link)), location.bytes);
@@ -93,9 +96,9 @@ extern "C" void ferryUnwind(Thread& thread) {
   auto& run = static_cast<CompiledFrames&>(*thread.topFrame);
   while (run.link->returnAddress != divertedReturnAddress()) {
     std::optional<CompiledFrame> frame = CompiledFrame::above(thread, run.link);
-    if (!frame || frame->site->state->onException == OnException::Return) return;
-    if (frame->site->state->onException == OnException::Deoptimize) return divertReturn(thread, run.link);
-    settleCounts(thread, *frame->site->state);
+    if (!frame || frame->site.onException() == OnException::Return) return;
+    if (frame->site.onException() == OnException::Deoptimize) return divertReturn(thread, run.link);
+    if (barriers.counts) settleCounts(thread, frame->site.state());
     run.link = run.link->caller;
   }
 }
@@ -105,16 +108,17 @@ extern "C" uint64_t ferryDeoptimize(Thread& thread, uint64_t returned) {
   auto& run = static_cast<CompiledFrames&>(*thread.topFrame);
   std::optional<CompiledFrame> found = CompiledFrame::above(thread, run.link);
   FERRY_ASSERT(found.has_value());
-  const SiteState& state = *found->site->state;
+  SiteState state = found->site.state();
   settleCounts(thread, state);
-  reportDeoptimization(*found->code, state, thread.hasException());
+  bool isPromoted = state.trapReason == TrapReason::Promotion && !found->code->isInvalid;
+  if (!isPromoted) reportDeoptimization(*found->code, state, thread.hasException());
   Slot* stackTop = thread.javaStackTop;
   {
     HandleScope scope(thread);
     Slot result{.bits = returned};
     bool completes = state.completesWith && !thread.hasException();
     Handle reference = completes && state.completesWith == BasicType::Reference ? thread.root(result.ref) : Handle();
-    FrameRebuilder rebuilder(thread, *found);
+    FrameRebuilder rebuilder(thread, *found, state);
     bool rebuilt = rebuilder.allocateEliminatedObjects().ok();
     std::erase_if(thread.divertedReturns, [&](const DivertedReturn& entry) { return entry.link == run.link; });
     run.link = run.link->caller;
@@ -127,7 +131,10 @@ extern "C" uint64_t ferryDeoptimize(Thread& thread, uint64_t returned) {
       frame.pc++;
     }
   }
-  Slot result = runtime().executor->resume(thread);
+  auto& frame = static_cast<InterpretedFrame&>(*thread.topFrame);
+  CompiledCode* loop = isPromoted ? chooseLoopEntry(*frame.method, frame.pc->bci) : nullptr;
+  if (loop != nullptr) thread.topFrame = frame.caller;
+  Slot result = loop != nullptr ? enterCompiledLoop(*loop, frame) : runtime().executor->resume(thread);
   thread.javaStackTop = stackTop;
   return result.bits;
 }

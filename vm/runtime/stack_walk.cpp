@@ -1,7 +1,5 @@
 #include "vm/runtime/stack_walk.h"
 
-#include <ranges>
-
 #include "vm/bytecode/type_flow.h"
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/decoded_code.h"
@@ -33,12 +31,14 @@ void visitInterpretedRoots(InterpretedFrame& frame, gc::RootVisitor& visitor) {
 
 void visitCompiledRoots(const CompiledFrame& frame, gc::RootVisitor& visitor) {
   auto slotAt = [&](const MachineLocation& location) { return pointerAt<Address>(location.addressIn(frame.link)); };
+  thread_local std::vector<RootPair> roots;
+  frame.site.readRoots(roots);
   // A derived pointer is held as an offset while its base moves.
-  for (const RootPair& pair : frame.site->roots) {
+  for (const RootPair& pair : roots) {
     if (pair.derived != pair.base) *slotAt(pair.derived) -= *slotAt(pair.base);
   }
-  for (const RootPair& pair : frame.site->roots) visitor.visit(reinterpret_cast<Object**>(slotAt(pair.base)));
-  for (const RootPair& pair : frame.site->roots) {
+  for (const RootPair& pair : roots) visitor.visit(reinterpret_cast<Object**>(slotAt(pair.base)));
+  for (const RootPair& pair : roots) {
     if (pair.derived != pair.base) *slotAt(pair.derived) += *slotAt(pair.base);
   }
 }
@@ -47,10 +47,7 @@ void visitCompiledRoots(const CompiledFrame& frame, gc::RootVisitor& visitor) {
 
 void walkStack(Thread& thread, const std::function<bool(CodePosition)>& visit) {
   auto visitScopes = [&](const CompiledFrame& frame) {
-    for (const Scope& scope : std::views::reverse(frame.site->state->scopes)) {
-      if (!visit({scope.method, scope.bci})) return false;
-    }
-    return true;
+    return frame.site.forEachPosition([&](Method& method, uint32_t bci) { return visit({&method, bci}); });
   };
   bool wantsMore = true;
   for (Frame* frame = thread.topFrame; frame != nullptr && wantsMore; frame = frame->caller) {

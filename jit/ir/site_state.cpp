@@ -1,4 +1,4 @@
-#include "jit/backend/site_state.h"
+#include "jit/ir/site_state.h"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ vm::SiteState describeSite(const Node& site, std::vector<Node*>& machineValues) 
     return {Source::Machine, type, destination, position};
   };
 
-  vm::SiteState state{{}, {}, site.completesWith, site.onException, site.trapReason, site.state->uncounted};
+  vm::SiteState state{{}, {}, {}, site.completesWith, site.onException, site.trapReason, site.state->uncounted};
   for (const FrameState* frame = site.state; frame != nullptr; frame = frame->caller) {
     vm::Scope& scope =
         state.scopes.emplace_back(frame->method, frame->bci, frame->stackDepth, std::vector<vm::StateValue>());
@@ -28,8 +28,8 @@ vm::SiteState describeSite(const Node& site, std::vector<Node*>& machineValues) 
   for (const ObjectSnapshot& snapshot : site.snapshots) {
     const Node& allocation = *snapshot.allocation;
     auto length = static_cast<int32_t>(allocation.op == Op::NewArray ? allocation.inputs[0]->immediate : 0);
-    vm::EliminatedObject& object =
-        state.eliminated.emplace_back(allocation.subject->hub, length, std::vector<vm::StateValue>());
+    vm::EliminatedObject& object = state.eliminated.emplace_back(allocation.subject->hub, length, snapshot.lockDepth,
+                                                                 std::vector<vm::StateValue>());
     for (const auto& [field, value] : snapshot.fields)
       object.fields.push_back(describe(value, field.type, field.offset));
   }

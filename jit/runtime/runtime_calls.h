@@ -20,6 +20,8 @@ using vm::Thread;
 
 // Through ferryCallRuntime: these may collect and throw.
 void poll(Thread& thread);
+// Quick code's poll. `bci` starts the loop, and is negative if the loop is an inlined method's.
+void pollAndCount(Thread& thread, vm::Method& method, int32_t bci);
 void initializeClass(Thread& thread, Class& type);
 Object* allocateInstance(Thread& thread, Class& type);
 Object* newInstance(Thread& thread, Class& type);

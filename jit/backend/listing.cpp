@@ -1,4 +1,4 @@
-#include "jit/listing.h"
+#include "jit/backend/listing.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,8 @@
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/compile_broker.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/monitors.h"
@@ -28,6 +29,13 @@ void clamp(const Object* object, int64_t& begin, int64_t& end) {
 }  // namespace
 
 void poll(Thread& thread) { thread.poll(); }
+
+void pollAndCount(Thread& thread, vm::Method& method, int32_t bci) {
+  thread.poll();
+  if (vm::reportQuickLoop(thread, method, bci >= 0 ? std::optional<uint32_t>(bci) : std::nullopt)) {
+    vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
+  }
+}
 
 void initializeClass(Thread& thread, Class& type) { leavePending(vm::initialize(thread, type)); }
 

@@ -2,7 +2,7 @@
 #include <cstring>
 #include <vector>
 
-#include "jit/backend/runtime_calls.h"
+#include "jit/runtime/runtime_calls.h"
 
 namespace ferry::jit::runtime {
 namespace {

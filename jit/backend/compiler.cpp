@@ -1,0 +1,47 @@
+// The optimising tier: one compilation, from bytecode through LLVM to machine code.
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+#include <cstdio>
+
+#include "jit/backend/code_generator.h"
+#include "jit/backend/ir_checker.h"
+#include "jit/backend/listing.h"
+#include "jit/backend/lowering.h"
+#include "jit/backend/optimizer.h"
+#include "jit/passes/pipeline.h"
+
+namespace ferry::jit {
+namespace {
+
+class LlvmCompiler final : public vm::Compiler {
+ public:
+  vm::CompileResult compile(vm::Thread& thread, const vm::CompileRequest& request) override {
+    Method& method = *request.method;
+    Graph graph;
+    vm::CompileResult result = prepareGraph(thread, request, graph);
+    if (std::holds_alternative<vm::Refusal>(result)) return result;
+    auto& code = std::get<std::unique_ptr<vm::CompiledCode>>(result);
+    vm::BlockedScope offHeap(thread);
+    llvm::LLVMContext context;
+    context.setDiscardValueNames(true);
+    std::unique_ptr<llvm::Module> module = generator_.newModule(context);
+    Lowering lowering(graph, *code, *module, request.prints);
+    llvm::Function& function = *lowering.lower();
+    optimizer_.optimize(function, !graph.loops.empty());
+    if (checksItself(request)) requireNoFault(findFault(function), method);
+    optimizer_.placeStatepoints(function);
+    if (request.prints) std::fputs(listCode(graph, *code, generator_.assemblyOf(*module)).c_str(), stderr);
+    if (!generator_.generate(*module, lowering.states(), *code)) return vm::Refusal{"code-cache-full"};
+    return result;
+  }
+
+ private:
+  CodeGenerator generator_;
+  Optimizer optimizer_{generator_.target()};
+};
+
+}  // namespace
+}  // namespace ferry::jit
+
+extern "C" ferry::vm::Compiler* ferryCreateCompiler() { return new ferry::jit::LlvmCompiler; }

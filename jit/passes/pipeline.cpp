@@ -1,0 +1,52 @@
+#include "jit/passes/pipeline.h"
+
+#include "jit/frontend/parser.h"
+#include "jit/passes/passes.h"
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/runtime.h"
+
+namespace ferry::jit {
+namespace {
+
+constexpr int kEscapeAnalysisRounds = 4;
+
+void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
+  simplify(graph);
+  if (request.tier == vm::Tier::Optimized) {
+    // A counter watches objects, so while it is on they must exist.
+    for (int round = 0; round < kEscapeAnalysisRounds && !vm::barriers.counts && eliminateAllocations(graph); round++)
+      simplify(graph);
+    optimizeLoops(graph, request);
+  }
+  removeLoopMarks(graph);
+  if (request.tier == vm::Tier::Optimized) simplify(graph);
+  insertBarriers(graph);
+}
+
+}  // namespace
+
+vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& request, Graph& graph) {
+  vm::HandleScope constants(thread);
+  if (std::optional<vm::Refusal> refusal = buildGraph(thread, request, graph)) return *refusal;
+  optimizeGraph(graph, request);
+  graph.makeRootsPermanent(*request.method->holder->loader);
+  if (checksItself(request)) requireNoFault(graph.findFault(), *request.method);
+  auto code = std::make_unique<vm::CompiledCode>();
+  code->method = request.method;
+  code->tier = request.tier;
+  code->osrBci = request.osrBci;
+  code->dependencies = graph.dependencies;
+  return code;
+}
+
+bool checksItself(const vm::CompileRequest& request) {
+  const vm::Options& options = vm::runtime().options;
+  return !request.speculates || options.jitMode != vm::JitMode::Background || options.gcStress != 0 ||
+         options.guardStressSeed;
+}
+
+void requireNoFault(const std::optional<std::string>& fault, const Method& method) {
+  if (fault) fatal(("while compiling " + method.qualifiedName() + ": " + *fault).c_str());
+}
+
+}  // namespace ferry::jit
