@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "gc/base/assert.h"
@@ -20,6 +21,7 @@ struct Table {
   std::mutex mutex;
   uint32_t used = 0;
   std::vector<uint32_t> freeIndices;
+  std::vector<uint32_t> youngIndices;  // Of all records whose objects may be young.
 
   Table() {
     sideRecords = pointerAt<SideRecord>(memory.begin());
@@ -63,6 +65,7 @@ SideRecord& ensureSideRecord(Object* object) {
   uint32_t index = table().takeIndex();
   SideRecord& record = *std::construct_at(&table()[index]);
   record.object = object;
+  table().youngIndices.push_back(index);
   uint32_t status = object->status().load();
   do {
     record.hash = status >> kStatusPayloadShift;
@@ -74,13 +77,22 @@ SideRecord& ensureSideRecord(Object* object) {
 void sweepSideRecords(WeakVisitor& visitor) {
   Table* records = createdTable;
   if (records == nullptr) return;
-  for (uint32_t index = 0; index < records->used; index++) {
+  auto sweep = [&](uint32_t index) {
     SideRecord& record = (*records)[index];
-    if (record.object == nullptr) continue;
+    if (record.object == nullptr) return;
     record.object = visitor.survivor(record.object);
-    if (record.object != nullptr) continue;
-    clearDetails(record.details());
-    records->freeIndices.push_back(index);
+    if (record.object == nullptr) {
+      clearDetails(record.details());
+      records->freeIndices.push_back(index);
+    } else if (!visitor.isOld(record.object)) {
+      records->youngIndices.push_back(index);
+    }
+  };
+  std::vector<uint32_t> young = std::exchange(records->youngIndices, {});
+  if (visitor.isYoungCollection()) {
+    for (uint32_t index : young) sweep(index);
+  } else {
+    for (uint32_t index = 0; index < records->used; index++) sweep(index);
   }
 }
 

@@ -24,6 +24,10 @@ class WeakVisitor {
  public:
   // Where the object is now, or null if it has died.
   virtual Object* survivor(Object* object) = 0;
+  // A young collection leaves old objects alone. After any other, all objects are old.
+  virtual bool isYoungCollection() const = 0;
+  // Of a survivor.
+  virtual bool isOld(Object* object) const = 0;
 
  protected:
   ~WeakVisitor() = default;

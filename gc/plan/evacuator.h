@@ -36,6 +36,12 @@ concept MigratingRoute = requires(T route, Address object, size_t bytes) {
   { route.placeLarge(object, bytes) } -> std::same_as<Address>;
 };
 
+// The route of a young collection.
+template <typename T>
+concept YoungRoute = requires(T route, Address object) {
+  { route.isYoung(object) } -> std::same_as<bool>;
+};
+
 template <EvacuationRoute Route>
 class Evacuator final : private RootVisitor, private Tracer {
  public:
@@ -226,6 +232,13 @@ class Evacuator final : private RootVisitor, private Tracer {
     Address address = addressOf(object);
     bool isCondemned = state_.isLarge(address) ? LargeObjectSpace::isCondemned(address) : state_.route.moves(address);
     return isCondemned ? pointerAt<Object>(forwardingOf(address)) : object;
+  }
+
+  bool isYoungCollection() const override { return YoungRoute<Route>; }
+
+  bool isOld([[maybe_unused]] Object* object) const override {
+    if constexpr (YoungRoute<Route>) return !state_.route.isYoung(addressOf(object));
+    return true;
   }
 
   void store(Object** slot, Object* value) override {

@@ -46,10 +46,10 @@ struct ToNextAge {
   }
   // Slots of young large objects are remembered too, since this collection may make those old.
   void remember(Address slot, Address target) const {
-    if (nursery.contains(slot)) return;
-    if (nursery.contains(target) || (large.contains(target) && LargeObjectSpace::isYoung(target))) {
-      markCard(cardsBias, slot);
-    }
+    if (!nursery.contains(slot) && isYoung(target)) markCard(cardsBias, slot);
+  }
+  bool isYoung(Address object) const {
+    return nursery.contains(object) || (large.contains(object) && LargeObjectSpace::isYoung(object));
   }
 };
 
@@ -128,7 +128,7 @@ class GenerationalPlan final : public CopyingPlan {
 
     size_t survivedBytes = oldBytes() - oldBytesBefore + survivors_->used().bytes();
     double timeShare = youngCost_.endPause();
-    if (allocator_.exhausted()) nurserySizer_.update(survivedBytes, timeShare);
+    if (allocator_.exhausted()) nurserySizer_.update(survivedBytes, oldBytes(), timeShare);
   }
 
   // Cleans every card before anything moves; the route then dirties those that still refer to young objects.

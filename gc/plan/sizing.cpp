@@ -18,6 +18,9 @@ constexpr unsigned kFutileCollectionLimit = 5;
 
 constexpr size_t kSmallestNurseryBytes = 4 * kMiB;
 constexpr size_t kLargestNurseryBytes = 512 * kMiB;
+constexpr size_t kNurseryAllowanceBytes = 8 * kMiB;
+constexpr size_t kFillsPerDoubling = 8;
+constexpr size_t kNurseryPerKeptByte = 4;
 constexpr unsigned kCheapCollectionsToShrink = 16;
 
 }  // namespace
@@ -75,7 +78,8 @@ NurserySizer::NurserySizer(HeapLimits limits)
       bytes_(smallestBytes_),
       isRepeatable_(limits.isRepeatable) {}
 
-void NurserySizer::update(size_t survivedBytes, double timeShare) {
+void NurserySizer::update(size_t survivedBytes, size_t oldBytes, double timeShare) {
+  filledBytes_ += bytes_;
   if (isRepeatable_) timeShare = kTargetTimeShare;  // Neither cheap nor dear.
   bool cheap = timeShare < kCheapTimeShare && survivedBytes < bytes_ / 32;
   cheapCollections_ = cheap ? cheapCollections_ + 1 : 0;
@@ -83,7 +87,8 @@ void NurserySizer::update(size_t survivedBytes, double timeShare) {
   bool dear = timeShare > kTargetTimeShare && (survivedBytes > bytes_ / 256 || lastWasDear_);
   lastWasDear_ = timeShare > kTargetTimeShare;
   if (dear || survivedBytes > survivorBytes()) {
-    bytes_ = std::min(2 * bytes_, largestBytes_);
+    size_t earned = std::min(filledBytes_ / kFillsPerDoubling, kNurseryPerKeptByte * (survivedBytes + oldBytes));
+    if (bytes_ <= kNurseryAllowanceBytes + earned) bytes_ = std::min(2 * bytes_, largestBytes_);
   } else if (cheapCollections_ == kCheapCollectionsToShrink) {
     shrinkTo(bytes_ / 2);
   }

@@ -55,13 +55,14 @@ class HeapSizer {
   bool givesUp_ = false;
 };
 
-// Keeps the nursery small enough for the cache, unless that makes young collections dear.
+// Keeps the nursery small enough for the cache, unless that makes young collections dear. It grows only as far as
+// the program has shown that it needs memory: by what it has allocated, and by what it keeps.
 class NurserySizer {
  public:
   explicit NurserySizer(HeapLimits limits);
 
   // After a young collection that a full nursery forced.
-  void update(size_t survivedBytes, double timeShare);
+  void update(size_t survivedBytes, size_t oldBytes, double timeShare);
   void shrinkTo(size_t bytes);
 
   size_t bytes() const { return bytes_; }
@@ -72,6 +73,7 @@ class NurserySizer {
   size_t largestBytes_;
   size_t smallestBytes_;
   size_t bytes_;
+  size_t filledBytes_ = 0;  // All the nurseries so far.
   bool isRepeatable_;
   unsigned cheapCollections_ = 0;
   bool lastWasDear_ = false;

@@ -21,6 +21,7 @@ enum Coder : int8_t { kLatin1, kUtf16 };
 // Keyed by text, so that a collection never has to rehash.
 std::mutex internMutex;
 std::unordered_map<std::string, Object*> interned;
+std::vector<decltype(interned)::value_type*> youngEntries;  // All whose strings may be young.
 
 Result<Handle> newStringOf(Thread& thread, const void* data, size_t bytes, Coder coder) {
   HandleScope scope(thread);
@@ -39,7 +40,9 @@ Handle findInterned(Thread& thread, const std::string& text) {
 
 Handle remember(Thread& thread, std::string text, Handle string) {
   std::scoped_lock lock(internMutex);
-  return thread.root(interned.try_emplace(std::move(text), string.get()).first->second);
+  auto [entry, isNew] = interned.try_emplace(std::move(text), string.get());
+  if (isNew) youngEntries.push_back(&*entry);
+  return thread.root(entry->second);
 }
 
 // A worker's table only caches the master's.
@@ -84,6 +87,16 @@ Result<Handle> internedString(Thread& thread, std::string_view text) {
 }
 
 void sweepInternedStrings(gc::WeakVisitor& visitor) {
+  for (auto* entry : std::exchange(youngEntries, {})) {
+    if (!visitor.isYoungCollection()) break;
+    entry->second = visitor.survivor(entry->second);
+    if (entry->second == nullptr) {
+      interned.erase(interned.find(entry->first));
+    } else if (!visitor.isOld(entry->second)) {
+      youngEntries.push_back(entry);
+    }
+  }
+  if (visitor.isYoungCollection()) return;
   for (auto entry = interned.begin(); entry != interned.end();) {
     entry->second = visitor.survivor(entry->second);
     entry = entry->second != nullptr ? std::next(entry) : interned.erase(entry);

@@ -41,16 +41,22 @@ TEST_CASE("soft references are cleared close to the maximum") {
 
 TEST_CASE("the nursery grows while survival or cost is high, and shrinks when both stay low") {
   NurserySizer sizer(kLimits);
-  sizer.update(/*survivedBytes=*/kKiB, /*timeShare=*/0.01);
+  sizer.update(/*survivedBytes=*/kKiB, /*oldBytes=*/0, /*timeShare=*/0.01);
   CHECK(sizer.bytes() == 4 * kMiB);
-  sizer.update(2 * kMiB, 0.01);
+  sizer.update(2 * kMiB, 0, 0.01);
   CHECK(sizer.bytes() == 8 * kMiB);
-  sizer.update(kMiB, 0.2);
+  sizer.update(kMiB, 0, 0.2);
   CHECK(sizer.bytes() == 16 * kMiB);
-  for (int count = 0; count < 20; ++count) sizer.update(sizer.bytes(), 0.5);
+  for (int count = 0; count < 40; ++count) sizer.update(sizer.bytes(), 0, 0.5);
   CHECK(sizer.bytes() == 512 * kMiB);
-  for (int count = 0; count < 200; ++count) sizer.update(kKiB, 0.001);
+  for (int count = 0; count < 200; ++count) sizer.update(kKiB, 0, 0.001);
   CHECK(sizer.bytes() == 4 * kMiB);
+}
+
+TEST_CASE("the nursery of a program that keeps little stays small, however dear its collections are") {
+  NurserySizer sizer(kLimits);
+  for (int count = 0; count < 100; ++count) sizer.update(kMiB, /*oldBytes=*/4 * kMiB, 0.2);
+  CHECK(sizer.bytes() == 32 * kMiB);
 }
 
 }  // namespace
