@@ -4,6 +4,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_library(FFI_LIBRARY ffi REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 

@@ -20,6 +20,8 @@ constexpr const char* kLlvmOptions[] = {
     "-unswitch-threshold=2000",
     // It would turn min and max into branches, which dynamic programming mispredicts.
     "-x86-cmov-converter=false",
+    // What a loop of 512-bit vectors leaves over is too much for scalar code.
+    "-epilogue-vectorization-minimum-VF=4",
     // These save a quarter of the back end's time, and the code is no slower.
     "-disable-post-ra",
     "-disable-x86-domain-reassignment",

@@ -61,7 +61,7 @@ llvm::Value* Lowering::lowerLeafCall(Node* node) {
   if (node->isWritingLeafCall()) effects |= MemoryEffects::argMemOnly();
   llvm::CallInst* leaf =
       callLeaf(pointerAt<void>(node->immediate), typeOf(node->type), valuesOf(node->inputs), effects);
-  setAlias(leaf, node->access.alias);
+  if (!node->readsOtherMemory) setAlias(leaf, node->access.alias);
   return leaf;
 }
 

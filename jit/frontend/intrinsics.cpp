@@ -3,9 +3,11 @@
 #include <cstring>
 
 #include "jit/runtime/runtime_calls.h"
+#include "vm/runtime/box_cache.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/stack_walk.h"
 
 namespace ferry::jit {
 namespace {
@@ -32,8 +34,6 @@ constexpr std::pair<std::string_view, BasicType> kUnsafeTypes[] = {
     {"Float", BasicType::Float}, {"Double", BasicType::Double},
 };
 
-bool isGuarded() { return vm::barriers.guard != nullptr; }
-
 int64_t immediateOf(const void* function) { return static_cast<int64_t>(addressOf(function)); }
 
 }  // namespace
@@ -57,6 +57,11 @@ bool Intrinsics::expand() {
   if (holder == "jdk/internal/misc/Unsafe") return expandUnsafe();
   if (holder == "java/lang/StringLatin1" || holder == "java/lang/StringUTF16") return expandStrings();
   if (holder == "java/math/BigInteger") return expandBigInteger();
+  if (holder == "java/lang/StringCoding" || holder == "sun/nio/cs/ISO_8859_1$Encoder") return expandCoding();
+  if (holder == "jdk/internal/util/ArraysSupport" && is("vectorizedMismatch")) return expandMismatch();
+  if (holder.starts_with("java/util/zip/CRC32") || holder == "java/util/zip/Adler32") return expandChecksum();
+  if (holder.starts_with("sun/security/provider/") && is("implCompress0")) return expandDigest();
+  if (holder == "jdk/internal/reflect/Reflection") return expandReflection();
   return expandOther();
 }
 
@@ -84,15 +89,16 @@ Node* Intrinsics::assumeNonNull(Node* object) {
 }
 
 // Zero-extended, a negative start or length is too big for any array.
-void Intrinsics::assumeRange(Node* array, Node* start, Node* length) {
+void Intrinsics::assumeRange(Node* array, Node* start, Node* length, int32_t unitShift) {
   auto widen = [&](Node* value) { return out().emit(Op::ZeroExtend, Type::Long, {value}); };
   Node* end = out().binary(Op::Add, widen(start), widen(length));
+  end = out().binary(Op::ShiftLeft, end, graph_.intConstant(unitShift));
   parser_.speculate(out().lessOrEqual(end, widen(out().emit(Op::ArrayLength, Type::Int, {array}))),
                     TrapReason::Speculation);
 }
 
 // Makes the ordinary call unless all of each array is open. The expansion must hold no safepoint.
-bool Intrinsics::whenOpen(std::initializer_list<Node*> read, Node* written, const std::function<void()>& expansion) {
+bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const std::function<void()>& expansion) {
   constexpr double kOpenProbability = 0.999;
   if (!isGuarded()) {
     expansion();
@@ -140,6 +146,9 @@ bool Intrinsics::callRuntime(const void* function, Parser::Arguments arguments, 
 bool Intrinsics::expandMath() {
   Type result = typeOf(target_.returnType);
   if (!target_.is(vm::kStatic)) return false;
+  if (target_.matches("valueOf", "(I)Ljava/lang/Integer;") || target_.matches("valueOf", "(J)Ljava/lang/Long;")) {
+    return expandBox();
+  }
   if (is("floatToRawIntBits") || is("intBitsToFloat") || is("doubleToRawLongBits") || is("longBitsToDouble")) {
     return give(out().emit(Op::Reinterpret, result, arguments_));
   }
@@ -155,11 +164,36 @@ bool Intrinsics::expandMath() {
   return give(out().emit(Op::PureCall, result, arguments_, immediateOf(target_.leafFunction)));
 }
 
+// The other boxes have no cache, or are seldom made in bulk.
+bool Intrinsics::expandBox() {
+  const vm::Field* cache = vm::findBoxCache(*target_.holder);
+  if (cache == nullptr || parser_.isQuick()) return false;
+  Node* boxes = parser_.loadField(graph_.objectConstant(cache->holder->statics(), true), *cache);
+  return give(parser_.allocate(Op::Box, *target_.holder, {arguments_[0], boxes}));
+}
+
+bool Intrinsics::expandReflection() {
+  if (is("getCallerClass")) {
+    const Parser* caller = parser_.caller_;
+    while (caller != nullptr && vm::onlyPassesCallOn(caller->method_)) caller = caller->caller_;
+    // A method handle that reaches this method leaves no frame of a caller-sensitive method here.
+    return caller != nullptr && parser_.method_.has(vm::kCallerSensitive) &&
+           give(graph_.objectConstant(caller->method_.holder->mirror(), true));
+  }
+  if (!is("getClassAccessFlags") || !maySpeculate()) return false;
+  Node* id = parser_.loadField(assumeNonNull(arguments_[0]), vm::known::classId.get());
+  return give(out().emit(Op::PureCall, Type::Int, {id}, immediateOf(functionAddress(runtime::accessFlagsOf))));
+}
+
 bool Intrinsics::expandObject() {
   Node* self = arguments_[0];
   if (is("<init>")) return true;
   if (is("hashCode")) return give(out().emit(Op::IdentityHash, Type::Int, {self}));
-  if (is("clone") && self->facts.type != nullptr && self->facts.type->isArray()) {
+  if (is("clone")) {
+    Class* cloneable = vm::Loader::boot().findLoaded("java/lang/Cloneable");
+    Node* mayClone = out().instanceOf(self, *cloneable, false);
+    if (!mayClone->isConstant(1) && !maySpeculate()) return false;
+    parser_.speculate(mayClone, TrapReason::Speculation);
     return callRuntime(functionAddress(runtime::cloneObject), {self}, {self->facts.type, self->facts.isExact, true});
   }
   if (!is("getClass")) return false;
@@ -170,8 +204,15 @@ bool Intrinsics::expandObject() {
 
 bool Intrinsics::expandClass() {
   Class* type = target_.is(vm::kStatic) ? nullptr : constantClass(arguments_[0]);
+  if (is("getSuperclass")) {
+    Node* id = parser_.loadField(arguments_[0], vm::known::classId.get());
+    Node* mirror = out().emit(Op::PureCall, Type::Reference, {id}, immediateOf(functionAddress(runtime::superclassOf)));
+    mirror->facts = {target_.holder, /*isExact=*/true, /*isNonNull=*/false};
+    return give(mirror);
+  }
   if (type == nullptr) {
-    if (!is("isInstance") && !is("isArray") && !is("isPrimitive") && !is("isAssignableFrom")) return false;
+    if (!is("isInstance") && !is("isArray") && !is("isPrimitive") && !is("isInterface") && !is("isAssignableFrom"))
+      return false;
     if (is("isAssignableFrom") && !maySpeculate()) return false;
     auto idOf = [&](Node* mirror) { return parser_.loadField(mirror, vm::known::classId.get()); };
     Node* id = idOf(arguments_[0]);
@@ -180,6 +221,7 @@ bool Intrinsics::expandClass() {
     };
     if (is("isInstance")) return ask(runtime::isInstance, {id, arguments_[1]});
     if (is("isAssignableFrom")) return ask(runtime::isAssignableFrom, {id, idOf(assumeNonNull(arguments_[1]))});
+    if (is("isInterface")) return ask(runtime::isInterface, {id});
     return ask(is("isArray") ? runtime::isArrayClass : runtime::isPrimitiveClass, {id});
   }
   auto truth = [&](bool value) { return give(graph_.intConstant(value ? 1 : 0)); };
@@ -226,8 +268,14 @@ bool Intrinsics::expandArrayCopy() {
 bool Intrinsics::expandNewArray() {
   Class* component = constantClass(arguments_[0]);
   Class* type = component != nullptr ? component->arrayClass.load() : nullptr;
-  if (type == nullptr || !maySpeculate()) return false;
+  if (!maySpeculate()) return false;
   parser_.speculate(out().lessOrEqual(graph_.intConstant(0), arguments_[1]), TrapReason::Speculation);
+  if (type == nullptr) {
+    Node* id = parser_.loadField(assumeNonNull(arguments_[0]), vm::known::classId.get());
+    Node* arrayType = callLeaf(functionAddress(runtime::arrayClassOf), Type::Long, {id});
+    parser_.speculate(out().negation(out().equal(arrayType, graph_.longConstant(0))), TrapReason::Speculation);
+    return callRuntime(functionAddress(runtime::newArray), {arrayType, arguments_[1]}, {.isNonNull = true});
+  }
   return give(parser_.allocate(Op::NewArray, *type, {arguments_[1]}));
 }
 
@@ -282,55 +330,6 @@ bool Intrinsics::expandUnsafeAccess(std::string_view operation, BasicType type, 
                                    {object, arguments_[2], arguments_[4], arguments_[3]}, access);
   parser_.noteSideEffect();
   return give(operation == "compareAndSet" ? out().equal(found, arguments_[3]) : found);
-}
-
-// The library has checked the arguments of all these.
-bool Intrinsics::expandStrings() {
-  bool isUtf16 = target_.holder->name == "java/lang/StringUTF16";
-  if (isUtf16 && (is("getChar") || is("putChar"))) {
-    MemoryAccess access{.type = BasicType::Char,
-                        .indexShift = 1,
-                        .isPinned = true,
-                        .offset = gc::kElementsOffset,
-                        .alias = aliasOfElements(BasicType::Byte)};
-    Node* index = out().convert(arguments_[1], Type::Long);
-    if (is("getChar")) return give(parser_.load(arguments_[0], index, access));
-    return give(parser_.store(arguments_[0], index, access, arguments_[2]));
-  }
-  if (isUtf16) return false;
-  auto search = [&](auto* function, std::initializer_list<Node*> arrays) {
-    return whenOpen(arrays, nullptr, [&] { give(callLeaf(functionAddress(function), Type::Int, arguments_)); });
-  };
-  if (is("equals")) return search(runtime::haveEqualBytes, {arguments_[0], arguments_[1]});
-  if (is("indexOfChar")) return search(runtime::indexOfByte, {arguments_[0]});
-  return target_.matches("indexOf", "([BI[BII)I") && search(runtime::indexOfBytes, {arguments_[0], arguments_[2]});
-}
-
-bool Intrinsics::expandBigInteger() {
-  AliasClass digits = aliasOfElements(BasicType::Int);
-  if (is("implMulAdd")) {
-    return whenOpen({arguments_[1]}, arguments_[0],
-                    [&] { give(callLeaf(functionAddress(runtime::multiplyAndAdd), Type::Int, arguments_, digits)); });
-  }
-  auto multiply = [&](Node* left, Node* leftLength, Node* right, Node* rightLength, Node* product) {
-    return whenOpen({left, right}, product, [&] {
-      callLeaf(functionAddress(runtime::multiplyMagnitudes), Type::Void,
-               {left, leftLength, right, rightLength, product}, digits);
-      give(product);
-    });
-  };
-  if (is("implSquareToLen")) return multiply(arguments_[0], arguments_[1], arguments_[0], arguments_[1], arguments_[2]);
-  if (!is("implMultiplyToLen")) return false;
-  Node* length = out().binary(Op::Add, arguments_[1], arguments_[3]);
-  Node* product = arguments_[4];
-  if (product->isConstant()) {
-    product = parser_.allocate(Op::NewArray, vm::primitiveArrayClass(BasicType::Int), {length});
-  } else if (maySpeculate()) {
-    assumeRange(assumeNonNull(product), graph_.intConstant(0), length);
-  } else {
-    return false;
-  }
-  return multiply(arguments_[0], arguments_[1], arguments_[2], arguments_[3], product);
 }
 
 bool Intrinsics::expandOther() {

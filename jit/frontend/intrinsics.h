@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "jit/frontend/parser.h"
+#include "vm/runtime/barriers.h"
 
 namespace ferry::jit {
 
@@ -20,27 +21,38 @@ class Intrinsics {
 
  private:
   bool is(std::string_view name) const { return target_.name() == name; }
+  static bool isGuarded() { return vm::barriers.guard != nullptr; }
   Emitter out() { return parser_.out(); }
   bool give(Node* result);
   bool maySpeculate() const;
   Class* constantClass(Node* mirror) const;
   Node* assumeNonNull(Node* object);
-  void assumeRange(Node* array, Node* start, Node* length);
-  bool whenOpen(std::initializer_list<Node*> read, Node* written, const std::function<void()>& expansion);
+  // The range is in units of 1 << unitShift elements.
+  void assumeRange(Node* array, Node* start, Node* length, int32_t unitShift = 0);
+  bool whenOpen(const Parser::Arguments& read, Node* written, const std::function<void()>& expansion);
   Node* elementAddress(Node* array, Node* index, BasicType type);
   Node* callLeaf(const void* function, Type type, Parser::Arguments arguments, std::optional<AliasClass> writes = {});
   bool callRuntime(const void* function, Parser::Arguments arguments, Facts facts);
 
   bool expandMath();
+  bool expandBox();
+  bool expandReflection();
   bool expandObject();
   bool expandClass();
   bool expandArrayCopy();
   bool expandNewArray();
   bool expandUnsafe();
   bool expandUnsafeAccess(std::string_view operation, BasicType type, std::string_view order);
-  bool expandStrings();
-  bool expandBigInteger();
   bool expandOther();
+
+  // array_intrinsics.cpp
+  bool expandStrings();
+  bool expandCoding();
+  bool expandNarrowing(int32_t greatest, bool isAllOrNothing);
+  bool expandMismatch();
+  bool expandChecksum();
+  bool expandDigest();
+  bool expandBigInteger();
 
   Parser& parser_;
   Graph& graph_;

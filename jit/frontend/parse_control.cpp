@@ -4,6 +4,8 @@
 
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
+#include "vm/runtime/barriers.h"
+#include "vm/runtime/loader.h"
 #include "vm/runtime/resolution.h"
 
 namespace ferry::jit {
@@ -14,6 +16,21 @@ using vm::Opcode;
 // With fewer runs than this, a path that was never taken says little.
 constexpr uint64_t kRunsToTrustProfile = 16;
 constexpr double kExceptionProbability = 0.01;
+
+// Null unless it is one of the common exceptions, and has been thrown before.
+Class* classThrownBy(const void* thrower) {
+  const std::pair<const void*, std::string_view> classNames[] = {
+      {functionAddress(runtime::throwNullPointer), "java/lang/NullPointerException"},
+      {functionAddress(runtime::throwDivisionByZero), "java/lang/ArithmeticException"},
+      {functionAddress(runtime::throwIndexOutOfBounds), "java/lang/ArrayIndexOutOfBoundsException"},
+      {functionAddress(runtime::throwClassCast), "java/lang/ClassCastException"},
+  };
+  for (auto [function, name] : classNames) {
+    Class* type = function == thrower ? vm::Loader::boot().findLoaded(name) : nullptr;
+    if (type != nullptr && type->isInitialized()) return type;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
@@ -151,7 +168,7 @@ void Parser::parseReturn() {
 }
 
 void Parser::releaseLock() {
-  if (lock_ == nullptr) return;
+  if (lock_ == nullptr || skipsLock_) return;
   out().emit(Op::MonitorExit, Type::Condition, {lock_});
   noteSideEffect();
 }
@@ -185,10 +202,28 @@ Node* Parser::require(Node* condition, const void* thrower, Arguments throwerArg
   Path failed = split(condition, 1 - kExceptionProbability);
   std::swap(path_, failed);
   flushCounts();
-  finishCall(emitRuntimeCall(thrower, Type::Void, std::move(throwerArguments)), BasicType::Void);
-  out().terminate(Op::Unreachable);
+  if (Class* type = classThrownBy(thrower); type != nullptr && !vm::barriers.counts && isCaughtUnseen(*type)) {
+    throwException(allocate(Op::New, *type));
+  } else {
+    finishCall(emitRuntimeCall(thrower, Type::Void, std::move(throwerArguments)), BasicType::Void);
+    out().terminate(Op::Unreachable);
+  }
   path_ = std::move(failed);
   return nullptr;
+}
+
+// Whether the handler lies in this compilation and drops the exception, which then needs no message and no stack trace.
+bool Parser::isCaughtUnseen(const Class& exception) const {
+  for (const vm::ExceptionHandler& handler : method_.code().handlers) {
+    if (!handler.covers(bytecode_.bci)) continue;
+    Class* caught = handler.catchType != 0 ? vm::alreadyResolved<Class>(*method_.holder, handler.catchType) : nullptr;
+    if (caught == nullptr) return false;
+    if (!exception.isSubtypeOf(*caught)) continue;
+    vm::Bytecode first = vm::decodeBytecode(method_.code().bytecode, handler.handlerBci);
+    return first.opcode == Opcode::pop ||
+           (first.opcode == Opcode::astore && !map_.isLive(first.operand, first.nextBci));
+  }
+  return caller_ != nullptr && caller_->isCaughtUnseen(exception);
 }
 
 void Parser::throwException(Node* exception) {

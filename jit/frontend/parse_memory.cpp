@@ -48,13 +48,9 @@ MemoryAccess accessTo(const vm::Field& field) {
   bool isReferent = field.holder->name == "java/lang/ref/Reference" && field.name() == "referent";
   return {.type = field.type,
           .isVolatile = field.is(vm::kVolatile) || isReferent,
+          .isFinal = !field.is(vm::kStatic) && isTrustedFinal(field),
           .offset = field.offset,
           .alias = aliasOf(field)};
-}
-
-MemoryAccess accessToElements(BasicType type) {
-  return {
-      .type = type, .indexShift = vm::sizeShift(type), .offset = gc::kElementsOffset, .alias = aliasOfElements(type)};
 }
 
 // Each access has an index node of its own; this is the Int behind it.
@@ -103,7 +99,7 @@ void Parser::forgetMemory(AliasClass alias) {
 }
 
 Node* Parser::load(Node* object, Node* index, MemoryAccess access, Facts facts) {
-  KnownValue place{withoutPi(object), indexKey(index), access.alias, nullptr, false};
+  KnownValue place{withoutPi(object), indexKey(index), access.alias, nullptr, access.isFinal};
   bool isPlain = !access.isVolatile && !access.isPinned;
   for (const KnownValue& known : path_.memory) {
     if (isPlain && known.isAt(place)) return known.value;

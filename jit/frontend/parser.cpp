@@ -89,6 +89,11 @@ void Parser::enterMethod(const Arguments& arguments) {
   method_.forEachArgument([&](BasicType, int slot) { path_.locals[slot] = *next++; });
   if (method_.is(vm::kSynchronized)) {
     lock_ = method_.is(vm::kStatic) ? graph_.objectConstant(method_.holder->mirror(), true) : arguments[0];
+    for (const Parser* outer = caller_; outer != nullptr; outer = outer->caller_) {
+      skipsLock_ |= outer->lock_ != nullptr && withoutPi(outer->lock_) == withoutPi(lock_);
+    }
+  }
+  if (lock_ != nullptr && !skipsLock_) {
     out().emit(Op::MonitorEnter, Type::Void, {lock_})->state = stateAfter();
     forgetMemory();
     noteSideEffect();
@@ -149,6 +154,8 @@ void Parser::beginLoop() {
     header.localPhis.push_back(loop.localsWrittenInLoop[local] ? makePhi(path_.locals[local]) : nullptr);
   }
   for (Node*& operand : path_.stack) header.stackPhis.push_back(makePhi(operand));
+  // A constructor's loop may be about to set a final field that has been read.
+  if (method_.isConstructor()) path_.memory.clear();
   forgetMemory();
   noteSideEffect();
   out().emit(Op::Poll, Type::Void)->state = stateAfter();
@@ -280,7 +287,8 @@ void Parser::flushCounts() {
 }
 
 FrameState* Parser::captureState(const std::vector<Node*>& stack, const gc::Counts& uncounted) {
-  FrameState state{callerState_, &method_, bytecode_.bci, static_cast<uint32_t>(stack.size()), {}, uncounted};
+  FrameState state{callerState_, &method_,  bytecode_.bci, static_cast<uint32_t>(stack.size()),
+                   {},           uncounted, skipsLock_};
   auto add = [&](uint32_t slot, Node* value) {
     if (value != nullptr) state.values.emplace_back(slot, withoutPi(value));
   };

@@ -117,6 +117,7 @@ class Parser {
   Node* finishCall(Node* call, BasicType resultType);
   // A check that Java makes. `thrower` is the runtime function that throws if it fails.
   Node* require(Node* condition, const void* thrower, Arguments throwerArguments = {});
+  bool isCaughtUnseen(const Class& exception) const;
   void throwException(Node* exception);
   void throwOutOfMethod(Node* exception);
   void releaseLock();
@@ -175,6 +176,7 @@ class Parser {
   Parser* caller_;
   FrameState* callerState_;
   Node* lock_ = nullptr;
+  bool skipsLock_ = false;  // A caller holds it.
 
   std::vector<std::vector<Path>> arrivals_;  // By block.
   std::vector<LoopHeader> loopHeaders_;

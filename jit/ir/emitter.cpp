@@ -73,7 +73,7 @@ Node* foldIntegers(Graph& graph, const Node& node) {
 // A Pi may have been made before it was known which object it stands for.
 const Facts& bestFacts(Node* value) {
   Node* bare = withoutPi(value);
-  return bare->isAllocation() || bare->op == Op::ObjectConstant ? bare->facts : value->facts;
+  return bare->isAllocation() || bare->op == Op::Box || bare->op == Op::ObjectConstant ? bare->facts : value->facts;
 }
 
 // Is it sure not to be the object that `allocation` makes?

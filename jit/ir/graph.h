@@ -89,10 +89,16 @@ struct MemoryAccess {
   bool isVolatile = false;
   bool isOrdered = false;  // A release or opaque store: no fence follows it, but its guard is a volatile one's.
   bool isPinned = false;   // Its safety rests on something that its inputs do not show.
+  bool isFinal = false;    // Only a constructor writes there, so what has been read outlives calls.
   bool marksCard = false;
   uint32_t offset = 0;
   AliasClass alias = kAnyAlias;
 };
+
+inline MemoryAccess accessToElements(BasicType type) {
+  return {
+      .type = type, .indexShift = vm::sizeShift(type), .offset = gc::kElementsOffset, .alias = aliasOfElements(type)};
+}
 
 struct Block;
 struct Node;
@@ -105,6 +111,7 @@ struct FrameState {
   uint32_t stackDepth;
   std::vector<std::pair<uint32_t, Node*>> values;  // The live slots, numbered as in vm::Scope.
   gc::Counts uncounted;
+  bool skippedLock = false;
 };
 
 // The contents, at one node, of an object that is never allocated.
@@ -126,6 +133,7 @@ struct Node {
   Class* subject = nullptr;
   MemoryAccess access{};
   Facts facts{};
+  bool readsOtherMemory = false;  // Of a LeafCall that writes: it reads more than access.alias.
 
   // For nodes that may leave compiled code. See vm::SiteState.
   FrameState* state = nullptr;

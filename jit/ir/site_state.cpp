@@ -20,16 +20,16 @@ vm::SiteState describeSite(const Node& site, std::vector<Node*>& machineValues) 
 
   vm::SiteState state{{}, {}, {}, site.completesWith, site.onException, site.trapReason, site.state->uncounted};
   for (const FrameState* frame = site.state; frame != nullptr; frame = frame->caller) {
-    vm::Scope& scope =
-        state.scopes.emplace_back(frame->method, frame->bci, frame->stackDepth, std::vector<vm::StateValue>());
+    vm::Scope& scope = state.scopes.emplace_back(frame->method, frame->bci, frame->stackDepth, frame->skippedLock,
+                                                 std::vector<vm::StateValue>());
     for (auto [slot, value] : frame->values) scope.values.push_back(describe(value, BasicType::Void, slot));
   }
   std::ranges::reverse(state.scopes);
   for (const ObjectSnapshot& snapshot : site.snapshots) {
     const Node& allocation = *snapshot.allocation;
     auto length = static_cast<int32_t>(allocation.op == Op::NewArray ? allocation.inputs[0]->immediate : 0);
-    vm::EliminatedObject& object = state.eliminated.emplace_back(allocation.subject->hub, length, snapshot.lockDepth,
-                                                                 std::vector<vm::StateValue>());
+    vm::EliminatedObject& object = state.eliminated.emplace_back(
+        allocation.subject->hub, length, snapshot.lockDepth, allocation.op == Op::Box, std::vector<vm::StateValue>());
     for (const auto& [field, value] : snapshot.fields)
       object.fields.push_back(describe(value, field.type, field.offset));
   }

@@ -17,7 +17,7 @@ std::set<AliasClass> findWrittenMemory(const Loop& loop) {
   std::set<AliasClass> written;
   for (const Block* block : loop.blocks) {
     for (const Node* node : block->nodes) {
-      if (node->effect() == Effect::Clobbers) return {kAnyAlias};
+      if (node->effect() == Effect::Clobbers) written.insert(kAnyAlias);
       if (node->op == Op::Store || node->isWritingLeafCall()) written.insert(node->access.alias);
     }
   }
@@ -30,7 +30,8 @@ void hoistInvariants(const Loop& loop, Preheader& preheader) {
     if (std::ranges::any_of(node->inputs, [&](Node* input) { return loop.contains(input->block); })) return false;
     if (node->op == Op::Check) return preheader.reasonIfHoisted(*node).has_value();
     if (node->op != Op::Load) return node->effect() == Effect::Pure;
-    return !node->access.isPinned && !written.contains(kAnyAlias) && !written.contains(node->access.alias);
+    const MemoryAccess& access = node->access;
+    return !access.isPinned && (access.isFinal || !written.contains(kAnyAlias)) && !written.contains(access.alias);
   };
   for (Block* block : loop.blocks) {
     bool runsOftenEnough = block->frequency >= preheader.block->frequency || loop.runsInEveryIteration(block);

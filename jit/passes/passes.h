@@ -12,6 +12,13 @@ void simplify(Graph& graph);
 // Replaces objects that never leave the method by their fields. False if there was none.
 bool eliminateAllocations(Graph& graph);
 
+// Rewrites the phis that alone keep objects from being replaced. If it returns true, the two passes above must follow.
+bool mergeAllocations(Graph& graph);
+
+// Afterwards the graph has no Box.
+void expandBoxes(Graph& graph);
+MemoryAccess valueOfBox(const Node& box);
+
 // Moves loads, checks and guards out of loops, and takes the poll out of inner ones.
 void optimizeLoops(Graph& graph, const vm::CompileRequest& request);
 

@@ -8,14 +8,18 @@
 namespace ferry::jit {
 namespace {
 
-constexpr int kEscapeAnalysisRounds = 4;
+constexpr int kEscapeAnalysisRounds = 6;
 
 void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
   simplify(graph);
   if (request.tier == vm::Tier::Optimized) {
     // A counter watches objects, so while it is on they must exist.
-    for (int round = 0; round < kEscapeAnalysisRounds && !vm::barriers.counts && eliminateAllocations(graph); round++)
+    for (int round = 0; round < kEscapeAnalysisRounds && !vm::barriers.counts; round++) {
+      if (mergeAllocations(graph)) simplify(graph);
+      if (!eliminateAllocations(graph)) break;
       simplify(graph);
+    }
+    expandBoxes(graph);
     optimizeLoops(graph, request);
   }
   removeLoopMarks(graph);

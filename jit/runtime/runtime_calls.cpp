@@ -26,6 +26,54 @@ void clamp(const Object* object, int64_t& begin, int64_t& end) {
   end = std::min(end, static_cast<int64_t>(object->sizeBytes()));
 }
 
+bool isAllOpen(Object* object, gc::Access access) { return (object->status() & static_cast<uint32_t>(access)) == 0; }
+
+// The rows follow their array, and all are young. Null if the thread's buffer has no room.
+Object* tryNewMatrix(Thread& thread, const Class& type, int32_t rows, int32_t columns) {
+  if (std::max<uint32_t>(rows, columns) > gc::kChunkBytes || vm::barriers.counts) return nullptr;
+  const Hub& rowHub = *type.component->hub;
+  size_t spineBytes = gc::arrayBytes(type.hub->elementShift, rows);
+  size_t rowBytes = gc::arrayBytes(rowHub.elementShift, columns);
+  Address memory = vm::allocateFromBuffer(thread, spineBytes + rows * rowBytes);
+  if (memory == 0) return nullptr;
+  Object* matrix = Object::formatArray(memory, *type.hub, rows);
+  for (int32_t row = 0; row < rows; row++) {
+    matrix->at<Object*>(gc::kElementsOffset)[row] = Object::formatArray(memory + spineBytes + row * rowBytes, rowHub, columns);
+  }
+  return matrix;
+}
+
+// False if anything is unusual, and the VM must do the copy.
+bool tryCopyArray(Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length) {
+  if (from == nullptr || to == nullptr || (fromIndex | toIndex | length) < 0) return false;
+  const Hub& source = Hub::of(from);
+  const Hub& target = Hub::of(to);
+  bool holdReferences = source.shape == gc::Shape::ReferenceArray && target.shape == source.shape;
+  if (!holdReferences && (&source != &target || source.shape == gc::Shape::Instance)) return false;
+  if (length > from->length() - fromIndex || length > to->length() - toIndex) return false;
+  if (!isAllOpen(from, gc::Access::Read) || !isAllOpen(to, gc::Access::Write)) return false;
+  auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << source.elementShift; };
+  auto* first = from->at<Object*>(gc::kElementsOffset + bytes(fromIndex));
+  auto* place = to->at<Object*>(gc::kElementsOffset + bytes(toIndex));
+  if (!holdReferences) {
+    std::memmove(static_cast<void*>(place), static_cast<void*>(first), bytes(length));
+    return true;
+  }
+  if (source.isSubtypeOf(target)) {
+    vm::heap::moveReferences(place, first, length);
+    return true;
+  }
+  // The arrays differ, so if an element does not fit, copying again those before it does no harm.
+  const Hub& component = Hub::at(target.elementClassWord);
+  for (int32_t index = 0; index < length; index++) {
+    Object* element = std::atomic_ref(first[index]).load(std::memory_order_relaxed);
+    if (element != nullptr && !Hub::of(element).isSubtypeOf(component)) return false;
+    place[index] = element;
+    if (vm::barriers.marksCards) vm::markCard(static_cast<void*>(place + index));
+  }
+  return true;
+}
+
 }  // namespace
 
 void poll(Thread& thread) { thread.poll(); }
@@ -55,20 +103,38 @@ Object* newArray(Thread& thread, Class& type, int32_t length) {
 }
 
 Object* newMultiArray(Thread& thread, Class& type, Object* lengths) {
+  if (lengths->length() == 2 && isAllOpen(lengths, gc::Access::Read)) {
+    const auto* sizes = lengths->at<int32_t>(gc::kElementsOffset);
+    if (Object* matrix = tryNewMatrix(thread, type, sizes[0], sizes[1])) return matrix;
+  }
   HandleScope scope(thread);
   // The array of lengths is the compiler's invention, and must not show in the counts.
   gc::Counts counted = thread.counts;
-  std::vector<int32_t> values = vm::heap::readArray<int32_t>(thread, thread.root(lengths));
+  std::array<int32_t, UINT8_MAX> values;
+  size_t count = lengths->length();
+  vm::heap::readBytes(thread, thread.root(lengths), gc::kElementsOffset, values.data(), count * sizeof(int32_t));
   thread.counts = counted;
-  return raw(vm::newMultiArray(thread, type, values));
+  return raw(vm::newMultiArray(thread, type, {values.data(), count}));
 }
 
 Object* cloneObject(Thread& thread, Object* object) {
+  const Hub& hub = Hub::of(object);
+  size_t bytes = object->sizeBytes();
+  bool isPlain =
+      !hub.type->hasFinalizer && hub.strength == gc::Strength::Strong && isAllOpen(object, gc::Access::Read);
+  if (Address memory = isPlain ? vm::allocateFromBuffer(thread, bytes) : 0) {
+    Object* copy = Object::format(memory, hub);
+    *copy->at<int32_t>(gc::kHeaderBytes) = *object->at<int32_t>(gc::kHeaderBytes);
+    std::memcpy(copy->at<void>(gc::kElementsOffset), object->at<void>(gc::kElementsOffset),
+                bytes - gc::kElementsOffset);
+    return copy;
+  }
   HandleScope scope(thread);
   return raw(vm::cloneObject(thread, thread.root(object)));
 }
 
 void copyArray(Thread& thread, Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length) {
+  if (tryCopyArray(from, fromIndex, to, toIndex, length)) return;
   HandleScope scope(thread);
   leavePending(vm::copyArray(thread, thread.root(from), fromIndex, thread.root(to), toIndex, length));
 }
@@ -147,6 +213,20 @@ int32_t isAssignableFrom(uint32_t classId, uint32_t otherClassId) {
 int32_t isArrayClass(uint32_t classId) { return Class::byId(classId).isArray() ? 1 : 0; }
 
 int32_t isPrimitiveClass(uint32_t classId) { return Class::byId(classId).isPrimitive() ? 1 : 0; }
+
+Class* arrayClassOf(uint32_t classId) { return Class::byId(classId).arrayClass; }
+
+int32_t isInterface(uint32_t classId) { return Class::byId(classId).is(vm::kInterface) ? 1 : 0; }
+
+int32_t accessFlagsOf(uint32_t classId) {
+  const Class& type = Class::byId(classId);
+  return type.isPrimitive() ? vm::kPublic | vm::kFinal | vm::kAbstract : type.flags;
+}
+
+Object* superclassOf(uint32_t classId) {
+  const Class& type = Class::byId(classId);
+  return type.super != nullptr && !type.is(vm::kInterface) ? type.super->mirrorRoot : nullptr;
+}
 
 Object* appendixOf(const vm::CallLink& link) { return Handle(link.appendix).get(); }
 

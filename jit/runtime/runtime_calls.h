@@ -27,7 +27,7 @@ Object* allocateInstance(Thread& thread, Class& type);
 Object* newInstance(Thread& thread, Class& type);
 Object* newArray(Thread& thread, Class& type, int32_t length);
 Object* newMultiArray(Thread& thread, Class& type, Object* lengths);
-Object* cloneObject(Thread& thread, Object* object);
+Object* cloneObject(Thread& thread, Object* object);  // Which is Cloneable.
 void copyArray(Thread& thread, Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length);
 void monitorEnter(Thread& thread, Object* object);
 vm::CallLink* linkCallSite(Thread& thread, vm::Method& method, vm::Instruction& instruction);
@@ -53,15 +53,9 @@ int32_t isAssignableFrom(uint32_t classId, uint32_t otherClassId);
 int32_t isArrayClass(uint32_t classId);
 int32_t isPrimitiveClass(uint32_t classId);
 Object* appendixOf(const vm::CallLink& link);
-
-// Leaves that work on arrays with no barriers, in array_routines.cpp. The JDK's methods of these names say what they
-// do.
-int32_t haveEqualBytes(Object* left, Object* right);                            // StringLatin1.equals
-int32_t indexOfByte(Object* text, int32_t wanted, int32_t start, int32_t end);  // StringLatin1.indexOfChar
-int32_t indexOfBytes(Object* text, int32_t end, Object* wanted, int32_t length, int32_t start);  // StringLatin1.indexOf
-int32_t multiplyAndAdd(Object* sum, Object* digits, int32_t offset, int32_t length,
-                       uint32_t factor);  // BigInteger.mulAdd
-// BigInteger.multiplyToLen
-void multiplyMagnitudes(Object* left, int32_t leftLength, Object* right, int32_t rightLength, Object* product);
+Class* arrayClassOf(uint32_t classId);  // Null if there is none yet.
+int32_t isInterface(uint32_t classId);
+int32_t accessFlagsOf(uint32_t classId);
+Object* superclassOf(uint32_t classId);
 
 }  // namespace ferry::jit::runtime

@@ -124,7 +124,9 @@ Result<Handle> newMultiArray(Thread& thread, Class& arrayClass, std::span<const 
   Handle array = FERRY_TRY(newArray(thread, arrayClass, lengths[0]));
   for (int32_t index = 0; lengths.size() > 1 && index < lengths[0]; index++) {
     HandleScope scope(thread);
-    Handle row = FERRY_TRY(newMultiArray(thread, *arrayClass.component, lengths.subspan(1)));
+    Class& rowClass = *arrayClass.component;
+    Handle row = FERRY_TRY(lengths.size() == 2 ? newArray(thread, rowClass, lengths[1])
+                                               : newMultiArray(thread, rowClass, lengths.subspan(1)));
     heap::storeElement<Handle>(thread, array, index, row);
   }
   return array;

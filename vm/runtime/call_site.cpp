@@ -102,7 +102,7 @@ void CallSites::add(uint32_t offset, const SiteState& state, std::span<const Roo
     out.number(scope.bci);
   }
   for (const Scope& scope : state.scopes) {
-    out.number(scope.stackDepth);
+    out.number(scope.stackDepth << 1 | (scope.skippedLock ? 1 : 0));
     out.values(scope.values, /*hasTypes=*/false);
   }
   out.number(state.eliminated.size());
@@ -110,6 +110,7 @@ void CallSites::add(uint32_t offset, const SiteState& state, std::span<const Roo
     out.number(object.hub->classWord());
     out.number(object.length);
     out.number(object.lockDepth);
+    out.number(object.isBox ? 1 : 0);
     out.values(object.fields, /*hasTypes=*/true);
   }
   out.number(state.locations.size());
@@ -167,12 +168,15 @@ SiteState CallSite::state() const {
     scope.bci = in.number();
   }
   for (Scope& scope : state.scopes) {
-    scope.stackDepth = in.number();
+    uint64_t packed = in.number();
+    scope.stackDepth = packed >> 1;
+    scope.skippedLock = (packed & 1) != 0;
     scope.values = in.values(/*hasTypes=*/false);
   }
   state.eliminated.resize(in.number());
   for (EliminatedObject& object : state.eliminated) {
-    object = {&Hub::at(in.number()), in.number<int32_t>(), in.number<uint32_t>(), in.values(/*hasTypes=*/true)};
+    object = {&Hub::at(in.number()), in.number<int32_t>(), in.number<uint32_t>(), in.number<bool>(),
+              in.values(/*hasTypes=*/true)};
   }
   state.locations.resize(in.number());
   for (MachineLocation& location : state.locations) {

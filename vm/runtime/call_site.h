@@ -48,6 +48,7 @@ struct EliminatedObject {
   const Hub* hub;
   int32_t length;
   uint32_t lockDepth;  // How often the thread has locked it.
+  bool isBox;          // It comes from valueOf, and may be one of the cached ones.
   std::vector<StateValue> fields;
 };
 
@@ -55,6 +56,7 @@ struct Scope {
   Method* method;
   uint32_t bci;
   uint32_t stackDepth;
+  bool skippedLock;  // The method is synchronized, and left the locking to a caller that has the same monitor.
   std::vector<StateValue> values;  // Slots that are left out are dead.
 
   static uint32_t lockSlot(const Method& method) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/box_cache.h"
 #include "vm/runtime/compile_broker.h"
 #include "vm/runtime/compiled_calls.h"
 #include "vm/runtime/compiled_code.h"
@@ -29,18 +30,24 @@ class FrameRebuilder {
 
   // The compiled frame is still on the stack meanwhile, so a collection keeps its slots up to date.
   Result<void> allocateEliminatedObjects() {
+    std::vector<bool> isNew;
     for (const EliminatedObject& object : state_.eliminated) {
       Class& type = *object.hub->type;
-      objects_.push_back(
-          FERRY_TRY(type.isArray() ? newArray(thread_, type, object.length) : allocateInstance(thread_, *object.hub)));
+      Handle made = object.isBox ? findCachedBox(object) : Handle();
+      isNew.push_back(!made);
+      if (!made)
+        made =
+            FERRY_TRY(type.isArray() ? newArray(thread_, type, object.length) : allocateInstance(thread_, *object.hub));
+      objects_.push_back(made);
     }
     gc::Counts counted = thread_.counts;
     for (size_t index = 0; index < objects_.size(); index++) {
-      for (const StateValue& field : state_.eliminated[index].fields) {
+      const EliminatedObject& object = state_.eliminated[index];
+      if (!isNew[index]) continue;
+      for (const StateValue& field : object.fields) {
         heap::storeSlot(thread_, objects_[index], field.destination, field.type, read(field));
       }
-      for (uint32_t depth = 0; depth < state_.eliminated[index].lockDepth; depth++)
-        monitorEnter(thread_, objects_[index]);
+      for (uint32_t depth = 0; depth < object.lockDepth; depth++) monitorEnter(thread_, objects_[index]);
     }
     thread_.counts = counted;
     return {};
@@ -62,6 +69,7 @@ class FrameRebuilder {
       frame->pc = &code.at(scope.bci);
       frame->sp = frame->operands() + scope.stackDepth;
       for (const StateValue& value : scope.values) locals[value.destination] = read(value);
+      if (scope.skippedLock) monitorEnter(thread_, Handle(&frame->lock));
       thread_.topFrame = frame;
       locals = frame->sp;
     }
@@ -69,6 +77,15 @@ class FrameRebuilder {
   }
 
  private:
+  Handle findCachedBox(const EliminatedObject& box) {
+    const StateValue& field = box.fields[0];
+    int64_t value = field.type == BasicType::Int ? read(field).i : read(field).l;
+    const Field& cache = *findBoxCache(*box.hub->type);
+    Handle boxes = heap::load<Handle>(thread_, cache.holder->statics(), cache.offset);
+    bool isCached = value >= kLowestCachedBox && value < kLowestCachedBox + heap::length(boxes);
+    return isCached ? heap::loadElement<Handle>(thread_, boxes, value - kLowestCachedBox) : Handle();
+  }
+
   Slot read(const StateValue& value) const {
     switch (value.source) {
       case StateValue::Source::Constant: return {.bits = value.payload};

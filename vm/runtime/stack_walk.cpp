@@ -3,9 +3,13 @@
 #include "vm/bytecode/type_flow.h"
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/decoded_code.h"
+#include "vm/runtime/known.h"
 
 namespace ferry::vm {
 namespace {
+
+constinit KnownClass reflectedMethodClass{"java/lang/reflect/Method"};
+constinit KnownClass methodAccessorClass{"jdk/internal/reflect/MethodAccessorImpl"};
 
 std::vector<uint32_t> findReferenceSlots(InterpretedFrame& frame) {
   FrameTypes types = frame.method->typeFlow().typesAt(frame.pc->bci, &frame.locals->bits, &frame.operands()->bits);
@@ -60,6 +64,11 @@ void walkStack(Thread& thread, const std::function<bool(CodePosition)>& visit) {
       wantsMore = visit({static_cast<MethodFrame&>(*frame).method, 0});
     }
   }
+}
+
+bool onlyPassesCallOn(const Method& method) {
+  return method.has(kLambdaFormCompiled) || method.isLinker() || methodAccessorClass.isSupertypeOf(*method.holder) ||
+         (reflectedMethodClass.isSupertypeOf(*method.holder) && method.name() == "invoke");
 }
 
 void visitStackRoots(Thread& thread, gc::RootVisitor& visitor) {

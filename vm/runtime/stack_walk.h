@@ -16,6 +16,9 @@ struct CodePosition {
 // It must not collect.
 void walkStack(Thread& thread, const std::function<bool(CodePosition)>& visit);
 
+// Part of reflection or of a method handle, and so nobody's caller.
+bool onlyPassesCallOn(const Method& method);
+
 void visitStackRoots(Thread& thread, gc::RootVisitor& visitor);
 
 }  // namespace ferry::vm

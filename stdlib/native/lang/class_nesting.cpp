@@ -48,7 +48,15 @@ int32_t modifiersOf(const Class& type) {
   return (entry ? entry->flags : type.flags) & ~(kSuper | kModule);
 }
 
-int32_t getModifiers(Thread& thread, Handle self) { return modifiersOf(classFromMirror(thread, self)); }
+// Reflection asks at each access, and the answer takes a search of the class file.
+int32_t getModifiers(Thread& thread, Handle self) {
+  static std::array<std::atomic<uint64_t>, 256> recent;  // A class's id, and then its modifiers.
+  Class& type = classFromMirror(thread, self);
+  std::atomic<uint64_t>& entry = recent[type.id % recent.size()];
+  uint64_t known = entry;
+  if (known >> 32 != type.id) entry = known = uint64_t{type.id} << 32 | modifiersOf(type);
+  return static_cast<int32_t>(known);
+}
 
 Result<Handle> getDeclaringClass(Thread& thread, Handle self) {
   Class& type = classFromMirror(thread, self);

@@ -8,14 +8,6 @@ namespace {
 
 using namespace vm;
 
-constinit KnownClass reflectedMethodClass{"java/lang/reflect/Method"};
-constinit KnownClass methodAccessorClass{"jdk/internal/reflect/MethodAccessorImpl"};
-
-bool onlyPassesCallOn(const Method& method) {
-  return method.has(kLambdaFormCompiled) || method.isLinker() || methodAccessorClass.isSupertypeOf(*method.holder) ||
-         (reflectedMethodClass.isSupertypeOf(*method.holder) && method.name() == "invoke");
-}
-
 Handle getCallerClass(Thread& thread) {
   int ownFrames = 2;  // This native, and the caller-sensitive method that asks.
   Class* caller = nullptr;
