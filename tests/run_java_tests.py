@@ -37,7 +37,7 @@ MODES = [*LOCAL_MODES, "cluster"]
 MODES_OF_AREA = {"cluster": ["cluster"], "threads": MODES, "channels": MODES}
 PROTOCOLS = ["lsi", "lsu", "esi", "esu", "adaptive"]
 NODE_COUNTS = [2, 3, 4]
-TIERS = ["interpreted", "compiled"]
+TIERS = ["interpreted", "compiled", "profiled"]
 PLANS = ["semispace", "generational", "dual-semispace"]
 ORACLE_OPTIONS = [
     "-XX:+UnlockDiagnosticVMOptions",

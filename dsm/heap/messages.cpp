@@ -7,6 +7,7 @@
 #include "dsm/heap/event.h"
 #include "dsm/protocol/wire.h"
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/closed_kinds.h"
 #include "vm/runtime/collection.h"
 
 namespace ferry::dsm {
@@ -52,6 +53,8 @@ vm::Handle SharedHeap::replicaOf(vm::Thread& thread, const Reference& reference)
     if (Object* known = objects_.find(reference.id)) return thread.root(known);
   }
   const vm::Hub& hub = reference.hub();
+  vm::announceClosing(hub, gc::kGuardBits);
+  vm::settleClosings(thread);
   Address memory = vm::allocateFromBuffer(thread, reference.objectBytes());
   if (memory == 0) memory = vm::allocateSlowly(thread, reference.objectBytes());
   if (memory == 0) {
@@ -92,6 +95,7 @@ void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
 
 void SharedHeap::attend(vm::Thread& thread) {
   while (isHandshakeDue_.exchange(false)) {
+    vm::settleClosings(thread);
     vm::awaitPolls(thread);
     Event(*this, Event::Attendant::Caller)->handshakeDone();
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/closed_kinds.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/monitors.h"
 
@@ -15,6 +16,7 @@ uint8_t guardBitsFor(Permission permission, bool strong) {
 }
 
 void setHeaderBits(Object* object, uint32_t bits) {
+  vm::announceClosing(vm::Hub::of(object), bits);
   uint32_t status = object->status().load();
   while (!object->status().compare_exchange_weak(status, (status & ~gc::kGuardBits) | bits)) {
   }

@@ -38,8 +38,7 @@ llvm::CallInst* Lowering::callRuntime(const void* function, llvm::Type* result, 
   llvm::CallInst* slowPath = call(constantPointer(functionAddress(ferryCallRuntime)), result, arguments, site);
   // A mere safepoint moves objects but leaves their fields alone, so loaded values stay in registers. Under a guard,
   // though, no access may drift across it; and an OutOfMemoryError's constructor adds to the counts.
-  if (site->effect() == Effect::Safepoint && vm::barriers.guard == nullptr &&
-      !(vm::barriers.counts && site->isAllocation())) {
+  if (site->effect() == Effect::Safepoint && !hasGuards_ && !(vm::barriers.counts && site->isAllocation())) {
     slowPath->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
   }
   return slowPath;

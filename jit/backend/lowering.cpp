@@ -34,7 +34,10 @@ Lowering::Lowering(Graph& graph, vm::CompiledCode& code, llvm::Module& module, b
 
 llvm::Function* Lowering::lower() {
   createFunction();
-  graph_.forEachNode([&](Node* node) { allocates_ |= node->isAllocation(); });
+  graph_.forEachNode([&](Node* node) {
+    allocates_ |= node->isAllocation();
+    hasGuards_ |= node->op == Op::Guard || node->op == Op::IsOpen;
+  });
   for (size_t count = 0; count < graph_.blocks.size(); count++) starts_.push_back(newBlock());
   for (Block* block : graph_.blocks) lowerBlock(block);
   completePhis();

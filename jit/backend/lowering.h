@@ -125,6 +125,7 @@ class Lowering {
   llvm::MDNode* unlikely_;
   llvm::Function* function_ = nullptr;
   bool allocates_ = false;
+  bool hasGuards_ = false;
 
   std::vector<vm::SiteState> states_;
   Values values_;                    // By node id.

@@ -23,7 +23,8 @@ bool Intrinsics::expandStrings() {
     Parser::Arguments arrays;
     std::ranges::copy_if(arguments_, std::back_inserter(arrays),
                          [](Node* value) { return value->type == Type::Reference; });
-    return whenOpen(arrays, nullptr, [&] { give(callLeaf(functionAddress(function), Type::Int, arguments_)); });
+    return whenOpen(
+        arrays, nullptr, [&] { give(callLeaf(functionAddress(function), Type::Int, arguments_)); }, BasicType::Byte);
   };
   if (target_.matches("compareTo", "([B[B)I")) return search(isUtf16 ? runtime::compareUtf16 : runtime::compareLatin1);
   if (isUtf16) {

@@ -98,20 +98,21 @@ void Intrinsics::assumeRange(Node* array, Node* start, Node* length, int32_t uni
 }
 
 // Makes the ordinary call unless all of each array is open. The expansion must hold no safepoint.
-bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const std::function<void()>& expansion) {
+bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const std::function<void()>& expansion,
+                          std::optional<BasicType> element) {
   constexpr double kOpenProbability = 0.999;
-  if (!isGuarded()) {
-    expansion();
-    return true;
-  }
   std::vector<Path> closed;
   auto test = [&](Node* array, gc::Access access) {
+    const Class* component = array->facts.type != nullptr ? array->facts.type->component : nullptr;
+    std::optional<BasicType> type = component != nullptr ? component->basicType : element;
+    if (!isGuarded() || (type && graph_.omitsGuard(vm::kindOfArrays(*type), access))) return;
     Node* isOpen = out().emit(Op::IsOpen, Type::Condition, {array}, static_cast<int64_t>(access));
     closed.push_back(parser_.split(isOpen, kOpenProbability));
   };
   for (Node* array : read) test(array, gc::Access::Read);
   if (written != nullptr) test(written, gc::Access::Write);
   expansion();
+  if (closed.empty()) return true;
   std::vector<Path> done = {parser_.takePath()};
   parser_.path_ = parser_.merge(std::move(closed));
   parser_.emitCall(graph_.address(&target_), arguments_, target_.descriptor());
@@ -258,11 +259,15 @@ bool Intrinsics::expandArrayCopy() {
   assumeRange(check != nullptr ? out().pi(to, check, to->facts) : to, arguments_[3], length);
   Node* size = out().emit(Op::ZeroExtend, Type::Long, {length});
   if (type != BasicType::Reference) size = out().binary(Op::ShiftLeft, size, graph_.intConstant(vm::sizeShift(type)));
-  return whenOpen({from}, to, [&] {
-    callLeaf(type == BasicType::Reference ? functionAddress(vm::heap::moveReferences) : functionAddress(std::memmove),
-             Type::Void, {elementAddress(to, arguments_[3], type), elementAddress(from, arguments_[1], type), size},
-             aliasOfElements(type));
-  });
+  return whenOpen(
+      {from}, to,
+      [&] {
+        callLeaf(
+            type == BasicType::Reference ? functionAddress(vm::heap::moveReferences) : functionAddress(std::memmove),
+            Type::Void, {elementAddress(to, arguments_[3], type), elementAddress(from, arguments_[1], type), size},
+            aliasOfElements(type));
+      },
+      type);
 }
 
 bool Intrinsics::expandNewArray() {

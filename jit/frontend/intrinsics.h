@@ -29,7 +29,8 @@ class Intrinsics {
   Node* assumeNonNull(Node* object);
   // The range is in units of 1 << unitShift elements.
   void assumeRange(Node* array, Node* start, Node* length, int32_t unitShift = 0);
-  bool whenOpen(const Parser::Arguments& read, Node* written, const std::function<void()>& expansion);
+  bool whenOpen(const Parser::Arguments& read, Node* written, const std::function<void()>& expansion,
+                std::optional<BasicType> element = {});
   Node* elementAddress(Node* array, Node* index, BasicType type);
   Node* callLeaf(const void* function, Type type, Parser::Arguments arguments, std::optional<AliasClass> writes = {});
   bool callRuntime(const void* function, Parser::Arguments arguments, Facts facts);

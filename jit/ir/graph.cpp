@@ -97,6 +97,13 @@ void Graph::makeRootsPermanent(vm::Loader& loader) {
   }
 }
 
+bool Graph::omitsGuard(vm::ObjectKind kind, gc::Access access) {
+  if (!mayOmitGuards || vm::hasBeenClosed(kind, access)) return false;
+  vm::OmittedGuard guard{kind, access};
+  if (std::ranges::count(omittedGuards, guard) == 0) omittedGuards.push_back(guard);
+  return true;
+}
+
 void Graph::analyzeControlFlow() {
   orderBlocks();
   findDominators();

@@ -260,6 +260,9 @@ class Graph {
 
   uint32_t nodeCount() const { return static_cast<uint32_t>(nodes_.size()); }
 
+  // Whether such accesses can do without their guards. If so, the code now depends on that.
+  bool omitsGuard(vm::ObjectKind kind, gc::Access access);
+
   // Orders the reachable blocks, and finds dominators and loops.
   void analyzeControlFlow();
   // Also takes the replaced nodes out of their blocks.
@@ -276,6 +279,8 @@ class Graph {
   std::vector<Block*> blocks;  // In reverse postorder.
   std::deque<Loop> loops;      // Inner before outer.
   std::vector<vm::Dependency> dependencies;
+  bool mayOmitGuards = false;
+  std::vector<vm::OmittedGuard> omittedGuards;
 
  private:
   void orderBlocks();

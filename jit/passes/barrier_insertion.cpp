@@ -70,6 +70,19 @@ void markCards(Block* block) {
 
 }  // namespace
 
+void omitGuards(Graph& graph) {
+  if (!graph.mayOmitGuards) return;
+  graph.forEachNode([&](Node* node) {
+    AliasClass alias = node->access.alias;
+    if (!needsGuard(node) || alias == kAnyAlias || gc::synchronizes(kindOf(node))) return;
+    vm::ObjectKind kind =
+        isElementAlias(alias) ? vm::kindOfArrays(static_cast<BasicType>(alias)) : vm::kindHolding(fieldOf(alias));
+    if (!graph.omitsGuard(kind, kindOf(node))) return;
+    node->state = nullptr;
+    node->snapshots.clear();
+  });
+}
+
 void hoistGuards(CountedLoop& counted, Preheader& preheader) {
   const Loop& loop = counted.loop();
   Graph& graph = preheader.graph;

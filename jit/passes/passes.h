@@ -25,6 +25,9 @@ void optimizeLoops(Graph& graph, const vm::CompileRequest& request);
 // Drops what the parser left for optimizeLoops, and the polls of loops that turned out to be none.
 void removeLoopMarks(Graph& graph);
 
+// Spares the plain accesses their guards, where no object of their kind has ever been closed.
+void omitGuards(Graph& graph);
+
 // Gives each access the barriers of this run that it does not have yet.
 void insertBarriers(Graph& graph);
 

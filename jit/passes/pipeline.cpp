@@ -3,14 +3,18 @@
 #include "jit/frontend/parser.h"
 #include "jit/passes/passes.h"
 #include "vm/runtime/barriers.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::jit {
 namespace {
 
 constexpr int kEscapeAnalysisRounds = 6;
+// A method whose classes are shared one after another should settle while it may still speculate.
+constexpr uint32_t kWithdrawalsToKeepGuards = 6;
 
 void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
+  omitGuards(graph);
   simplify(graph);
   if (request.tier == vm::Tier::Optimized) {
     // A counter watches objects, so while it is on they must exist.
@@ -20,6 +24,7 @@ void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
       simplify(graph);
     }
     expandBoxes(graph);
+    omitGuards(graph);
     optimizeLoops(graph, request);
   }
   removeLoopMarks(graph);
@@ -31,6 +36,8 @@ void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
 
 vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& request, Graph& graph) {
   vm::HandleScope constants(thread);
+  // Only a cluster says what it closes.
+  graph.mayOmitGuards = vm::cluster != nullptr && request.speculates && request.withdrawals < kWithdrawalsToKeepGuards;
   if (std::optional<vm::Refusal> refusal = buildGraph(thread, request, graph)) return *refusal;
   optimizeGraph(graph, request);
   graph.makeRootsPermanent(*request.method->holder->loader);
@@ -40,6 +47,7 @@ vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& req
   code->tier = request.tier;
   code->osrBci = request.osrBci;
   code->dependencies = graph.dependencies;
+  code->omittedGuards = graph.omittedGuards;
   return code;
 }
 

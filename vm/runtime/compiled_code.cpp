@@ -27,6 +27,12 @@ struct Dependent {
 // Checking a dependency and recording it are one step, and so are breaking it and finding the dependents.
 std::mutex dependencyMutex;
 std::unordered_map<Method*, std::vector<Dependent>> dependents;
+std::vector<CompiledCode*> unguardedCodes;
+
+bool lacksGuard(const CompiledCode* code) {
+  return std::ranges::any_of(code->omittedGuards,
+                             [](OmittedGuard guard) { return hasBeenClosed(guard.kind, guard.access); });
+}
 
 CompiledCode*& ownerOf(Address address) {
   return pointerAt<CompiledCode*>(ownerOfGranule.begin())[(address - codeCache.begin()) / kGranuleBytes];
@@ -80,6 +86,8 @@ bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCod
     const Method& method = *dependency.method;
     if (method.dispatcher != nullptr || (dependency.notOverridden && method.isOverridden)) return false;
   }
+  if (lacksGuard(code.get())) return false;
+  if (!code->omittedGuards.empty()) unguardedCodes.push_back(code.get());
   for (const Dependency& dependency : code->dependencies) {
     dependents[dependency.method].push_back({code.get(), dependency.notOverridden});
   }
@@ -109,6 +117,16 @@ void invalidateDependents(Thread& thread, Method& method) {
     findDependents(method, /*onlyIfNotOverridden=*/false, broken);
   }
   invalidate(thread, broken, "entry-changed");
+}
+
+void invalidateUnguardedCode(Thread& thread) {
+  std::vector<CompiledCode*> broken;
+  {
+    std::scoped_lock lock(dependencyMutex);
+    std::erase_if(unguardedCodes, [](const CompiledCode* code) { return code->isInvalid.load(); });
+    std::ranges::copy_if(unguardedCodes, std::back_inserter(broken), lacksGuard);
+  }
+  invalidate(thread, broken, "shared");
 }
 
 std::optional<CompiledFrame> CompiledFrame::above(const Thread& thread, FrameLink* link) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "vm/runtime/call_site.h"
+#include "vm/runtime/closed_kinds.h"
 
 namespace ferry::vm {
 
@@ -20,6 +21,14 @@ enum class Tier : uint8_t { Quick, Optimized };
 struct Dependency {
   Method* method;
   bool notOverridden;
+};
+
+// The code is right only while no object of this kind has been closed to this access.
+struct OmittedGuard {
+  ObjectKind kind;
+  gc::Access access;
+
+  bool operator==(const OmittedGuard&) const = default;
 };
 
 class CompiledCode {
@@ -35,6 +44,7 @@ class CompiledCode {
   Address end = 0;
   CallSites sites;
   std::vector<Dependency> dependencies;
+  std::vector<OmittedGuard> omittedGuards;
   std::atomic<uint32_t> traps = 0;
   std::atomic<bool> isInvalid = false;
 };
@@ -45,9 +55,10 @@ Address allocateCode(size_t bytes);
 // Makes the code known to stack walks and calls `publish`, unless a dependency has been broken meanwhile.
 bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCode&));
 
-// Both throw away the code that relied on the old state. Its frames deoptimise as their calls return.
+// These throw away the code that relied on the old state. Its frames deoptimise as their calls return.
 void markOverridden(Thread& thread, std::span<Method* const> methods);
 void invalidateDependents(Thread& thread, Method& method);
+void invalidateUnguardedCode(Thread& thread);
 
 // The compiled frame that `link` returns to.
 struct CompiledFrame {
