@@ -318,7 +318,7 @@ def mode_options(run: Run, seed: int) -> list[str]:
     """The words between `vm` and the program."""
     if run.mode == "cluster":
         forced = [f"--jit-force={run.test.main}*", "--trace=jit"] if run.test.main else []
-        tier = ["--jit=off"] if run.tier == "interpreted" else forced
+        tier = {"interpreted": ["--jit=off"], "compiled": forced, "profiled": ["--jit=blocking"]}[run.tier]
         return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *tier]
     by_mode: dict[str, list[str]] = {
         "off": ["--jit=off"],
