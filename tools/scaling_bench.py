@@ -1,4 +1,4 @@
-"""The section of tools/bench that shows what does not grow: with threads, with the old heap, and with a method's size."""
+"""The section of tools/bench that varies the number of threads, the old heap and the size of a method."""
 
 import re
 import statistics

@@ -16,7 +16,7 @@ CONSTANTS = {
     "double": "0.0 -0.0 1.0 0.1 -2.5 3.0 1e300 1e-320 Double.NaN".split(),
     "float": "0f -0f 1f 0.3f -7.5f 3e38f Float.NaN".split(),
 }
-ARRAYS = {"int": ["ints", "ints", "moreInts", "bytes", "chars"], "long": ["longs"], "double": ["doubles"], "float": ["floats"]}
+ARRAYS = {kind: [f"{kind}s"] for kind in NUMBERS} | {"int": ["ints", "ints", "moreInts", "bytes", "chars"]}
 FIELDS = {"int": "iibc", "long": "l", "double": "d", "float": "f"}
 BOXES = {"int": "Integer", "long": "Long", "double": "Double", "float": "Float"}
 CAUGHT = ["RuntimeException", "ArithmeticException", "IndexOutOfBoundsException", "NullPointerException", "Failure"]
@@ -68,7 +68,8 @@ class Writer:
             (4, lambda: self.variable(kind)),
             (4, lambda: f"{self.pick(*ARRAYS[kind])}[{self.index()}]"),
             (2, lambda: f"{self.cell(0)}.{self.pick(*FIELDS[kind])}"),
-            (0.5 * (kind == "int"), lambda: self.pick(f"grid[a & 7][{self.index()}]", f"few[{self.pick('0', '2', 'a & 3')}]")),
+            (0.3 * (kind == "int"), lambda: f"grid[a & 7][{self.index()}]"),
+            (0.3 * (kind == "int"), lambda: f"few[{self.pick('0', '2', 'a & 3')}]"),
         )
 
     def number(self, kind: str, depth: int) -> str:
@@ -85,15 +86,19 @@ class Writer:
         def of(other: str) -> str:
             return self.number(other, depth - 1)
 
+        def divisor() -> str:
+            return self.pick(f"({same()} | 1)", "a", "7", "-1", "8") if is_whole else self.pick("3", same())
+
         is_whole = kind in ("int", "long")
         return self.choose(
             (5, lambda: f"(({kind}) {self.place(kind)})"),
             (6, lambda: f"({same()} {self.pick(*'+-*+-' + ('&|^' if is_whole else '/'))} {same()})"),
-            (1.5, lambda: f"({same()} {self.pick('/', '%')} {self.pick(f'({same()} | 1)', 'a', '7', '-1', '8') if is_whole else '3'})"),
+            (1.5, lambda: f"({same()} {self.pick('/', '%')} {divisor()})"),
             (2 * is_whole, lambda: f"({same()} {self.pick('<<', '>>', '>>>')} {of('int')})"),
             (2, lambda: f"(({kind}) {self.pick('', '', '(byte)', '(char)', '(short)')} {of(self.pick(*NUMBERS))})"),
             (1.5, lambda: f"({self.condition(depth - 1)} ? {same()} : {same()})"),
-            (1, lambda: self.pick(f"Math.{self.pick('min', 'max')}({same()}, {same()})", f"Math.abs({same()})", f"(-{same()})")),
+            (0.5, lambda: f"Math.{self.pick('min', 'max')}({same()}, {same()})"),
+            (0.5, lambda: f"{self.pick('Math.abs(', '(-')}{same()})"),
             (1, lambda: f"(({kind}) {self.variable(BOXES[kind])})" if self.variables[BOXES[kind]] else same()),
             (4 * (kind == "int"), lambda: self.int_call(depth - 1)),
             (2 * (kind == "long"), lambda: self.long_call(depth - 1)),
@@ -120,15 +125,18 @@ class Writer:
         if not callees:
             return f"Math.multiplyHigh({self.number('long', depth)}, p)"
         self.loops |= any(loops for _, loops in self.methods)
-        return f"{self.pick(*callees)}(n, {self.pick('a', self.number('int', depth))}, p, {self.number('double', 0)}, {self.cell()})"
+        second = self.pick("a", self.number("int", depth))
+        return f"{self.pick(*callees)}(n, {second}, p, {self.number('double', 0)}, {self.cell()})"
 
     def condition(self, depth: int) -> str:
         kind = self.pick(*NUMBERS)
+        relation = self.pick("<", "<=", ">", ">=", "==", "!=")
+        boxes = self.variables["Integer"]
         return self.choose(
-            (6, lambda: f"{self.number(kind, depth)} {self.pick('<', '<=', '>', '>=', '==', '!=')} {self.variable(kind)}"),
+            (6, lambda: f"{self.number(kind, depth)} {relation} {self.variable(kind)}"),
             (2, lambda: self.pick("n > 44", "a <= 0", "n % 3 == 0", "(a & 1) == 0", "x != x")),
             (1, lambda: f"{self.cell(0)} {self.pick('== null', '!= cell', 'instanceof Shape', 'instanceof Ratio')}"),
-            (0.3 * len(self.variables["Integer"]), lambda: f"{self.variable('Integer')} == Integer.valueOf({self.number('int', 0)})"),
+            (0.3 * len(boxes), lambda: f"{self.pick(*boxes)} == Integer.valueOf({self.number('int', 0)})"),
             (depth, lambda: f"({self.condition(depth - 1)} {self.pick('&&', '||')} {self.condition(depth - 1)})"),
         )
 
@@ -150,7 +158,8 @@ class Writer:
             (2, lambda: f"{array}[{self.index()}] = {self.number(array[:-1], 2)};"),
             (2 * len(boxes), lambda: f"{self.pick(*boxes)} {operator} {self.number(kind, 1)};"),
             (2, lambda: f"{self.pick(*self.variables['Cell'][1:])} = {self.cell(2)};"),
-            (0.7, lambda: f"{self.pick('kept', f'cells[{self.index()}]', self.variable('Cell') + '.next')} = {self.new_cell()};"),
+            (0.4, lambda: f"{self.pick('kept', self.variable('Cell') + '.next')} = {self.new_cell()};"),
+            (0.3, lambda: f"cells[{self.index()}] = {self.new_cell()};"),
             (0.3, lambda: f"kept = {self.variable('Cell')};"),
         )
 
@@ -158,16 +167,18 @@ class Writer:
         counter = self.name("i")
         limit = "(n & 3)" if self.variables["counter"] else self.pick("n", "n", "n", "n + 1", "moreInts.length - 4")
         stride = self.pick("1", "1", "1", "2", "3", "(a & 3) + 1")
+        start = self.pick("0", "1", "n / 2")
         header = self.pick(
             f"for (int {counter} = 0; {counter} < {limit}; {counter}++)",
-            f"for (int {counter} = {self.pick('0', '1', 'n / 2')}; {counter} {self.pick('<', '<=')} {limit}; {counter} += {stride})",
+            f"for (int {counter} = {start}; {counter} {self.pick('<', '<=')} {limit}; {counter} += {stride})",
             f"for (int {counter} = {limit}; {counter} {self.pick('>', '>=')} 0; {counter} -= {stride})",
             f"for (int {counter} = 0, f{counter} = 9; {counter} != {limit} && f{counter}-- > 0; {counter}++)",
         )
         first = ""
         if self.random.random() < 0.15:  # A counter that may wrap around.
-            header = f"for (int j{counter} = a - 6, {counter} = 0; j{counter} <= a; j{counter} += {stride}, {counter}++)"
-            first = f"if ({counter} > 9) break; note(j{counter});"
+            edge = f"j{counter}"
+            header = f"for (int {edge} = a - 6, {counter} = 0; {edge} <= a; {edge} += {stride}, {counter}++)"
+            first = f"if ({counter} > 9) break; note({edge});"
         self.loops = True
         self.variables["counter"].append(counter)
         body = self.block(depth - 1, first)
@@ -178,7 +189,8 @@ class Writer:
         spread = self.random.choice([1, 1, 50])
         keys = self.random.sample(range(-2, 8), self.random.randint(2, 6))
         cases = [f"case {key * spread}: {self.block(depth - 2)} {self.pick('break;', 'break;', '')}" for key in keys]
-        return f"switch ({self.number('int', 1)} % 8 * {spread}) {{\n" + "\n".join(cases) + self.pick("}", "default: ticks++; }")
+        ending = self.pick("}", "default: ticks++; }")
+        return "\n".join([f"switch ({self.number('int', 1)} % 8 * {spread}) {{", *cases, ending])
 
     def attempt(self, depth: int) -> str:
         thrown = self.name("e")
@@ -194,8 +206,8 @@ class Writer:
             (1, lambda: f"note({self.number(self.pick(*NUMBERS), 2)});"),
             (1.5 * len(self.methods), lambda: f"q += {self.long_call(1)};"),
             (0.8, lambda: f"if ({self.condition(1)} && {self.pick('n > 9', 'a <= 0')}) {self.pick(*exits)}"),
-            (0.3, lambda: f"System.arraycopy(ints, {self.index()}, {self.pick('ints', 'moreInts')}, a & 3, {self.pick('n / 4', '3')});"),
-            (0.2, lambda: self.pick("ticks++;", "few = few.clone();", "few = new int[4];", "note(new long[n].length);")),
+            (0.3, lambda: f"System.arraycopy(ints, {self.index()}, {self.pick('ints', 'moreInts')}, a & 3, n / 4);"),
+            (0.2, lambda: self.pick("few = few.clone();", "few = new int[4];", "note(new long[n].length);")),
             (3 * nests, lambda: f"if ({self.condition(1)}) {self.block(depth - 1)} else {self.block(depth - 2)}"),
             (6 * nests * (len(self.variables["counter"]) < 2), lambda: self.loop(depth)),
             (0.7 * nests, lambda: self.switch(depth)),
@@ -226,5 +238,6 @@ return q + b * 31L + c + boxed + own.i + own.l + own.b + own.c + few[0] + few[2]
 
 def write_program(seed: int) -> str:
     writer = Writer(seed)
-    helpers = [writer.method(f"helper{index}", writer.random.randint(0, 1), 2) for index in range(writer.random.randint(0, 2))]
+    count = writer.random.randint(0, 2)
+    helpers = [writer.method(f"helper{index}", writer.random.randint(0, 1), 2) for index in range(count)]
     return "\n".join([f"final class Program{seed} extends Program {{", *helpers, writer.method("run", 2, 5), "}", ""])

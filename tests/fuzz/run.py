@@ -46,8 +46,8 @@ def count_disagreements(options: argparse.Namespace, seeds: list[str], folder: P
     sources = [folder / f"Program{seed}.java" for seed in seeds]
     for seed, source in zip(seeds, sources):
         source.write_text(generator.write_program(int(seed)))
-    javac = [str(tests.jdk() / "bin/javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn", "-d", str(folder)]
-    subprocess.run([*javac, HERE / "Program.java", *sources], check=True)
+    javac = [str(tests.jdk() / "bin/javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn"]
+    subprocess.run([*javac, "-d", folder, HERE / "Program.java", *sources], check=True)
     expected = answers([str(tests.jdk() / "bin/java"), "-Xint"], folder, seeds)
     differing = set()
     for mode in options.mode or MODES:
