@@ -159,8 +159,8 @@ llvm::Value* Lowering::lowerMonitor(Node* node) {
   Outcomes attempts;
   // A swap that is sure to fail, as for a re-entry, costs as much as one that succeeds.
   finishIf(ir_.CreateICmpNE(loadShared(ir_.getInt32Ty(), word), expected), ir_.getFalse(), tried, attempts, unlikely_);
-  Value* swap = ir_.CreateAtomicCmpXchg(word, expected, enters ? mine : free, {}, AtomicOrdering::SequentiallyConsistent,
-                                        AtomicOrdering::SequentiallyConsistent);
+  Value* swap = ir_.CreateAtomicCmpXchg(word, expected, enters ? mine : free, {},
+                                        AtomicOrdering::SequentiallyConsistent, AtomicOrdering::SequentiallyConsistent);
   Value* swapped = finish(ir_.CreateExtractValue(swap, 1), tried, attempts);
   if (enters) {
     ifRare(ir_.CreateNot(swapped),

@@ -38,7 +38,8 @@ Object* tryNewMatrix(Thread& thread, const Class& type, int32_t rows, int32_t co
   if (memory == 0) return nullptr;
   Object* matrix = Object::formatArray(memory, *type.hub, rows);
   for (int32_t row = 0; row < rows; row++) {
-    matrix->at<Object*>(gc::kElementsOffset)[row] = Object::formatArray(memory + spineBytes + row * rowBytes, rowHub, columns);
+    matrix->at<Object*>(gc::kElementsOffset)[row] =
+        Object::formatArray(memory + spineBytes + row * rowBytes, rowHub, columns);
   }
   return matrix;
 }
@@ -120,8 +121,7 @@ Object* newMultiArray(Thread& thread, Class& type, Object* lengths) {
 Object* cloneObject(Thread& thread, Object* object) {
   const Hub& hub = Hub::of(object);
   size_t bytes = object->sizeBytes();
-  bool isPlain =
-      !hub.type->hasFinalizer && hub.strength == gc::Strength::Strong && isAllOpen(object, gc::Access::Read);
+  bool isPlain = !hub.type->hasFinalizer && hub.strength == gc::Strength::Strong && isAllOpen(object, gc::Access::Read);
   if (Address memory = isPlain ? vm::allocateFromBuffer(thread, bytes) : 0) {
     Object* copy = Object::format(memory, hub);
     *copy->at<int32_t>(gc::kHeaderBytes) = *object->at<int32_t>(gc::kHeaderBytes);
