@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 
 if TYPE_CHECKING:
     from tests import run_java_tests as tests
-    from tests.fuzz import generator
+    from tests.random_programs import generator
 else:  # By their own folders, because an installed package called "tests" would hide this one.
     sys.path.insert(0, str(HERE.parent))
     import generator
