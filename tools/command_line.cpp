@@ -188,6 +188,30 @@ void addExecutionOptions(CLI::App& app, vm::Options& options) {
       ->option_text("SEED");
 }
 
+// A stock JVM has no such option, so the number of slots is a property.
+void addSlotsOption(CLI::App& app, vm::Options& options) {
+  app.option_defaults()->group("Channels");
+  app.add_option_function<unsigned>(
+         "--slots", [&](unsigned slots) { options.properties.emplace_back("ferry.slots", std::to_string(slots)); },
+         "How many services a node runs at a time; default: 8")
+      ->check(CLI::Range(1, INT32_MAX))
+      ->option_text("N");
+}
+
+void addChannelOptions(CLI::App& app, ClusterCommand& command) {
+  static constexpr std::string_view kSchemes[] = {"distributed", "central", "explicit"};
+  static constexpr std::string_view kSwitch[] = {"on", "off"};
+  dsm::channels::Config& channels = command.cluster.channels;
+  addSlotsOption(app, command.run.options);
+  addChoice(
+      app, "--translation", kSchemes,
+      [&](size_t index) { channels.scheme = static_cast<dsm::channels::Scheme>(index); },
+      "Who translates an address: the node that issued it, node 0, or a name server; default: distributed");
+  addChoice(
+      app, "--translation-cache", kSwitch, [&](size_t index) { channels.caches = index == 0; },
+      "Whether a node remembers translations; default: on");
+}
+
 void addReportingOptions(CLI::App& app, RunCommand& command) {
   app.option_defaults()->group("Watching a run");
   addChoice(
@@ -293,6 +317,7 @@ Command parseRun(std::span<const std::string> words) {
                 "Runs a Java program. All that follows the program belongs to it.", command.target);
   addExecutionOptions(parser.app(), command.options);
   addHardwareOptions(parser.app(), command.hardware);
+  addSlotsOption(parser.app(), command.options);
   addReportingOptions(parser.app(), command);
   auto operands = parser.parseAsJava(words, command);
   if (!operands) {
@@ -357,6 +382,12 @@ void settleCluster(const CLI::App& app, ClusterCommand& command) {
   if (!command.run.hardware.mappings.empty() || !command.run.hardware.preferences.empty())
     failUsage("--map and --prefer are not supported in a cluster; use `vm run`");
   if (options.census) options.jitMode = vm::JitMode::Off;
+  for (const auto& [key, value] : options.properties) {
+    unsigned& slots = command.cluster.channels.slots;
+    if (key == "ferry.slots" && (!CLI::detail::lexical_cast(value, slots) || slots == 0)) {
+      failUsage("-Dferry.slots takes a number from 1 up, not `{}`", value);
+    }
+  }
   command.cluster.trace = command.run.trace;
   command.cluster.gathersStatistics = command.run.stats.printSummary || !command.run.stats.file.empty();
 }
@@ -370,6 +401,7 @@ Command parseCluster(const Words& words) {
   addClusterOptions(parser.app(), command);
   addExecutionOptions(parser.app(), run.options);
   addHardwareOptions(parser.app(), run.hardware);
+  addChannelOptions(parser.app(), command);
   addReportingOptions(parser.app(), run);
   auto operands = parser.parseAsJava(std::span(words).subspan(1), run);
   command.cluster.launch.arguments = parser.expanded();
