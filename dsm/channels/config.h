@@ -31,7 +31,8 @@ struct Config {
   unsigned slots = 8;
 
   size_t cachedRoutes = 1U << 17;
-  uint32_t creditsPerLease = 1024;
+  size_t messagesPerFrame = 256;  // While a stream is being gathered.
+  uint32_t creditsPerLease = 4096;
   unsigned sendsBeforeLease = 2;         // In a row from one node.
   unsigned sendsAfterConflict = 16;      // The same, once a lease has been in another sender's way.
   unsigned receivesBeforeMove = 8;       // In a row from one node, which the end then moves to.

@@ -7,18 +7,18 @@
 #include <unordered_map>
 
 #include "dsm/channels/end.h"
+#include "dsm/channels/links.h"
 #include "gc/base/assert.h"
 
 namespace ferry::dsm::channels {
 
 struct Context {
   Context(NodeId self, NodeId nodes, const Config& config, Host& host)
-      : self(self), nodes(nodes), config(config), host(host), outgoing(nodes) {}
+      : self(self), nodes(nodes), config(config), host(host), links(nodes, config.messagesPerFrame) {}
 
-  void send(NodeId to, Message message) {
+  void send(NodeId to, Message&& message) {
     if (to == self) return loopback.push_back(std::move(message));
-    if (outgoing[to].empty()) addressees.push_back(to);
-    outgoing[to].push_back(std::move(message));
+    links.send(to, std::move(message));
   }
 
   void reply(const Caller& caller, Status status, uint64_t number = 0, Value value = {}) {
@@ -33,7 +33,7 @@ struct Context {
 
   // For an end that must be here, and is about to change.
   End& change(Address address) {
-    changed.push_back(address);
+    if (changed.empty() || changed.back() != address) changed.push_back(address);
     return ends.at(address);
   }
 
@@ -49,8 +49,7 @@ struct Context {
   std::unordered_map<Address, End> ends;
   std::deque<Address> changed;
   std::deque<Message> loopback;
-  std::vector<Batch> outgoing;     // By node.
-  std::vector<NodeId> addressees;  // Those whose batch is not empty.
+  Links links;
 };
 
 }  // namespace ferry::dsm::channels

@@ -46,7 +46,10 @@ void Ends::on(NodeId from, Request& request) {
   if (context_.findEnd(caller.request.address) == nullptr) return context_.reply(caller, Status::Moved);
   End& end = context_.change(caller.request.address);
   switch (caller.request.verb) {
-    case Verb::Send: return end.senders.add(std::move(caller));
+    case Verb::Send:
+      if (end.lease.lessee != from || end.lease.credits == 0) return end.senders.add(std::move(caller));
+      end.lease.credits--;  // It has crossed a Grant.
+      return end.queue.push_back(std::move(caller.request.value));
     case Verb::Receive:
     case Verb::Peek: return addReceiver(end, std::move(caller));
     case Verb::Close: return end.closers.push_back(std::move(caller));
@@ -114,6 +117,15 @@ void Ends::on(NodeId from, const Return& returned) {
   end.lease.credits = 0;
 }
 
+bool Ends::takeMessage(End& end, Value& message) {
+  if (end.queue.empty() || end.service) return false;
+  end.receives.extend(context_.self);
+  message = std::move(end.queue.front());
+  end.queue.pop_front();
+  settle(end);
+  return true;
+}
+
 void Ends::settle(End& end) {
   do {
     closeIfDue(end);
@@ -165,7 +177,7 @@ bool Ends::admitSender(End& end) {
   Lease& lease = end.lease;
   const Config& config = context_.config;
   // What the lessee has in flight may have been sent first.
-  if (lease.credits != 0 && lease.lessee != caller.node && config.recallsForOtherSenders) return false;
+  if (lease.credits != 0 && config.recallsForOtherSenders) return false;
   unsigned streak = end.sends.extend(caller.node);
   if (lease.credits == 0) {
     lease.isOwed &= lease.lessee == caller.node;
@@ -187,7 +199,7 @@ bool Ends::mustRecall(const End& end) const {
 void Ends::settleLease(End& end) {
   Lease& lease = end.lease;
   if (lease.credits != 0 && mustRecall(end) && !std::exchange(lease.isRecalled, true)) {
-    lease.hasConflicted |= !end.senders.empty() && end.senders.next().front().node != lease.lessee;
+    lease.hasConflicted |= !end.senders.empty();
     context_.host.note(Event::Recall, end.address, lease.lessee);
     context_.send(lease.lessee, Recall{end.address});
   }

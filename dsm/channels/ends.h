@@ -21,7 +21,8 @@ class Ends {
   void on(NodeId from, const Return& returned);
   void on(NodeId from, Arrival& arrival);
 
-  // The end may be gone afterwards.
+  // For a thread of this node, unless it has to wait. The end may be gone after either of these two.
+  bool takeMessage(End& end, Value& message);
   void settle(End& end);
   // A frame is about to go to the node, so credits travel for nothing.
   void payOwedCredits(NodeId node);

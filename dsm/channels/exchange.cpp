@@ -2,7 +2,7 @@
 
 namespace ferry::dsm::channels {
 
-void Exchange::receive(NodeId from, Batch batch) {
+void Exchange::receive(NodeId from, Batch& batch) {
   for (Message& message : batch) dispatch(from, message);
   settle();
 }
@@ -14,6 +14,8 @@ void Exchange::dispatch(NodeId from, Message& message) {
       ends_.on(from, body);
     } else if constexpr (requires { table_.on(from, body); }) {
       table_.on(from, body);
+    } else if constexpr (requires { context_.links.on(from, body); }) {
+      context_.links.on(from, body);
     } else {
       requests_.on(from, body);
     }
@@ -25,18 +27,19 @@ void Exchange::settle() {
   do {
     for (; !context_.loopback.empty(); context_.loopback.pop_front())
       dispatch(context_.self, context_.loopback.front());
-    for (; !context_.changed.empty(); context_.changed.pop_front()) {
-      if (End* end = context_.findEnd(context_.changed.front())) ends_.settle(*end);
+    while (!context_.changed.empty()) {
+      End* end = context_.findEnd(context_.changed.front());
+      context_.changed.pop_front();
+      if (end != nullptr) ends_.settle(*end);
     }
     services_.fillSlots();
   } while (!context_.loopback.empty() || !context_.changed.empty());
   faults_.dispatch();
 }
 
-Batch Exchange::takeBatch(NodeId to) {
+void Exchange::takeBatch(NodeId to, bool expectsMore, Batch& batch) {
   ends_.payOwedCredits(to);
-  std::erase(context_.addressees, to);
-  return std::exchange(context_.outgoing[to], {});
+  context_.links.take(to, expectsMore, batch);
 }
 
 void Exchange::open(uint32_t type, uint32_t capacity, Completion completion) {
@@ -55,7 +58,15 @@ void Exchange::reserve(uint32_t type, uint32_t count, Completion completion) {
 Ticket Exchange::request(Request request, Completion completion) {
   Ticket ticket = requests_.start(std::move(request), std::move(completion));
   settle();
+  if (requests_.isPending(ticket)) context_.links.releaseAll();
   return ticket;
+}
+
+bool Exchange::tryReceive(Address address, Value& value) {
+  End* end = context_.findEnd(address);
+  if (end == nullptr || !ends_.takeMessage(*end, value)) return false;
+  settle();
+  return true;
 }
 
 void Exchange::hurry(Ticket ticket) {

@@ -18,12 +18,12 @@ class Exchange {
 
   // --- The network. The host empties the batches after an event, though it may let other events come first. ---
 
-  void receive(NodeId from, Batch batch);
+  void receive(NodeId from, Batch& batch);
   // The nodes for which there is a batch.
-  const std::vector<NodeId>& addressees() const { return context_.addressees; }
-  const Batch& peekBatch(NodeId to) const { return context_.outgoing[to]; }
-  // Batches must be sent in the order in which they are taken.
-  Batch takeBatch(NodeId to);
+  const std::vector<NodeId>& addressees() const { return context_.links.addressees(); }
+  const Batch& peekBatch(NodeId to) const { return context_.links.peek(to); }
+  // Batches must be sent in the order in which they are taken. If more Data is expected at once, that is gathered.
+  void takeBatch(NodeId to, bool expectsMore, Batch& batch);
 
   // --- For any thread. ---
 
@@ -31,6 +31,10 @@ class Exchange {
   void open(uint32_t type, uint32_t capacity, Completion completion);
   void reserve(uint32_t type, uint32_t count, Completion completion);
   Ticket request(Request request, Completion completion);
+  // Shortcuts for a Send on credit, and for a Receive from a queue on this node. They do nothing if that is not the
+  // case.
+  bool trySend(Address address, Value& value) { return requests_.spendCredit(address, value); }
+  bool tryReceive(Address address, Value& value);
   // Its time is up, or its thread was interrupted. It completes soon, and with NotNow only if it has had no effect.
   void hurry(Ticket ticket);
   // For a Peek or a Join, which have no effect. It never completes.

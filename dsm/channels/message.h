@@ -84,6 +84,8 @@ struct Hurry {
 
 // --- Leases. A credit is a place in the queue, set aside for one Data. ---
 
+// A Send that crosses it on the way spends one of its credits, and gets no Reply. Both sides can tell: an end makes no
+// Grant while it owes a Reply to a Send, and a node asks to send only when it has no credit.
 struct Grant {
   Address address = 0;
   uint32_t credits = 0;
@@ -99,6 +101,10 @@ struct Return {
   Address address = 0;
   uint32_t credits = 0;
 };
+
+// Data is gathered from one of these to the other.
+struct Ping {};
+struct Pong {};
 
 // --- An end on its way to another node. ---
 
@@ -153,8 +159,8 @@ struct Translation {
   Route route = {};
 };
 
-using Message = std::variant<Request, Reply, Hurry, Grant, Data, Recall, Return, Arrival, Allocate, Bind, Unbind,
-                             Lookup, Translation>;
+using Message = std::variant<Request, Reply, Hurry, Grant, Data, Recall, Return, Ping, Pong, Arrival, Allocate, Bind,
+                             Unbind, Lookup, Translation>;
 
 // What one node has to say to another at one time.
 using Batch = std::vector<Message>;

@@ -4,7 +4,7 @@ namespace ferry::dsm::channels {
 
 Ticket Requests::start(Request request, Completion completion) {
   Ticket ticket = request.ticket = ++lastTicket_;
-  if (spendCredit(request)) {
+  if (request.verb == Verb::Send && spendCredit(request.address, request.value)) {
     Reply done{ticket};
     completion(done);
   } else {
@@ -13,14 +13,14 @@ Ticket Requests::start(Request request, Completion completion) {
   return ticket;
 }
 
-bool Requests::spendCredit(Request& request) {
-  auto credits = request.verb == Verb::Send ? credits_.find(request.address) : credits_.end();
+bool Requests::spendCredit(Address address, Value& value) {
+  auto credits = credits_.find(address);
   if (credits == credits_.end()) return false;
   NodeId lessor = credits->second.lessor;
   if (--credits->second.count == 0) credits_.erase(credits);
-  context_.host.note(Event::CacheHit, request.address, lessor);
-  context_.host.note(Event::Send, request.address, lessor);
-  context_.send(lessor, Data{request.address, std::move(request.value)});
+  context_.host.note(Event::CacheHit, address, lessor);
+  context_.host.note(Event::Send, address, lessor);
+  context_.send(lessor, Data{address, std::move(value)});
   return true;
 }
 
@@ -54,10 +54,16 @@ void Requests::translate(Pending& pending) {
 }
 
 void Requests::follow(Pending& pending, const Route& route) {
-  if (pending.request.verb == Verb::Describe) return complete({pending.request.ticket, Status::Done, route.type});
+  Request& request = pending.request;
+  if (request.verb == Verb::Describe) return complete({request.ticket, Status::Done, route.type});
+  if (request.verb == Verb::Send && route.node != context_.self) {
+    if (spendCredit(request.address, request.value)) return complete({request.ticket});
+    pending.turn = ++lastTurn_;
+    unansweredSends_[{request.address, pending.turn}] = request.ticket;
+  }
   pending.epoch = route.epoch;
   pending.asked = route.node;
-  context_.send(route.node, pending.request);
+  context_.send(route.node, request);
 }
 
 void Requests::on(NodeId /*from*/, const Translation& translation) {
@@ -75,8 +81,9 @@ void Requests::on(NodeId /*from*/, const Translation& translation) {
 void Requests::on(NodeId from, Reply& reply) {
   auto found = pending_.find(reply.ticket);
   if (found == pending_.end()) return;
-  if (reply.status == Status::Moved) return translate(found->second);
   const Request& request = found->second.request;
+  unansweredSends_.erase({request.address, found->second.turn});
+  if (reply.status == Status::Moved) return translate(found->second);
   if (request.verb == Verb::Send && reply.status == Status::Done)
     context_.host.note(Event::Send, request.address, from);
   complete(std::move(reply));
@@ -101,9 +108,23 @@ void Requests::withdraw(Ticket ticket) {
 }
 
 void Requests::on(NodeId from, const Grant& grant) {
+  uint32_t left = grant.credits;
+  auto send = unansweredSends_.lower_bound({grant.address, 0});
+  while (left != 0 && send != unansweredSends_.end() && send->first.first == grant.address) {
+    Ticket ticket = send->second;
+    if (pending_.at(ticket).asked != from) {  // It went by an old route.
+      ++send;
+      continue;
+    }
+    send = unansweredSends_.erase(send);
+    left--;
+    context_.host.note(Event::Send, grant.address, from);
+    complete({ticket});
+  }
+  if (left == 0) return;
   Credits& credits = credits_[grant.address];
   FERRY_ASSERT(credits.count == 0 || credits.lessor == from);
-  credits = {from, credits.count + grant.credits};
+  credits = {from, credits.count + left};
 }
 
 // The Return queues behind every Data that was paid for. A Recall may come after the last credit was spent, and then

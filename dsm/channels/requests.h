@@ -5,6 +5,8 @@
 // neither lose a message nor double it.
 #pragma once
 
+#include <map>
+
 #include "dsm/channels/context.h"
 
 namespace ferry::dsm::channels {
@@ -14,6 +16,7 @@ class Requests {
   explicit Requests(Context& context) : context_(context) {}
 
   Ticket start(Request request, Completion completion);
+  bool spendCredit(Address address, Value& value);
   void allocate(uint32_t type, uint32_t reserved, Completion completion);
   // These two do nothing to a request that has been answered.
   void hurry(Ticket ticket);
@@ -24,6 +27,7 @@ class Requests {
   void on(NodeId from, const Grant& grant);
   void on(NodeId from, const Recall& recall);
 
+  bool isPending(Ticket ticket) const { return pending_.contains(ticket); }
   size_t cachedRoutes() const { return routes_.size(); }
   bool isIdle() const { return pending_.empty(); }
 
@@ -33,6 +37,7 @@ class Requests {
     Completion completion;
     Epoch epoch = 0;                   // Of the last place that it was sent to.
     std::optional<NodeId> asked = {};  // Empty while it is being translated.
+    uint64_t turn = 0;                 // Among the Sends that have been asked for.
   };
 
   struct Credits {
@@ -40,7 +45,6 @@ class Requests {
     uint32_t count = 0;
   };
 
-  bool spendCredit(Request& request);
   void translate(Pending& pending);
   void follow(Pending& pending, const Route& route);
   void complete(Reply reply);
@@ -48,6 +52,8 @@ class Requests {
   Context& context_;
   Ticket lastTicket_ = 0;
   std::unordered_map<Ticket, Pending> pending_;
+  uint64_t lastTurn_ = 0;
+  std::map<std::pair<Address, uint64_t>, Ticket> unansweredSends_;  // By address and turn.
   std::unordered_map<Address, Route> routes_;
   std::unordered_map<Address, Credits> credits_;  // None is zero.
 };

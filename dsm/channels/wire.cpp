@@ -17,6 +17,8 @@ auto fieldsOf(Grant& it) { return std::tie(it.address, it.credits); }
 auto fieldsOf(Data& it) { return std::tie(it.address, it.value); }
 auto fieldsOf(Recall& it) { return std::tie(it.address); }
 auto fieldsOf(Return& it) { return std::tie(it.address, it.credits); }
+auto fieldsOf(Ping& /*it*/) { return std::tie(); }
+auto fieldsOf(Pong& /*it*/) { return std::tie(); }
 auto fieldsOf(MovingService& it) { return std::tie(it.body, it.outbox, it.refusedBy, it.isSwapped); }
 auto fieldsOf(Arrival& it) {
   return std::tie(it.address, it.epoch, it.capacity, it.isClosed, it.isPublished, it.discards, it.queue, it.service);
@@ -66,7 +68,7 @@ struct Encoder {
   template <typename T>
     requires std::is_class_v<T>
   void put(const T& record) {
-    std::apply([this](const auto&... fields) { (this->put(fields), ...); }, fieldsOf(const_cast<T&>(record)));
+    std::apply([&](const auto&... fields) { (this->put(fields), ...); }, fieldsOf(const_cast<T&>(record)));
   }
 
   Output out;
@@ -109,7 +111,7 @@ struct Decoder {
   template <typename T>
     requires std::is_class_v<T>
   void take(T& record) {
-    std::apply([this](auto&... fields) { (this->take(fields), ...); }, fieldsOf(record));
+    std::apply([&](auto&... fields) { (this->take(fields), ...); }, fieldsOf(record));
   }
 
   Reader in;
@@ -131,12 +133,10 @@ Objects objectsIn(const Batch& batch) {
   return objects;
 }
 
-Batch decode(std::span<const uint8_t> bytes, Objects objects) {
+void decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch) {
   Decoder decoder{Reader(bytes), std::move(objects)};
-  Batch batch;
   decoder.take(batch);
   FERRY_ASSERT(decoder.in.rest().empty() && decoder.takenObjects == decoder.objects.size());
-  return batch;
 }
 
 }  // namespace ferry::dsm::channels

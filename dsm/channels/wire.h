@@ -13,6 +13,7 @@ using Objects = std::vector<std::shared_ptr<void>>;
 // Appends to both.
 void encode(const Batch& batch, Bytes& bytes, Objects& objects);
 Objects objectsIn(const Batch& batch);
-Batch decode(std::span<const uint8_t> bytes, Objects objects);
+// In place of what the batch has.
+void decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch);
 
 }  // namespace ferry::dsm::channels

@@ -102,8 +102,12 @@ Reply ChannelCalls::call(Thread& thread, channels::Request request, int64_t nano
   request.isUrgent = nanos == 0;
   Call call(thread);
   channels::Ticket ticket = 0;
-  port_.step(thread, [&](Exchange& exchange) { ticket = exchange.request(std::move(request), call.completion()); });
-  if (call.isAnswered.isRaised) return std::move(call.reply);
+  port_.step(thread, [&](Exchange& exchange) {
+    if (verb == Verb::Send && exchange.trySend(request.address, request.value)) return;
+    if (verb == Verb::Receive && exchange.tryReceive(request.address, call.reply.value)) return;
+    ticket = exchange.request(std::move(request), call.completion());
+  });
+  if (ticket == 0 || call.isAnswered.isRaised) return std::move(call.reply);
 
   int64_t deadline = nanos == vm::kForever ? nanos : vm::deadlineAfter(nanos);
   Pause pause(thread, mayBeLong);

@@ -11,6 +11,10 @@ namespace {
 // One thread at a time reads the sockets for itself. After this long it leaves that to one with a shorter wait.
 constexpr int64_t kShortWaitNanos = 10'000'000;
 
+// A sender that comes back within about the time of a system call is held up by nothing else.
+constexpr int64_t kQuickNanos = 4'000;
+constexpr unsigned kFramesBeforeGathering = 2;
+
 // Reading and spinning pay if the answer comes from another node. If it comes from another thread here, they only take
 // that thread's core. The next wait is likely to end as the last one did.
 thread_local bool expectsFrame = true;
@@ -19,13 +23,26 @@ thread_local bool expectsFrame = true;
 
 ChannelPort::ChannelPort(const vm::Cluster& cluster, const channels::Config& config, channels::Host& host,
                          SharedHeap& heap, Mesh& mesh, std::chrono::microseconds spin)
-    : heap_(heap), mesh_(mesh), spin_(spin), exchange_(cluster.node, cluster.nodes, config, host) {}
+    : heap_(heap),
+      mesh_(mesh),
+      spin_(spin),
+      exchange_(cluster.node, cluster.nodes, config, host),
+      paces_(cluster.nodes) {}
+
+bool ChannelPort::isStreaming(NodeId to) {
+  const channels::Batch& batch = exchange_.peekBatch(to);
+  if (!std::holds_alternative<channels::Data>(batch.back())) return false;
+  Pace& pace = paces_[to];
+  pace.quickFrames = vm::monotonicNanos() - pace.lastNanos < kQuickNanos ? pace.quickFrames + 1 : 0;
+  return pace.quickFrames >= kFramesBeforeGathering || batch.size() > kFramesBeforeGathering;
+}
 
 // The handshake for the copies cannot be made under the lock. A thread that comes in between sends the batch without
 // them, which costs the receiver a fault and nothing else.
 void ChannelPort::sendBatches(vm::Thread& thread, std::unique_lock<std::mutex>& lock) {
   while (!exchange_.addressees().empty()) {
     NodeId to = exchange_.addressees().front();
+    bool expectsMore = isStreaming(to);
     std::vector<UnitId> enclosures;
     if (channels::Objects objects = channels::objectsIn(exchange_.peekBatch(to)); !objects.empty()) {
       lock.unlock();
@@ -37,22 +54,26 @@ void ChannelPort::sendBatches(vm::Thread& thread, std::unique_lock<std::mutex>& 
     }
     channels::Objects objects;
     parcel_.bytes.clear();
-    channels::encode(exchange_.takeBatch(to), parcel_.bytes, objects);
+    exchange_.takeBatch(to, expectsMore, leaving_);
+    channels::encode(leaving_, parcel_.bytes, objects);
     parcel_.put(ParcelKind::Channels);
     parcel_.objects.resize(objects.size());
     std::ranges::transform(objects, parcel_.objects.begin(), handleOf);
     heap_.post(to, parcel_, enclosures);
+    leaving_.clear();
+    paces_[to].lastNanos = vm::monotonicNanos();
   }
 }
 
 void ChannelPort::receive(vm::Thread& thread, NodeId from, const vm::Parcel& parcel) {
   channels::Objects objects(parcel.objects.size());
   std::ranges::transform(parcel.objects, objects.begin(), keepAlive);
-  channels::Batch batch =
-      channels::decode(std::span(parcel.bytes).first(parcel.bytes.size() - sizeof(ParcelKind)), std::move(objects));
+  channels::decode(std::span(parcel.bytes).first(parcel.bytes.size() - sizeof(ParcelKind)), std::move(objects),
+                   arriving_);
   step(thread, [&](channels::Exchange& exchange) {
     isReceiving_ = true;
-    exchange.receive(from, std::move(batch));
+    exchange.receive(from, arriving_);
+    arriving_.clear();
     isReceiving_ = false;
   });
 }

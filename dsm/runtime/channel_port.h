@@ -41,6 +41,13 @@ class ChannelPort {
   void wake(ThreadId thread) { mesh_.wake(wakeupOf(thread)); }
 
  private:
+  // How the frames of Data to one peer have followed each other.
+  struct Pace {
+    int64_t lastNanos = 0;
+    unsigned quickFrames = 0;
+  };
+
+  bool isStreaming(NodeId to);
   void sendBatches(vm::Thread& thread, std::unique_lock<std::mutex>& lock);
   // Not those of Waits, which must never be woken in vain.
   Wakeup& wakeupOf(ThreadId thread) const { return pointerAt<Wakeup>(wakeups_.begin())[thread]; }
@@ -53,7 +60,11 @@ class ChannelPort {
   std::mutex mutex_;
   channels::Exchange exchange_;
   bool isReceiving_ = false;
-  vm::Parcel parcel_;  // Kept for its memory.
+  std::vector<Pace> paces_;
+  // Kept for their memory. Frames come one at a time, so the last needs no lock.
+  vm::Parcel parcel_;
+  channels::Batch leaving_;
+  channels::Batch arriving_;
 };
 
 }  // namespace ferry::dsm

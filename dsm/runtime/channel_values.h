@@ -19,16 +19,7 @@ inline vm::Handle handleOf(const std::shared_ptr<void>& kept) {
   return vm::Handle(static_cast<vm::Object**>(kept.get()));
 }
 
-inline channels::Value toValue(vm::Thread& thread, vm::Handle object) {
-  if (!object) return {};
-  vm::Unboxed unboxed = vm::unbox(thread, object);
-  if (unboxed.type == vm::BasicType::Reference) return {.object = keepAlive(object)};
-  return {.kind = static_cast<uint8_t>(static_cast<unsigned>(unboxed.type) + 1), .bits = unboxed.value.bits};
-}
-
-inline vm::Result<vm::Handle> toObject(vm::Thread& thread, const channels::Value& value) {
-  if (value.kind == 0) return thread.root(handleOf(value.object).get());
-  return vm::box(thread, static_cast<vm::BasicType>(value.kind - 1), {.bits = value.bits});
-}
+channels::Value toValue(vm::Thread& thread, vm::Handle object);
+vm::Result<vm::Handle> toObject(vm::Thread& thread, const channels::Value& value);
 
 }  // namespace ferry::dsm

@@ -145,6 +145,7 @@ std::pair<uint64_t, uint64_t> pingPong(unsigned trips, bool caches) {
   uint64_t seed = 0;
   while (Simulator(seed).nodes != 2) seed++;
   Simulator simulator(seed, [&](Config& config) { config = {.caches = caches}; });
+  simulator.gathersStreams = false;
   std::array<Address, 2> channels{};
   auto echo = [&](Thread& thread) -> Routine {
     for (unsigned trip = 0; trip < trips; trip++) {

@@ -64,6 +64,9 @@ Routine Thread::reserve(uint32_t count) {
 Routine Thread::call(Address address, Verb verb, uint64_t argument, Patience patience) {
   // Half of the values have an object, which must stay with them.
   Value value{.bits = argument, .object = argument % 2 != 0 ? std::make_shared<uint64_t>(argument) : nullptr};
+  reply = {};
+  if (verb == Verb::Send && exchange().trySend(address, value)) co_return;
+  if (verb == Verb::Receive && exchange().tryReceive(address, reply.value)) co_return;
   Ticket ticket = exchange().request({address, verb, value, argument, patience == Patience::None}, completion());
   if (isAnswered_) co_return;
   bool mayBeLong = patience != Patience::None && (verb == Verb::Send || verb == Verb::Receive || verb == Verb::Join);
@@ -118,6 +121,7 @@ Simulator::Simulator(uint64_t seed, const std::function<void(Config&)>& adjust) 
             .caches = below(4) != 0,
             .slots = 1 + below(3),
             .cachedRoutes = 1 + below(16),
+            .messagesPerFrame = 1 + below(4),
             .creditsPerLease = 1 + below(6),
             .sendsBeforeLease = 1 + below(2),
             .sendsAfterConflict = 1 + below(3),
@@ -181,12 +185,17 @@ bool Simulator::step() {
     Exchange& exchange = nodes_[writers[choice]]->exchange;
     NodeId to = exchange.addressees()[below(exchange.addressees().size())];
     Frame& frame = connections_[writers[choice] * nodes + to].frames.emplace_back();
-    encode(exchange.takeBatch(to), frame.bytes, frame.objects);
+    Batch batch;
+    exchange.takeBatch(
+        to, gathersStreams && std::holds_alternative<Data>(exchange.peekBatch(to).back()) && below(2) == 0, batch);
+    encode(batch, frame.bytes, frame.objects);
     frames_++;
   } else if (size_t index = busy[choice - writers.size()]; choices == 1 || below(connections_[index].slowness) == 0) {
     Frame frame = std::move(connections_[index].frames.front());
     connections_[index].frames.pop_front();
-    nodes_[index % nodes]->exchange.receive(index / nodes, decode(frame.bytes, std::move(frame.objects)));
+    Batch batch;
+    decode(frame.bytes, std::move(frame.objects), batch);
+    nodes_[index % nodes]->exchange.receive(index / nodes, batch);
   }
   return true;
 }

@@ -80,6 +80,7 @@ class Simulator {
   Code onFault;
   NodeId nodes;
   Config config;
+  bool gathersStreams = true;
 
  private:
   friend class Thread;

@@ -1,0 +1,34 @@
+#include "dsm/runtime/channel_values.h"
+
+#include "vm/runtime/heap_access.h"
+
+namespace ferry::dsm {
+namespace {
+
+// Telling a box from any other object takes eight look-ups, and a thread mostly sends one class.
+struct LastSent {
+  const vm::Class* type = nullptr;
+  const vm::Field* boxed = nullptr;
+};
+thread_local LastSent lastSent;
+
+}  // namespace
+
+channels::Value toValue(vm::Thread& thread, vm::Handle object) {
+  if (!object) return {};
+  LastSent& last = lastSent;
+  if (vm::Class& type = vm::classOf(object); &type != last.type) {
+    bool isBox = type.isPartOfJdk() && vm::unbox(thread, object).type != vm::BasicType::Reference;
+    last = {&type, isBox ? type.findDeclaredField("value") : nullptr};
+  }
+  if (last.boxed == nullptr) return {.object = keepAlive(object)};
+  return {.kind = static_cast<uint8_t>(last.boxed->type),
+          .bits = vm::heap::loadSlot(thread, object, last.boxed->offset, last.boxed->type).bits};
+}
+
+vm::Result<vm::Handle> toObject(vm::Thread& thread, const channels::Value& value) {
+  if (value.kind == 0) return thread.root(handleOf(value.object).get());
+  return vm::box(thread, static_cast<vm::BasicType>(value.kind), {.bits = value.bits});
+}
+
+}  // namespace ferry::dsm
