@@ -75,6 +75,7 @@ void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
     Event event(*this, Event::Attendant::Caller);
     wantsThreadsStopped_ = false;
     worldStop_ = &stop;
+    isHandshakeDue_ = isHandshakeOpen_;  // The thread that took it on may be among those stopped.
     marker_.emplace(node_, objects_);
     event->threadsStopped();
   }

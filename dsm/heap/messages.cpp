@@ -95,9 +95,14 @@ void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
 
 void SharedHeap::attend(vm::Thread& thread) {
   while (isHandshakeDue_.exchange(false)) {
+    uint64_t doneBefore = handshakesDone_;
     vm::settleClosings(thread);
     vm::awaitPolls(thread);
-    Event(*this, Event::Attendant::Caller)->handshakeDone();
+    Event event(*this, Event::Attendant::Caller);
+    if (handshakesDone_ != doneBefore) continue;  // A cluster-wide collection stopped this thread, and took it over.
+    handshakesDone_++;
+    isHandshakeOpen_ = false;
+    event->handshakeDone();
   }
   // It frees what has been swept, and clears the references to it, before any thread can see them.
   if (worldStop_ != nullptr && std::exchange(hasSwept_, false)) {

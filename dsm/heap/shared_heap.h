@@ -84,7 +84,7 @@ class SharedHeap final : public vm::Guard, private Host {
   void deliver(NodeId from, const Bytes& payload) override;
   void resume(ThreadId thread) override;
   void setGuard(UnitId unit, Permission permission, bool strong) override;
-  void startHandshake() override { isHandshakeDue_ = true; }
+  void startHandshake() override { isHandshakeDue_ = isHandshakeOpen_ = true; }
   Bytes snapshot(UnitId unit) override { return packUnit(objects_.unit(unit), objects_); }
   void install(UnitId unit, const Bytes& contents) override { unpackUnit(objects_.unit(unit), contents, objects_); }
   bool hasVolatileField(UnitId unit) override;
@@ -115,8 +115,10 @@ class SharedHeap final : public vm::Guard, private Host {
   Traffic traffic_;
   Node node_{self_, config_, *this};
   Writer frame_;
-  ThreadId faultingThread_ = 0;  // In this event, until it is resumed.
-  std::atomic<bool> isHandshakeDue_ = false;
+  ThreadId faultingThread_ = 0;               // In this event, until it is resumed.
+  std::atomic<bool> isHandshakeDue_ = false;  // Until a thread takes it on.
+  bool isHandshakeOpen_ = false;              // Until it is done.
+  std::atomic<uint64_t> handshakesDone_ = 0;
   std::vector<std::pair<NodeId, vm::Parcel>> delivered_;
 
   std::atomic<bool> wantsThreadsStopped_ = false;
