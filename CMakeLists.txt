@@ -40,6 +40,7 @@ foreach(layer ferry_dsm_protocol ferry_dsm_channels ferry_dsm_network ferry_dsm)
 endforeach()
 add_library(ferry-dsm MODULE)
 target_link_libraries(ferry-dsm PRIVATE ferry_dsm)
+target_link_options(ferry-dsm PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(ferry-dsm PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 install(TARGETS ferry-dsm LIBRARY DESTINATION lib)
 

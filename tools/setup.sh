@@ -17,7 +17,7 @@ ferry_test_packages=(
   ant antlr4 bsh clojure groovy jython libguava-java libhsqldb-java libjackson2-databind-java
   libjetty9-java liblucene8-java libxalan2-java scala
   dpkg-dev file git libclang-rt-19-dev man-db
-  dropbear-bin iproute2 openmpi-bin openssh-client
+  dropbear-bin iproute2 netpipe-openmpi openmpi-bin openssh-client
 )
 
 ferry_say() { echo "ferry: $*" >&2; }

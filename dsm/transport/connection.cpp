@@ -14,6 +14,21 @@ namespace {
 constexpr uint32_t kControlBit = 1U << 31;
 static_assert(std::endian::native == std::endian::little && kMaxFrameBytes < kControlBit);
 
+// Joining two short parts here costs less than having the kernel gather them.
+ssize_t sendBoth(int socket, Frame first, Frame second) {
+  constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
+  if (std::array<uint8_t, 512> joined; first.size() + second.size() <= joined.size()) {
+    std::ranges::copy(second, std::ranges::copy(first, joined.data()).out);
+    return ::send(socket, joined.data(), first.size() + second.size(), kFlags);
+  }
+  std::array parts = {iovec{const_cast<uint8_t*>(first.data()), first.size()},
+                      iovec{const_cast<uint8_t*>(second.data()), second.size()}};
+  msghdr message{};
+  message.msg_iov = parts.data();
+  message.msg_iovlen = parts.size();
+  return sendmsg(socket, &message, kFlags);
+}
+
 }  // namespace
 
 bool Connection::send(Lane lane, Frame frame) {
@@ -45,12 +60,7 @@ bool Connection::flush() {
 
 // A broken connection swallows everything. It is for the reader to report it.
 size_t Connection::write(Frame first, Frame second) {
-  std::array parts = {iovec{const_cast<uint8_t*>(first.data()), first.size()},
-                      iovec{const_cast<uint8_t*>(second.data()), second.size()}};
-  msghdr message{};
-  message.msg_iov = parts.data();
-  message.msg_iovlen = parts.size();
-  ssize_t written = sendmsg(socket(), &message, MSG_DONTWAIT | MSG_NOSIGNAL);
+  ssize_t written = sendBoth(socket(), first, second);
   if (written >= 0) return written;
   if (errno == EAGAIN) return 0;
   shutdown(socket(), SHUT_RDWR);

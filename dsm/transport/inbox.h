@@ -21,12 +21,17 @@ class Inbox {
   void add(NodeId from, Buffer frame) {
     std::lock_guard lock(mutex_);
     items_.push_back({from, std::move(frame)});
+    seemsEmpty_.store(false, std::memory_order_relaxed);
   }
+
+  // Without the lock, and so sure to count only the frames that this thread has added.
+  bool seemsEmpty() const { return seemsEmpty_.load(std::memory_order_relaxed); }
 
   // Ticks do not pile up behind a busy receiver.
   void addTick() {
     std::lock_guard lock(mutex_);
     if (!std::exchange(hasTick_, true)) items_.emplace_back();
+    seemsEmpty_.store(items_.empty(), std::memory_order_relaxed);
   }
 
   // True if it left off with frames that no other thread is going to deliver.
@@ -49,6 +54,7 @@ class Inbox {
   void deliverFirst(std::unique_lock<std::mutex>& lock) {
     Item item = std::move(items_.front());
     items_.pop_front();
+    seemsEmpty_.store(items_.empty(), std::memory_order_relaxed);
     bool isTick = item.frame.data == nullptr;
     if (isTick) hasTick_ = false;
     Receiver& receiver = *receiver_;
@@ -66,6 +72,7 @@ class Inbox {
   std::mutex mutex_;
   Receiver* receiver_ = nullptr;
   std::deque<Item> items_;
+  std::atomic<bool> seemsEmpty_ = true;
   bool hasTick_ = false;
   bool isDelivering_ = false;
 };

@@ -11,7 +11,7 @@
 
 #include "dsm/transport/connection.h"
 #include "dsm/transport/inbox.h"
-#include "dsm/transport/poll_set.h"
+#include "dsm/transport/muffler.h"
 #include "vm/support/futex.h"
 
 namespace ferry::dsm {
@@ -106,29 +106,46 @@ class Mesh::Parts {
 
   // It leaves off within a millisecond of the deadline, since epoll counts no finer.
   void readUntilGiven(std::atomic<uint32_t>& state, int64_t deadlineNanos, std::chrono::nanoseconds spin) {
-    if (spin.count() > 0 && state != Wakeup::Given) {
-      int64_t spinEnd = std::min(deadlineNanos, vm::deadlineAfter(spin.count()));
-      serverMuffler_.setMuffled(true);
-      while (readOnce(state, 0) && vm::monotonicNanos() < spinEnd) continue;
-      serverMuffler_.setMuffled(false);
-    }
+    if (spin.count() > 0 && state != Wakeup::Given) poll(state, deadlineNanos, spin);
     while (state != Wakeup::Given) {
       int millis = PollSet::kNoTimeout;
       if (deadlineNanos != vm::kForever) {
         millis = std::clamp<int64_t>((deadlineNanos - vm::monotonicNanos()) / 1'000'000, 0, INT32_MAX);
       }
-      if (millis == 0 || !readOnce(state, millis)) return;
+      if (millis == 0 || !change(state, Wakeup::Idle, Wakeup::Reading)) return;
+      waiterPoll_.wait(millis);
+      change(state, Wakeup::Reading, Wakeup::Idle);
+      readReadable();
+      deliver(state);
     }
   }
 
-  // False if the permit has been given.
-  bool readOnce(std::atomic<uint32_t>& state, int timeoutMillis) {
-    if (!change(state, Wakeup::Idle, Wakeup::Reading)) return false;
-    waiterPoll_.wait(timeoutMillis);
-    change(state, Wakeup::Reading, Wakeup::Idle);
-    waiterPoll_.visitReadable([this](NodeId node) { read(node); });
+  // The peer that spoke last is likely to speak next, and asking its socket directly saves a system call.
+  void poll(std::atomic<uint32_t>& state, int64_t deadlineNanos, std::chrono::nanoseconds spin) {
+    constexpr unsigned kTriesPerLookAround = 8;
+    int64_t now = vm::monotonicNanos();
+    int64_t end = std::min(deadlineNanos, now + spin.count());
+    serverMuffler_.beginPolling(now);
+    for (unsigned tries = 0; state != Wakeup::Given && now < end; tries++) {
+      if (tries % kTriesPerLookAround != 0 && lastHeard_) {
+        read(*lastHeard_);
+      } else {
+        waiterPoll_.wait(0);
+        readReadable();
+        now = vm::monotonicNanos();
+      }
+      if (!inbox_.seemsEmpty()) deliver(state);
+    }
+    // Only channels have deadlines. After a run of faults a thread computes, and its node must go on answering.
+    serverMuffler_.endPolling(/*mayLinger=*/state == Wakeup::Given && deadlineNanos != vm::kForever, now);
+  }
+
+  void readReadable() {
+    waiterPoll_.visitReadable([this](NodeId node) { read(lastHeard_.emplace(node)); });
+  }
+
+  void deliver(const std::atomic<uint32_t>& state) {
     if (inbox_.deliverUntil([&] { return state == Wakeup::Given; })) serverPoll_.ring();
-    return true;
   }
 
   void read(NodeId node) {
@@ -202,6 +219,7 @@ class Mesh::Parts {
   PollSet serverPoll_;
   Muffler serverMuffler_{serverPoll_};
   std::atomic<bool> hasReadingWaiter_ = false;
+  std::optional<NodeId> lastHeard_;  // By a reading waiter.
   std::atomic<bool> isStopped_ = false;
 
   asio::io_context keeperContext_;

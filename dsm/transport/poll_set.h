@@ -52,29 +52,4 @@ class PollSet {
   int ready_ = 0;
 };
 
-// A way to sleep on a PollSet that another thread can make deaf for a while. One that polls the same sockets without
-// sleeping needs this: it is not the first in line for a wake-up, and the sleeper would take its core and its data.
-class Muffler {
- public:
-  explicit Muffler(PollSet& set) : set_(set) { control(EPOLL_CTL_ADD, EPOLLIN); }
-
-  // What comes meanwhile, and is still there, wakes the sleeper afterwards.
-  void setMuffled(bool isMuffled) { control(EPOLL_CTL_MOD, isMuffled ? 0U : EPOLLIN); }
-
-  void wait() {
-    epoll_event event{};
-    epoll_wait(epoll_.get(), &event, 1, -1);
-    set_.wait(0);
-  }
-
- private:
-  void control(int operation, uint32_t events) {
-    epoll_event event{.events = events, .data = {}};
-    FERRY_ASSERT(epoll_ctl(epoll_.get(), operation, set_.epoll_.get(), &event) == 0);
-  }
-
-  PollSet& set_;
-  Descriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
-};
-
 }  // namespace ferry::dsm

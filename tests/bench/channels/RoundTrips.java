@@ -1,15 +1,12 @@
 // Times a message to node 1 and its answer, through two channels that node 0 has opened.
 //
-// Argument: what each side sends: "Long", or a new "byte[64]". Prints the median.
+// Arguments: what each side sends ("Long", or a new "byte[64]"), and the number of timed trips. Prints the median.
 
 import ferry.Channel;
 import ferry.Cluster;
 import java.util.Arrays;
 
 public class RoundTrips {
-  static final int WARM_UP_TRIPS = 60_000;
-  static final int TRIPS = 40_000;
-
   static Object message(boolean isArray, long number) {
     if (!isArray) {
       return number;
@@ -34,19 +31,20 @@ public class RoundTrips {
 
   public static void main(String[] args) throws InterruptedException {
     boolean isArray = !args[0].equals("Long");
+    int trips = args.length > 1 ? Integer.parseInt(args[1]) : 20_000;
     Channel<Object> there = Channel.open(1);
     Channel<Object> back = Channel.open(1);
     Cluster.start(new Thread(() -> there.forEach(question -> back.send(message(isArray, read(question) + 1)))), 1);
-    for (int trip = 0; trip < WARM_UP_TRIPS; trip++) {
+    for (int trip = 0; trip < 2 * trips; trip++) {
       timeTrip(there, back, isArray, trip);
     }
-    Thread.sleep(500); // The compiler shares each node's one core.
-    long[] nanos = new long[TRIPS];
-    for (int trip = 0; trip < TRIPS; trip++) {
+    Thread.sleep(300); // The compiler shares each node's one core.
+    long[] nanos = new long[trips];
+    for (int trip = 0; trip < trips; trip++) {
       nanos[trip] = timeTrip(there, back, isArray, trip);
     }
     there.close();
     Arrays.sort(nanos);
-    System.out.println("nanoseconds " + nanos[TRIPS / 2]);
+    System.out.println("nanoseconds " + nanos[trips / 2]);
   }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.BlockingQueue;
 
 public class Streaming {
   static final int ROUNDS = 6;
-  static final long ROUND_NANOS = 400_000_000;
+  static final long ROUND_NANOS = 250_000_000;
   static final long END_OF_ROUND = -1;
 
   interface Pipe {
