@@ -1,4 +1,4 @@
-"""The sections of tools/bench that measure channels and services. Each sets a figure beside a peer's from the same run."""
+"""The sections of tools/bench that measure channels and services."""
 
 import json
 import os
@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from cluster_bench import ROOT, ClusterBench, ClusterBenchError, Result, print_row, require, resident_megabytes, run, two_cores
+from cluster_bench import ROOT, ClusterBench, ClusterBenchError, Result
+from cluster_bench import print_row, require, resident_megabytes, run, two_cores
 
 PROGRAMS = "tests/bench/channels"
 ROUNDS = 3
@@ -51,18 +52,19 @@ def mpi_round_trip(payload: int, scratch: str) -> float:
 
 
 def round_trips(bench: ClusterBench) -> None:
-    """Each side has a core to itself and spins, in all three."""
-    print_row("Round trip", "bare TCP us", "Open MPI us", "channel us", "over bare", "over MPI")
+    """Each side has a core to itself, and none sleeps. `poll` is a node's way to spin; `spin` watches one socket only."""
+    print_row("Round trip, us", "bare, spin", "bare, poll", "Open MPI", "channel", "over poll", "over MPI")
     with tempfile.TemporaryDirectory(prefix="ferry-bench-") as scratch:
-        executable = f"{scratch}/bare_round_trip"
-        run(["clang-19", "-O2", "-o", executable, str(ROOT / "tests/bench/cluster/bare_round_trip.c")])
+        bare = f"{scratch}/bare_round_trip"
+        run(["clang-19", "-O2", "-o", bare, str(ROOT / "tests/bench/cluster/bare_round_trip.c")])
         for message, payload in MESSAGES.items():
-            bare, mpi, channel = medians(
-                micros([executable, str(payload), "spin", *two_cores(), "spin"]),
+            times = medians(
+                *(micros([bare, str(payload), waits, *two_cores(), waits]) for waits in ("spin", "poll")),
                 lambda: mpi_round_trip(payload, scratch),
                 micros(bench.two_pinned_nodes() + bench.program(PROGRAMS, "RoundTrips", message)),
             )
-            print_row(message, *(f"{time:.1f}" for time in (bare, mpi, channel)), f"{channel / bare:.2f}x", f"{channel / mpi:.2f}x")
+            _, poll, mpi, channel = times
+            print_row(message, *(f"{time:.1f}" for time in times), f"{channel / poll:.2f}x", f"{channel / mpi:.2f}x")
 
 
 def streaming(bench: ClusterBench) -> None:

@@ -1,9 +1,10 @@
 #include "dsm/channels/wire.h"
 
+#include <cstring>
 #include <tuple>
 #include <utility>
 
-#include "dsm/heap/coding.h"
+#include "gc/base/assert.h"
 
 namespace ferry::dsm::channels {
 namespace {
@@ -33,79 +34,87 @@ auto fieldsOf(Translation& it) { return std::tie(it.ticket, it.status, it.route)
 template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
-// In place of a Writer, where only the objects are wanted.
-struct NoWriter {
-  void number(uint64_t /*value*/) {}
-};
+// Passes each number of a batch to one function, and each object to another.
+template <typename OnNumber, typename OnObject>
+struct Walker {
+  void walk(Number auto number) { onNumber(number); }
 
-template <typename Output>
-struct Encoder {
-  void put(Number auto number) { out.number(static_cast<uint64_t>(number)); }
-
-  void put(const Value& value) {
-    put(value.kind << 1 | (value.object != nullptr ? 1 : 0));
-    put(value.bits);
-    if (value.object != nullptr) objects.push_back(value.object);
+  void walk(const Value& value) {
+    walk(value.kind);
+    walk(value.bits);
+    walk(value.object != nullptr);
+    if (value.object != nullptr) onObject(value.object);
   }
 
-  void put(const Message& message) {
-    put(message.index());
-    std::visit([this](const auto& body) { this->put(body); }, message);
+  void walk(const Message& message) {
+    walk(static_cast<uint8_t>(message.index()));
+    std::visit([this](const auto& body) { this->walk(body); }, message);
   }
 
   template <typename T>
-  void put(const std::vector<T>& items) {
-    put(items.size());
-    for (const T& item : items) put(item);
+  void walk(const std::vector<T>& items) {
+    walk(static_cast<uint32_t>(items.size()));
+    for (const T& item : items) walk(item);
   }
 
   template <typename T>
-  void put(const std::optional<T>& item) {
-    put(item.has_value());
-    if (item) put(*item);
+  void walk(const std::optional<T>& item) {
+    walk(item.has_value());
+    if (item) walk(*item);
   }
 
   template <typename T>
     requires std::is_class_v<T>
-  void put(const T& record) {
-    std::apply([&](const auto&... fields) { (this->put(fields), ...); }, fieldsOf(const_cast<T&>(record)));
+  void walk(const T& record) {
+    std::apply([&](const auto&... fields) { (this->walk(fields), ...); }, fieldsOf(const_cast<T&>(record)));
   }
 
-  Output out;
-  Objects& objects;
+  OnNumber onNumber;
+  OnObject onObject;
 };
+
+template <typename OnNumber, typename OnObject>
+void walk(const Batch& batch, OnNumber onNumber, OnObject onObject) {
+  Walker<OnNumber, OnObject>{onNumber, onObject}.walk(batch);
+}
 
 struct Decoder {
   template <Number T>
+  T next() {
+    T number;
+    FERRY_ASSERT(sizeof number <= rest.size());
+    std::memcpy(&number, rest.data(), sizeof number);
+    rest = rest.subspan(sizeof number);
+    return number;
+  }
+
+  template <Number T>
   void take(T& number) {
-    number = static_cast<T>(in.number());
+    number = next<T>();
   }
 
   void take(Value& value) {
-    uint64_t kindAndFlag = in.number();
-    value.kind = kindAndFlag >> 1;
+    take(value.kind);
     take(value.bits);
-    if (kindAndFlag % 2 != 0) value.object = std::move(objects.at(takenObjects++));
-  }
-
-  void take(Message& message) {
-    takeKind(message, in.number(), std::make_index_sequence<std::variant_size_v<Message>>());
+    if (next<bool>()) value.object = std::move(objects.at(takenObjects++));
   }
 
   template <size_t... kKinds>
-  void takeKind(Message& message, size_t kind, std::index_sequence<kKinds...> /*all*/) {
-    FERRY_ASSERT(((kind == kKinds && (take(message.emplace<kKinds>()), true)) || ...));
+  void takeMessage(Batch& batch, std::index_sequence<kKinds...> /*all*/) {
+    auto kind = next<uint8_t>();
+    FERRY_ASSERT(
+        ((kind == kKinds && (take(std::get<kKinds>(batch.emplace_back(std::in_place_index<kKinds>))), true)) || ...));
   }
 
   template <typename T>
   void take(std::vector<T>& items) {
-    items.resize(in.number());
+    items.resize(next<uint32_t>());
     for (T& item : items) take(item);
   }
 
   template <typename T>
   void take(std::optional<T>& item) {
-    if (in.number() != 0) take(item.emplace());
+    if (next<bool>()) take(item.emplace());
   }
 
   template <typename T>
@@ -114,7 +123,7 @@ struct Decoder {
     std::apply([&](auto&... fields) { (this->take(fields), ...); }, fieldsOf(record));
   }
 
-  Reader in;
+  std::span<const uint8_t> rest;
   Objects objects;
   size_t takenObjects = 0;
 };
@@ -122,21 +131,26 @@ struct Decoder {
 }  // namespace
 
 void encode(const Batch& batch, Bytes& bytes, Objects& objects) {
-  Encoder<Writer> encoder{{std::move(bytes)}, objects};
-  encoder.put(batch);
-  bytes = std::move(encoder.out.bytes);
+  size_t size = 0;
+  walk(batch, [&](auto number) { size += sizeof number; }, [&](const auto& object) { objects.push_back(object); });
+  bytes.resize(size);
+  uint8_t* next = bytes.data();
+  auto write = [&](auto number) { std::memcpy(std::exchange(next, next + sizeof number), &number, sizeof number); };
+  walk(batch, write, [](const auto& /*object*/) {});
 }
 
 Objects objectsIn(const Batch& batch) {
   Objects objects;
-  Encoder<NoWriter>{{}, objects}.put(batch);
+  walk(batch, [](auto /*number*/) {}, [&](const auto& object) { objects.push_back(object); });
   return objects;
 }
 
 void decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch) {
-  Decoder decoder{Reader(bytes), std::move(objects)};
-  decoder.take(batch);
-  FERRY_ASSERT(decoder.in.rest().empty() && decoder.takenObjects == decoder.objects.size());
+  Decoder decoder{bytes, std::move(objects)};
+  for (auto left = decoder.next<uint32_t>(); left > 0; left--) {
+    decoder.takeMessage(batch, std::make_index_sequence<std::variant_size_v<Message>>());
+  }
+  FERRY_ASSERT(decoder.rest.empty() && decoder.takenObjects == decoder.objects.size());
 }
 
 }  // namespace ferry::dsm::channels

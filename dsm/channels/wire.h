@@ -1,5 +1,5 @@
-// A batch as bytes: its length, then each message as its kind and its fields in order. Every number is an unsigned
-// LEB128. The objects of its values are listed apart, since only a host knows how to send one.
+// A batch as bytes: its length, then each message as its kind and its fields in order. A number is as it is in memory,
+// since a peer has proved that it is this build. Objects are listed apart, since only a host knows how to send one.
 #pragma once
 
 #include <span>
@@ -10,10 +10,9 @@ namespace ferry::dsm::channels {
 
 using Objects = std::vector<std::shared_ptr<void>>;
 
-// Appends to both.
+// The output arguments of these are empty to begin with, and are passed in for their memory.
 void encode(const Batch& batch, Bytes& bytes, Objects& objects);
 Objects objectsIn(const Batch& batch);
-// In place of what the batch has.
 void decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch);
 
 }  // namespace ferry::dsm::channels

@@ -1,6 +1,6 @@
 // The peer of a read fault and of a channel: a small request and its reply over a plain TCP connection on loopback,
-// between two processes. A side that waits can sleep in recv, spin on recv, or poll: spin on epoll_wait and then call
-// recv, as one that listens to several sockets must.
+// between two processes. A side that waits can sleep in recv, spin on recv, or poll. That is how Mesh::wait spins,
+// which has several sockets to watch: seven tries of recv, and then one of epoll_wait.
 //
 // Arguments: REPLY_BYTES ASKER_WAITS ASKING_CORE ANSWERING_CORE [ANSWERER_WAITS], where a way to wait is sleep (the
 // default), spin or poll. Prints the median.
@@ -43,9 +43,9 @@ static void prepare(int connection, const char* core, const char* waits) {
 }
 
 static int receive(int connection, char* bytes, ssize_t size) {
-  for (ssize_t done = 0; done < size;) {
+  for (ssize_t done = 0, tries = 0; done < size; tries++) {
     struct epoll_event event;
-    if (poller >= 0 && epoll_wait(poller, &event, 1, 0) != 1) continue;
+    if (poller >= 0 && tries % 8 == 0 && epoll_wait(poller, &event, 1, 0) != 1) continue;
     ssize_t count = recv(connection, bytes + done, size - done, receiveFlags);
     if (count == 0) return 0;
     if (count > 0) done += count;
