@@ -49,7 +49,7 @@ void Ends::on(NodeId from, Request& request) {
     case Verb::Send:
       if (end.lease.lessee != from || end.lease.credits == 0) return end.senders.add(std::move(caller));
       end.lease.credits--;  // It has crossed a Grant.
-      return end.queue.push_back(std::move(caller.request.value));
+      return accept(end, caller);
     case Verb::Receive:
     case Verb::Peek: return addReceiver(end, std::move(caller));
     case Verb::Close: return end.closers.push_back(std::move(caller));
@@ -186,10 +186,16 @@ bool Ends::admitSender(End& end) {
     lease.isActive = config.caches && caller.node != context_.self &&
                      streak >= (lease.hasConflicted ? config.sendsAfterConflict : config.sendsBeforeLease);
   }
-  end.queue.push_back(std::move(caller.request.value));
+  accept(end, caller);
   context_.reply(caller, Status::Done);
   callers.pop_front();
   return true;
+}
+
+// A send is counted where it is decided, so the totals have it before anyone can receive it.
+void Ends::accept(End& end, Caller& sender) {
+  context_.host.note(Event::Send, end.address, sender.node);
+  end.queue.push_back(std::move(sender.request.value));
 }
 
 bool Ends::mustRecall(const End& end) const {

@@ -32,6 +32,7 @@ class Ends {
   void addReceiver(End& end, Caller caller);
   void handOut(End& end);
   bool admitSender(End& end);
+  void accept(End& end, Caller& sender);
   void closeIfDue(End& end);
   void settleLease(End& end);
   bool mustRecall(const End& end) const;

@@ -78,14 +78,11 @@ void Requests::on(NodeId /*from*/, const Translation& translation) {
   follow(found->second, translation.route);
 }
 
-void Requests::on(NodeId from, Reply& reply) {
+void Requests::on(NodeId /*from*/, Reply& reply) {
   auto found = pending_.find(reply.ticket);
   if (found == pending_.end()) return;
-  const Request& request = found->second.request;
-  unansweredSends_.erase({request.address, found->second.turn});
+  unansweredSends_.erase({found->second.request.address, found->second.turn});
   if (reply.status == Status::Moved) return translate(found->second);
-  if (request.verb == Verb::Send && reply.status == Status::Done)
-    context_.host.note(Event::Send, request.address, from);
   complete(std::move(reply));
 }
 
@@ -118,7 +115,6 @@ void Requests::on(NodeId from, const Grant& grant) {
     }
     send = unansweredSends_.erase(send);
     left--;
-    context_.host.note(Event::Send, grant.address, from);
     complete({ticket});
   }
   if (left == 0) return;
