@@ -19,7 +19,7 @@ NODE_COUNTS = [2, 4, 8, 16]
 CHANNELS_PER_NODE = 240
 SENDS_PER_CHANNEL = 10
 SERVICES = 100_000
-DROPPED_CHANNELS = 2_000_000
+DROPPED_CHANNELS = 1_000_000
 
 
 def counted(launcher: list[str], program: list[str]) -> dict[str, int]:
