@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <sstream>
+
 #include "hwbridge/mapping/controls.h"
 #include "hwbridge/model/clock.h"
 #include "hwbridge/model/traffic.h"
@@ -11,6 +13,8 @@
 #include "vm/runtime/extension.h"
 #include "vm/runtime/strings.h"
 #include "vm/support/stats.h"
+#include "hwbridge/model/wakings.h"
+#include "hwbridge/other_nodes.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -19,6 +23,17 @@ using vm::Handle;
 using vm::Thread;
 
 vm::Label platformName{"hw", "platform"};
+vm::Counter movedObjects{"hw", "objects_moved"};
+
+// Only the master has a class path.
+std::string listMastersClasses(Thread& /*thread*/);
+
+std::vector<std::string> askMasterForClasses() {
+  std::istringstream lines(vm::callOnMaster<&listMastersClasses>(*Thread::current()));
+  std::vector<std::string> names;
+  for (std::string name; std::getline(lines, name);) names.push_back(name);
+  return names;
+}
 
 std::unique_ptr<PlacementPolicy> makePolicy(Placement placement) {
   switch (placement) {
@@ -35,16 +50,17 @@ class Bridge final : public vm::Extension {
         hasFpgaMemory_(hasFpgaMemory),
         policy_(makePolicy(hasFpgaMemory ? settings_.placement : Placement::Hints)),
         interceptor_(settings_, *policy_, hints_) {
-    if (!settings_.requirementsFile.empty()) guidance_ = Guidance::read(settings_.requirementsFile);
+    if (!settings_.requirementsFile.empty() && !vm::isWorker()) guidance_ = Guidance::read(settings_.requirementsFile);
   }
 
   static inline Bridge* instance = nullptr;
 
+  const Settings& settings() const { return settings_; }
+
   static void watch(vm::Object* object, size_t bytes, gc::Access access) {
     if (!hasClock()) return;
     gc::SideRecord& record = *gc::findSideRecord(object);
-    // Joining a thread that has ended does not wait. It only looks at the Thread.
-    if (record.details().isEndedThread) advanceTo(*Thread::current(), record.details().signalledAtSeconds);
+    noteLookAt(record);
     if (record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving)
       chargeRemoteAccess(bytes, access);
     instance->policy_->hostAccesses(record, profile().linkSeconds(bytes, access == gc::Access::Write));
@@ -64,8 +80,10 @@ class Bridge final : public vm::Extension {
   void programBegins(Thread& thread, vm::Loader& loader) override {
     applyGuidance(thread, loader);
     applyEach("--map", settings_.mappings, [&](const std::string& text) { applyMapping(thread, loader, text); });
-    applyEach("--prefer", settings_.preferences,
-              [&](const std::string& text) { applyPreference(thread, loader, text); });
+    applyEach("--prefer", settings_.preferences, [&](const std::string& text) {
+      prefer(thread, loader, text);
+      onEachWorker<&prefer>(thread, loader, text);
+    });
     openControlSocket(interceptor_, loader, settings_.program);
     mainThread_ = &thread;
     startClock(thread, 0);
@@ -76,58 +94,59 @@ class Bridge final : public vm::Extension {
     for (vm::Method* method : type.methods) interceptor_.applyAnnotations(thread, *method);
   }
 
-  void classInitialized(Thread& thread, vm::Class& type) override {
-    if (mainThread_ != nullptr) hints_.noteInitialized(thread, type);
+  void classInitialized(Thread& /*thread*/, vm::Class& type) override {
+    if (hintsAreReady()) hints_.noteInitialized(type);
   }
 
+  // A worker has none of the JDK's own threads.
   void threadBegins(Thread& thread) override {
-    gc::SideRecord* record = gc::findSideRecord(thread.javaThread);
-    if (record != nullptr && record->details().signalledAtSeconds > 0)
-      startClock(thread, record->details().signalledAtSeconds);
+    workerHasBegun_ = vm::isWorker();
+    double startedAt = lastWakingThrough(thread, Handle(&thread.javaThread));
+    if (startedAt > 0 || vm::isWorker()) startClock(thread, startedAt);
   }
 
   void threadEnds(Thread& thread) override {
     if (!hasClock()) return;
     vm::collectIfRequested(thread);
-    threadSignals(thread, thread.javaThread);
-    gc::findSideRecord(thread.javaThread)->details().isEndedThread = true;
+    noteWaking(thread, thread.javaThread, Waking::ThreadEnds);
     // The main thread goes on, to run the shutdown hooks.
     if (&thread != mainThread_) stopClock(thread);
   }
 
   void threadSignals(Thread& thread, vm::Object* object) override {
-    if (!hasClock()) return;
-    std::atomic<double>& signalledAt = gc::ensureSideRecord(object).details().signalledAtSeconds;
-    signalledAt = std::max(signalledAt.load(), modelledSeconds(thread));
+    if (hasClock()) noteWaking(thread, object, Waking::Signal);
   }
 
-  void threadResumes(Thread& thread, vm::Object* object) override {
-    if (gc::SideRecord* record = gc::findSideRecord(object)) advanceTo(thread, record->details().signalledAtSeconds);
+  void threadResumes(Thread& thread, Handle object) override {
+    if (hasClock()) advanceTo(thread, lastWakingThrough(thread, object));
   }
 
-  void collectionComes(Thread& thread) override {
-    if (mainThread_ != nullptr) hints_.collectionComes(thread);
+  void collectionComes(Thread& /*thread*/) override {
+    if (hintsAreReady()) hints_.collectionComes();
     policy_->collectionComes();
   }
 
   void objectMigrated(vm::Object* object, gc::MemoryId /*from*/, gc::MemoryId to) override {
-    anythingMoved_ = true;
+    movedObjects.add();
     if (!gc::findSideRecord(object)->details().usage.isLeaving) chargeMigration(object->sizeBytes(), to);
   }
 
   void collectionEnded() override { policy_->collectionEnded(); }
 
-  void processEnds() override {
-    removeControlSocket();
+  void addTotals() override {
     reportClocks();
     reportOffloads();
+  }
+
+  void processEnds() override {
+    removeControlSocket();
     if (mainThread_ == nullptr) return;
     for (const MappedMethod* entry : interceptor_.entries()) {
       if (!entry->isUnused()) continue;
       fmt::print(stderr, "vm: warning: {} is mapped to a kernel, but was never called\n",
                  entry->method().qualifiedName());
     }
-    if (kernelCalls() != 0 && !anythingMoved_) {
+    if (kernelCalls() != 0 && movedObjects.value() == 0) {
       vm::addNote(fmt::format(
           "The kernels' data never left the host, so they reached it over the link. {}",
           hasFpgaMemory_ ? "--placement=cost or --prefer may move it." : "Only --gc=dual-semispace can move it."));
@@ -145,9 +164,10 @@ class Bridge final : public vm::Extension {
   static double busy(Thread& thread) { return busySeconds(thread); }
   static void resetClock(Thread& thread, double seconds) { setClock(thread, seconds); }
 
-  static void hint(Thread& /*thread*/, Handle object, int32_t memory, bool withReachable) {
+  static void hint(Thread& thread, Handle object, int32_t memory, bool withReachable) {
     if (!instance->hasFpgaMemory_ || instance->settings_.placement != Placement::Hints) return;
     if (withReachable) {
+      fetchReachable(thread, object);
       preferReachable(object, memory);
     } else {
       vm::heapPlan().prefer(object.get(), memory);
@@ -181,13 +201,20 @@ class Bridge final : public vm::Extension {
     for (const Guidance& entry : guidance_) {
       try {
         MethodName name = interceptor_.find(thread, loader, entry.method);
-        interceptor_.require(name, entry.settings);
+        interceptor_.require(thread, name, entry.settings);
         if (entry.implementation) interceptor_.select(thread, name, *entry.implementation, "--requirements");
       } catch (const InputError& error) {
         fmt::print(stderr, "vm: {}:{}: {}\n", entry.place.file, entry.place.line, error.what());
         vm::exitProcess(1);
       }
     }
+  }
+
+  // The master has every hint from when its program begins, and a worker from when it has a thread of the program.
+  bool hintsAreReady() const { return mainThread_ != nullptr || workerHasBegun_; }
+
+  static void prefer(Thread& thread, vm::Loader& loader, std::string_view text) {
+    instance->applyPreference(thread, loader, std::string(text));
   }
 
   void applyPreference(Thread& thread, vm::Loader& loader, const std::string& text) {
@@ -225,12 +252,23 @@ class Bridge final : public vm::Extension {
   Interceptor interceptor_;
   std::vector<Guidance> guidance_;
   std::atomic<Thread*> mainThread_ = nullptr;  // Set once the program has begun.
-  std::atomic<bool> anythingMoved_ = false;
+  std::atomic<bool> workerHasBegun_ = false;
 };
+
+std::string listMastersClasses(Thread& /*thread*/) {
+  return fmt::to_string(fmt::join(Bridge::instance->settings().listClasses(), "\n"));
+}
 
 }  // namespace
 
 void attach(Settings settings, vm::Options& options) {
+  if (vm::isWorker()) {
+    settings.listClasses = askMasterForClasses;
+    if (std::filesystem::path waves = settings.wavesFile; !waves.empty()) {
+      settings.wavesFile = waves.replace_filename(
+          fmt::format("{}-node{}{}", waves.stem().string(), vm::thisNode(), waves.extension().string()));
+    }
+  }
   setProfile(Profile::read(settings.platform, settings.platformChanges));
   options.count = true;
   options.deviceHeapBytes = {joinManager(settings.manager)};

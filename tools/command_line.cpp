@@ -379,8 +379,6 @@ void settleCluster(const CLI::App& app, ClusterCommand& command) {
   }
   if (options.guardStressSeed)
     failUsage("--guard-stress takes the place of the cluster's own guard; use it with `vm run`");
-  if (!command.run.hardware.mappings.empty() || !command.run.hardware.preferences.empty())
-    failUsage("--map and --prefer are not supported in a cluster; use `vm run`");
   if (options.census) options.jitMode = vm::JitMode::Off;
   for (const auto& [key, value] : options.properties) {
     unsigned& slots = command.cluster.channels.slots;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "vm/support/stats.h"
+#include "vm/runtime/extension.h"
 
 namespace ferry::dsm {
 
@@ -61,6 +62,10 @@ void Reporter::warn(UnitId about, std::string_view text) {
 void Reporter::sendReport() {
   Writer frame = startFrame(FrameKind::Report);
   heap_.closeAccounts().write(frame);
+  for (vm::Extension* extension : vm::extensions) extension->addTotals();
+  std::vector<std::string> notes = vm::exportNotes();
+  frame.number(notes.size());
+  for (const std::string& note : notes) frame.text(fmt::format("Node {}: {}", job_.self(), note));
   std::vector<double> readings = vm::exportStatistics();
   frame.raw(readings.data(), readings.size() * sizeof(double));
   mesh->send(kMaster, frame.bytes);
@@ -96,6 +101,7 @@ void Reporter::receive(FrameKind kind, Reader in) {
   } else if (kind == FrameKind::Report) {
     std::scoped_lock lock(mutex_);
     ranking_.merge(in);
+    for (size_t notes = in.number(); notes > 0; notes--) vm::addNote(std::string(in.text()));
     std::vector<double> readings(in.rest().size() / sizeof(double));
     std::memcpy(readings.data(), in.rest().data(), readings.size() * sizeof(double));
     vm::mergeStatistics(readings);

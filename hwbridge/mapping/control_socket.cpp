@@ -14,7 +14,7 @@ constexpr size_t kStackBytes = 1024 * kKiB;
 
 std::filesystem::path& socketPath = *new std::filesystem::path;
 
-// The thread joins the VM only at the first request that may load a class, so a run that nobody steers has no trace of
+// The thread joins the VM only at the first request that needs it, so a run that nobody steers has no trace of
 // it. It is blocked between requests.
 vm::Thread& ownThread() {
   if (vm::Thread::current() == nullptr) vm::Thread::attach(kStackBytes).block();
@@ -30,9 +30,8 @@ class Control {
     const std::string& verb = request[0];
     if (request == Message{"about"}) return {profile().name, program_};
     if (request == Message{"show"}) {
-      std::string text;
-      for (MappedMethod* entry : interceptor_.entries()) text += entry->describe();
-      return {text.empty() ? "no method is mapped\n" : text};
+      vm::RunningScope running(ownThread());
+      return {Interceptor::describe(ownThread())};
     }
     bool takesOne = verb == "add" || verb == "remove" || verb == "select";
     if (!(takesOne && request.size() == 3) && !(verb == "require" && request.size() >= 3)) {
@@ -55,8 +54,8 @@ class Control {
     MethodName name = interceptor_.find(thread, loader_, request[1]);
     if (verb == "add") interceptor_.resolve(thread, name, request[2], "vm ctl");
     if (verb == "select") interceptor_.select(thread, name, request[2], "vm ctl");
-    if (verb == "remove") interceptor_.remove(name, request[2]);
-    if (verb == "require") interceptor_.require(name, std::span(request).subspan(2));
+    if (verb == "remove") Interceptor::remove(thread, name, request[2]);
+    if (verb == "require") interceptor_.require(thread, name, std::span(request).subspan(2));
   }
 
   Interceptor& interceptor_;

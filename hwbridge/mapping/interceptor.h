@@ -11,7 +11,10 @@ struct MethodName {
   std::string member;
 };
 
-// The functions that take a name throw an InputError, and then select nothing. `why` is a literal, for the trace.
+// The functions that take a name throw an InputError, and then select nothing. `why` is for the trace.
+//
+// In a cluster each node has its own kernels, but all have the same choices. So changes are made on the master, which
+// has the workers repeat them.
 class Interceptor {
  public:
   // Throws an InputError if the path of the kernels is wrong.
@@ -25,15 +28,28 @@ class Interceptor {
   std::vector<const Selection*> resolve(vm::Thread& thread, const MethodName& name, const std::string& implementation,
                                         std::string_view why);
   void select(vm::Thread& thread, const MethodName& name, const std::string& implementation, std::string_view why);
-  void remove(const MethodName& name, const std::string& implementation);
+  static void select(vm::Thread& thread, const Selection& selection);
+  static void remove(vm::Thread& thread, const MethodName& name, const std::string& implementation);
   // Each setting is as for Requirements::change.
-  void require(const MethodName& name, std::span<const std::string> settings);
+  void require(vm::Thread& thread, const MethodName& name, std::span<const std::string> settings);
   // Follows @Offload and @Requires. The kernel is sought and built at the first call.
   void applyAnnotations(vm::Thread& thread, vm::Method& method);
 
   std::vector<MappedMethod*> entries();
+  // For `vm ctl`, with the part of each node.
+  static std::string describe(vm::Thread& thread);
 
  private:
+  // What each node does.
+  static void resolveHere(vm::Thread& thread, vm::Method& method, std::string_view implementation, std::string_view why,
+                          uint32_t mastersId);
+  static void selectHere(vm::Thread& thread, uint32_t id);
+  static void removeHere(vm::Thread& thread, vm::Class& type, std::string_view member, std::string_view implementation);
+  static void requireHere(vm::Thread& thread, vm::Method& method, std::string_view setting);
+  static std::string describeHere(vm::Thread& thread);
+
+  static inline Interceptor* instance = nullptr;
+
   MappingContext context_;
   std::mutex mutex_;
   std::deque<MappedMethod> entries_;

@@ -8,6 +8,7 @@
 #include "vm/runtime/collection.h"
 #include "vm/support/events.h"
 #include "vm/support/id_table.h"
+#include "vm/runtime/remote_call.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -17,7 +18,11 @@ using Kind = Selection::Kind;
 constexpr std::string_view kAutoAmong = "auto:";
 
 vm::IdTable<const Selection>& selectionTable() {
-  static auto* table = new vm::IdTable<const Selection>;
+  static auto* table = [] {
+    auto* made = new vm::IdTable<const Selection>;
+    if (vm::isWorker()) made->leaveLowerHalf();
+    return made;
+  }();
   return *table;
 }
 
@@ -31,9 +36,15 @@ std::vector<std::string> kernelsIn(const std::string& name) {
   return kernels;
 }
 
+void noteCalledElsewhere(vm::Thread& /*thread*/, vm::Method& method) {
+  if (auto* mapped = dynamic_cast<MappedMethod*>(method.dispatcher.load())) mapped->noteCalled();
+}
+
 }  // namespace
 
 const Selection& Selection::byId(uint32_t id) { return *selectionTable()[id]; }
+
+void Selection::answerTo(uint32_t mastersId) const { selectionTable().add(this, mastersId); }
 
 std::vector<int32_t>& ownSelections() {
   thread_local std::vector<int32_t> ids;
@@ -73,7 +84,7 @@ const Selection& MappedMethod::selection(Kind kind, std::string_view why, Candid
   for (const Selection& known : selections_) {
     if (known.kind == kind && known.why == why && known.candidate == candidate && known.text == text) return known;
   }
-  Selection& made = selections_.emplace_back(Selection{*this, kind, why, candidate, text, failure, 0});
+  Selection& made = selections_.emplace_back(Selection{*this, kind, std::string(why), candidate, text, failure, 0});
   made.id = selectionTable().add(&made);
   return made;
 }
@@ -137,11 +148,11 @@ void MappedMethod::keepDispatcher(vm::Thread& thread) {
   updateDispatcher(thread);
 }
 
-void MappedMethod::selectForThread(vm::Thread& thread, const Selection& selection) {
+void MappedMethod::selectForThread(vm::Thread& thread, uint32_t selectionId) {
   std::vector<int32_t>& own = ownSelections();
   if (own.size() <= number_) own.resize(number_ + 1);
-  own[number_] = selection.kind == Kind::Process ? 0 : static_cast<int32_t>(selection.id);
-  if (selection.kind != Kind::Process) keepDispatcher(thread);
+  own[number_] = static_cast<int32_t>(selectionId);
+  if (selectionId != 0) keepDispatcher(thread);
 }
 
 bool MappedMethod::isUnused() const {
@@ -161,7 +172,10 @@ const Selection& MappedMethod::build(vm::Thread& thread, const Selection& unbuil
 vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) {
   // A Java body that is being compared with its kernel is the specification all the way down.
   if (OffTheClock::isActive()) return vm::invokeBody(thread, method, arguments);
-  if (!wasCalled_.load(std::memory_order_relaxed)) wasCalled_ = true;
+  if (!wasCalled_.load(std::memory_order_relaxed)) {
+    noteCalled();
+    if (vm::isWorker()) vm::tellMaster<&noteCalledElsewhere>(thread, method);
+  }
   const std::vector<int32_t>& own = ownSelections();
   const Selection* route =
       number_ < own.size() && own[number_] != 0 ? &Selection::byId(own[number_]) : selected_.load();

@@ -27,17 +27,18 @@ struct Selection {
     Java,
     Fixed,
     Auto,
-    Process,  // For a thread: whatever the process has selected.
     Unbuilt,  // `text` names what the first call will build.
     Broken,   // That has failed, and `failure` says why.
   };
 
   // For Java, which may hold no pointer.
+  // The ids that Java sees are the master's, and name a selection on every node.
   static const Selection& byId(uint32_t id);
+  void answerTo(uint32_t mastersId) const;
 
   MappedMethod& method;
   Kind kind;
-  std::string_view why;  // A literal, for the trace.
+  std::string why;  // For the trace.
   Candidate* candidate;
   std::string text;
   std::string failure;
@@ -60,10 +61,12 @@ class MappedMethod final : public vm::Dispatcher {
   const Selection& selection(Selection::Kind kind, std::string_view why, Candidate* candidate = nullptr,
                              const std::string& text = {}, const std::string& failure = {});
   void select(vm::Thread& thread, const Selection& selection);
-  void selectForThread(vm::Thread& thread, const Selection& selection);
+  // The calling thread selects for itself; 0 stands for whatever the process has selected.
+  void selectForThread(vm::Thread& thread, uint32_t selectionId);
   // From now on every call is intercepted.
   void keepDispatcher(vm::Thread& thread);
 
+  void noteCalled() { wasCalled_ = true; }
   bool isUnused() const;
   // For `vm ctl`. Empty if there is nothing to say.
   std::string describe();

@@ -5,6 +5,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/remote_call.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -34,6 +35,7 @@ vm::Result<void> withNames(Thread& thread, Handle mirror, Handle method, Handle 
 }
 
 vm::Result<bool> map(Thread& thread, Handle mirror, Handle method, Handle kernel) {
+  if (vm::isWorker()) return vm::callOnMaster<&map>(thread, mirror, method, kernel);
   FERRY_TRY(withNames(thread, mirror, method, kernel, [&](const MethodName& name, const std::string& text) {
     mappings->select(thread, name, kernel ? text : "java", kernel ? "Mapping.offload" : "Mapping.restore");
   }));
@@ -41,6 +43,7 @@ vm::Result<bool> map(Thread& thread, Handle mirror, Handle method, Handle kernel
 }
 
 vm::Result<Handle> resolve(Thread& thread, Handle mirror, Handle method, Handle implementation) {
+  if (vm::isWorker()) return vm::callOnMaster<&resolve>(thread, mirror, method, implementation);
   std::vector<int32_t> ids;
   FERRY_TRY(withNames(thread, mirror, method, implementation, [&](const MethodName& name, const std::string& text) {
     for (const Selection* selection : mappings->resolve(thread, name, text, "Mapping.Implementation")) {
@@ -51,32 +54,40 @@ vm::Result<Handle> resolve(Thread& thread, Handle mirror, Handle method, Handle 
 }
 
 vm::Result<void> drop(Thread& thread, Handle mirror, Handle method, Handle implementation) {
+  if (vm::isWorker()) return vm::callOnMaster<&drop>(thread, mirror, method, implementation);
   return withNames(thread, mirror, method, implementation,
-                   [](const MethodName& name, const std::string& text) { mappings->remove(name, text); });
+                   [&](const MethodName& name, const std::string& text) { Interceptor::remove(thread, name, text); });
 }
 
 vm::Result<void> change(Thread& thread, Handle mirror, Handle method, Handle setting) {
+  if (vm::isWorker()) return vm::callOnMaster<&change>(thread, mirror, method, setting);
   return withNames(thread, mirror, method, setting,
-                   [](const MethodName& name, const std::string& text) { mappings->require(name, {&text, 1}); });
+                   [&](const MethodName& name, const std::string& text) { mappings->require(thread, name, {&text, 1}); });
 }
 
 vm::Result<void> follow(Thread& thread, Handle mirror, Handle method) {
   return withNames(thread, mirror, method, {}, [&](const MethodName& name, const std::string& /*none*/) {
     for (vm::Method* overload : findNamedMethods(name.type, name.member)) {
-      MappedMethod& entry = mappings->entryOf(*overload);
-      entry.selectForThread(thread, entry.selection(Selection::Kind::Process, {}));
+      mappings->entryOf(*overload).selectForThread(thread, 0);
     }
   });
 }
 
 void choose(Thread& thread, int32_t id, bool forThread) {
-  const Selection& selection = Selection::byId(id);
-  forThread ? selection.method.selectForThread(thread, selection) : selection.method.select(thread, selection);
+  if (forThread) return Selection::byId(id).method.selectForThread(thread, id);
+  if (vm::isWorker()) return vm::callOnMaster<&choose>(thread, id, forThread);
+  Interceptor::select(thread, Selection::byId(id));
 }
 
 vm::Result<Handle> saveSelections(Thread& thread) { return newIntArray(thread, ownSelections()); }
 
-void loadSelections(Thread& thread, Handle ids) { ownSelections() = vm::heap::readArray<int32_t>(thread, ids); }
+// They may have been saved on another node, which numbers its methods differently.
+void loadSelections(Thread& thread, Handle ids) {
+  ownSelections().clear();
+  for (int32_t id : vm::heap::readArray<int32_t>(thread, ids)) {
+    if (id != 0) choose(thread, id, /*forThread=*/true);
+  }
+}
 
 }  // namespace
 

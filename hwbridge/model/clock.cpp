@@ -8,7 +8,7 @@
 namespace ferry::hwbridge {
 namespace {
 
-vm::Measure totalSeconds{"hw", "modelled_seconds"};
+vm::Measure totalSeconds{"hw", "modelled_seconds", vm::Measure::OverNodes::Maximum};
 vm::Measure bytecodeSeconds{"hw", "modelled_host_seconds"};
 // In the order of Activity.
 vm::Measure activitySeconds[] = {{"hw", "modelled_kernel_seconds"},

@@ -11,58 +11,92 @@
 namespace ferry::hwbridge {
 namespace {
 
-bool renew(vm::Handle root, bool walksAgain) {
+bool isHinted(vm::Handle root) {
   gc::SideRecord* record = root ? gc::findSideRecord(root.get()) : nullptr;
-  bool isHinted = record != nullptr && record->details().preferred == kFpgaMemory;
-  return (walksAgain || !isHinted) && preferReachable(root, kFpgaMemory);
+  return record != nullptr && record->details().preferred == kFpgaMemory;
 }
 
-}  // namespace
+bool renew(vm::Handle root, bool walksAgain) { return (walksAgain || !isHinted(root)) && preferReachable(root, kFpgaMemory); }
 
-// Like a collector, it looks at objects as they are on this node. It never polls, so addresses hold still.
-bool preferReachable(vm::Handle root, gc::MemoryId memory) {
-  bool anyIsElsewhere = false;
+// Breadth first, so that what is nearest to the root gets the room. Like a collector, it looks at objects as they are on
+// this node. It never polls, so addresses hold still.
+std::vector<vm::Object*> findReachable(vm::Handle root) {
   std::unordered_set<vm::Object*> seen{nullptr};
   std::vector<vm::Object*> found;
   auto reach = [&](vm::Object* object) {
     if (seen.insert(object).second && !isOpaque(vm::classOf(object))) found.push_back(object);
   };
   reach(root.get());
-  // Breadth first, so that what is nearest to the root gets the room.
-  for (size_t next = 0; next < found.size(); next++) {
-    vm::heapPlan().prefer(found[next], memory);
-    anyIsElsewhere |= gc::memoryOf(found[next]) != memory;
-    gc::forEachReference(found[next], reach);
+  for (size_t next = 0; next < found.size(); next++) gc::forEachReference(found[next], reach);
+  return found;
+}
+
+}  // namespace
+
+bool preferReachable(vm::Handle root, gc::MemoryId memory) {
+  bool anyIsElsewhere = false;
+  for (vm::Object* object : findReachable(root)) {
+    vm::heapPlan().prefer(object, memory);
+    anyIsElsewhere |= gc::memoryOf(object) != memory;
   }
   return anyIsElsewhere;
 }
 
-bool StandingHints::renewStatics(vm::Thread& thread, bool walksAgain) {
+// It goes on only while it finds more, since another node may close the objects again and again.
+void fetchReachable(vm::Thread& thread, vm::Handle root) {
+  for (size_t known = 0; vm::cluster != nullptr;) {
+    std::vector<vm::Object*> found = findReachable(root);
+    if (std::exchange(known, found.size()) >= found.size()) return;
+    vm::HandleScope scope(thread);
+    std::vector<vm::Handle> closed;
+    for (vm::Object* object : found) {
+      bool mayHaveReferences = object->layout().shape != gc::Shape::PrimitiveArray;
+      if (mayHaveReferences && !gc::isOpen(object, 0, object->sizeBytes(), gc::Access::Read)) {
+        closed.push_back(thread.root(object));
+      }
+    }
+    for (vm::Handle object : closed) {
+      for (size_t offset = 0; offset < object.get()->sizeBytes(); offset += gc::kChunkBytes) {
+        vm::heap::applyGuard(thread, object, offset, 1, gc::Access::Read);
+      }
+    }
+  }
+}
+
+bool StandingHints::renewStatics(bool walksAgain) {
   bool wantsMove = false;
   for (const vm::Field* field : statics_) {
-    vm::HandleScope scope(thread);
-    wantsMove |= renew(vm::heap::uncounted::loadReference(thread, field->holder->statics(), field->offset), walksAgain);
+    wantsMove |= renew(vm::Handle(field->holder->statics().get()->at<vm::Object*>(field->offset)), walksAgain);
   }
   return wantsMove;
 }
 
 void StandingHints::noteCall(vm::Thread& thread, const vm::Method& method, const vm::Slot* arguments) {
-  bool wantsMove = renewStatics(thread, /*walksAgain=*/false);
+  auto fetchAndRenew = [&](vm::Handle root, bool walksAgain) {
+    if (!isHinted(root)) fetchReachable(thread, root);
+    return renew(root, walksAgain);
+  };
+  bool wantsMove = false;
+  for (const vm::Field* field : statics_) {
+    vm::HandleScope scope(thread);
+    wantsMove |= fetchAndRenew(vm::heap::uncounted::loadReference(thread, field->holder->statics(), field->offset),
+                               /*walksAgain=*/false);
+  }
   bool walksAgain = argumentsMayHaveGrown_.exchange(false);
   for (auto [hinted, slot] : arguments_) {
-    if (hinted == &method) wantsMove |= renew(vm::Handle(&arguments[slot].ref), walksAgain);
+    if (hinted == &method) wantsMove |= fetchAndRenew(vm::Handle(&arguments[slot].ref), walksAgain);
   }
   if (wantsMove) throttle_.noteWish();
   throttle_.noteCall();
 }
 
-void StandingHints::noteInitialized(vm::Thread& thread, const vm::Class& type) {
+void StandingHints::noteInitialized(const vm::Class& type) {
   bool holdsOne = std::ranges::any_of(statics_, [&](const vm::Field* field) { return field->holder == &type; });
-  if (holdsOne && renewStatics(thread, /*walksAgain=*/false)) requestMove();
+  if (holdsOne && renewStatics(/*walksAgain=*/false)) requestMove();
 }
 
-void StandingHints::collectionComes(vm::Thread& thread) {
-  renewStatics(thread, /*walksAgain=*/true);
+void StandingHints::collectionComes() {
+  renewStatics(/*walksAgain=*/true);
   argumentsMayHaveGrown_ = true;
 }
 

@@ -10,7 +10,10 @@
 namespace ferry::hwbridge {
 
 // For the object and all that it reaches, short of opaque objects. Returns whether any of them is elsewhere.
+// In a cluster it sees only what this node has of them.
 bool preferReachable(vm::Handle root, gc::MemoryId memory);
+// Brings what the object reaches to this node, as far as is needed to follow its references. May collect.
+void fetchReachable(vm::Thread& thread, vm::Handle root);
 
 // What --prefer names. Its value changes, so it is looked at again at each call of an intercepted method.
 class StandingHints {
@@ -22,11 +25,12 @@ class StandingHints {
   bool empty() const { return statics_.empty() && arguments_.empty(); }
   // May request a collection. The arguments are in a frame.
   void noteCall(vm::Thread& thread, const vm::Method& method, const vm::Slot* arguments);
-  void noteInitialized(vm::Thread& thread, const vm::Class& type);
-  void collectionComes(vm::Thread& thread);
+  // These two never wait for another node.
+  void noteInitialized(const vm::Class& type);
+  void collectionComes();
 
  private:
-  bool renewStatics(vm::Thread& thread, bool walksAgain);
+  bool renewStatics(bool walksAgain);
 
   std::vector<const vm::Field*> statics_;
   std::vector<std::pair<const vm::Method*, int>> arguments_;

@@ -25,7 +25,7 @@ constinit KnownField referenceDiscovered{"java/lang/ref/Reference", "discovered"
 
 Label planName{"gc", "plan"};
 Counter collections{"gc", "collections"};
-Measure longestPause{"gc", "pause_max_ms"};
+Measure longestPause{"gc", "pause_max_ms", Measure::OverNodes::Maximum};
 Measure totalPause{"gc", "pause_total_ms"};
 Counter bytesMovedToFpga{"gc", "bytes_moved_to_fpga"};
 Counter bytesMovedToHost{"gc", "bytes_moved_to_host"};

@@ -20,7 +20,9 @@ class Extension {
   // Only on the master. The library is up, and the main class is loaded but not initialised. Nothing has been counted
   // yet.
   virtual void programBegins(Thread& /*thread*/, Loader& /*applicationLoader*/) {}
-  // Before the totals are written, on any thread.
+  // On every node, on any thread, before its statistics are read.
+  virtual void addTotals() {}
+  // Only on the master, after that and before the totals are written.
   virtual void processEnds() {}
 
   // Before the class is published.
@@ -31,10 +33,10 @@ class Extension {
   // Its last Java code has run, and nobody has been told yet.
   virtual void threadEnds(Thread& /*thread*/) {}
   // The thread may wake others through `object`: a monitor that it notifies, or a Thread that it starts or unparks.
-  // A thread that ends notifies its own Thread. Neither this nor the next may collect.
+  // A thread that ends notifies its own Thread. This may not collect.
   virtual void threadSignals(Thread& /*thread*/, Object* /*object*/) {}
   // The thread has waited on the monitor, or has parked and `object` is its Thread.
-  virtual void threadResumes(Thread& /*thread*/, Object* /*object*/) {}
+  virtual void threadResumes(Thread& /*thread*/, Handle /*object*/) {}
 
   // The program has asked for a collection, or has run out of room. The world still runs.
   virtual void collectionComes(Thread& /*thread*/) {}

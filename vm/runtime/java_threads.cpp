@@ -265,7 +265,7 @@ void park(Thread& thread, int64_t deadlineNanos) {
         std::min(deadlineNanos, thread.isProxy ? deadlineAfter(kLongestProxyParkNanos) : kForever));
   }
   if (thread.javaThread == nullptr) return;
-  for (Extension* extension : extensions) extension->threadResumes(thread, thread.javaThread);
+  for (Extension* extension : extensions) extension->threadResumes(thread, Handle(&thread.javaThread));
 }
 
 void unpark(Thread& thread, Handle javaThread) {

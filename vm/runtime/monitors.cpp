@@ -250,7 +250,7 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   thread.awaitedMonitor = {};
   monitor.reentries = reentries;
   monitor.blockedUsers--;
-  for (Extension* extension : extensions) extension->threadResumes(thread, object.get());
+  for (Extension* extension : extensions) extension->threadResumes(thread, object);
   // A notified thread returns normally and keeps its interrupt, so that no notification is lost (JLS 17.2.4).
   if (wasNotified) return {};
   std::erase_if(monitor.waiters, isThisThread);

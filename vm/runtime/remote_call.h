@@ -53,7 +53,7 @@ class Parcel {
   template <typename T>
   Taken<T> take(Thread& thread) {
     using Plain = std::remove_cvref_t<T>;
-    if constexpr (std::is_same_v<Plain, std::string_view>) {
+    if constexpr (std::is_same_v<Plain, std::string_view> || std::is_same_v<Plain, std::string>) {
       return takeSequence<std::string>(thread);
     } else if constexpr (std::is_same_v<Plain, std::vector<uint8_t>>) {
       return takeSequence<Plain>(thread);

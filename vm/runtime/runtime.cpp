@@ -58,6 +58,7 @@ void beginProgram(Thread& thread) {
 }
 
 void exitProcess(int status) {
+  for (Extension* extension : extensions) extension->addTotals();
   for (Extension* extension : extensions) extension->processEnds();
   if (mainThread != nullptr) {
     countedBytecodes.add(mainThread->counts.bytecodes);

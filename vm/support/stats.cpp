@@ -131,6 +131,11 @@ void addNote(std::string text) {
   registry().notes.push_back(std::move(text));
 }
 
+std::vector<std::string> exportNotes() {
+  std::lock_guard lock(registry().mutex);
+  return registry().notes;
+}
+
 std::optional<std::string> startStats(const StatsSettings& settings) {
   registry().printSummary = settings.printSummary;
   if (settings.file.empty()) return std::nullopt;

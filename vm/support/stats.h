@@ -54,18 +54,19 @@ class Counter final : public Statistic {
 // A sum or a maximum of real numbers. Its key names the unit.
 class Measure final : public Statistic {
  public:
-  // One whose key has "_max" in it is the maximum over all nodes.
-  Measure(std::string_view section, std::string_view key) : Statistic(section, key) {}
+  enum class OverNodes : bool { Sum, Maximum };
+
+  Measure(std::string_view section, std::string_view key, OverNodes total = OverNodes::Sum)
+      : Statistic(section, key), total_(total) {}
 
   void add(double amount) { value_.fetch_add(amount, std::memory_order_relaxed); }
   void raiseTo(double candidate);
   double value() const { return value_.load(std::memory_order_relaxed); }
   Reading read() const override { return value(); }
-  void merge(double reading) override {
-    key().find("_max") != std::string_view::npos ? raiseTo(reading) : add(reading);
-  }
+  void merge(double reading) override { total_ == OverNodes::Maximum ? raiseTo(reading) : add(reading); }
 
  private:
+  const OverNodes total_;
   std::atomic<double> value_ = 0;
 };
 
@@ -91,6 +92,7 @@ void enableSection(std::string_view section);
 
 // A sentence about the run that no number says. It follows the totals.
 void addNote(std::string text);
+std::vector<std::string> exportNotes();
 
 struct StatsSettings {
   bool printSummary = false;

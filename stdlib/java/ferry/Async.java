@@ -16,7 +16,7 @@ import java.util.concurrent.TimeoutException;
  * set meanwhile.
  *
  * <p>A call uses the implementations that its starting thread has selected. In modelled time only kernels overlap with
- * the caller: what a call does on the host is charged to the thread that finishes it.
+ * the caller: what a call does on the host is charged to the thread that finishes it. In a cluster, calls run on the node where the queue was made.
  */
 public final class Async implements AutoCloseable {
   private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> {
@@ -24,6 +24,7 @@ public final class Async implements AutoCloseable {
     thread.setDaemon(true);
     return thread;
   });
+  private final int node = Cluster.node();
   private double freeAt; // Only the worker uses it.
 
   /** Queues a call that has a result. */
@@ -31,7 +32,12 @@ public final class Async implements AutoCloseable {
     Task<T> task = new Task<>(new Timed<>(Objects.requireNonNull(call, "call")));
     double now = Platform.seconds();
     task.call.startedAt = now;
-    worker.execute(task);
+    Cluster.placeNext(node);
+    try {
+      worker.execute(task);
+    } finally {
+      Cluster.placeNext(Cluster.ANYWHERE);
+    }
     setClock(now);
     return task;
   }

@@ -4,7 +4,7 @@ import java.util.function.ToIntFunction;
 
 /** The nodes that a program runs on. Outside {@code vm cluster} there is one. */
 public final class Cluster {
-  private static final int ANYWHERE = -1;
+  static final int ANYWHERE = -1;
   private static volatile ToIntFunction<Thread> placement;
 
   /** Returns the node of the calling thread, counted from 0. A thread never moves. */
@@ -53,7 +53,7 @@ public final class Cluster {
     return node;
   }
 
-  private static void placeNext(int node) {
+  static void placeNext(int node) {
     // With one node there is nothing to choose.
   }
 
