@@ -7,14 +7,14 @@
 #include "hwbridge/mapping/controls.h"
 #include "hwbridge/model/clock.h"
 #include "hwbridge/model/traffic.h"
+#include "hwbridge/model/wakings.h"
+#include "hwbridge/other_nodes.h"
 #include "vm/native/native_registry.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/strings.h"
 #include "vm/support/stats.h"
-#include "hwbridge/model/wakings.h"
-#include "hwbridge/other_nodes.h"
 
 namespace ferry::hwbridge {
 namespace {

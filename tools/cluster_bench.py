@@ -14,10 +14,23 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-SECTIONS = ["speed-up", "barriers", "faults", "cluster-hello", "metadata", "garbage"]
+SECTIONS = ["speed-up", "barriers", "faults", "cluster-hello", "metadata", "garbage", "adaptive", "arrays"]
 # Each has two threads, and takes about ten seconds on one core.
 COARSE_PROGRAMS = {"RayTracer": ["1500", "2"], "MonteCarlo": ["130", "2"], "NBody": ["10000", "2", "26"]}
 SPEED_UP_ROUNDS = 2
+FIXED_PROTOCOLS = ["lsi", "lsu", "esi", "esu"]
+# Each takes a second or two on two nodes.
+PROTOCOL_PROGRAMS = {
+    "PMC": ["samples/disk", "ProducerConsumers", "8", "2500"],
+    "JCB": ["samples/disk", "Jacobi", "240", "8", "1500"],
+    "MM": ["samples/disk", "MatrixProduct", "48"],
+    "RayTracer": ["samples/cluster", "RayTracer", "700", "2"],
+    "MonteCarlo": ["samples/cluster", "MonteCarlo", "30", "2"],
+    "NBody": ["samples/cluster", "NBody", "5000", "2", "26"],
+}
+PROTOCOL_ROUNDS = 3
+# Elements and passes.
+INTERLEAVED_SIZES = [("200000", "100"), ("4000000", "1")]
 BARRIER_TIME_FACTOR = 3  # Code with barriers takes longer to compile, and that must be over.
 FAULT_PAYLOADS = [64, 4096]
 FAULT_ROUNDS = 3
@@ -187,10 +200,40 @@ class ClusterBench:
         cells = [f"{result.seconds:.1f}", *(f"{peak:.0f}" for peak in peaks), f"{peaks[3] / peaks[1]:.2f}x"]
         print_row(f"{GARBAGE_MEGABYTES} MB, -Xmx64m", *cells)
 
+    def adaptive(self) -> None:
+        """Whole runs. The protocols take turns, so that a slow spell of the machine hits them all."""
+        protocols = [*FIXED_PROTOCOLS, "adaptive"]
+        print_row("Seconds", *protocols, "over the best")
+        for name, words in PROTOCOL_PROGRAMS.items():
+            commands = [[*self.two_pinned_nodes(), f"--protocol={one}", *self.program(*words)] for one in protocols]
+            rounds = [[run(command) for command in commands] for _ in range(PROTOCOL_ROUNDS)]
+            require(len({result.stdout for results in rounds for result in results}) == 1, f"{name} has several answers")
+            best = [min(result.seconds for result in results) for results in zip(*rounds)]
+            print_row(name, *(f"{seconds:.2f}" for seconds in best), f"{best[-1] / min(best[:-1]):.2f}x")
+
+    def arrays(self) -> None:
+        protocols = [*FIXED_PROTOCOLS, "adaptive"]
+        print_row("Interleaved, messages", *protocols, "over the best")
+        for elements, passes in INTERLEAVED_SIZES:
+            program = self.program("tests/bench/cluster", "Interleaved", elements, passes)
+            runs = [self.run_counted([*self.two_pinned_nodes(), f"--protocol={one}"], program) for one in protocols]
+            require(len({result.stdout for result, _ in runs}) == 1, "Interleaved has several answers")
+            counts = [stats["messages"] for _, stats in runs]
+            print_row(f"{passes} x {elements} longs", *map(str, counts), f"{counts[-1] / min(counts[:-1]):.3f}x")
+        print()
+        print_row("Shared arrays, warm", "one core s", "two nodes s", "speed-up")
+        launchers = [["taskset", "-c", two_cores()[0], *self.plain()], self.two_pinned_nodes()]
+        for name in ("StreamFill", "WarmJacobi"):
+            program = self.program("tests/bench/cluster", name)
+            pairs = [[run(launcher + program) for launcher in launchers] for _ in range(SPEED_UP_ROUNDS)]
+            require(all(one.figure("checksum") == two.figure("checksum") for one, two in pairs), f"{name} differs")
+            one, two = (min(result.figure("nanoseconds") / 1e9 for result in side) for side in zip(*pairs))
+            print_row(name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}x")
+
     def measure(self, sections: list[str], benchmarks: list[str]) -> bool:
         """Prints those of the sections that are its own, and returns whether every run succeeded."""
         actions: list[Callable[[], None]] = [self.speed_up, lambda: self.barriers(benchmarks), self.faults]
-        actions += [self.cluster_hello, self.metadata, self.garbage]
+        actions += [self.cluster_hello, self.metadata, self.garbage, self.adaptive, self.arrays]
         succeeded = True
         for section, action in zip(SECTIONS, actions, strict=True):
             if section not in sections:

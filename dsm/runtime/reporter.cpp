@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "vm/support/stats.h"
 #include "vm/runtime/extension.h"
+#include "vm/support/stats.h"
 
 namespace ferry::dsm {
 

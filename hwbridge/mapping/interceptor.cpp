@@ -1,7 +1,7 @@
 #include "hwbridge/mapping/interceptor.h"
 
-#include "vm/classfile/vm_annotations.h"
 #include "hwbridge/other_nodes.h"
+#include "vm/classfile/vm_annotations.h"
 
 namespace ferry::hwbridge {
 

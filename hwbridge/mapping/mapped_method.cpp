@@ -6,9 +6,9 @@
 
 #include "hwbridge/model/clock.h"
 #include "vm/runtime/collection.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/support/events.h"
 #include "vm/support/id_table.h"
-#include "vm/runtime/remote_call.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -4,8 +4,8 @@
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
-#include "vm/runtime/strings.h"
 #include "vm/runtime/remote_call.h"
+#include "vm/runtime/strings.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -61,8 +61,9 @@ vm::Result<void> drop(Thread& thread, Handle mirror, Handle method, Handle imple
 
 vm::Result<void> change(Thread& thread, Handle mirror, Handle method, Handle setting) {
   if (vm::isWorker()) return vm::callOnMaster<&change>(thread, mirror, method, setting);
-  return withNames(thread, mirror, method, setting,
-                   [&](const MethodName& name, const std::string& text) { mappings->require(thread, name, {&text, 1}); });
+  return withNames(thread, mirror, method, setting, [&](const MethodName& name, const std::string& text) {
+    mappings->require(thread, name, {&text, 1});
+  });
 }
 
 vm::Result<void> follow(Thread& thread, Handle mirror, Handle method) {

@@ -16,10 +16,12 @@ bool isHinted(vm::Handle root) {
   return record != nullptr && record->details().preferred == kFpgaMemory;
 }
 
-bool renew(vm::Handle root, bool walksAgain) { return (walksAgain || !isHinted(root)) && preferReachable(root, kFpgaMemory); }
+bool renew(vm::Handle root, bool walksAgain) {
+  return (walksAgain || !isHinted(root)) && preferReachable(root, kFpgaMemory);
+}
 
-// Breadth first, so that what is nearest to the root gets the room. Like a collector, it looks at objects as they are on
-// this node. It never polls, so addresses hold still.
+// Breadth first, so that what is nearest to the root gets the room. Like a collector, it looks at objects as they are
+// on this node. It never polls, so addresses hold still.
 std::vector<vm::Object*> findReachable(vm::Handle root) {
   std::unordered_set<vm::Object*> seen{nullptr};
   std::vector<vm::Object*> found;

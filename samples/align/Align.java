@@ -8,8 +8,8 @@ import java.util.List;
 
 public class Align {
   // A gap of k residues costs GAP_OPEN + (k - 1) * GAP_EXTEND.
-  private static final int GAP_OPEN = 11;
-  private static final int GAP_EXTEND = 1;
+  static final int GAP_OPEN = 11;
+  static final int GAP_EXTEND = 1;
 
   /**
    * Returns the score of the best local alignment of a and b, or 0 if none is positive. A pair of residues scores
@@ -72,7 +72,7 @@ public class Align {
     System.out.printf("%s proteins, %s cells%n", count, cells);
   }
 
-  private static void fail(int exitCode, String message) {
+  static void fail(int exitCode, String message) {
     System.err.println(message);
     System.exit(exitCode);
   }

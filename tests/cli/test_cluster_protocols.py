@@ -74,6 +74,23 @@ class Wire(ClusterTest):
             self.assertLess(update["read_faults"], invalidate["read_faults"] - self.ROUNDS)
         self.assertGreater(esu["bytes"], esi["bytes"])
 
+    def test_adaptive_is_the_default_and_updates_what_is_fetched_again(self):
+        lsi, default = self.ledger("--protocol=lsi"), self.ledger()
+        self.assertEqual(default["protocol"], "adaptive")
+        self.assertLess(default["read_faults"], lsi["read_faults"] - self.ROUNDS)
+
+    def test_adaptive_stops_updating_what_is_not_read(self):
+        program = ["--jit=off", ROOT / "samples/disk/Jacobi.java", "240", "8", "100"]
+        lsu, adaptive = (self.traffic(2, f"--protocol={protocol}", *program)["bytes"] for protocol in ("lsu", "adaptive"))
+        self.assertLess(adaptive, lsu / 2)
+
+    def test_interleaved_writers_send_a_tenth_of_the_messages_under_adaptive(self):
+        program = [ROOT / "tests/bench/cluster/Interleaved.java", "200000", "40"]
+        (expected, lsi), (result, adaptive) = (self.counted(2, f"--protocol={one}", *program) for one in ("lsi", "adaptive"))
+        self.assertEqual(result.stdout, expected.stdout)
+        self.assertGreater(adaptive["dsm"]["diffs"], 0)
+        self.assertLess(adaptive["dsm"]["messages"], lsi["dsm"]["messages"] / 10)
+
     def test_only_a_master_directory_draws_node_0_into_the_workers_traffic(self):
         def sent_by_node_0(directory, rounds):
             options = ["--jit=off", "--trace=protocol", f"--directory={directory}"]

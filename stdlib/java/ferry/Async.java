@@ -16,7 +16,8 @@ import java.util.concurrent.TimeoutException;
  * set meanwhile.
  *
  * <p>A call uses the implementations that its starting thread has selected. In modelled time only kernels overlap with
- * the caller: what a call does on the host is charged to the thread that finishes it. In a cluster, calls run on the node where the queue was made.
+ * the caller: what a call does on the host is charged to the thread that finishes it. In a cluster, calls run on the
+ * node where the queue was made.
  */
 public final class Async implements AutoCloseable {
   private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> {
