@@ -23,7 +23,7 @@ struct Config {
 
   // For the adaptive protocol.
   size_t updateBytesPerFault = 128 * kKiB;  // About what can be sent in the time of one fault.
-  size_t chunksAhead = 64;                  // The most that are asked for along with a fault.
+  size_t chunksAhead = 256;                 // The most that are asked for along with a fault.
   unsigned loneMerges = 3;                  // After this many in a row, a unit has one writer again.
   unsigned heartbeatsPerRelease = 8;        // So that a thread which polls an element sees another node's draft.
 

@@ -8,7 +8,7 @@ namespace {
 // A reader whose copies keep being overtaken by notices asks for ownership instead, which nothing can outdate.
 constexpr unsigned kMaxStaleReplies = 2;
 // Beyond this many units in demand, nothing is prefetched.
-constexpr size_t kMostQueues = 256;
+constexpr size_t kMostQueues = 1024;
 
 }  // namespace
 

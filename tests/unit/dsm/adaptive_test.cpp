@@ -91,7 +91,7 @@ TEST_SUITE("adaptive") {
   }
 
   TEST_CASE("a writer that goes through an array asks for ever more chunks at once") {
-    constexpr uint32_t kChunks = 1 + 5 + 17 + 2 * 65;
+    constexpr uint32_t kChunks = 1 + 5 + 17 + 65 + 257;
     Cluster cluster(kTwoNodes);
     Ref array = cluster.global({.cells = kChunks * kChunkCells}, 0);
     cluster.on(1, [=](Thread& thread) -> Task<> {
