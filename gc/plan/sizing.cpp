@@ -21,6 +21,8 @@ constexpr size_t kLargestNurseryBytes = 512 * kMiB;
 constexpr size_t kNurseryAllowanceBytes = 8 * kMiB;
 constexpr size_t kFillsPerDoubling = 8;
 constexpr size_t kNurseryPerKeptByte = 4;
+constexpr size_t kLongRunFills = 128;
+constexpr size_t kLongRunAllowanceBytes = 64 * kMiB;
 constexpr unsigned kCheapCollectionsToShrink = 16;
 
 }  // namespace
@@ -82,14 +84,18 @@ void NurserySizer::update(size_t survivedBytes, size_t oldBytes, double timeShar
   filledBytes_ += bytes_;
   if (isRepeatable_) timeShare = kTargetTimeShare;  // Neither cheap nor dear.
   bool cheap = timeShare < kCheapTimeShare && survivedBytes < bytes_ / 32;
-  cheapCollections_ = cheap ? cheapCollections_ + 1 : 0;
+  // A nursery that grew while the program built its data should not take gigabytes of garbage to shrink again.
+  bool isFree = timeShare < kCheapTimeShare / 2 && survivedBytes < bytes_ / 1024;
+  cheapCollections_ = cheap ? cheapCollections_ + (isFree ? kCheapCollectionsToShrink / 2 : 1) : 0;
   // A dear pause in which next to nothing survived is more often a descheduled thread than a small nursery.
   bool dear = timeShare > kTargetTimeShare && (survivedBytes > bytes_ / 256 || lastWasDear_);
   lastWasDear_ = timeShare > kTargetTimeShare;
   if (dear || survivedBytes > survivorBytes()) {
-    size_t earned = std::min(filledBytes_ / kFillsPerDoubling, kNurseryPerKeptByte * (survivedBytes + oldBytes));
+    size_t forLongRun = std::min(filledBytes_ / kLongRunFills, kLongRunAllowanceBytes);
+    size_t earned =
+        std::min(filledBytes_ / kFillsPerDoubling, kNurseryPerKeptByte * (survivedBytes + oldBytes) + forLongRun);
     if (bytes_ <= kNurseryAllowanceBytes + earned) bytes_ = std::min(2 * bytes_, largestBytes_);
-  } else if (cheapCollections_ == kCheapCollectionsToShrink) {
+  } else if (cheapCollections_ >= kCheapCollectionsToShrink) {
     shrinkTo(bytes_ / 2);
   }
 }

@@ -14,6 +14,22 @@
 namespace ferry::jit {
 namespace {
 
+// LLVM takes some seconds for this much, and its time grows faster than the graph.
+constexpr size_t kMaxWeight = 100'000;
+constexpr size_t kWeightOfLoop = 400;
+
+// What LLVM's time follows: the nodes, the values that each way out of the code names, and the loops.
+size_t weightOf(Graph& graph) {
+  size_t weight = kWeightOfLoop * graph.loops.size();
+  const FrameState* last = nullptr;
+  graph.forEachNode([&](Node* node) {
+    weight++;
+    if (node->state != nullptr && std::exchange(last, node->state) != node->state)
+      node->forEachStateValue([&](Node*) { weight++; });
+  });
+  return weight;
+}
+
 class LlvmCompiler final : public vm::Compiler {
  public:
   vm::CompileResult compile(vm::Thread& thread, const vm::CompileRequest& request) override {
@@ -23,6 +39,7 @@ class LlvmCompiler final : public vm::Compiler {
     if (std::holds_alternative<vm::Refusal>(result)) return result;
     auto& code = std::get<std::unique_ptr<vm::CompiledCode>>(result);
     vm::BlockedScope offHeap(thread);
+    if (weightOf(graph) > kMaxWeight) return vm::Refusal{"too-large"};
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     std::unique_ptr<llvm::Module> module = generator_.newModule(context);

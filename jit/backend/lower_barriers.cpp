@@ -53,7 +53,7 @@ llvm::Value* Lowering::lowerGuardGroup(Node* group) {
   finishIf(ir_.CreateOr(allOpen, ir_.CreateICmpEQ(attempts, ir_.getInt32(kGroupAttempts))), allOpen, done, outcomes);
   for (const Values& range : ranges) callRuntime(functionAddress(runtime::openRange), ir_.getVoidTy(), range, group);
   attempts->addIncoming(ir_.CreateAdd(attempts, ir_.getInt32(1)), ir_.GetInsertBlock());
-  leaveLoopAlone({ir_.CreateBr(attempts->getParent())});
+  markLoop({ir_.CreateBr(attempts->getParent())}, /*isWorthUnrolling=*/false);
   return join(done, outcomes);
 }
 

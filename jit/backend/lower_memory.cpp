@@ -153,15 +153,10 @@ llvm::Value* Lowering::lowerMonitor(Node* node) {
   Value* object = valueOf(node->object());
   Value* free = ir_.getInt32(0);
   Value* mine = loadInternal(ir_.getInt32Ty(), threadField(offsetof(vm::ThreadState, lockWord)));
-  Value* word = offsetBy(object, gc::kLockOffset);
-  Value* expected = enters ? free : mine;
-  BasicBlock* tried = newBlock();
-  Outcomes attempts;
-  // A swap that is sure to fail, as for a re-entry, costs as much as one that succeeds.
-  finishIf(ir_.CreateICmpNE(loadShared(ir_.getInt32Ty(), word), expected), ir_.getFalse(), tried, attempts, unlikely_);
-  Value* swap = ir_.CreateAtomicCmpXchg(word, expected, enters ? mine : free, {},
-                                        AtomicOrdering::SequentiallyConsistent, AtomicOrdering::SequentiallyConsistent);
-  Value* swapped = finish(ir_.CreateExtractValue(swap, 1), tried, attempts);
+  Value* swap =
+      ir_.CreateAtomicCmpXchg(offsetBy(object, gc::kLockOffset), enters ? free : mine, enters ? mine : free, {},
+                              AtomicOrdering::SequentiallyConsistent, AtomicOrdering::SequentiallyConsistent);
+  Value* swapped = ir_.CreateExtractValue(swap, 1);
   if (enters) {
     ifRare(ir_.CreateNot(swapped),
            [&] { callRuntime(functionAddress(runtime::monitorEnter), ir_.getVoidTy(), {object}, node); });

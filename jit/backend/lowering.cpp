@@ -208,16 +208,18 @@ void Lowering::lowerCheck(Node* check) {
 }
 
 void Lowering::describeLoop(const Loop& loop) {
-  if (loop.isInnermost && loop.header->frequency >= loop.preheader()->frequency * kMinIterationsToUnroll) return;
   std::vector<llvm::Instruction*> backEdges;
   for (Block* latch : std::span(loop.header->predecessors).subspan(1))
     backEdges.push_back(ends_[latch->order]->getTerminator());
-  leaveLoopAlone(backEdges);
+  markLoop(backEdges,
+           loop.isInnermost && loop.header->frequency >= loop.preheader()->frequency * kMinIterationsToUnroll);
 }
 
-void Lowering::leaveLoopAlone(const std::vector<llvm::Instruction*>& backEdges) {
-  llvm::MDNode* leaveAlone = llvm::MDNode::get(context_, metadata_.createString("llvm.loop.disable_nonforced"));
-  llvm::MDNode* description = llvm::MDNode::getDistinct(context_, {nullptr, leaveAlone});
+// Every loop is marked, or LLVM would hand an outer loop's mark to an inner one that comes to end in the same branch.
+void Lowering::markLoop(const std::vector<llvm::Instruction*>& backEdges, bool isWorthUnrolling) {
+  llvm::MDString* property =
+      metadata_.createString(isWorthUnrolling ? "ferry.loop.hot" : "llvm.loop.disable_nonforced");
+  llvm::MDNode* description = llvm::MDNode::getDistinct(context_, {nullptr, llvm::MDNode::get(context_, property)});
   description->replaceOperandWith(0, description);
   for (llvm::Instruction* backEdge : backEdges) backEdge->setMetadata(llvm::LLVMContext::MD_loop, description);
 }

@@ -47,7 +47,7 @@ class Lowering {
   void lowerTerminator(Block* block);
   void lowerCheck(Node* check);
   void describeLoop(const Loop& loop);
-  void leaveLoopAlone(const std::vector<llvm::Instruction*>& backEdges);
+  void markLoop(const std::vector<llvm::Instruction*>& backEdges, bool isWorthUnrolling);
   void completePhis();
   Value* valueOf(Node* node);
   Values valuesOf(std::span<Node* const> nodes);

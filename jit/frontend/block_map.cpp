@@ -40,6 +40,7 @@ std::vector<BytecodeBlock> orderBlocks(const vm::ControlFlow& flow, Copy entry, 
     blocks[position].code = &flow.blocks()[postorder[position].first];
     for (Copy next : edges[postorder[position]]) {
       blocks[position].successors.push_back(positions[next]);
+      blocks[positions[next]].predecessors.push_back(position);
       if (positions[next] <= position) blocks[positions[next]].isLoopHeader = true;
     }
   }
@@ -50,13 +51,16 @@ std::vector<BytecodeBlock> orderBlocks(const vm::ControlFlow& flow, Copy entry, 
 std::optional<std::vector<bool>> findLoopBody(const std::vector<BytecodeBlock>& blocks, uint32_t header) {
   std::vector<bool> body(blocks.size());
   body[header] = true;
-  for (bool grew = true; std::exchange(grew, false);) {
-    for (size_t from = blocks.size(); from-- > 0;) {
-      auto leadsIntoBody = [&](uint32_t to) { return body[to] && (to != header || from > header); };
-      if (body[from] || std::ranges::none_of(blocks[from].successors, leadsIntoBody)) continue;
-      if (from < header) return std::nullopt;
-      grew = body[from] = true;
-    }
+  std::vector<uint32_t> work;
+  std::ranges::copy_if(blocks[header].predecessors, std::back_inserter(work),
+                       [&](uint32_t from) { return from > header; });
+  while (!work.empty()) {
+    uint32_t block = work.back();
+    work.pop_back();
+    if (block < header) return std::nullopt;
+    if (body[block]) continue;
+    body[block] = true;
+    work.insert(work.end(), blocks[block].predecessors.begin(), blocks[block].predecessors.end());
   }
   return body;
 }
@@ -100,13 +104,14 @@ struct EnclosingLoop {
 std::vector<EnclosingLoop> findEnclosingLoops(const vm::ControlFlow& flow, uint32_t entry) {
   std::vector<BytecodeBlock> blocks = orderBlocks(flow, {0, 0}, [](Copy, uint32_t to) { return Copy{to, 0}; });
   auto basicIndex = [&](size_t index) { return static_cast<uint32_t>(blocks[index].code - flow.blocks().data()); };
+  size_t entryIndex = std::ranges::find(blocks, &flow.blocks()[entry], &BytecodeBlock::code) - blocks.begin();
   std::vector<EnclosingLoop> loops;
   for (uint32_t header = 0; header < blocks.size(); header++) {
     std::optional<std::vector<bool>> body = blocks[header].isLoopHeader ? findLoopBody(blocks, header) : std::nullopt;
-    if (!body || basicIndex(header) == entry) continue;
+    if (!body || basicIndex(header) == entry || entryIndex == blocks.size() || !(*body)[entryIndex]) continue;
     EnclosingLoop loop{basicIndex(header), std::vector<bool>(flow.blocks().size())};
     for (size_t index = 0; index < blocks.size(); index++) loop.contains[basicIndex(index)] = (*body)[index];
-    if (loop.contains[entry]) loops.push_back(std::move(loop));
+    loops.push_back(std::move(loop));
   }
   return loops;
 }

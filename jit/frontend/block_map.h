@@ -17,6 +17,7 @@ struct BytecodeBlock {
   const vm::BasicBlock* code;
   // As indices into BlockMap::blocks. A handler that would be reached by going backwards is left out.
   std::vector<uint32_t> successors;
+  std::vector<uint32_t> predecessors;
   bool isLoopHeader = false;
   std::vector<bool> localsWrittenInLoop;
   double iterationsPerEntry = 1;

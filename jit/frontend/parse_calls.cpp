@@ -252,7 +252,6 @@ const BlockMap* Parser::mapIfWorthInlining(Method& target) {
 }
 
 void Parser::inlineCall(Method& target, const BlockMap& map, const Arguments& arguments) {
-  compilation_.thread.poll();
   Parser callee(compilation_, target, map, this, stateAfter());
   std::vector<Node*> locals = path_.locals;
   std::vector<Node*> stack = path_.stack;

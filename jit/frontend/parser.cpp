@@ -122,6 +122,7 @@ void Parser::enterLoopFromInterpreter(uint32_t bci) {
 void Parser::parseBlocks() {
   for (blockIndex_ = 0; blockIndex_ < map_.blocks.size(); blockIndex_++) {
     if (arrivals_[blockIndex_].empty()) continue;
+    compilation_.thread.poll();
     const vm::BasicBlock& code = *map_.blocks[blockIndex_].code;
     for (Path& path : arrivals_[blockIndex_]) {
       for (uint32_t local = 0; local < path.locals.size(); local++) {

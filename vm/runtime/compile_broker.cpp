@@ -23,6 +23,7 @@ constexpr Threshold kOptimized{10'000, 60'000};
 constexpr Threshold kOptimizedSoon{2000, 20'000};
 // A few traps are cheaper than a new compilation, and they bring the profile up to date.
 constexpr uint32_t kToleratedTraps = 8;
+constexpr size_t kQuickBytesPerTrap = 2 * kKiB;
 // After this many withdrawals a tier compiles the method without speculation, so that it settles.
 constexpr uint32_t kMaxSpeculativeCompilations[] = {48, 12};
 
@@ -161,7 +162,8 @@ void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThr
           {"in", scope.method->qualifiedName()},
           {"bci", scope.bci}});
   }
-  if (++code.traps == kToleratedTraps) withdrawCode(code);
+  size_t extraTraps = code.tier == Tier::Quick ? (code.end - code.begin) / kQuickBytesPerTrap : 0;
+  if (++code.traps == kToleratedTraps + extraTraps) withdrawCode(code);
 }
 
 void withdrawCode(CompiledCode& code) {
