@@ -1,5 +1,7 @@
 // Java defines what LLVM leaves open: the quotient that overflows, long shifts, and floats too big for an integer.
 // No operation has a fast-math flag, so none is fused or reordered.
+#include <cmath>
+
 #include "jit/backend/lowering.h"
 
 namespace ferry::jit {
@@ -86,8 +88,19 @@ llvm::Value* Lowering::lowerConversion(Value* value, llvm::Type* to) {
   llvm::Type* from = value->getType();
   if (from->isIntegerTy())
     return to->isIntegerTy() ? ir_.CreateIntCast(value, to, !from->isIntegerTy(1)) : ir_.CreateSIToFP(value, to);
-  return to->isIntegerTy() ? ir_.CreateIntrinsic(intrinsic::fptosi_sat, {to, from}, {value})
-                           : ir_.CreateFPCast(value, to);
+  if (!to->isIntegerTy()) return ir_.CreateFPCast(value, to);
+  // LLVM has an intrinsic for this, but would not vectorise it.
+  unsigned bits = to->getIntegerBitWidth();
+  double limit = std::ldexp(1.0, static_cast<int>(bits) - 1);
+  auto unless = [&](Value* isBeyond, const llvm::APInt& bound, Value* result) {
+    return ir_.CreateSelect(isBeyond, ir_.getInt(bound), result);
+  };
+  Value* result = ir_.CreateFPToSI(value, to);
+  result = unless(ir_.CreateFCmpOGE(value, llvm::ConstantFP::get(from, limit)), llvm::APInt::getSignedMaxValue(bits),
+                  result);
+  result = unless(ir_.CreateFCmpOLE(value, llvm::ConstantFP::get(from, -limit)), llvm::APInt::getSignedMinValue(bits),
+                  result);
+  return unless(ir_.CreateFCmpUNO(value, value), llvm::APInt::getZero(bits), result);
 }
 
 llvm::Value* Lowering::lowerMath(Node* node) {

@@ -73,6 +73,7 @@ void describeLoop(vm::Method& method, std::vector<BytecodeBlock>& blocks, uint32
   double iterations = 0;
   for (uint32_t index = header; index < blocks.size(); index++) {
     if (!body[index]) continue;
+    blocks[header].loopBlocks.push_back(index);
     const vm::BasicBlock& block = *blocks[index].code;
     vm::Bytecode bytecode{};
     for (uint32_t bci = block.startBci; bci < block.endBci; bci = bytecode.nextBci) {

@@ -19,6 +19,7 @@ struct BytecodeBlock {
   std::vector<uint32_t> successors;
   std::vector<uint32_t> predecessors;
   bool isLoopHeader = false;
+  std::vector<uint32_t> loopBlocks;  // In order, and so the header first.
   std::vector<bool> localsWrittenInLoop;
   double iterationsPerEntry = 1;
 };

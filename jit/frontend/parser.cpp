@@ -3,11 +3,16 @@
 
 #include <algorithm>
 
+#include "vm/bytecode/numeric_constant.h"
 #include "vm/bytecode/type_flow.h"
 #include "vm/runtime/barriers.h"
 
 namespace ferry::jit {
 namespace {
+
+constexpr int64_t kMaxUnrolledTrips = 5;
+constexpr int64_t kMaxUnrolledBytes = 500;
+constexpr uint32_t kNodeBudgetForUnrolling = 2000;
 
 Type typeOfSlot(vm::SlotType type) {
   switch (type) {
@@ -120,24 +125,65 @@ void Parser::enterLoopFromInterpreter(uint32_t bci) {
 }
 
 void Parser::parseBlocks() {
-  for (blockIndex_ = 0; blockIndex_ < map_.blocks.size(); blockIndex_++) {
-    if (arrivals_[blockIndex_].empty()) continue;
+  for (uint32_t index = 0; index < map_.blocks.size(); index++) parseBlock(index);
+}
+
+// A loop of a few known trips, such as one over a pixel's neighbours, is parsed once for each. That leaves the loop
+// around it innermost. Whatever trips remain when its test stops being constant become a loop as usual.
+void Parser::parseBlock(uint32_t index) {
+  const BytecodeBlock& block = map_.blocks[index];
+  for (int64_t tripsLeft = INT64_MAX; !arrivals_[index].empty();) {
     compilation_.thread.poll();
-    const vm::BasicBlock& code = *map_.blocks[blockIndex_].code;
-    for (Path& path : arrivals_[blockIndex_]) {
+    for (Path& path : arrivals_[index]) {
       for (uint32_t local = 0; local < path.locals.size(); local++) {
-        if (!map_.isLive(local, code.startBci)) path.locals[local] = nullptr;
+        if (!map_.isLive(local, block.code->startBci)) path.locals[local] = nullptr;
       }
     }
-    path_ = merge(std::move(arrivals_[blockIndex_]));
-    bytecode_.bci = code.startBci;
-    if (map_.blocks[blockIndex_].isLoopHeader) beginLoop();
-    for (uint32_t bci = code.startBci; bci < code.endBci && path_.block != nullptr; bci = bytecode_.nextBci) {
-      beginInstruction(bci);
-      parseInstruction();
-    }
-    if (path_.block != nullptr) goTo(code.endBci);
+    path_ = merge(std::exchange(arrivals_[index], {}));
+    blockIndex_ = index;
+    bytecode_.bci = block.code->startBci;
+    if (!block.isLoopHeader) return parseInstructions(index);
+    std::optional<int64_t> trips = fewTripsLeft();
+    bool peels = trips && *trips < tripsLeft;
+    tripsLeft = trips.value_or(0);
+    loopHeaders_[index] = {};
+    if (!peels) beginLoop();
+    parseInstructions(index);
+    if (!peels) return;
+    for (uint32_t member : std::span(block.loopBlocks).subspan(1)) parseBlock(member);
   }
+}
+
+void Parser::parseInstructions(uint32_t index) {
+  const vm::BasicBlock& code = *map_.blocks[index].code;
+  for (uint32_t bci = code.startBci; bci < code.endBci && path_.block != nullptr; bci = bytecode_.nextBci) {
+    beginInstruction(bci);
+    parseInstruction();
+  }
+  if (path_.block != nullptr) goTo(code.endBci);
+}
+
+std::optional<int64_t> Parser::fewTripsLeft() const {
+  const BytecodeBlock& loop = map_.blocks[blockIndex_];
+  if (isQuick() || graph_.nodeCount() > kNodeBudgetForUnrolling) return std::nullopt;
+  std::vector<int64_t> operands;
+  vm::Bytecode next = vm::decodeBytecode(method_.code().bytecode, loop.code->startBci);
+  for (; next.bci != loop.code->lastBci; next = vm::decodeBytecode(method_.code().bytecode, next.nextBci)) {
+    std::optional<vm::NumericConstant> constant = vm::numericConstantOf(method_.holder->pool(), next);
+    Node* local = next.opcode == vm::Opcode::iload ? path_.locals[next.operand] : nullptr;
+    if (!constant && (local == nullptr || !local->isConstant())) return std::nullopt;
+    operands.push_back(constant ? static_cast<int32_t>(constant->bits) : local->immediate);
+  }
+  if (operands.empty() || next.opcode < vm::Opcode::ifeq || next.opcode > vm::Opcode::if_icmple) return std::nullopt;
+  int64_t distance = (operands.size() > 1 ? operands[1] : 0) - operands[0];
+  // These leave the loop, as javac has it, only once the counter is past the limit.
+  if (next.opcode == vm::Opcode::if_icmpgt || next.opcode == vm::Opcode::ifgt) distance++;
+  if (next.opcode == vm::Opcode::if_icmplt || next.opcode == vm::Opcode::iflt) distance--;
+  int64_t trips = std::abs(distance);
+  int64_t bytes = 0;
+  for (uint32_t member : loop.loopBlocks)
+    bytes += map_.blocks[member].code->endBci - map_.blocks[member].code->startBci;
+  return trips <= kMaxUnrolledTrips && trips * bytes <= kMaxUnrolledBytes ? std::optional(trips) : std::nullopt;
 }
 
 void Parser::beginLoop() {
@@ -173,7 +219,7 @@ void Parser::beginInstruction(uint32_t bci) {
 void Parser::goTo(uint32_t bci) {
   std::optional<uint32_t> target = map_.successorAt(blockIndex_, bci);
   FERRY_ASSERT(target.has_value());
-  if (*target <= blockIndex_) return takeBackEdge(loopHeaders_[*target]);
+  if (*target <= blockIndex_ && loopHeaders_[*target].block != nullptr) return takeBackEdge(loopHeaders_[*target]);
   arrivals_[*target].push_back(takePath());
 }
 

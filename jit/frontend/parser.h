@@ -76,6 +76,10 @@ class Parser {
   void enterMethod(const Arguments& arguments);
   void enterLoopFromInterpreter(uint32_t bci);
   void parseBlocks();
+  void parseBlock(uint32_t index);
+  void parseInstructions(uint32_t index);
+  // At a loop's header: at most how often it will still run, if its test compares constants and it is worth unrolling.
+  std::optional<int64_t> fewTripsLeft() const;
   void beginLoop();
   void beginInstruction(uint32_t bci);
   void goTo(uint32_t bci);

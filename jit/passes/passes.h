@@ -15,6 +15,8 @@ bool eliminateAllocations(Graph& graph);
 // Rewrites the phis that alone keep objects from being replaced. If it returns true, the two passes above must follow.
 bool mergeAllocations(Graph& graph);
 
+void coarsenLocks(Graph& graph);
+
 // Afterwards the graph has no Box.
 void expandBoxes(Graph& graph);
 MemoryAccess valueOfBox(const Node& box);

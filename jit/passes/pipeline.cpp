@@ -25,6 +25,7 @@ void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
     }
     expandBoxes(graph);
     omitGuards(graph);
+    coarsenLocks(graph);
     optimizeLoops(graph, request);
   }
   removeLoopMarks(graph);

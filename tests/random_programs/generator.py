@@ -111,7 +111,7 @@ class Writer:
         bits = self.pick("bitCount", "numberOfLeadingZeros", "numberOfTrailingZeros", "reverseBytes")
         return self.choose(
             (4, lambda: f"{self.cell()}.mix({value})"),
-            (1, lambda: f"{self.cell()}.bump()"),
+            (1, lambda: f"{self.cell()}.bump()" + self.pick("", " * cell.bump() - cell.bump()")),
             (1, lambda: f"((Shape) {self.pick('cell', 'cell.next')}).area({value})"),
             (1, lambda: f"{BOXES[kind]}.compare({self.number(kind, depth)}, {self.number(kind, 0)})"),
             (1, lambda: self.pick(f"Integer.{bits}({value})", f"(int) Long.{bits}({self.number('long', depth)})")),
@@ -166,6 +166,7 @@ class Writer:
     def loop(self, depth: int) -> str:
         counter = self.name("i")
         limit = "(n & 3)" if self.variables["counter"] else self.pick("n", "n", "n", "n + 1", "moreInts.length - 4")
+        limit = self.pick(limit, limit, limit, "2", "4")
         stride = self.pick("1", "1", "1", "2", "3", "(a & 3) + 1")
         start = self.pick("0", "1", "n / 2")
         header = self.pick(
