@@ -189,6 +189,8 @@ void Parser::callLinker(Method& linker, Arguments arguments) {
     if (argument->type == Type::Reference) argument = out().pi(argument, nullptr, argument->facts);
   }
   Method& target = Method::byId(id->immediate);
+  // A form that has been replaced may be unloaded.
+  if (target.holder->isHidden) graph_.dependencies.push_back({&target, /*notOverridden=*/false});
   bool isSelected = linker.kind >= MethodKind::LinkToVirtual && target.dispatchIndex != Method::kNotDispatched;
   isSelected ? callSelected(target, std::move(arguments)) : callDirect(target, arguments);
 }

@@ -1,4 +1,4 @@
-"""Runs randomly damaged class files. Each must be refused or run safely, with its main method compiled."""
+"""Runs randomly damaged class files. Each must be refused or run safely, with its main method compiled by each tier."""
 
 import argparse
 import os
@@ -87,10 +87,14 @@ def main():
     parser.add_argument("--compare", action="store_true", help="also list the mutants that end differently on java")
     options = parser.parse_args()
 
-    outcomes = run_all([options.vm.resolve(), "run", "--jit-force=Victims$*.call,Victims$*.fib*"], options, is_ferry=True)
-    failures = {index: outcome for index, outcome in outcomes.items() if outcome.startswith("FAIL")}
-    for index, outcome in failures.items():
-        print(f"--seed {options.seed} --first {index} --count 1: {outcome}")
+    failures = []
+    for tier in ("--jit=quick", "--jit=blocking"):
+        launcher = [options.vm.resolve(), "run", tier, "--jit-force=Victims$*.call,Victims$*.fib*"]
+        outcomes = run_all(launcher, options, is_ferry=True)
+        for index, outcome in outcomes.items():
+            if outcome.startswith("FAIL"):
+                failures.append(index)
+                print(f"--seed {options.seed} --first {index} --count 1, with {tier}: {outcome}")
     if options.compare:
         for index, expected in run_all([tests.jdk() / "bin/java", "-Xint"], options, is_ferry=False).items():
             if expected != outcomes[index]:

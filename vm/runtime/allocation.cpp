@@ -4,6 +4,7 @@
 
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
@@ -21,6 +22,9 @@ Result<Address> allocateMemory(Thread& thread, size_t bytes) {
   if (Address memory = allocateSlowly(thread, bytes)) return memory;
   if (cluster != nullptr && !thread.isReportingOutOfMemory) {
     cluster->collect(thread);
+    if (Address memory = allocateSlowly(thread, bytes)) return memory;
+  }
+  if (!thread.isReportingOutOfMemory && collectAndUnload(thread, gc::Effort::LastResort, "unloading")) {
     if (Address memory = allocateSlowly(thread, bytes)) return memory;
   }
   return throwOutOfMemory(thread);

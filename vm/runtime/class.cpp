@@ -14,8 +14,12 @@ IdTable<Class> classesById;
 
 bool Field::isStable() const { return holder->honoursVmAnnotations && (info->vmAnnotations & kStable) != 0; }
 
-Class::Class(Loader& loader, std::string name, uint32_t id)
-    : loader(&loader), name(std::move(name)), id(classesById.add(this, id)), isLinked(loader.isPartOfJdk()) {}
+Class::Class(Loader& loader, Loader& storage, std::string name, uint32_t id)
+    : loader(&loader),
+      storage(&storage),
+      name(std::move(name)),
+      id(classesById.add(this, id)),
+      isLinked(loader.isPartOfJdk()) {}
 
 Class::~Class() { classesById.remove(id); }
 

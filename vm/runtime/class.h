@@ -32,7 +32,7 @@ enum class ClassState : uint8_t { Loaded, Initializing, Initialized, Failed };
 
 class Class {
  public:
-  Class(Loader& loader, std::string name, uint32_t id);
+  Class(Loader& loader, Loader& storage, std::string name, uint32_t id);
   ~Class();
   Class(const Class&) = delete;
   Class& operator=(const Class&) = delete;
@@ -72,6 +72,7 @@ class Class {
   std::vector<Method*> maximallySpecificMethods(std::string_view methodName, std::string_view descriptor) const;
 
   Loader* const loader;
+  Loader* const storage;  // Owns the class, and all that is made for it. Its loader, or an annex of that.
   // "java/lang/String", "[I" or "int". A hidden class has a suffix: "Main$$Lambda$1+0x0000000000000123".
   std::string name;
   const uint32_t id;

@@ -38,7 +38,7 @@ std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds
   type.methods.reserve(type.file->methods.size());
   for (const MethodInfo& info : type.file->methods) {
     uint32_t id = methodIds.empty() ? 0 : methodIds[type.methods.size()];
-    type.methods.push_back(&type.loader->newMethod(type, info, MethodKind::Ordinary, id));
+    type.methods.push_back(&type.storage->newMethod(type, info, MethodKind::Ordinary, id));
   }
   type.hasFinalizer = hasFinalizer(type);
   std::vector<Method*> overridden = layOutClass(type);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "gc/base/assert.h"
+#include "gc/space/free_ranges.h"
 #include "vm/runtime/loader.h"
 
 namespace ferry::vm {
@@ -90,8 +91,17 @@ gc::Layout layOutElements(const Class& component) {
           .referenceOffsets = {}};
 }
 
+std::mutex freeHubsMutex;
+gc::FreeRanges& freeHubs = *new gc::FreeRanges;
+
+void* allocateHub(size_t bytes) {
+  std::scoped_lock lock(freeHubsMutex);
+  Address reused = freeHubs.take(bytes);
+  return reused != 0 ? pointerAt<void>(reused) : gc::allocateLayoutMemory(bytes);
+}
+
 Hub& newHub(const Hub& contents, std::span<Method* const> vtable) {
-  void* memory = gc::allocateLayoutMemory(sizeof(Hub) + vtable.size_bytes());
+  void* memory = allocateHub(sizeof(Hub) + vtable.size_bytes());
   if (memory == nullptr) fatal("out of room for class metadata");
   Hub& hub = *new (memory) Hub(contents);
   hub.vtableLength = static_cast<uint32_t>(vtable.size());
@@ -197,7 +207,7 @@ class DispatchTableBuilder {
   }
 
   Method& standIn(Method& method, MethodKind kind) {
-    return type_.loader->newMethod(*method.holder, *method.info, kind);
+    return type_.storage->newMethod(*method.holder, *method.info, kind);
   }
 
   Class& type_;
@@ -268,6 +278,13 @@ std::vector<Method*> layOutClass(Class& type) {
   placeInHierarchy(type, std::move(tables.secondaries));
   layOutStatics(type);
   return std::move(tables.overridden);
+}
+
+void releaseHubs(Class& type) {
+  std::scoped_lock lock(freeHubsMutex);
+  for (Hub* hub : {type.hub, type.staticsHub}) {
+    if (hub != nullptr) freeHubs.add({addressOf(hub), addressOf(hub->vtable() + hub->vtableLength)});
+  }
 }
 
 }  // namespace ferry::vm

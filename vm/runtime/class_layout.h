@@ -9,4 +9,7 @@ namespace ferry::vm {
 // that it overrides; nothing is overridden until the caller says so.
 std::vector<Method*> layOutClass(Class& type);
 
+// For a class that is being unloaded. Other classes may get the same class words.
+void releaseHubs(Class& type);
+
 }  // namespace ferry::vm

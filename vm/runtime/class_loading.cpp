@@ -7,6 +7,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_building.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
@@ -152,15 +153,15 @@ Result<std::unique_ptr<ClassFile>> parse(Thread& thread, std::vector<uint8_t> by
 }
 
 // Builds a class, but does not record it under its name.
-Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, Trust trust,
+Result<Class*> createClass(Thread& thread, Loader& storage, std::vector<uint8_t> bytes, Trust trust,
                            const ClassDefinition& definition) {
   std::unique_ptr<ClassFile> file = FERRY_TRY(parse(thread, std::move(bytes), trust, definition));
-  Class& type = loader.newClass(std::string(definition.expectedName.empty() ? file->name : definition.expectedName));
+  Class& type = storage.newClass(std::string(definition.expectedName.empty() ? file->name : definition.expectedName));
   if (definition.isHidden) type.name += fmt::format("+{:#018x}", type.id);
   type.file = std::move(file);
   type.flags = type.file->flags;
   type.isHidden = definition.isHidden;
-  type.honoursVmAnnotations = definition.honoursVmAnnotations || loader.isPartOfJdk();
+  type.honoursVmAnnotations = definition.honoursVmAnnotations || type.isPartOfJdk();
   if (definition.isHidden) type.nestHost = definition.nestHost != nullptr ? definition.nestHost : &type;
   FERRY_TRY(loadSupertypes(thread, type));
   if (countSupertypes(type) > kMaxSupertypes) {
@@ -183,8 +184,9 @@ Result<Class*> createClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
 Result<Class*> defineForWorker(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, std::string_view name,
                                Handle protectionDomain, bool isHidden, bool honoursVmAnnotations, Class* nestHost,
                                Handle classData) {
-  return defineClass(thread, loader, std::move(bytes),
-                     {name, protectionDomain, isHidden, honoursVmAnnotations, nestHost, classData});
+  return defineClass(
+      thread, loader, std::move(bytes),
+      {name, protectionDomain, isHidden, /*canGoAlone=*/false, honoursVmAnnotations, nestHost, classData});
 }
 
 // The supertypes are loaded here first, since this thread may hold a lock that their loader needs.
@@ -291,8 +293,13 @@ Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descrip
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
                            const ClassDefinition& definition) {
   if (isWorker()) return defineOnMaster(thread, loader, std::move(bytes), definition);
+  Loader& storage = definition.canGoAlone && canUnload() ? loader.newAnnex() : loader;
+  unloadIfDue(thread, storage, bytes.size());
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
-  Class& type = *FERRY_TRY(createClass(thread, loader, std::move(bytes), trust, definition));
+  Result<Class*> created = createClass(thread, storage, std::move(bytes), trust, definition);
+  storage.isPinned = false;
+  Class& type = *FERRY_TRY(created);
+  keepLoaded(thread, type);
   if (type.isHidden || FERRY_TRY(recordUnderConstraints(thread, loader, type)) == &type) return &type;
   return throwNew(thread, "java/lang/LinkageError", "attempted duplicate class definition for " + type.javaName());
 }
@@ -300,7 +307,7 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
 Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   if (Class* existing = component.arrayClass) return existing;
   if (isWorker()) return callOnMaster<&arrayClassOf>(thread, component);
-  Class& type = component.loader->newClass("[" + component.descriptor());
+  Class& type = component.storage->newClass("[" + component.descriptor());
   type.super = &known::objectClass.loaded();
   type.interfaces = {&known::cloneableClass.loaded(), &serializableClass.loaded()};
   buildArrayClass(type, component);

@@ -9,6 +9,7 @@ struct ClassDefinition {
   std::string_view expectedName;  // Empty accepts any. A hidden class is named after it.
   Handle protectionDomain;
   bool isHidden = false;
+  bool canGoAlone = false;            // A hidden class that its loader does not keep.
   bool honoursVmAnnotations = false;  // As the JDK's own classes do anyway.
   Class* nestHost = nullptr;          // For a hidden class that joins a nest.
   Handle classData;

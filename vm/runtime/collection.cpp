@@ -5,6 +5,7 @@
 
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/census.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/known.h"
@@ -159,11 +160,15 @@ void createHeap(const Options& options) {
 }
 
 void visitProgramRoots(const WorldStop& stop, gc::RootVisitor& visitor) {
+  visitRootsOutsideLoaders(stop, visitor);
+  Loader::visitAllRoots(visitor);
+}
+
+void visitRootsOutsideLoaders(const WorldStop& stop, gc::RootVisitor& visitor) {
   for (Thread* thread : stop.threads()) {
     thread->visitOwnRoots(visitor);
     visitStackRoots(*thread, visitor);
   }
-  Loader::visitAllRoots(visitor);
   for (Object*& root : strongRoots.all()) visitor.visit(&root);
   visitor.visit(&pendingList);
 }
@@ -206,7 +211,7 @@ void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
 void collectForProgram(Thread& thread) {
   for (Extension* extension : extensions) extension->collectionComes(thread);
   if (cluster != nullptr) return cluster->collect(thread);
-  collectGarbage(thread, gc::Effort::Full, "System.gc");
+  if (!collectAndUnload(thread, gc::Effort::Full, "System.gc")) collectGarbage(thread, gc::Effort::Full, "System.gc");
 }
 
 void requestCollection(const char* cause) { requestedCause = cause; }

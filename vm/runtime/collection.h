@@ -19,6 +19,7 @@ CollectionTotals collectionTotals();
 
 // All but the guard's.
 void visitProgramRoots(const WorldStop& stop, gc::RootVisitor& visitor);
+void visitRootsOutsideLoaders(const WorldStop& stop, gc::RootVisitor& visitor);
 
 // Zeroed memory, after as many collections of this node's heap as it takes; 0 if there is none.
 Address allocateSlowly(Thread& thread, size_t bytes);

@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <cstdio>
 
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/crash_report.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/runtime.h"
@@ -119,6 +120,7 @@ void publish(CompiledCode& code) {
 
 void compile(Thread& thread, Compiler& compiler, const CompileRequest& request) {
   Method& method = *request.method;
+  UnloadingDelay delay(thread);
   CompilationNote note(method);
   int64_t start = monotonicNanos();
   CompileResult result = compiler.compile(thread, request);

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "gc/space/free_ranges.h"
 #include "vm/runtime/compile_broker.h"
 #include "vm/runtime/compiled_calls.h"
 #include "vm/runtime/safepoint.h"
@@ -17,7 +18,9 @@ constexpr size_t kGranuleBytes = 64;
 
 const Reservation codeCache(kCodeCacheBytes, Reservation::Use::Code);
 const Reservation ownerOfGranule(kCodeCacheBytes / kGranuleBytes * sizeof(CompiledCode*));
-std::atomic<Address> codeTop = codeCache.begin();
+std::mutex spaceMutex;
+gc::FreeRanges& freedCode = *new gc::FreeRanges;
+Address codeTop = codeCache.begin();
 
 struct Dependent {
   CompiledCode* code;
@@ -76,8 +79,10 @@ CompiledCode* CompiledCode::containing(Address address) {
 }
 
 Address allocateCode(size_t bytes) {
-  Address start = codeTop.fetch_add(alignUp(bytes, kGranuleBytes));
-  return start + bytes <= codeCache.end() ? start : 0;
+  std::scoped_lock lock(spaceMutex);
+  bytes = alignUp(std::max<size_t>(bytes, 1), kGranuleBytes);
+  if (Address reused = freedCode.take(bytes)) return reused;
+  return bytes <= codeCache.end() - codeTop ? std::exchange(codeTop, codeTop + bytes) : 0;
 }
 
 bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCode&)) {
@@ -127,6 +132,31 @@ void invalidateUnguardedCode(Thread& thread) {
     std::ranges::copy_if(unguardedCodes, std::back_inserter(broken), lacksGuard);
   }
   invalidate(thread, broken, "shared");
+}
+
+void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& changedProfiles) {
+  auto isAffected = [&](const Method* method) { return dead.contains(method) || changedProfiles.contains(method); };
+  std::vector<CompiledCode*> broken;
+  {
+    std::scoped_lock lock(dependencyMutex, spaceMutex);
+    std::erase_if(dependents, [&](const auto& entry) { return dead.contains(entry.first); });
+    for (auto& [method, codes] : dependents) {
+      std::erase_if(codes, [&](const Dependent& dependent) { return dead.contains(dependent.code->method); });
+    }
+    for (Address granule = codeCache.begin(); granule < codeTop; granule += kGranuleBytes) {
+      CompiledCode* code = ownerOf(granule);
+      if (code == nullptr || code->begin != granule) continue;
+      if (dead.contains(code->method)) {
+        Address end = alignUp(code->end, kGranuleBytes);
+        std::fill(&ownerOf(granule), &ownerOf(end), nullptr);
+        freedCode.add({granule, end});
+        delete code;
+      } else if (isAffected(code->method) || std::ranges::any_of(code->dependencies, isAffected, &Dependency::method)) {
+        broken.push_back(code);
+      }
+    }
+  }
+  invalidate(thread, broken, "unloaded");
 }
 
 std::optional<CompiledFrame> CompiledFrame::above(const Thread& thread, FrameLink* link) {

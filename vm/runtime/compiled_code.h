@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "vm/runtime/call_site.h"
@@ -49,7 +50,7 @@ class CompiledCode {
   std::atomic<bool> isInvalid = false;
 };
 
-// Executable and writable memory, never freed; 0 when the code cache is full.
+// Executable and writable memory, which only forgetMethods frees; 0 when the code cache is full.
 Address allocateCode(size_t bytes);
 
 // Makes the code known to stack walks and calls `publish`, unless a dependency has been broken meanwhile.
@@ -59,6 +60,11 @@ bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCod
 void markOverridden(Thread& thread, std::span<Method* const> methods);
 void invalidateDependents(Thread& thread, Method& method);
 void invalidateUnguardedCode(Thread& thread);
+
+// For unloading, while the world is stopped and nothing is being compiled. Frees the code of the dead methods, and
+// throws away any code that has inlined one, or was made from a profile that has changed.
+using MethodSet = std::unordered_set<const Method*>;
+void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& changedProfiles);
 
 // The compiled frame that `link` returns to.
 struct CompiledFrame {

@@ -18,6 +18,7 @@ bool isInvoke(Opcode opcode) { return opcode >= Opcode::invokevirtual && opcode 
 
 void useAdapter(CallLink& call, Loader& loader, const Adapter& adapter) {
   call.method = adapter.target;
+  if (adapter.target->holder->isHidden) loader.newRoot(adapter.target->holder->mirrorRoot);  // Keeps it loaded.
   if (adapter.appendix) call.appendix = loader.newRoot(adapter.appendix.get());
   call.argumentSlots = adapter.target->argumentSlots - (adapter.appendix ? 1 : 0);
 }
@@ -56,9 +57,9 @@ Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& byteco
   if (opcode == Opcode::invokedynamic) {
     Result<Adapter> adapter = findAdapter(thread, method, bytecode);
     if (adapter.ok()) {
-      useAdapter(call, *from.loader, adapter.value());
+      useAdapter(call, *from.storage, adapter.value());
     } else if (linkageErrorClass.isSupertypeOf(classOf(thread.pendingException))) {
-      call.linkageError = from.loader->newRoot(thread.takeException().get());
+      call.linkageError = from.storage->newRoot(thread.takeException().get());
     } else {
       return Thrown{};
     }
@@ -70,7 +71,7 @@ Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& byteco
   if (call.method == findSignaturePolymorphic(*call.method->holder, reference.name)) {
     call.method = findLinker(reference.name, reference.descriptor);
     if (call.method == nullptr) {
-      useAdapter(call, *from.loader, FERRY_TRY(findAdapter(thread, method, bytecode)));
+      useAdapter(call, *from.storage, FERRY_TRY(findAdapter(thread, method, bytecode)));
       return call;
     }
   }
@@ -99,7 +100,7 @@ Result<void*> findLink(Thread& thread, Method& method, const Bytecode& bytecode)
       FERRY_TRY(resolveConstant(thread, from, index));
       if (from.pool().tag(index) == ConstantTag::Class) return &alreadyResolved<Class>(from, index)->mirrorRoot;
       return alreadyResolved<Object*>(from, index);
-    default: return &from.loader->newCallLink(FERRY_TRY(linkCall(thread, method, bytecode)));
+    default: return &from.storage->newCallLink(FERRY_TRY(linkCall(thread, method, bytecode)));
   }
 }
 

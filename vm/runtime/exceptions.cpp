@@ -205,4 +205,13 @@ std::optional<CodePosition> originOf(Thread& thread, Handle throwable) {
   return CodePosition{methodWithId(thread, newest.methodId), newest.bci};
 }
 
+std::vector<Method*> methodsInBacktrace(Object* throwable) {
+  std::vector<Method*> methods;
+  Object* backtrace = *throwable->at<Object*>(throwableBacktrace);
+  for (int32_t index = 0; backtrace != nullptr && index < backtrace->length(); index++) {
+    methods.push_back(&Method::byId(backtrace->at<BacktraceEntry>(gc::kElementsOffset)[index].methodId));
+  }
+  return methods;
+}
+
 }  // namespace ferry::vm

@@ -54,6 +54,15 @@ Loader& Loader::withId(uint32_t id, bool isPartOfJdk) {
   return *loadersById[id];
 }
 
+Loader& Loader::newAnnex() {
+  auto* annex = new Loader(nullptr, /*isPartOfJdk=*/false);
+  annex->annexOf_ = this;
+  annex->isPinned = true;
+  std::scoped_lock lock(loadersMutex);
+  annex->id_ = loadersById.add(loaders.emplace_back(annex));
+  return *annex;
+}
+
 void Loader::visitAllRoots(gc::RootVisitor& visitor) {
   for (Loader* loader : loaders) loader->visitRoots(visitor);
 }
@@ -72,11 +81,11 @@ void Loader::visitRoots(gc::RootVisitor& visitor) {
   }
 }
 
-std::unique_ptr<Loader> Loader::withdraw() {
+std::vector<std::unique_ptr<Loader>> Loader::withdraw(const std::unordered_set<Loader*>& dead) {
   std::scoped_lock lock(loadersMutex);
-  std::erase(loaders, this);
-  loadersById.remove(id_);
-  return std::unique_ptr<Loader>(this);
+  std::erase_if(loaders, [&](Loader* loader) { return dead.contains(loader); });
+  for (Loader* loader : dead) loadersById.remove(loader->id_);
+  return {dead.begin(), dead.end()};
 }
 
 Class* Loader::findLoaded(std::string_view name) {
@@ -109,7 +118,7 @@ std::vector<Class*> Loader::recordedClasses() {
 
 Class& Loader::newClass(std::string name, uint32_t id) {
   std::scoped_lock lock(mutex_);
-  return classes_.emplace_back(*this, std::move(name), id);
+  return classes_.emplace_back(annexOf_ != nullptr ? *annexOf_ : *this, *this, std::move(name), id);
 }
 
 Method& Loader::newMethod(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t id) {

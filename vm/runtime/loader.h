@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "vm/runtime/class.h"
 #include "vm/runtime/decoded_code.h"
@@ -24,8 +25,14 @@ class Loader {
   static void visitAllRoots(gc::RootVisitor& visitor);
   static std::vector<Loader*> all();
   void visitRoots(gc::RootVisitor& visitor);
-  // Takes the loader off the list of all, so that its roots keep nothing alive. The caller deletes it.
-  std::unique_ptr<Loader> withdraw();
+  // Takes them off the list of all, so that their roots keep nothing alive.
+  static std::vector<std::unique_ptr<Loader>> withdraw(const std::unordered_set<Loader*>& dead);
+
+  // An annex only stores one hidden class of this loader, so that the class can be unloaded alone. It starts pinned.
+  Loader& newAnnex();
+  // Null unless this is an annex.
+  Loader* annexOf() const { return annexOf_; }
+  std::atomic<bool> isPinned = false;  // Keeps it loaded.
 
   uint32_t id() const { return id_; }
   bool isBoot() const { return id_ == 0; }
@@ -55,6 +62,7 @@ class Loader {
   uint32_t id_ = 0;
   Object* object_;
   bool isPartOfJdk_;
+  Loader* annexOf_ = nullptr;
   std::mutex mutex_;
   std::unordered_map<std::string_view, Class*> classesByName_;
   std::unordered_map<std::string, Object**> modulesByPackage_;

@@ -89,4 +89,20 @@ Result<Class*> recordUnderConstraints(Thread& thread, Loader& loader, Class& typ
                                             type.javaName()));
 }
 
+// A live loader that had recorded a dead class would have kept it, so the others may agree on a new one.
+void forgetConstraints(const std::unordered_set<Loader*>& dead) {
+  std::scoped_lock lock(mutex);
+  std::unordered_set<Agreement*> tidied;
+  for (auto& [name, agreements] : agreementsByName) {
+    std::erase_if(agreements, [&](const auto& entry) { return dead.contains(entry.first); });
+    for (auto& [loader, agreement] : agreements) {
+      if (!tidied.insert(agreement.get()).second) continue;
+      std::erase_if(agreement->loaders, [&](Loader* party) { return dead.contains(party); });
+      if (agreement->type != nullptr && dead.contains(agreement->type->loader)) agreement->type = nullptr;
+    }
+    std::erase_if(agreements, [](const auto& entry) { return entry.second->loaders.size() < 2; });
+  }
+  std::erase_if(agreementsByName, [](const auto& entry) { return entry.second.empty(); });
+}
+
 }  // namespace ferry::vm

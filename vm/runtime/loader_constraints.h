@@ -15,4 +15,7 @@ Result<void> constrainLoaders(Thread& thread, const Class& user, const Class& ho
 // Loader::record, unless a constraint forbids it; then throws LinkageError. On the master.
 Result<Class*> recordUnderConstraints(Thread& thread, Loader& loader, Class& type);
 
+// For loaders that are being unloaded.
+void forgetConstraints(const std::unordered_set<Loader*>& dead);
+
 }  // namespace ferry::vm

@@ -93,4 +93,14 @@ Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& t
                               target.javaName(), ownerName, reason));
 }
 
+ModuleId moduleIdIn(Object* module) { return *module->at<ModuleId>(moduleId); }
+
+void keepModules(const std::unordered_set<ModuleId>& live) {
+  std::scoped_lock lock(rightsMutex);
+  auto isGone = [&](ModuleId id) { return id > 0 && !live.contains(id); };
+  auto concernsTheGone = [&](const auto& right) { return isGone(std::get<0>(right)) || isGone(std::get<1>(right)); };
+  std::erase_if(reads, concernsTheGone);
+  std::erase_if(exports, concernsTheGone);
+}
+
 }  // namespace ferry::vm

@@ -1,8 +1,10 @@
 // Which modules read which, and to whom they export their packages (JVMS 5.3.6 and 5.4.4).
 //
 // The library knows all this too. The VM keeps a copy so that a check runs no Java code, and so works even when the
-// heap or the stack is full. Invariant: rights are only ever added.
+// heap or the stack is full. Invariant: a live module never loses a right.
 #pragma once
+
+#include <unordered_set>
 
 #include "vm/runtime/class.h"
 #include "vm/runtime/thread.h"
@@ -23,5 +25,10 @@ void addExports(ModuleId exporter, std::string package, ModuleId audience);
 
 // Throws IllegalAccessError unless the modules let `from` use the public class `target`.
 Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& target);
+
+// For unloading, while the world is stopped. The id is 0 if the module has never needed one.
+ModuleId moduleIdIn(Object* module);
+// Forgets the rights that concern any other module.
+void keepModules(const std::unordered_set<ModuleId>& live);
 
 }  // namespace ferry::vm

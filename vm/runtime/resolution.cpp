@@ -41,7 +41,7 @@ Result<T*> resolveOnce(Thread& thread, Class& from, uint16_t index, Resolve reso
   if (!result.ok()) {
     if (linkageErrorClass.isSupertypeOf(classOf(thread.pendingException))) {
       std::scoped_lock lock(failuresMutex);
-      failures.try_emplace({&from, index}, from.loader->newRoot(thread.pendingException));
+      failures.try_emplace({&from, index}, from.storage->newRoot(thread.pendingException));
     }
     return Thrown{};
   }
@@ -102,7 +102,7 @@ Result<Method*> selectSpecial(Thread& thread, Class& from, Class& named, Method&
   if (method->holder == &start || !method->holder->is(kInterface)) return method;
   std::vector<Method*> defaults = start.maximallySpecificMethods(resolved.name(), resolved.descriptor());
   if (std::ranges::count_if(defaults, [](Method* candidate) { return !candidate->is(kAbstract); }) <= 1) return method;
-  return &from.loader->newMethod(*method->holder, *method->info, MethodKind::ConflictingDefaults);
+  return &from.storage->newMethod(*method->holder, *method->info, MethodKind::ConflictingDefaults);
 }
 
 }  // namespace
@@ -158,7 +158,7 @@ Result<Method*> resolveMethod(Thread& thread, Class& from, uint16_t index) {
 Result<Handle> resolveConstant(Thread& thread, Class& from, uint16_t index) {
   if (from.pool().tag(index) == ConstantTag::Class) return FERRY_TRY(resolveClass(thread, from, index))->mirror();
   return Handle(FERRY_TRY(resolveOnce<Object*>(thread, from, index, [&]() -> Result<Object**> {
-    return from.loader->newRoot(FERRY_TRY(createConstant(thread, from, index)).get());
+    return from.storage->newRoot(FERRY_TRY(createConstant(thread, from, index)).get());
   })));
 }
 
@@ -215,6 +215,11 @@ Result<bool> canAccessMember(Thread& thread, Class& from, Class& holder, uint16_
     return host == FERRY_TRY(nestHostOf(thread, holder));
   }
   return from.sharesPackageWith(holder) || ((flags & kProtected) != 0 && from.isSubtypeOf(holder));
+}
+
+void forgetFailedResolutions(Class& from) {
+  std::scoped_lock lock(failuresMutex);
+  failures.erase(failures.lower_bound({&from, 0}), failures.upper_bound({&from, UINT16_MAX}));
 }
 
 }  // namespace ferry::vm

@@ -30,4 +30,7 @@ Result<Class*> nestHostOf(Thread& thread, Class& type);
 // Whether `from` may use a member of `holder` that has these flags. Modules play no part.
 Result<bool> canAccessMember(Thread& thread, Class& from, Class& holder, uint16_t flags);
 
+// For a class that is being unloaded.
+void forgetFailedResolutions(Class& from);
+
 }  // namespace ferry::vm

@@ -11,7 +11,7 @@ namespace {
 using namespace vm;
 
 // How a Lookup asks for a class to be defined.
-enum DefinitionFlag : int32_t { kNestmateClass = 1, kHiddenClass = 2, kHonoursVmAnnotations = 8 };
+enum DefinitionFlag : int32_t { kNestmateClass = 1, kHiddenClass = 2, kKeptByLoader = 4, kHonoursVmAnnotations = 8 };
 
 constinit KnownField bufferAddress{"java/nio/Buffer", "address"};
 
@@ -58,6 +58,7 @@ Result<Handle> defineThroughLookup(Thread& thread, Handle loader, Handle lookup,
                                    int32_t flags, Handle classData) {
   ClassDefinition definition = inDomain(protectionDomain);
   definition.isHidden = (flags & kHiddenClass) != 0;
+  definition.canGoAlone = definition.isHidden && (flags & kKeptByLoader) == 0;
   definition.honoursVmAnnotations = (flags & kHonoursVmAnnotations) != 0;
   definition.classData = classData;
   if ((flags & kNestmateClass) != 0) {

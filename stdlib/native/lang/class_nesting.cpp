@@ -4,6 +4,7 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
+#include "vm/runtime/class_building.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/resolution.h"
 
@@ -50,12 +51,14 @@ int32_t modifiersOf(const Class& type) {
 
 // Reflection asks at each access, and the answer takes a search of the class file.
 int32_t getModifiers(Thread& thread, Handle self) {
-  static std::array<std::atomic<uint64_t>, 256> recent;  // A class's id, and then its modifiers.
+  static std::array<std::atomic<uint64_t>, 256> recent;  // A key, and then 16 bits of modifiers.
   Class& type = classFromMirror(thread, self);
   std::atomic<uint64_t>& entry = recent[type.id % recent.size()];
   uint64_t known = entry;
-  if (known >> 32 != type.id) entry = known = uint64_t{type.id} << 32 | modifiersOf(type);
-  return static_cast<int32_t>(known);
+  // Unloading frees ids for other classes.
+  uint64_t key = (static_cast<uint64_t>(classCounts.unloaded) << 26 | type.id) << 16;
+  if ((known ^ key) >> 16 != 0) entry = known = key | modifiersOf(type);
+  return static_cast<uint16_t>(known);
 }
 
 Result<Handle> getDeclaringClass(Thread& thread, Handle self) {

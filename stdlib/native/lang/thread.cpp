@@ -8,6 +8,7 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/lang/stack_trace.h"
 #include "stdlib/native/natives.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/remote_call.h"
@@ -87,11 +88,12 @@ Result<Handle> getThreads(Thread& thread) {
 }
 
 // Nothing if the thread is not running on this node. Hidden frames are included, as they are by `java`.
-std::optional<Stack> stackOf(const WorldStop& world, Handle javaThread) {
+std::optional<Stack> stackOf(Thread& thread, const WorldStop& world, Handle javaThread) {
   for (Thread* other : world.threads()) {
     if (other->javaThread != javaThread.get() || other->isProxy) continue;
     Stack stack;
     walkStack(*other, [&](CodePosition position) {
+      keepLoaded(thread, *position.method->holder);
       stack.push_back(position);
       return true;
     });
@@ -109,7 +111,7 @@ Result<Handle> tracesOnThisNode(Thread& thread, Handle javaThreads) {
   std::vector<std::optional<Stack>> stacks;
   {
     WorldStop world(thread);
-    for (Handle target : targets) stacks.push_back(stackOf(world, target));
+    for (Handle target : targets) stacks.push_back(stackOf(thread, world, target));
   }
   return mapToArray(thread, stackTraceClass, stacks, [&](const std::optional<Stack>& stack) {
     return stack ? newStackTrace(thread, *stack) : Handle();

@@ -8,6 +8,7 @@
 
 #include "stdlib/native/java_values.h"
 #include "vm/classfile/modified_utf8.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/heap_marker.h"
 #include "vm/runtime/monitors.h"
@@ -54,7 +55,7 @@ void putThread(Thread& thread, Thread& other, Detail detail, Parcel& parcel) {
   for (Object* monitor : HeldMonitors(other).objects) parcel.put(thread.root(monitor));
   parcel.put(Handle());
   walkStack(other, [&](CodePosition position) {
-    thread.root(position.method->holder->mirrorRoot);  // So that the class stays loaded.
+    keepLoaded(thread, *position.method->holder);
     parcel.put(position.method);
     parcel.put(position.bci);
     return true;
