@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace ferry::gc {
 
@@ -9,12 +10,26 @@ namespace {
 
 // A buffer doubles at each refill, so a thread never holds much more than it has used since the last collection.
 constexpr size_t kFirstRefillBytes = 512;
-// Zeroing brings the buffer into the first-level cache, and it should still be there when it is used.
-constexpr size_t kLargestRefillBytes = 16 * kKiB;
+// Threads contend for each refill, so these must be rare.
+constexpr size_t kLargestRefillBytes = 256 * kKiB;
+// A refill is zeroed and handed over in steps, each of which should still be in the first-level cache when it is used.
+constexpr size_t kStepBytes = 16 * kKiB;
 // A buffer with more than this left is kept, and the object that did not fit goes beside it.
 constexpr size_t kLargestDiscardBytes = 512;
 
-static_assert(kLargestRefillBytes < kLargeObjectBytes, "a large object must never fit a buffer");
+static_assert(kStepBytes < kLargeObjectBytes, "a large object must never fit a buffer");
+
+// The word at a buffer's limit says how far the limit may move.
+Address& lastLimitOf(const AllocationBuffer& buffer) { return *pointerAt<Address>(buffer.limit); }
+
+Address allocateAndStep(AllocationBuffer& buffer, size_t bytes) {
+  Address lastLimit = lastLimitOf(buffer);
+  Address limit = std::min(lastLimit, buffer.top + bytes + kStepBytes);
+  std::memset(pointerAt<void>(buffer.limit), 0, limit - buffer.limit);
+  buffer.limit = limit;
+  lastLimitOf(buffer) = lastLimit;
+  return std::exchange(buffer.top, buffer.top + bytes);
+}
 
 }  // namespace
 
@@ -25,17 +40,20 @@ Address Allocator::allocate(BumpSpace& eden, LargeObjectSpace& large, Allocation
 }
 
 Address Allocator::allocateSmall(BumpSpace& eden, AllocationBuffer* buffer, size_t bytes) {
+  size_t leftBytes = buffer != nullptr && buffer->limit != 0 ? lastLimitOf(*buffer) - buffer->top : 0;
+  if (bytes <= leftBytes) return allocateAndStep(*buffer, bytes);
   size_t refillBytes = 0;
-  if (buffer != nullptr && buffer->limit - buffer->top <= kLargestDiscardBytes) {
+  if (buffer != nullptr && leftBytes <= kLargestDiscardBytes) {
     size_t doubled = buffer->limit == 0 ? 0 : 2 * buffer->refillBytes;
     refillBytes = std::clamp(doubled, kFirstRefillBytes, kLargestRefillBytes);
   }
   size_t grantedBytes = spend(bytes, refillBytes);
   if (grantedBytes == 0) return 0;
   Address memory = eden.claim(grantedBytes);
-  std::memset(pointerAt<void>(memory), 0, grantedBytes);
-  if (refillBytes != 0) *buffer = {.top = memory + bytes, .limit = memory + grantedBytes, .refillBytes = refillBytes};
-  return memory;
+  if (grantedBytes == bytes) return addressOf(std::memset(pointerAt<void>(memory), 0, bytes));
+  *buffer = {.top = memory, .limit = memory, .refillBytes = refillBytes};
+  lastLimitOf(*buffer) = memory + grantedBytes - sizeof(Address);
+  return allocateAndStep(*buffer, bytes);
 }
 
 Address Allocator::allocateLarge(LargeObjectSpace& large, size_t bytes) {

@@ -83,10 +83,11 @@ NurserySizer::NurserySizer(HeapLimits limits)
 void NurserySizer::update(size_t survivedBytes, size_t oldBytes, double timeShare) {
   filledBytes_ += bytes_;
   if (isRepeatable_) timeShare = kTargetTimeShare;  // Neither cheap nor dear.
+  // With next to no survivors a pause is a fixed cost, so a nursery that grew while the program built its data can
+  // shrink again soon, and almost until that cost meets the target.
+  bool isIdle = timeShare < kTargetTimeShare / 4 && survivedBytes < bytes_ / 256;
   bool cheap = timeShare < kCheapTimeShare && survivedBytes < bytes_ / 32;
-  // A nursery that grew while the program built its data should not take gigabytes of garbage to shrink again.
-  bool isFree = timeShare < kCheapTimeShare / 2 && survivedBytes < bytes_ / 1024;
-  cheapCollections_ = cheap ? cheapCollections_ + (isFree ? kCheapCollectionsToShrink / 2 : 1) : 0;
+  cheapCollections_ = isIdle ? cheapCollections_ + kCheapCollectionsToShrink / 4 : cheap ? cheapCollections_ + 1 : 0;
   // A dear pause in which next to nothing survived is more often a descheduled thread than a small nursery.
   bool dear = timeShare > kTargetTimeShare && (survivedBytes > bytes_ / 256 || lastWasDear_);
   lastWasDear_ = timeShare > kTargetTimeShare;

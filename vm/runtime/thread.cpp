@@ -2,6 +2,7 @@
 
 #include <asm/prctl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -22,6 +23,8 @@ constexpr size_t kNativeStackReserveBytes = 96 * kKiB;
 constexpr size_t kJavaStackScale = 2;
 // Above the limit there is room for the frames that deoptimisation rebuilds.
 constexpr size_t kJavaStackReserveBytes = 2 * kMiB;
+
+constexpr int kYieldsBeforeSleep = 200;
 
 thread_local Thread* currentThread = nullptr;
 
@@ -115,6 +118,8 @@ void Thread::unblock() {
   blocked_.store(0);
   while (stopRequested.load() != 0) {
     block();
+    // Most young collections are over sooner than a sleeping thread could be woken.
+    for (int turn = 0; turn < kYieldsBeforeSleep && stopRequested.load() != 0; turn++) sched_yield();
     futexWait(stopRequested, 1);
     blocked_.store(0);
   }
