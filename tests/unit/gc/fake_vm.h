@@ -52,6 +52,8 @@ class FakeVm : public VmBinding {
   virtual ~FakeVm() {
     struct : WeakVisitor {
       Object* survivor(Object* /*object*/) override { return nullptr; }
+      bool isYoungCollection() const override { return false; }
+      bool isOld(Object* /*object*/) const override { return true; }
     } allDead;
     sweepSideRecords(allDead);
   }
