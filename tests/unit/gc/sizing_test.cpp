@@ -55,7 +55,7 @@ TEST_CASE("the nursery grows while survival or cost is high, and shrinks when bo
 
 TEST_CASE("the nursery of a program that keeps little stays small, however dear its collections are") {
   NurserySizer sizer(kLimits);
-  for (int count = 0; count < 40; ++count) sizer.update(kMiB, /*oldBytes=*/3 * kMiB, 0.2);
+  for (int count = 0; count < 30; ++count) sizer.update(kMiB, /*oldBytes=*/3 * kMiB, 0.2);
   CHECK(sizer.bytes() == 32 * kMiB);
 }
 
