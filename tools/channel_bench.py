@@ -13,7 +13,7 @@ from cluster_bench import print_row, require, resident_megabytes, run, two_cores
 PROGRAMS = "tests/bench/channels"
 ROUNDS = 3
 MESSAGES = {"Long": 8, "byte[64]": 64}
-CAPACITIES = [16, 128, 1024]
+CAPACITIES = [16, 1024]
 SCHEMES = ["distributed", "central", "explicit"]
 NODE_COUNTS = [2, 4, 8, 16]
 CHANNELS_PER_NODE = 240
@@ -68,11 +68,13 @@ def round_trips(bench: ClusterBench) -> None:
 
 
 def streaming(bench: ClusterBench) -> None:
-    print_row("Streaming, each message", "queue us", "channel us", "speed-up")
+    """The queue gets the better of two protocols."""
+    print_row("Streaming, us a message", "queue", "queue, lsi", "channel", "speed-up")
     for capacity in CAPACITIES:
-        programs = [bench.program(PROGRAMS, "Streaming", pipe, str(capacity)) for pipe in ("queue", "channel")]
-        queue, channel = medians(*(micros(bench.two_pinned_nodes() + program) for program in programs))
-        print_row(f"capacity {capacity}", f"{queue:.2f}", f"{channel:.2f}", f"{queue / channel:.1f}x")
+        queue, channel = (bench.program(PROGRAMS, "Streaming", pipe, str(capacity)) for pipe in ("queue", "channel"))
+        commands = [queue, ["--protocol=lsi", *queue], channel]
+        times = medians(*(micros(bench.two_pinned_nodes() + command) for command in commands))
+        print_row(f"capacity {capacity}", *(f"{time:.2f}" for time in times), f"{min(times[:2]) / times[2]:.1f}x")
 
 
 def translation_cache(bench: ClusterBench) -> None:

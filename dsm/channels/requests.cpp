@@ -81,9 +81,10 @@ void Requests::on(NodeId /*from*/, const Translation& translation) {
 void Requests::on(NodeId /*from*/, Reply& reply) {
   auto found = pending_.find(reply.ticket);
   if (found == pending_.end()) return;
-  unansweredSends_.erase({found->second.request.address, found->second.turn});
-  if (reply.status == Status::Moved) return translate(found->second);
-  complete(std::move(reply));
+  Pending& pending = found->second;
+  if (pending.turn != 0) unansweredSends_.erase({pending.request.address, pending.turn});
+  if (reply.status == Status::Moved) return translate(pending);
+  pending_.extract(found).mapped().completion(reply);
 }
 
 void Requests::complete(Reply reply) { pending_.extract(reply.ticket).mapped().completion(reply); }

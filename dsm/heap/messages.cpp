@@ -94,7 +94,7 @@ void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
 }
 
 void SharedHeap::attend(vm::Thread& thread) {
-  while (isHandshakeDue_.exchange(false)) {
+  while (isHandshakeDue_ && isHandshakeDue_.exchange(false)) {
     uint64_t doneBefore = handshakesDone_;
     vm::settleClosings(thread);
     vm::awaitPolls(thread);

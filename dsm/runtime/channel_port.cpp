@@ -18,6 +18,7 @@ constexpr unsigned kFramesBeforeGathering = 2;
 // Reading and spinning pay if the answer comes from another node. If it comes from another thread here, they only take
 // that thread's core. The next wait is likely to end as the last one did.
 thread_local bool expectsFrame = true;
+thread_local bool hasJustWaited = false;
 
 }  // namespace
 
@@ -33,7 +34,8 @@ bool ChannelPort::isStreaming(NodeId to) {
   const channels::Batch& batch = exchange_.peekBatch(to);
   if (!std::holds_alternative<channels::Data>(batch.back())) return false;
   Pace& pace = paces_[to];
-  pace.quickFrames = vm::monotonicNanos() - pace.lastNanos < kQuickNanos ? pace.quickFrames + 1 : 0;
+  bool isQuick = !std::exchange(hasJustWaited, false) && vm::monotonicNanos() - pace.lastNanos < kQuickNanos;
+  pace.quickFrames = isQuick ? pace.quickFrames + 1 : 0;
   return pace.quickFrames >= kFramesBeforeGathering || batch.size() > kFramesBeforeGathering;
 }
 
@@ -82,7 +84,7 @@ void ChannelPort::raise(Signal& signal) {
   ThreadId thread = signal.thread;  // The signal may be gone once it is raised.
   if (signal.isRaised) return;
   signal.cameByFrame = isReceiving_;
-  signal.isRaised = true;
+  signal.isRaised.store(true, std::memory_order_release);
   if (thread != 0 && (isReceiving_ || thread != vm::Thread::current()->id())) wake(thread);
 }
 
@@ -101,8 +103,10 @@ bool ChannelPort::await(vm::Thread& thread, Signal& signal, int64_t deadlineNano
     Wakeup& wakeup = wakeupOf(thread.id());
     vm::BlockedScope blocked(thread);
     isShort&& expectsFrame ? mesh_.waitUntil(wakeup, end, spin_) : mesh_.sleepUntil(wakeup, end);
+    if (signal.isRaised) break;
   }
   expectsFrame = signal.cameByFrame;
+  hasJustWaited = true;
   return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
@@ -14,12 +16,13 @@ namespace {
 constexpr uint32_t kControlBit = 1U << 31;
 static_assert(std::endian::native == std::endian::little && kMaxFrameBytes < kControlBit);
 
-// Joining two short parts here costs less than having the kernel gather them.
+// Joining two short parts here costs less than having the kernel gather them. This and `read` go past the C library,
+// whose functions spend two atomic operations on being points of cancellation.
 ssize_t sendBoth(int socket, Frame first, Frame second) {
   constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
   if (std::array<uint8_t, 512> joined; first.size() + second.size() <= joined.size()) {
     std::ranges::copy(second, std::ranges::copy(first, joined.data()).out);
-    return ::send(socket, joined.data(), first.size() + second.size(), kFlags);
+    return syscall(SYS_sendto, socket, joined.data(), first.size() + second.size(), kFlags, nullptr, 0);
   }
   std::array parts = {iovec{const_cast<uint8_t*>(first.data()), first.size()},
                       iovec{const_cast<uint8_t*>(second.data()), second.size()}};
@@ -71,7 +74,7 @@ std::optional<std::string> Connection::read(std::span<uint8_t> scratch, const Si
   while (true) {
     bool isInPlace = missing_.size() >= scratch.size();
     std::span target = isInPlace ? missing_ : scratch;
-    ssize_t count = recv(socket(), target.data(), target.size(), MSG_DONTWAIT);
+    ssize_t count = syscall(SYS_recvfrom, socket(), target.data(), target.size(), MSG_DONTWAIT, nullptr, nullptr);
     if (count < 0 && errno == EAGAIN) return std::nullopt;
     if (count == 0 || (count < 0 && errno == ECONNRESET)) return "closed its connection";
     if (count < 0) return fmt::format("cannot be reached ({})", std::strerror(errno));

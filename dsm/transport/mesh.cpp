@@ -64,13 +64,13 @@ class Mesh::Parts {
   void wait(std::atomic<uint32_t>& state, int64_t deadlineNanos, std::chrono::microseconds spin) {
     if (!hasReadingWaiter_.exchange(true)) {
       readUntilGiven(state, deadlineNanos, spin);
-      hasReadingWaiter_ = false;
+      hasReadingWaiter_.store(false, std::memory_order_release);
     }
     sleep(state, deadlineNanos);
   }
 
   static void sleep(std::atomic<uint32_t>& state, int64_t deadlineNanos) {
-    if (change(state, Wakeup::Idle, Wakeup::Sleeping)) {
+    if (state != Wakeup::Given && change(state, Wakeup::Idle, Wakeup::Sleeping)) {
       while (state == Wakeup::Sleeping && vm::monotonicNanos() < deadlineNanos) {
         vm::futexWait(state, Wakeup::Sleeping, deadlineNanos);
       }
