@@ -80,9 +80,10 @@ class Reader {
   ByteSpan rest_;
 };
 
-// The first byte of every frame. Only those of the first kind touch the heap, or go through the protocol.
+// The first byte of every frame. Only those of the first two kinds touch the heap, or go through the protocol.
 enum class FrameKind : uint8_t {
   Protocol,
+  BarePost,
   RawRead,
   RawData,
   RawWrites,

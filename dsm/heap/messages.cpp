@@ -1,4 +1,5 @@
-// The shared heap's frames: [ FrameKind::Protocol | the classes that the receiver lacks | Messages ].
+// The shared heap's frames: [ FrameKind::Protocol | the classes that the receiver lacks | Messages ], or
+// [ FrameKind::BarePost | the bytes of a parcel ].
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/closed_kinds.h"
 #include "vm/runtime/collection.h"
+#include "vm/support/events.h"
 
 namespace ferry::dsm {
 namespace {
@@ -69,9 +71,11 @@ vm::Handle SharedHeap::replicaOf(vm::Thread& thread, const Reference& reference)
 }
 
 void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
-  {
+  if (static_cast<FrameKind>(frame[0]) == FrameKind::BarePost) {
+    receiveBarePost(thread, from, frame.subspan(1));
+  } else {
     vm::HandleScope scope(thread);
-    Reader in(frame);
+    Reader in(frame.subspan(1));
     auto makeReplica = [&](const Reference& reference) { return replicaOf(thread, reference); };
     std::vector<vm::Class*> initialized = ClassCourier::learn(thread, in, makeReplica);
     std::optional<std::vector<Message>> messages = decode(in.rest(), config_.nodes);
@@ -91,6 +95,15 @@ void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
     for (auto& [sender, parcel] : parcels) listener_.receiveParcel(thread, sender, parcel);
   }
   attend(thread);
+}
+
+void SharedHeap::receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes) {
+  raw_.dropPages();
+  Event(*this, Event::Attendant::Caller)->receiveBarePost();
+  vm::HandleScope scope(thread);
+  vm::Parcel parcel;
+  parcel.bytes.assign(bytes.begin(), bytes.end());
+  listener_.receiveParcel(thread, from, parcel);
 }
 
 void SharedHeap::attend(vm::Thread& thread) {
@@ -117,7 +130,12 @@ void SharedHeap::heartbeat() { Event(*this)->heartbeat(); }
 
 void SharedHeap::post(NodeId to, const vm::Parcel& parcel, std::span<const UnitId> enclosures) {
   Event event(*this);
-  event->post(to, packParcel(parcel, objects_), enclosures);
+  bool isBare = parcel.objects.empty() && parcel.classes.empty() && !vm::tracing(vm::Topic::Protocol);
+  if (!isBare || !event->tryBarePost(to)) return event->post(to, packParcel(parcel, objects_), enclosures);
+  frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::BarePost));
+  frame_.raw(parcel.bytes);
+  raw_.sendAfterWrites(to, frame_.bytes);
+  Traffic::countFrame(frame_.bytes.size());
 }
 
 std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId peer,

@@ -75,6 +75,7 @@ class SharedHeap final : public vm::Guard, private Host {
  private:
   class Event;
 
+  void receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes);
   vm::Handle replicaOf(vm::Thread& thread, const Reference& reference);
   void awaitUnit(vm::Thread& thread, UnitId unit, Access access);
   void noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos);

@@ -117,13 +117,15 @@ void TrafficRanking::report() const {
       });
 }
 
+void Traffic::countFrame(size_t bytes) {
+  messages.add();
+  messageBytes.add(bytes);
+}
+
 void Traffic::noteFrame(NodeId to, std::span<const Message> frame, size_t bytes) {
   const Message& first = frame.front();
   bool isHeartbeat = std::holds_alternative<Heartbeat>(first.body);
-  if (!isHeartbeat) {
-    messages.add();
-    messageBytes.add(bytes);
-  }
+  if (!isHeartbeat) countFrame(bytes);
   bool traces = vm::tracing(vm::Topic::Protocol) && (!isHeartbeat || !first.notices.empty());
   if (traces && vm::traceFilter().empty()) {
     vm::emit(vm::Topic::Protocol, "send", {},

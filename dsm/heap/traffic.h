@@ -40,6 +40,7 @@ class Traffic {
   Traffic(const SharedObjects& objects, bool ranks) : objects_(objects), ranks_(ranks) {}
 
   void noteFrame(NodeId to, std::span<const Message> frame, size_t bytes);
+  static void countFrame(size_t bytes);
 
   enum class Wait : uint8_t { ReadFault, WriteFault, Token };
   // A thread has had to wait. Returns a warning if the object has just turned out to be hot.

@@ -99,6 +99,13 @@ void Node::post(NodeId to, Bytes payload, std::span<const UnitId> enclosures) {
   settle();
 }
 
+bool Node::tryBarePost(NodeId to) {
+  noteRelease();
+  if (to == context_.self || context_.notices.hasNewsFor(to)) return false;
+  context_.workSent++;
+  return true;
+}
+
 std::vector<UnitId> Node::prepareEnclosures(NodeId peer, std::span<const UnitId> objects) {
   std::vector<UnitId> units;
   size_t bytes = 0;

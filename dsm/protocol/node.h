@@ -28,6 +28,10 @@ class Node {
   // Sends the host's own message. What happened before it here is visible after it there.
   // Copies of the enclosures go with it, or of those that are ready: it never waits.
   void post(NodeId to, Bytes payload, std::span<const UnitId> enclosures = {});
+  // A post that names no object and has no notices to carry needs no Message. If this returns true, the host sends its
+  // bytes as they are, in order with the messages, and the peer's host counts them in.
+  bool tryBarePost(NodeId to);
+  void receiveBarePost() { context_.workReceived++; }
   // Spares the peer a read fault on an object that a post is about to name. Returns what the answer to that fault would
   // bring, which is ready to be enclosed after the next handshake.
   std::vector<UnitId> prepareEnclosures(NodeId peer, std::span<const UnitId> objects);

@@ -18,6 +18,7 @@ class Notices {
 
   // Adds the notices that the peer may lack, and this node's clock.
   void stamp(NodeId to, Message& message);
+  bool hasNewsFor(NodeId peer) const { return peers_[peer].stampedAt != changes_; }
   void learn(NodeId from, const Message& message);
 
   // Has a newer version been announced?
