@@ -12,6 +12,7 @@ from cluster_bench import print_row, require, resident_megabytes, run, two_cores
 
 PROGRAMS = "tests/bench/channels"
 ROUNDS = 3
+ROUND_TRIP_ROUNDS = 7  # The medians of two processes can differ by a fifth.
 MESSAGES = {"Long": 8, "byte[64]": 64}
 CAPACITIES = [16, 1024]
 SCHEMES = ["distributed", "central", "explicit"]
@@ -30,9 +31,9 @@ def counted(launcher: list[str], program: list[str]) -> dict[str, int]:
         return {**stats["channels"], "messages": stats["dsm"]["messages"]}
 
 
-def medians(*measurements: Callable[[], float]) -> list[float]:
+def medians(*measurements: Callable[[], float], count: int = ROUNDS) -> list[float]:
     """They take turns, so that a disturbance does not fall on one alone."""
-    rounds = [[measurement() for measurement in measurements] for _ in range(ROUNDS)]
+    rounds = [[measurement() for measurement in measurements] for _ in range(count)]
     return [statistics.median(column) for column in zip(*rounds)]
 
 
@@ -62,6 +63,7 @@ def round_trips(bench: ClusterBench) -> None:
                 *(micros([bare, str(payload), waits, *two_cores(), waits]) for waits in ("spin", "poll")),
                 lambda: mpi_round_trip(payload, scratch),
                 micros(bench.two_pinned_nodes() + bench.program(PROGRAMS, "RoundTrips", message)),
+                count=ROUND_TRIP_ROUNDS,
             )
             _, poll, mpi, channel = times
             print_row(message, *(f"{time:.1f}" for time in times), f"{channel / poll:.2f}x", f"{channel / mpi:.2f}x")
