@@ -6,6 +6,7 @@ namespace ferry::dsm {
 namespace {
 
 constexpr size_t kRunGrowth = 4;
+constexpr size_t kUsualChunkBytes = 4 * kKiB;
 
 }  // namespace
 
@@ -39,24 +40,31 @@ void Adaptation::setContested(UnitId unit, bool isContested) {
   }
 }
 
-size_t Adaptation::chunksAhead(UnitId unit, Access access) {
-  if (!context_.config.adapts() || access.synchronizes) return 0;
+// Chunks may be skipped, since read-ahead has brought them. A writer often reads each chunk first.
+bool Adaptation::continues(const Run& run, UnitId unit, Access access) const {
+  size_t skipped = std::max(run.ahead.chunks, context_.config.readAheadBytes / kUsualChunkBytes);
+  bool isNext = run.next.exporter() == unit.exporter() && run.next <= unit && unit <= run.next.chunk(skipped);
+  return isNext && (run.ahead.writes == access.writes || (run.ahead.writes && run.ahead.chunks > 0));
+}
+
+Adaptation::Ahead Adaptation::lookAhead(UnitId unit, Access access, size_t knownChunks) {
+  Ahead ahead{knownChunks, access.writes};
+  if (!context_.config.adapts() || access.synchronizes) return ahead;
   size_t most = std::min(context_.config.chunksAhead, context_.host.shapeOf(unit).chunksAfter);
-  if (isContested(unit)) {
-    size_t ahead = 0;
-    while (ahead < most && isContested(unit.chunk(ahead + 1))) ahead++;
-    if (ahead != 0) return ahead;
+  if (most == 0) return ahead;
+  if (isContested(unit) && isContested(unit.chunk(1))) {
+    while (ahead.chunks < most && isContested(unit.chunk(ahead.chunks + 1))) ahead.chunks++;
+    return ahead;
   }
-  // The owner's read-ahead serves a reader.
-  if (!access.writes || most == 0) return 0;
-  auto* run = std::ranges::find_if(runs_, [&](const Run& known) {
-    return known.next.exporter() == unit.exporter() && known.next <= unit && unit <= known.next.chunk(known.ahead);
-  });
-  size_t wanted = run != runs_.end() ? std::max<size_t>(run->ahead, 1) * kRunGrowth : 0;
-  if (run == runs_.end()) --run;
+  auto* run = std::ranges::find_if(runs_, [&](const Run& known) { return continues(known, unit, access); });
+  if (run != runs_.end()) {
+    size_t grown = std::min(std::max<size_t>(run->ahead.chunks, 1) * kRunGrowth, most);
+    ahead = {std::max(grown, knownChunks), run->ahead.writes};
+  } else {
+    --run;
+  }
   std::rotate(runs_.begin(), run, run + 1);
-  size_t ahead = std::min(wanted, most);
-  runs_.front() = {unit.chunk(ahead + 1), ahead};
+  runs_.front() = {unit.chunk(ahead.chunks + 1), ahead};
   return ahead;
 }
 

@@ -35,18 +35,24 @@ class Adaptation {
   // A writer of a contested unit asks for a draftable copy, and not for ownership.
   void setContested(UnitId unit, bool isContested);
   bool isContested(UnitId unit) const { return contested_.contains(unit.bits); }
-  // How many of the following chunks to ask for, along with one that a thread must wait for.
-  size_t chunksAhead(UnitId unit, Access access);
+  // Which of the following chunks to ask for, along with one that must come from another node.
+  struct Ahead {
+    size_t chunks = 0;
+    bool writes = false;
+  };
+  Ahead lookAhead(UnitId unit, Access access, size_t knownChunks = 0);
 
   void forget(const std::function<bool(UnitId)>& isGone);
 
  private:
-  // Write faults on rising chunks.
+  // Faults on rising chunks.
   struct Run {
     UnitId next;  // The first chunk that has not been asked for.
-    size_t ahead = 0;
+    Ahead ahead;
   };
   static constexpr size_t kRuns = 8;
+
+  bool continues(const Run& run, UnitId unit, Access access) const;
 
   Context& context_;
   std::unordered_set<uint64_t> unreleased_;

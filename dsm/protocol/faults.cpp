@@ -13,11 +13,23 @@ constexpr size_t kMostQueues = 1024;
 }  // namespace
 
 void Faults::fault(ThreadId thread, UnitId unit, Access access) {
-  const Record& record = context_.record(unit);
-  bool isFirstToWait = !isInDemand(unit) && !record.isOwned() && !needsNoMessage(record, access);
+  Adaptation::Ahead ahead = mustAsk(unit, access) ? adaptation_.lookAhead(unit, access) : Adaptation::Ahead();
   queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt}, thread});
   advance(unit);
-  if (isFirstToWait) prefetch(unit.chunk(1), adaptation_.chunksAhead(unit, access), access);
+  prefetch(unit.chunk(1), ahead.chunks, {.writes = ahead.writes});
+}
+
+void Faults::prefetchForWriting(UnitId first, size_t chunks) {
+  constexpr Access kWrite{.writes = true};
+  size_t asked = 0;
+  while (asked < chunks && !mustAsk(first.chunk(asked), kWrite)) asked++;
+  if (asked < chunks) chunks = asked + 1 + adaptation_.lookAhead(first.chunk(asked), kWrite, chunks - asked - 1).chunks;
+  prefetch(first, chunks, kWrite);
+}
+
+bool Faults::mustAsk(UnitId unit, Access access) {
+  const Record& record = context_.record(unit);
+  return !isInDemand(unit) && !record.isOwned() && !needsNoMessage(record, access);
 }
 
 void Faults::prefetch(UnitId first, size_t chunks, Access access) {

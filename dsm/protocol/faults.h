@@ -22,8 +22,7 @@ class Faults {
         adaptation_(adaptation) {}
 
   void fault(ThreadId thread, UnitId unit, Access access);
-  // Faults of no thread's, on these chunks of one array. They may be left out.
-  void prefetch(UnitId first, size_t chunks, Access access);
+  void prefetchForWriting(UnitId first, size_t chunks);
   // Does all that can now be done for the unit's queue, if it has one.
   void advance(UnitId unit);
 
@@ -52,6 +51,9 @@ class Faults {
   };
 
   static bool needsNoMessage(const Record& record, Access access);
+  bool mustAsk(UnitId unit, Access access);
+  // Faults of no thread's, on these chunks of one array. They may be left out.
+  void prefetch(UnitId first, size_t chunks, Access access);
   void resumePermitted(Queue& queue, Record& record);
   void ask(Queue& queue, const Record& record);
   void serveAsMerger(Queue& queue, Record& record);

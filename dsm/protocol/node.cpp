@@ -137,7 +137,7 @@ void Node::faultDone(UnitId unit) {
 }
 
 void Node::prefetch(UnitId first, size_t chunks) {
-  faults_.prefetch(first, chunks, {.writes = true});
+  faults_.prefetchForWriting(first, chunks);
   settle();
 }
 

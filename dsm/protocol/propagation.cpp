@@ -46,7 +46,8 @@ void Propagation::addReadAhead(NodeId peer, UnitId unit, std::vector<UnitId>& un
     for (UnitId next : context_.host.successorsOf(frontier.front())) {
       if (next.exporter() != context_.self && context_.records.find(next) == nullptr) continue;
       const Record& record = context_.record(next);
-      if (!record.isOwned() || record.strong || record.holders.contains(peer) || !seen.insert(next).second) continue;
+      bool peerHasIt = record.state == State::Protected && record.holders.contains(peer);
+      if (!record.isOwned() || record.strong || peerHasIt || !seen.insert(next).second) continue;
       size_t bytes = context_.host.bytesOf(next);
       if (bytes > budget) return;
       budget -= bytes;
