@@ -22,8 +22,8 @@ FIXED_PROTOCOLS = ["lsi", "lsu", "esi", "esu"]
 # Each takes a second or two on two nodes.
 PROTOCOL_PROGRAMS = {
     "PMC": ["samples/disk", "ProducerConsumers", "8", "2500"],
-    "JCB": ["samples/disk", "Jacobi", "240", "8", "1500"],
-    "MM": ["samples/disk", "MatrixProduct", "48"],
+    "JCB": ["samples/disk", "Jacobi", "240", "8", "2000"],
+    "MM": ["samples/disk", "MatrixProduct", "60"],
     "RayTracer": ["samples/cluster", "RayTracer", "700", "2"],
     "MonteCarlo": ["samples/cluster", "MonteCarlo", "30", "2"],
     "NBody": ["samples/cluster", "NBody", "5000", "2", "26"],

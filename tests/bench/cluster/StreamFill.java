@@ -7,7 +7,7 @@ public class StreamFill {
   static final int ELEMENTS = 2_000_000;
   static final int WARM_UP_ELEMENTS = 100_000;
   static final int WARM_UPS = 10;
-  static final int STEPS = 450;
+  static final int STEPS = 510;
 
   static long work(long value) {
     for (int step = 0; step < STEPS; step++) {
