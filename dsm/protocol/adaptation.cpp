@@ -6,6 +6,8 @@ namespace ferry::dsm {
 namespace {
 
 constexpr size_t kRunGrowth = 4;
+// A thread that spins on a unit uses up one, and a third would have several spinners take it from each other.
+constexpr unsigned kReadsForOwnership = 2;
 constexpr size_t kUsualChunkBytes = 4 * kKiB;
 
 }  // namespace
@@ -20,7 +22,7 @@ void Adaptation::noteDemand(std::span<const UnitId> units) {
     Record& record = context_.record(unit);
     // The first copy of a unit says nothing about who will want the second.
     if (record.version == 0) continue;
-    record.updatesLeft = std::min<size_t>(context_.config.updateBytesPerFault / bytes, kMostUpdatesLeft);
+    record.credit = std::min<size_t>(context_.config.updateBytesPerFault / bytes, kMostCredit);
   }
 }
 
@@ -30,6 +32,20 @@ void Adaptation::noteWrite(UnitId unit) {
 
 void Adaptation::noteRelease() {
   if (!unreleased_.empty()) unreleased_ = std::unordered_set<uint64_t>();
+}
+
+// Locks and counters are read and then compared-and-set, which would take two round trips. See Cox and Fowler,
+// "Adaptive Cache Coherency for Detecting Migratory Shared Data".
+void Adaptation::noteFault(Record& record, Access access) const {
+  if (context_.config.adapts() && record.strong && access.writes && record.state != State::Invalid) {
+    record.credit = kReadsForOwnership;
+  }
+}
+
+bool Adaptation::expectsWrite(Record& record) {
+  if (!record.strong || record.credit == 0) return false;
+  record.credit--;
+  return true;
 }
 
 void Adaptation::setContested(UnitId unit, bool isContested) {

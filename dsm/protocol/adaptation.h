@@ -2,6 +2,7 @@
 //
 //     a unit that was written is faulted on             update its holders for a while
 //     two nodes write a primitive array concurrently    let it have several writers
+//     a node writes a strong unit that it has read      let its next reads ask for ownership
 //     a node faults on one chunk after another          ask for the next ones as well
 //
 // Nothing here is needed for safety.
@@ -32,6 +33,9 @@ class Adaptation {
 
   // --- Anywhere. ---
 
+  void noteFault(Record& record, Access access) const;
+  // Should this read fault ask for ownership, since a write is likely to follow?
+  static bool expectsWrite(Record& record);
   // A writer of a contested unit asks for a draftable copy, and not for ownership.
   void setContested(UnitId unit, bool isContested);
   bool isContested(UnitId unit) const { return contested_.contains(unit.bits); }

@@ -24,7 +24,7 @@ Record& Context::record(UnitId unit) {
                          .state = isOurs ? State::Writable : State::Invalid,
                          .strong = isOurs && host.hasVolatileField(unit),
                          .hasToken = isOurs,
-                         .updatesLeft = 0,
+                         .credit = 0,
                          .lastOwner = exporter,
                          .lastLocker = exporter});
 }

@@ -22,7 +22,7 @@ enum class State : uint8_t {
   Writable,   // No copy of this version exists.
 };
 
-constexpr unsigned kMostUpdatesLeft = 7;
+constexpr unsigned kMostCredit = 7;
 
 // All that a node keeps about a unit while nothing is happening to it.
 struct Record {
@@ -33,7 +33,9 @@ struct Record {
   State state : 3;
   bool strong : 1;
   bool hasToken : 1;
-  uint8_t updatesLeft : 3;  // At the owner: for how many more versions the adaptive protocol updates the holders.
+  // The adaptive protocol's. For a lazy unit, at its owner: for how many more versions the holders are updated. For a
+  // strong one: how many more of this node's read faults ask for ownership.
+  uint8_t credit : 3;
   // At the directory: the last node to have asked for ownership, and for the token. It has it, or soon will.
   uint8_t lastOwner;
   uint8_t lastLocker;

@@ -13,6 +13,7 @@ constexpr size_t kMostQueues = 1024;
 }  // namespace
 
 void Faults::fault(ThreadId thread, UnitId unit, Access access) {
+  adaptation_.noteFault(context_.record(unit), access);
   Adaptation::Ahead ahead = mustAsk(unit, access) ? adaptation_.lookAhead(unit, access) : Adaptation::Ahead();
   queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt}, thread});
   advance(unit);
@@ -84,7 +85,7 @@ void Faults::resumePermitted(Queue& queue, Record& record) {
 }
 
 // One request for all the threads that wait.
-void Faults::ask(Queue& queue, const Record& record) {
+void Faults::ask(Queue& queue, Record& record) {
   Request request{record.unit, context_.self, {}, std::nullopt, /*isAhead=*/true};
   for (const Turn& turn : queue.turns) {
     FERRY_ASSERT(turn.request.requester == context_.self);
@@ -93,7 +94,9 @@ void Faults::ask(Queue& queue, const Record& record) {
     request.isAhead &= turn.request.isAhead;
   }
   if (adaptation_.isContested(record.unit) && !request.access.synchronizes) request.access.writes = false;
-  request.access.writes |= queue.staleReplies >= kMaxStaleReplies;
+  if (!request.access.writes) {
+    request.access.writes = queue.staleReplies >= kMaxStaleReplies || Adaptation::expectsWrite(record);
+  }
   if (record.state == State::Copy) request.held = Version{record.version};
   queue.hasAsked = true;
   context_.send(context_.config.directoryOf(record.unit), request);

@@ -55,7 +55,7 @@ class Faults {
   // Faults of no thread's, on these chunks of one array. They may be left out.
   void prefetch(UnitId first, size_t chunks, Access access);
   void resumePermitted(Queue& queue, Record& record);
-  void ask(Queue& queue, const Record& record);
+  void ask(Queue& queue, Record& record);
   void serveAsMerger(Queue& queue, Record& record);
   void serveThread(Record& record, Access access);
   void servePeer(Record& record, const Request& request);

@@ -50,7 +50,7 @@ struct Grant {
   UnitId unit;
   Version version = 0;
   std::vector<NodeId> holders;
-  uint8_t updatesLeft = 0;
+  uint8_t credit = 0;
   bool isContested = false;  // The new owner is to admit other writers.
 };
 struct UnlockRecord {

@@ -43,8 +43,8 @@ void Replicas::invalidate(Record& record) {
 void Replicas::openForWriting(Record& record) {
   FERRY_ASSERT(record.state == State::Protected);
   beginVersion(record);
-  if (record.updatesLeft > 0) {
-    record.updatesLeft--;
+  if (record.credit > 0 && !record.strong) {
+    record.credit--;
   } else if (!context_.config.alwaysUpdates()) {
     record.holders.clear();
   }
@@ -55,6 +55,7 @@ void Replicas::openForWriting(Record& record) {
 void Replicas::makeStrong(Record& record) {
   if (record.state == State::Protected) beginVersion(record);
   record.strong = true;
+  record.credit = 0;
   record.holders.clear();
   setState(record, record.state);
 }
@@ -65,7 +66,7 @@ void Replicas::takeOwnership(const Grant& grant) {
   for (NodeId holder : grant.holders) {
     if (holder != context_.self) record.holders.add(holder);
   }
-  record.updatesLeft = grant.updatesLeft;
+  if (!record.strong) record.credit = grant.credit;
   setState(record, State::Protected);
 }
 
@@ -73,7 +74,7 @@ Grant Replicas::giveOwnership(Record& record) {
   FERRY_ASSERT(record.state == State::Protected);
   if (!record.strong) record.holders.add(context_.self);
   setState(record, record.strong ? State::Invalid : State::Copy);
-  return {record.unit, record.version, record.holders.take(), record.updatesLeft};
+  return {record.unit, record.version, record.holders.take(), record.credit};
 }
 
 // As with a strong unit, one notice does away with the lazy copies. So every holder from now on is one to recall.
@@ -81,7 +82,7 @@ void Replicas::makeDraftable(Record& record) {
   FERRY_ASSERT(record.state == State::Protected && !record.strong);
   beginVersion(record);
   record.holders.clear();
-  record.updatesLeft = 0;
+  record.credit = 0;
   setState(record, State::Draftable);
 }
 

@@ -7,6 +7,7 @@
 #include "dsm/launch/cores.h"
 #include "dsm/runtime/attendant.h"
 #include "dsm/runtime/channel_calls.h"
+#include "dsm/runtime/priorities.h"
 #include "dsm/runtime/remote_calls.h"
 #include "dsm/runtime/reporter.h"
 #include "dsm/runtime/thread_placer.h"
@@ -111,6 +112,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     startService([this](Thread& own) { attendant_.serve(own); });
     startService([this](Thread& own) {
       own.block();
+      preferThisThread();
       job_.mesh().serve(*this);
     });
     if (vm::isWorker()) startService(handleReferences);
@@ -119,10 +121,12 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void programBegins(Thread& thread, vm::Loader& /*applicationLoader*/) override {
     vm::coreClasses(thread);  // Loads them, which cannot be done under the shared heap's lock.
     placer_.programBegins();
+    yieldToServer(settings_.launch.pin);
   }
 
   void threadBegins(Thread& thread) override {
     placer_.threadBegins(thread);
+    yieldToServer(settings_.launch.pin);
     if (!vm::isWorker()) return;
     reporter_.awaitClock(thread);
     prepareWorker(thread);

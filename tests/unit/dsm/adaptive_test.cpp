@@ -31,7 +31,7 @@ TEST_SUITE("adaptive") {
     CHECK_FALSE(isUpdated(cluster, lock, data));
     for (int fetch = 0; fetch < 2; fetch++) {
       CHECK(cluster.read(1, data) == "1>0 Request, 0>1 ReadReply+c");
-      for (unsigned update = 0; update < kMostUpdatesLeft; update++) CHECK(isUpdated(cluster, lock, data));
+      for (unsigned update = 0; update < kMostCredit; update++) CHECK(isUpdated(cluster, lock, data));
       CHECK_FALSE(isUpdated(cluster, lock, data));
       CHECK_FALSE(isUpdated(cluster, lock, data));
     }
@@ -48,6 +48,22 @@ TEST_SUITE("adaptive") {
       int seen = 0;
       while (isUpdated(cluster, lock, data)) seen++;
       CHECK(seen == updates);
+    }
+  }
+
+  TEST_CASE("a volatile that is read and then written moves in one round trip, until it is only read") {
+    Cluster cluster(kTwoNodes);
+    Ref counter = cluster.global(kVolatile, 0);
+    cluster.read(1, counter);
+    cluster.write(1, counter);
+    for (int round = 0; round < 3; round++) {
+      cluster.write(0, counter);
+      CHECK(cluster.read(1, counter) == "1>0 Request, 0>1 Grant+c");
+      CHECK(cluster.write(1, counter) == "");
+    }
+    for (const char* reply : {"Grant+c", "Grant+c", "ReadReply+c"}) {
+      cluster.write(0, counter);
+      CHECK(cluster.read(1, counter).ends_with(reply));
     }
   }
 
