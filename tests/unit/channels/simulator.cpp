@@ -103,6 +103,7 @@ Routine Thread::send(Address address, uint64_t number) {
 Routine Thread::peek(std::vector<Address> addresses) {
   Completion first = completion();
   std::vector<Ticket> tickets;
+  tickets.reserve(addresses.size());
   for (size_t index = 0; index < addresses.size(); index++) {
     tickets.push_back(exchange().request({addresses[index], Verb::Peek}, [first, index](Reply& answer) {
       answer.number = index;
