@@ -69,7 +69,8 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread);
 void interrupt(Thread& thread, Handle javaThread);
 // For a subsystem that has threads wait in a way of its own. It is given the id of each thread of this node that is
 // woken for an interrupt, and must not block. Set before the runtime starts.
-inline constinit void (*interruptListener)(uint32_t threadId) = nullptr;
+using InterruptListener = void (*)(uint32_t threadId);
+inline constinit InterruptListener interruptListener = nullptr;
 bool isInterrupted(Thread& thread);
 // Clears the current thread's interrupt flag, and returns what it was.
 bool takeInterrupt(Thread& thread);
