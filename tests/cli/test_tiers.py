@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 from harness import VmTest, classes
 
@@ -37,6 +38,17 @@ class Counters(TierTest):
         self.assert_tiers_agree("library", "methods_compiled")
 
 
+class PerfMap(TierTest):
+    def test_names_the_code_of_both_tiers(self):
+        before = set(Path("/tmp").glob("perf-*.map"))
+        self.run_tiers(["--jit=blocking", "--perf-map"], "plate")
+        written = [path for path in set(Path("/tmp").glob("perf-*.map")) - before if "Tiers.fade" in path.read_text()]
+        self.assertEqual(len(written), 1)
+        self.addCleanup(written[0].unlink)
+        for tier in ("quick", "optimized"):
+            self.assertRegex(written[0].read_text(), rf"(?m)^[0-9a-f]+ [0-9a-f]+ Tiers.fade \[{tier}")
+
+
 class Listings(TierTest):
     PACKED_MULTIPLY = r"\bv?mulps\b"
 
@@ -59,6 +71,18 @@ class Listings(TierTest):
             re.findall(r"deoptimized .*method=(Tiers.*)", result.stderr) for result in (plain, guarded)
         )
         self.assertEqual(guarded_traps, plain_traps)
+
+    def test_an_inner_loop_with_constant_bounds_vectorises(self):
+        listing = self.run_tiers(["--jit=blocking", "--jit-print=Tiers.fade"], "plate")[0].stderr
+        whole_method = listing.split("Machine code of Tiers.fade([[F)V\n")[1].split("Graph of")[0]
+        self.assertRegex(whole_method, self.PACKED_MULTIPLY)
+
+    def test_a_cluster_guards_unshared_arrays_only_in_forced_code(self):
+        for option, is_guarded in (("--jit=blocking", False), ("--jit-force=Tiers.fade", True)):
+            options = ["-n", "2", option, "--jit-print=Tiers.fade"]
+            listing = self.vm("cluster", *options, "-cp", classes(), "Tiers", "plate").stderr
+            self.assertIn("Machine code of Tiers.fade", listing)
+            self.assertEqual("; barrier: write guard" in listing, is_guarded)
 
     def test_a_counted_stencil_vectorises(self):
         listing = self.stencil("--count")[0].stderr

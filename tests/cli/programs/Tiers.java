@@ -32,6 +32,7 @@ final class Tiers {
       case "deoptimization" -> deoptimization();
       case "library" -> library();
       case "stencil" -> stencil();
+      case "plate" -> plate();
       case "link" -> link(new Link(), new Link());
       default -> throw new IllegalArgumentException(args[0]);
     });
@@ -111,6 +112,22 @@ final class Tiers {
       smooth(odd, even);
     }
     return Float.floatToIntBits(even[even.length / 2]);
+  }
+
+  static void fade(float[][] rows) {
+    for (int row = 0; row < 100; row++) {
+      for (int column = 1; column < 255; column++) {
+        rows[row][column] *= 0.5f;
+      }
+    }
+  }
+
+  static long plate() {
+    float[][] rows = new float[100][256];
+    for (int round = 0; round < 100; round++) {
+      fade(rows);
+    }
+    return rows.length;
   }
 
   static long link(Link from, Link to) {
