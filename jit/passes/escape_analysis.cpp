@@ -70,6 +70,8 @@ class Replacer {
       for (Block* predecessor : phi->block->predecessors) phi->inputs.push_back(valuesOnExit_[predecessor][field]);
     }
     std::erase(allocation_->block->nodes, allocation_);
+    // States still name the allocation, which must not keep alive what later passes replace.
+    if (allocation_->op == Op::Box) allocation_->inputs.clear();
     allocation_->state = nullptr;
     allocation_->snapshots.clear();
   }

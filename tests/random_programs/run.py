@@ -2,6 +2,7 @@
 """Runs random programs on stock java, on the interpreter and on the JIT, and reports the seeds on which they differ.
 
 Programs are compiled and run in batches, since starting javac or a VM costs far more than one of them.
+A program that once differed is kept in this folder, and is part of every run.
 """
 
 import argparse
@@ -45,7 +46,8 @@ def answers(launcher: list[str], classes: Path, seeds: list[str]) -> dict[str, s
 def count_disagreements(options: argparse.Namespace, seeds: list[str], folder: Path) -> int:
     sources = [folder / f"Program{seed}.java" for seed in seeds]
     for seed, source in zip(seeds, sources):
-        source.write_text(generator.write_program(int(seed)))
+        kept = HERE / source.name
+        source.write_text(kept.read_text() if kept.exists() else generator.write_program(int(seed)))
     javac = [str(tests.jdk() / "bin/javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn"]
     subprocess.run([*javac, "-d", folder, HERE / "Program.java", *sources], check=True)
     expected = answers([str(tests.jdk() / "bin/java"), "-Xint"], folder, seeds)
@@ -68,6 +70,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the sources and classes there")
     options = parser.parse_args()
     seeds = [str(seed) for seed in range(options.first, options.first + options.count)]
+    seeds += sorted({path.stem.removeprefix("Program") for path in HERE.glob("Program?*.java")} - set(seeds))
     failed = 0
     for start in range(0, len(seeds), BATCH_SIZE):
         with tempfile.TemporaryDirectory(prefix="ferry-fuzz-") as scratch:
