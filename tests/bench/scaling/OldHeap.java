@@ -23,7 +23,7 @@ public class OldHeap {
       java.util.Arrays.setAll(heap[index].names, name -> (number + " " + name).intern());
     }
     System.gc();
-    for (int i = 0; i < 40_000_000; i++) {
+    for (int i = 0; i < 200_000_000; i++) {
       garbage = new Link();
       if (i % 4096 == 0) {
         heap[i / 4096 % 100].links[7].next = new Link();
