@@ -139,6 +139,10 @@ void Faults::servePeer(Record& record, const Request& request) {
   std::vector<UnitId> leaving = {record.unit};
   if (!request.isAhead) {
     if (!request.access.writes) propagation_.addReadAhead(request.requester, record.unit, leaving);
+    // It may be a read that expects to write.
+    if (request.access.writes && record.strong && context_.config.adapts()) {
+      propagation_.addNewReferents(request.requester, leaving);
+    }
     if (!record.strong) adaptation_.noteDemand(leaving);
   }
   for (UnitId unit : propagation_.lazyUpdatesFor(request.requester)) {

@@ -34,18 +34,33 @@ std::vector<UnitId> Propagation::updatesFor(NodeId peer) {
     if (bytes > context_.config.updateBytes) break;
     units.push_back(unit);
   }
+  addNewReferents(peer, units);
   return units;
 }
 
-// Breadth first. Strong units are left out, since each copy of one costs its next writer a round trip.
 void Propagation::addReadAhead(NodeId peer, UnitId unit, std::vector<UnitId>& units) {
+  addSuccessors(peer, {unit}, Wanted::Any, units);
+}
+
+// Data that comes without a read fault comes without read-ahead, and each new element of a queue would be a fault.
+void Propagation::addNewReferents(NodeId peer, std::vector<UnitId>& units) {
+  std::deque<UnitId> holders;
+  for (UnitId unit : units) {
+    if (context_.host.shapeOf(unit).elementBytes == 0) holders.push_back(unit);
+  }
+  if (!holders.empty()) addSuccessors(peer, std::move(holders), Wanted::OnlyNew, units);
+}
+
+// Breadth first. Strong units are left out, since each copy of one costs its next writer a round trip.
+void Propagation::addSuccessors(NodeId peer, std::deque<UnitId> frontier, Wanted wanted, std::vector<UnitId>& units) {
   size_t budget = context_.config.readAheadBytes;
   if (budget == 0) return;
-  std::set<UnitId> seen = {unit};
-  for (std::deque<UnitId> frontier = {unit}; !frontier.empty(); frontier.pop_front()) {
+  std::set<UnitId> seen(frontier.begin(), frontier.end());
+  for (; !frontier.empty(); frontier.pop_front()) {
     for (UnitId next : context_.host.successorsOf(frontier.front())) {
       if (next.exporter() != context_.self && context_.records.find(next) == nullptr) continue;
       const Record& record = context_.record(next);
+      if (wanted == Wanted::OnlyNew && record.version != 0) continue;
       bool peerHasIt = record.state == State::Protected && record.holders.contains(peer);
       if (!record.isOwned() || record.strong || peerHasIt || !seen.insert(next).second) continue;
       size_t bytes = context_.host.bytesOf(next);

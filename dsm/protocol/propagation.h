@@ -26,6 +26,8 @@ class Propagation {
   std::vector<UnitId> lazyUpdatesFor(NodeId peer);
   // Appends what the peer is likely to fault on after `unit`.
   void addReadAhead(NodeId peer, UnitId unit, std::vector<UnitId>& units);
+  // Appends the objects, never written since they were shared, that these units lead to and the peer has not had.
+  void addNewReferents(NodeId peer, std::vector<UnitId>& units);
   // Sends the message once the units are protected, with their copies.
   void sendWithUpdates(NodeId peer, Body body, const std::vector<UnitId>& units);
 
@@ -36,6 +38,9 @@ class Propagation {
   bool isIdle() const { return missingAcks_ == 0; }
 
  private:
+  enum class Wanted : bool { Any, OnlyNew };
+
+  void addSuccessors(NodeId peer, std::deque<UnitId> frontier, Wanted wanted, std::vector<UnitId>& units);
   std::vector<UnitId> updatesFor(NodeId peer);
   void push();
   void finishPush();

@@ -37,6 +37,21 @@ TEST_SUITE("adaptive") {
     }
   }
 
+  TEST_CASE("an update brings the new objects that it refers to") {
+    Cluster cluster(kTwoNodes);
+    Ref lock = cluster.global(kPlain, 0);
+    Ref slot = cluster.global({.holdsReferences = true}, 0);
+    Ref element = cluster.global(kPlain, 0);
+    cluster.read(1, slot);
+    cluster.write(0, slot, 0, 0);
+    cluster.lock(1, lock);
+    cluster.read(1, slot);
+    cluster.lock(0, lock);
+    cluster.write(0, slot, 0, element);
+    CHECK(cluster.lock(1, lock) == "1>0 TokenRequest, 0>1 Token+n+c+c");
+    CHECK(cluster.read(1, element) == "");
+  }
+
   TEST_CASE("a large object is updated less often, and a very large one never") {
     for (auto [kibibytes, updates] : {std::pair{60U, 2}, {200U, 0}}) {
       Cluster cluster(Config::paper(2, Protocol::Adaptive));
