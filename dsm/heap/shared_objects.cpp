@@ -16,7 +16,8 @@ uint8_t guardBitsFor(Permission permission, bool strong) {
 }
 
 void setHeaderBits(Object* object, uint32_t bits) {
-  vm::announceClosing(vm::Hub::of(object), bits);
+  // Closing to writes comes with a handshake. Closing to reads may follow it without one (R8), so it is announced now.
+  if ((bits & gc::kWriteGuardBit) != 0) vm::announceClosing(vm::Hub::of(object), gc::kGuardBits);
   uint32_t status = object->status().load();
   while (!object->status().compare_exchange_weak(status, (status & ~gc::kGuardBits) | bits)) {
   }
