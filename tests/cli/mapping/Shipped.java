@@ -1,4 +1,5 @@
-// Feeds hard cases to the kernels triple-des, fft and beamform. Each method's body is the JDK's or a plain definition.
+// Feeds hard cases to the kernels triple-des, fft and beamform. Each method's body is the JDK's, a plain definition,
+// or the double-precision transform of samples/spectrum, to which Fourier.java links.
 
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -17,28 +18,11 @@ public class Shipped {
   }
 
   static void fft(float[] re, float[] im) {
-    double[][] spectrum = transform(re, im, 0, 1);
+    double[][] spectrum = Fourier.reference(re, im);
     for (int k = 0; k < re.length; k++) {
       re[k] = (float) spectrum[0][k];
       im[k] = (float) spectrum[1][k];
     }
-  }
-
-  private static double[][] transform(float[] re, float[] im, int first, int stride) {
-    int half = re.length / stride / 2;
-    if (half == 0) {
-      return new double[][] {{re[first]}, {im[first]}};
-    }
-    double[][] even = transform(re, im, first, 2 * stride);
-    double[][] odd = transform(re, im, first + stride, 2 * stride);
-    double[][] whole = new double[2][2 * half];
-    for (int k = 0; k < 2 * half; k++) {
-      double cosine = Math.cos(Math.PI * k / half);
-      double sine = Math.sin(Math.PI * k / half);
-      whole[0][k] = even[0][k % half] + odd[0][k % half] * cosine + odd[1][k % half] * sine;
-      whole[1][k] = even[1][k % half] + odd[1][k % half] * cosine - odd[0][k % half] * sine;
-    }
-    return whole;
   }
 
   static void beamform(float[] x, int[] delays, float[] w, float[] output, int sensors, int beams, int steps) {

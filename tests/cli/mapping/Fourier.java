@@ -1,0 +1,1 @@
+../../../samples/spectrum/Fourier.java
