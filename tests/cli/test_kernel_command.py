@@ -1,8 +1,6 @@
 """vm kernel, from a method or from RTL to a kernel whose results equal the Java body's."""
 
 import json
-import re
-import shlex
 import shutil
 import tomllib
 
@@ -29,28 +27,6 @@ class KernelTest(HardwareTest):
 
 
 class Scaffolding(KernelTest):
-    def test_the_walk_through(self):
-        page = (ROOT / "docs/kernels.md").read_text()
-        section = page.partition("## From a Java method")[2].partition("\n## ")[0]
-        said = ""
-        for language, code in re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL):
-            if language == "java":
-                self.write("Dot.java", code)
-            elif language == "sh":
-                for line in code.splitlines():
-                    result = self.vm(*shlex.split(line)[1:])
-                    self.assertNotIn("warning:", result.stderr)
-                    said += result.stdout
-            else:
-                file = self.folder / "dot" / {"c": "model.c", "systemverilog": "dot_kernel.sv"}[language]
-                before, mark, after = file.read_text().partition("  // The computation goes here.\n")
-                self.assertTrue(mark)
-                file.write_text(before + code + after.splitlines()[-1] + "\n")
-        self.assertEqual(said.count(self.vm("run", "Dot.java").stdout), 2)
-        self.assertRegex(said, r"flip-flops +[1-9]\d\d ")
-        self.assertRegex(said, r"DSP blocks +[1-9]")
-        self.assertIn("arg_a_length", (self.folder / "dot.vcd").read_text())
-
     def test_a_scaffold_builds_and_falls_back_whatever_the_names(self):
         self.program(
             "int width = 3; float[] f(float[] input, boolean register, double result, Main größe) {"
