@@ -43,6 +43,7 @@ void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::Protocol));
   courier_.describe(to, classIds, frame_);
   for (const Message& message : messages) encode(message, frame_.bytes);
+  messageTrace_.noteSent(to, messages);
   traffic_.noteFrame(to, messages, frame_.bytes.size());
   raw_.sendAfterWrites(to, frame_.bytes);
 }
@@ -88,6 +89,7 @@ void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
     std::vector<std::pair<NodeId, vm::Parcel>> parcels;
     {
       Event event(*this, Event::Attendant::Caller);
+      messageTrace_.noteArrived(from, *messages);
       event->receive(from, *messages);
       for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
       parcels.swap(delivered_);

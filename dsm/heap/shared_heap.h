@@ -10,6 +10,7 @@
 
 #include "dsm/heap/class_courier.h"
 #include "dsm/heap/marker.h"
+#include "dsm/heap/message_trace.h"
 #include "dsm/heap/raw_memory.h"
 #include "dsm/heap/traffic.h"
 #include "vm/runtime/barriers.h"
@@ -114,6 +115,7 @@ class SharedHeap final : public vm::Guard, private Host {
   SharedObjects objects_{self_, config_};
   ClassCourier courier_{config_.nodes, objects_};
   Traffic traffic_;
+  MessageTrace messageTrace_{objects_, config_.nodes};
   Node node_{self_, config_, *this};
   Writer frame_;
   ThreadId faultingThread_ = 0;               // In this event, until it is resumed.

@@ -25,9 +25,6 @@ vm::Counter waits[] = {{"dsm", "read_faults"}, {"dsm", "write_faults"}, {"dsm", 
 constexpr std::string_view kWaitNames[] = {"read-fault", "write-fault", "lock-wait"};
 vm::Measure readFaultSeconds{"dsm", "read_fault_seconds"};
 
-// "2:417" is the 417th unit that node 2 has exported. An array's chunks follow it.
-std::string nameOf(UnitId unit) { return fmt::format("{}:{}", unit.exporter(), unit.bits >> kNodeBits); }
-
 std::string describe(const Object* object) {
   std::string name = vm::sourceTypeName(namedClassOf(object).descriptor());
   return vm::Hub::of(object).staticsOf != nullptr ? "the statics of " + name : name;
@@ -64,6 +61,8 @@ void noteHeaviest(std::string_view title, const Map& entries, Weigh weigh, Show 
 }
 
 }  // namespace
+
+std::string nameOf(UnitId unit) { return fmt::format("{}:{}", unit.exporter(), unit.bits >> kNodeBits); }
 
 void TrafficRanking::addCopy(const std::string& className, size_t bytes) {
   Copies& copies = copiesByClass_[className];

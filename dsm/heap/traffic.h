@@ -10,6 +10,9 @@
 
 namespace ferry::dsm {
 
+// "2:417" is the 417th unit that node 2 has exported. An array's chunks follow it.
+std::string nameOf(UnitId unit);
+
 // Which classes and locks caused the traffic, of one node or of all.
 class TrafficRanking {
  public:

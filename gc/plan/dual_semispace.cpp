@@ -8,6 +8,8 @@
 //
 // Invariants: an object outside the host has a side record, whose `memory` names where it is (during a trace, where
 // it is going). Every object that is not in the memory it prefers is listed in `waiting_`.
+#include "gc/plan/dual_semispace.h"
+
 #include <algorithm>
 #include <deque>
 #include <mutex>
@@ -34,6 +36,12 @@ class DualSemispacePlan final : public SemispacePlan {
   size_t memoryCount() const override { return 1 + devices_.size(); }
   size_t usedBytes() const override { return SemispacePlan::usedBytes() + usedDeviceBytes(); }
   size_t capacityBytes() const override { return SemispacePlan::capacityBytes() + usedDeviceBytes(); }
+
+  size_t usedDeviceBytes() const {
+    size_t bytes = 0;
+    for (const DeviceMemory& memory : devices_) bytes += memory.usedBytes();
+    return bytes;
+  }
 
   void prefer(Object* object, MemoryId memory) override {
     FERRY_ASSERT(memory < memoryCount());
@@ -142,12 +150,6 @@ class DualSemispacePlan final : public SemispacePlan {
   LargeObjectSpace& largeSpace(MemoryId memory) { return memory == kHostMemory ? large_ : device(memory).large(); }
   size_t liveHostBytes() const { return survivors_->used().bytes() + large_.usedBytes(); }
 
-  size_t usedDeviceBytes() const {
-    size_t bytes = 0;
-    for (const DeviceMemory& memory : devices_) bytes += memory.usedBytes();
-    return bytes;
-  }
-
   // What the host may hold so that `wantedBytes` and one part in `spareParts` stay free for new objects.
   size_t hostLimitBytes(size_t spareParts, size_t wantedBytes) const {
     size_t limit = limits_.maximumBytes - limits_.maximumBytes / spareParts;
@@ -254,5 +256,10 @@ class DualSemispacePlan final : public SemispacePlan {
 }  // namespace
 
 std::unique_ptr<Plan> makeDualSemispacePlan(HeapLimits limits) { return std::make_unique<DualSemispacePlan>(limits); }
+
+std::optional<size_t> usedDeviceBytes(const Plan& plan) {
+  const auto* dual = dynamic_cast<const DualSemispacePlan*>(&plan);
+  return dual != nullptr ? std::optional(dual->usedDeviceBytes()) : std::nullopt;
+}
 
 }  // namespace ferry::gc

@@ -189,6 +189,8 @@ uint64_t Offload::run(const Call& call, HeldObjects& objects) {
   call.report.seconds = seconds;
   seconds_.fetch_add(seconds, std::memory_order_relaxed);
   if (outcome.deviceFailed) throw KernelFault(*outcome.fault + "; " + slot.reportFailure(thread));
+  std::string device = vm::tracing(vm::Topic::Hw) ? slot.device() : "";
+  uint32_t slotIndex = slot.where().index;
   slot.giveBack();
   if (outcome.fault) throw KernelFault(*outcome.fault);
   if (method_.returnType == BasicType::Reference) {
@@ -204,7 +206,10 @@ uint64_t Offload::run(const Call& call, HeldObjects& objects) {
               {"why", call.order.why},
               {"cycles", outcome.cycles},
               {"link_bytes", mmu.linkBytes()},
-              {"modelled_us", seconds * 1e6}},
+              {"modelled_us", seconds * 1e6},
+              {"modelled_end_us", modelledSeconds(thread) * 1e6},
+              {"device", device},
+              {"slot", slotIndex}},
              vm::nanosSinceStart() - startNanos);
   }
   return outcome.result;

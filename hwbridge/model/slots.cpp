@@ -18,6 +18,7 @@ struct HeldSlot {
   std::string number;
   std::string kernelId;  // Empty once the slot is no longer ours.
   std::string library;
+  std::string device;
   std::string address;
   uint32_t index = 0;
   int callsInFlight = 0;
@@ -155,6 +156,7 @@ class Client {
     HeldSlot& slot = known != slots_.end() ? *known : slots_.emplace_back();
     slot.number = grant[1];
     slot.kernelId = kernel.id;
+    slot.device = grant[2];
     slot.address = grant[3];
     slot.index = numberIn(grant[4]);
     slot.library = kernel.library;
@@ -266,6 +268,8 @@ void SlotUse::giveBack() {
 }
 
 BoardSlot SlotUse::where() const { return isTaken() ? BoardSlot{slot_->address.c_str(), slot_->index} : BoardSlot{}; }
+
+std::string SlotUse::device() const { return isTaken() ? slot_->device : ""; }
 
 void SlotUse::charge(const vm::Thread& thread, double seconds) {
   std::scoped_lock lock(client.mutex);

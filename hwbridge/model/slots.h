@@ -48,6 +48,7 @@ class SlotUse {
   const std::string& refusal() const { return refusal_; }
   bool hasReconfigured() const { return hasReconfigured_; }
   BoardSlot where() const;
+  std::string device() const;
   // On a real board, calls cannot overlap in wall time either. The thread must be blocked.
   std::unique_lock<std::mutex> awaitTurn() const;
   void giveBack();

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "gc/plan/dual_semispace.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/census.h"
 #include "vm/runtime/class_unloading.h"
@@ -117,6 +118,7 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
   requestedCause = nullptr;
   uint64_t toFpgaBefore = bytesMovedToFpga.value();
   uint64_t toHostBefore = bytesMovedToHost.value();
+  std::optional<size_t> fpgaBytesBefore = gc::usedDeviceBytes(*plan);
   traceObjectsBeforeCollection(binding);
   gc::CollectionReport report = plan->collect(binding, effort, wantedBytes);
   traceObjectsAfterCollection();
@@ -136,6 +138,14 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
           {"after_bytes", report.usedBytesAfter},
           {"capacity_bytes", plan->capacityBytes()}},
          pauseNanos);
+    if (fpgaBytesBefore) {
+      size_t fpgaBytesAfter = *gc::usedDeviceBytes(*plan);
+      emit(Topic::Gc, "memories", {},
+           {{"host_before_bytes", report.usedBytesBefore - *fpgaBytesBefore},
+            {"host_after_bytes", report.usedBytesAfter - fpgaBytesAfter},
+            {"fpga_before_bytes", *fpgaBytesBefore},
+            {"fpga_after_bytes", fpgaBytesAfter}});
+    }
     uint64_t toFpga = bytesMovedToFpga.value() - toFpgaBefore;
     uint64_t toHost = bytesMovedToHost.value() - toHostBefore;
     if (toFpga + toHost != 0) emit(Topic::Gc, "moved", {}, {{"to_fpga_bytes", toFpga}, {"to_host_bytes", toHost}});
