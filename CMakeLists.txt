@@ -50,6 +50,7 @@ ferry_layer(ferry_hwbridge_device hwbridge ABOVE ferry_vm_classfile USES toml_he
 ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device
             EXCEPT "/hwbridge/(kernels?/|device/|manager/|model/profile)")
 include(cmake/kernels.cmake)
+include(cmake/report.cmake)
 
 ferry_layer(ferry_tools tools ABOVE ferry_vm_verifier ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
             EXCEPT "/tools/(main|allocator|calibrate)\\.cpp$")

@@ -26,6 +26,7 @@ Commands:
   disasm     List the bytecode of a class, a jar or a source file
   kernel     Make, import, build, list or synthesise hardware kernels
   manager    Share the slots and memory of FPGAs among VMs
+  report     Make an HTML report of an exploration, or of a run's stats and trace
   verify     Check the bytecode of jars, folders or class files without running it
 
 `vm COMMAND --help` describes a command, and `vm --version` prints the version.
@@ -469,6 +470,7 @@ Command parseCommandLine(const std::vector<std::string>& words) {
   if (name == "calibrate") return parseCalibrate(std::span(words).subspan(1));
   if (name == "classpath") return parseClassPath(std::span(words).subspan(1));
   if (name == "disasm") return parseDisassemble(std::span(words).subspan(1));
+  if (name == "report") return ReportCommand{{words.begin() + 1, words.end()}};
   if (name == "verify") return parseVerify(std::span(words).subspan(1));
   if (name == "ctl" || name == "manager") return ControlCommand{name == "manager", {words.begin() + 1, words.end()}};
   if (name == "kernel") return KernelCommand{{words.begin() + 1, words.end()}};

@@ -74,13 +74,18 @@ struct ControlCommand {
   std::vector<std::string> words;
 };
 
+// `vm report`, likewise.
+struct ReportCommand {
+  std::vector<std::string> words;
+};
+
 // --help and --version.
 struct PrintCommand {
   std::string text;
 };
 
 using Command = std::variant<RunCommand, ClusterCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand,
-                             VerifyCommand, KernelCommand, ControlCommand, PrintCommand>;
+                             VerifyCommand, KernelCommand, ControlCommand, ReportCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

@@ -48,6 +48,11 @@ def scripts(interpreter: str) -> list[Path]:
     return [path for path in files("") if re.match(rb"#!.*" + interpreter.encode(), path.read_bytes())]
 
 
+def page_scripts() -> list[Path]:
+    """The report's JavaScript. That under tests/ is input for Rhino."""
+    return [path for path in files(".js", ".ts") if path.parts[0] != "tests"]
+
+
 def succeeds(command: Sequence[str | Path]) -> bool:
     """Runs the command, and shows its output only if it fails."""
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
@@ -57,7 +62,8 @@ def succeeds(command: Sequence[str | Path]) -> bool:
 
 
 def check_format() -> bool:
-    return succeeds(["clang-format-19", "--dry-run", "--Werror", *files(".c", ".cc", ".cpp", ".h", ".java")])
+    sources = files(".c", ".cc", ".cpp", ".h", ".java") + page_scripts()
+    return succeeds(["clang-format-19", "--dry-run", "--Werror", *sources])
 
 
 @functools.cache
@@ -153,6 +159,12 @@ def check_python(build: Path) -> bool:
     return succeeds(["mypy", "--strict", "--scripts-are-modules", "--cache-dir", build / "mypy", *sources])
 
 
+def check_javascript() -> bool:
+    """The report's scripts share one scope, and their types are in comments."""
+    options = ["--noEmit", "--allowJs", "--checkJs", "--strict", "--noUnusedLocals", "--skipLibCheck"]
+    return succeeds(["tsc", *options, "--target", "es2022", "--lib", "es2022,dom,dom.iterable", *page_scripts()])
+
+
 def main() -> int:
     checks: dict[str, Callable[[], bool]] = {
         "format": check_format,
@@ -160,6 +172,7 @@ def main() -> int:
         "shell": check_shell,
         "rtl": check_rtl,
         "python": lambda: check_python(build),
+        "javascript": check_javascript,
         "java": lambda: check_java(build),
         "cpp": lambda: check_cpp(build),
     }

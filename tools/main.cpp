@@ -22,6 +22,7 @@
 #include "tools/jdk.h"
 #include "tools/kernel_command.h"
 #include "tools/program.h"
+#include "tools/report/report_command.h"
 #include "tools/verify.h"
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/runtime.h"
@@ -107,6 +108,8 @@ int execute(const KernelCommand& command) { return runKernelCommand(command.word
 int execute(const ControlCommand& command) {
   return command.isManager ? runManagerCommand(command.words) : runCtlCommand(command.words);
 }
+
+int execute(const ReportCommand& command) { return runReportCommand(command.words); }
 
 int execute(const PrintCommand& command) {
   std::fputs(command.text.c_str(), stdout);

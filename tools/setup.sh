@@ -10,13 +10,14 @@ ferry_packages=(
   ccache clang-19 cmake lld-19 llvm-19-dev ninja-build openjdk-17-jdk-headless
   libcli11-dev libffi-dev libfmt-dev libmimalloc-dev libminizip-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libasio-dev libpmix-dev libssl-dev libgmp-dev libisal-dev libxbyak-dev
-  g++ libfftw3-dev verilator yosys
+  g++ libfftw3-dev verilator yosys libjs-chart.js
 )
 ferry_test_packages=(
   clang-format-19 clang-tidy-19 doctest-dev ecj emboss-test libh2-java mypy parasail python3 rhino shellcheck
   ant antlr4 bsh clojure groovy jython libguava-java libhsqldb-java libjackson2-databind-java
   libjetty9-java liblucene8-java libxalan2-java scala
   dpkg-dev file git libclang-rt-19-dev man-db
+  chromium chromium-driver node-typescript python3-selenium
   dropbear-bin iproute2 netpipe-openmpi openmpi-bin openssh-client
 )
 

@@ -96,6 +96,14 @@ class Installation:
         output, stats = self.run_counted("run", "--map=Sum.sum=sum", "Sum.java")
         self.assertEqual((output, stats["hw"]["kernel_calls"], stats["hw"]["fallbacks"]), ("42\n", 1, 0))
 
+    def test_a_report(self):
+        (self.folder / "Sum.java").write_text(SUM)
+        self.run_counted("run", "Sum.java")
+        self.here("vm", "report", "stats.json")
+        page = (self.folder / "report.html").read_text()
+        for part in ("Chart.js v3", "function showReport", "wall_seconds"):
+            self.assertIn(part, page)
+
     def test_the_man_page_names_every_command(self):
         page = self.here("man", "--warnings", "-M", self.prefix / "share/man", "vm")
         for command in re.findall(r"(?m)^  (\w+)  ", self.here("vm", "--help")):
@@ -106,6 +114,7 @@ class Installation:
         for words, expected in (
             ("ver", "verify"),
             ("kernel ne", "new"),
+            ("report --ou", "--output"),
             ("run --trace-fi", "--trace-filter --trace-file"),
             ("cluster --add-o", "--add-opens"),
             ("run --gc = du", "dual-semispace"),

@@ -1,0 +1,180 @@
+// The sections that show one run's stats: what stands out, where modelled time went, and every total.
+
+const ASSUMPTIONS_NOTE = /^Modelled time assumes (.*)\.$/;
+const NOTABLE_SHARE = 0.1;
+
+const MODELLED_PARTS = [
+  ['modelled_host_seconds', 'Java on the host'],
+  ['modelled_kernel_seconds', 'kernels'],
+  ['modelled_native_seconds', 'native libraries'],
+  ['modelled_remote_access_seconds', 'the host\'s accesses to FPGA memory'],
+  ['modelled_migration_seconds', 'moving objects'],
+];
+
+/**
+ * @param {string} key
+ * @returns {Basis}
+ */
+function basisOfTotal(key) {
+  if (key.startsWith('modelled_') || key === 'reconfiguration_seconds') return 'modelled';
+  return /_(seconds|ms)$/.test(key) ? 'measured' : 'counted';
+}
+
+/**
+ * @param {Stats} stats
+ * @returns {Platform[]}
+ */
+function platformsOf(stats) {
+  const list = (stats.notes ?? []).map(text => ASSUMPTIONS_NOTE.exec(text)?.[1]).find(Boolean);
+  if (!list) return [];
+  const pairs = list.split(',').map(pair => pair.split('='));
+  const parameters = pairs.map(([key, value]) => ({key: key.trim(), value: Number(value), assumed: true}));
+  return [{name: String(stats.hw?.platform ?? 'value'), parameters}];
+}
+
+/**
+ * @param {Stats} stats
+ * @returns {Child[]}
+ */
+function hardwareFindings({hw}) {
+  if (!hw) return [];
+  const total = sum(MODELLED_PARTS.map(([key]) => hw[key] ?? 0));
+  const [key, name] = MODELLED_PARTS.reduce((best, each) => hw[each[0]] > hw[best[0]] ? each : best);
+  const modelled = (/** @type {string} */ text) => figure(text, 'modelled');
+  return [
+    hw.mismatches > 0 && `In ${plural(hw.mismatches, 'call')} a kernel gave another result than the Java body.`,
+    hw.fallbacks > 0 && `${plural(hw.fallbacks, 'call')} fell back to the Java body.`,
+    total > 0 &&
+        [
+          `On ${hw.platform} the program would take `, modelled(showSeconds(hw.modelled_seconds)),
+          '. The largest part, ', modelled(showShare(hw[key] / total)), `, is for ${name}.`
+        ],
+    hw.reconfiguration_seconds > NOTABLE_SHARE * hw.modelled_seconds &&
+        [
+          'Loading kernels takes another ', modelled(showSeconds(hw.reconfiguration_seconds)),
+          hw.reconfiguration_seconds > hw.modelled_seconds ? ', which is more than all the rest.' : '.'
+        ],
+    hw.kernel_calls === 0 && 'No call ran on a kernel.',
+  ];
+}
+
+/**
+ * @param {Stats} stats
+ * @returns {Child[]}
+ */
+function clusterFindings({dsm}) {
+  if (!dsm) return [];
+  /** @type {number[]} */
+  const threads = dsm.threads_per_node ?? [];
+  const idle = threads.filter(count => count === 0).length;
+  return [
+    `Under ${dsm.protocol}, ${plural(dsm.nodes, 'node')} exchanged ${plural(dsm.messages, 'message')} of ` +
+        `${showBytes(dsm.bytes)} in all.`,
+    idle > 0 && `${idle} of the ${threads.length} nodes ran no thread of the program.`,
+  ];
+}
+
+/**
+ * @param {Stats} stats
+ * @returns {Child[]}
+ */
+function hostFindings({gc, jit, dsm, wall_seconds}) {
+  const share = gc?.pause_total_ms / 1e3 / (dsm?.nodes ?? 1) / (wall_seconds ?? NaN);
+  return [
+    gc?.collections === 0 && 'The heap was never collected.',
+    gc?.collections > 0 &&
+        `The longest of ${plural(gc.collections, 'collection')} paused it for ${showSeconds(gc.pause_max_ms / 1e3)}.` +
+            (share >= NOTABLE_SHARE ? ` Pauses took ${showShare(share)} of the run; a larger -Xmx may help.` : ''),
+    jit?.methods_compiled > 0 &&
+        `The JIT compiled ${plural(jit.methods_compiled, 'method')} in ${showSeconds(jit.compile_seconds)}.`,
+  ];
+}
+
+/**
+ * @param {Trace} trace
+ * @param {boolean} hasStats
+ * @returns {Child[]}
+ */
+function traceFindings(trace, hasStats) {
+  const pauses = seriesFor(trace, 'pauses').flatMap(series => series.cells);
+  const [costliest] = trace.classes;
+  const messages = sum(trace.links.map(link => link[2]));
+  return [
+    costliest?.waits > 0 &&
+        [
+          'Threads waited longest for ', code(sourceName(costliest.name)),
+          `: ${showMicros(costliest.wait_us)} in ${plural(costliest.waits, 'wait')}.`
+        ],
+    !hasStats &&
+        [
+          `The trace has ${plural(trace.events, 'event')} over ${showMicros(trace.end_us)}.`,
+          messages > 0 && ` It shows ${plural(messages, 'message')} between nodes.`,
+        ],
+    !hasStats && pauses.length > 0 &&
+        `The longest of ${plural(sum(pauses.map(cell => cell[2])), 'collection')} took ` +
+            `${showMicros(largest(pauses.map(cell => cell[5])))}.`,
+  ];
+}
+
+/**
+ * @param {Stats|undefined} stats
+ * @param {Trace|undefined} trace
+ * @returns {Section}
+ */
+function summarySection(stats, trace) {
+  const findings = [
+    ...hardwareFindings(stats ?? {}),
+    ...clusterFindings(stats ?? {}),
+    ...(trace ? traceFindings(trace, Boolean(stats)) : []),
+    ...hostFindings(stats ?? {}),
+  ];
+  const body = [
+    element('ul.lead', findings.filter(Boolean).map(finding => element('li', finding))),
+    tiles([
+      ['Wall time', showSeconds(stats?.wall_seconds), 'measured'],
+      [`Time on ${stats?.hw?.platform}`, showSeconds(stats?.hw?.modelled_seconds), 'modelled'],
+      ['Kernel calls', showNumber(stats?.hw?.kernel_calls), 'counted'],
+      ['Messages', showNumber(stats?.dsm?.messages), 'counted'],
+      ['Collections', showNumber(stats?.gc?.collections), 'counted'],
+      ['Longest pause', showSeconds(stats?.gc?.collections ? stats.gc.pause_max_ms / 1e3 : null), 'measured'],
+    ]),
+    (stats?.notes ?? []).filter(text => !ASSUMPTIONS_NOTE.test(text)).map(text => note(text)),
+  ];
+  return {id: 'summary', title: 'Summary', body};
+}
+
+/**
+ * @param {Stats} stats
+ * @returns {Section|null}
+ */
+function modelledTimeSection({hw}) {
+  /** @type {Point[]} */
+  const points = [...MODELLED_PARTS, ['reconfiguration_seconds', 'loading kernels (counted apart)']]
+                     .filter(([key]) => hw?.[key] > 0)
+                     .map(([key, name]) => [name, hw[key], showSeconds(hw[key])]);
+  if (points.length === 0) return null;
+  const title = `Where the time would go on ${hw.platform}, summed over threads`;
+  const body = panelGrid([{title, type: 'row', basis: 'modelled', y: {format: showSeconds}, series: [{points}]}]);
+  return {id: 'modelled-time', title: 'Modelled time', body};
+}
+
+/**
+ * @param {Stats} stats
+ * @returns {Section}
+ */
+function totalsSection(stats) {
+  const show = (/** @type {string} */ key, /** @type {unknown} */ value) => typeof value === 'number' ?
+      figure(showNumber(value), basisOfTotal(key)) :
+      typeof value === 'string' ? value :
+                                  JSON.stringify(value);
+  const sections = Object.entries(stats).filter(([, value]) => value?.constructor === Object);
+  const lists = sections.map(
+      ([name, totals]) => part(
+          name,
+          element(
+              'dl.totals',
+              Object.entries(totals).map(
+                  ([key, value]) =>
+                      element('div', element('dt', key.replaceAll('_', ' ')), element('dd', show(key, value)))))));
+  return {id: 'totals', title: 'Totals', body: element('div.columns', lists)};
+}
