@@ -3,10 +3,10 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <cctype>
 #include <cstdlib>
 #include <filesystem>
-#include <iterator>
-#include <sstream>
+#include <utility>
 
 #include "dsm/transport/error.h"
 
@@ -25,6 +25,26 @@ std::string shellWord(std::string_view word) {
   std::string result = "'";
   for (char letter : word) result += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   return result + "'";
+}
+
+// At spaces, but not at those between quotes.
+std::vector<std::string> wordsOfSsh(std::string_view command) {
+  std::vector<std::string> words;
+  bool isInWord = false;
+  char quote = 0;
+  for (char letter : command) {
+    bool wasInWord = std::exchange(isInWord, quote != 0 || std::isspace(static_cast<unsigned char>(letter)) == 0);
+    if (!isInWord) continue;
+    if (!wasInWord) words.emplace_back();
+    if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) throw ClusterUsageError("--ssh has a {} that is never closed", quote);
+  if (words.empty()) throw ClusterUsageError("--ssh names no command");
+  return words;
 }
 
 }  // namespace
@@ -46,9 +66,7 @@ Command localCommand(const LaunchOptions& options, Part part) {
 }
 
 Command remoteCommand(const LaunchOptions& options, Part part, const HostEntry& host) {
-  std::istringstream ssh(options.ssh);
-  std::vector<std::string> words(std::istream_iterator<std::string>(ssh), {});
-  if (words.empty()) throw ClusterUsageError("--ssh names no command");
+  std::vector<std::string> words = wordsOfSsh(options.ssh);
   // Many at once cannot share the terminal to ask for passwords, and a terminal would echo the ticket.
   auto seconds = std::chrono::ceil<std::chrono::seconds>(options.timeout).count();
   words.insert(words.end(), {"-T", "-oBatchMode=yes", fmt::format("-oConnectTimeout={}", seconds)});

@@ -34,8 +34,6 @@ class Network:
     """Host N is called hostN, and has the address 10.77.0.(10+N) on eth0. Its files appear at `local`."""
 
     def __init__(self, cleanups, folder, count):
-        if os.geteuid() != 0:
-            raise unittest.SkipTest("only root can make network namespaces with ssh servers")
         self.folder = folder
         self.local = folder / "local"
         self.local.mkdir()
@@ -50,7 +48,7 @@ class Network:
         shutil.copy(self.folder / "key.pub", self.folder / ".ssh/authorized_keys")
         public = re.search(r"ssh-ed25519 \S+", run("dropbearkey", "-t", "ed25519", "-f", self.folder / "host_key"))[0]
         (self.folder / "known_hosts").write_text(f"* {public}\n")
-        (self.folder / "passwd").write_text(f"root:x:0:0::{self.folder}:/bin/sh\n")
+        (self.folder / "passwd").write_text(f"tester:x:{os.geteuid()}:{os.getegid()}::{self.folder}:/bin/sh\n")
         self.ssh = f"ssh -F none -i {self.folder}/key -oUserKnownHostsFile={self.folder}/known_hosts"
 
     def files_of(self, number):
@@ -82,7 +80,7 @@ class Network:
             ip address add {self.address_of(number)}/24 dev eth0
             ip link set eth0 up""")
         options = ["-F", "-E", "-s", "-r", self.folder / "host_key", "-P", self.files_of(number) / "server.pid"]
-        server = cleanups.enter_context(subprocess.Popen([*host.enter, "dropbear", *options], stderr=subprocess.DEVNULL))
+        server = cleanups.enter_context(subprocess.Popen([*host.enter, "/usr/sbin/dropbear", *options], stderr=subprocess.DEVNULL))
         cleanups.callback(server.kill)
         assert eventually(lambda: ":22 " in host.shell("ss -ltn"), 30)
         return host

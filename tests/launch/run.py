@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import sys
 import unittest
 from pathlib import Path
@@ -11,6 +12,12 @@ parser.add_argument("--build", type=Path, required=True, help="a build directory
 parser.add_argument("names", nargs="*", metavar="NAME", help="run only the tests whose name contains this")
 arguments = parser.parse_args()
 os.environ["FERRY_BUILD"] = str(arguments.build.resolve())
+
+# In a user namespace anyone may make the namespaces that stand for hosts.
+AS_OWNER = ["unshare", "--map-current-user", "--keep-caps"]
+if os.geteuid() != 0 and os.environ.get("FERRY_IN_USER_NAMESPACE") is None:
+    if subprocess.run([*AS_OWNER, "true"], capture_output=True, check=False).returncode == 0:
+        os.execvpe("unshare", [*AS_OWNER, sys.executable, *sys.argv], {**os.environ, "FERRY_IN_USER_NAMESPACE": "1"})
 
 
 class Result(unittest.TestResult):

@@ -1,6 +1,7 @@
 """Jobs that host 0 starts on four others, through the real ssh."""
 
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -60,6 +61,34 @@ class Hosts(JobTest):
         output = run(*self.network.hosts[0].enter, *vm, *options, self.network.local / "WhereAmI.java")
         self.assertEqual([int(line.split()[-1]) for line in output.splitlines()], [5, 1, 2, 3, 4, 0, 4, 0, 4])
 
+    def test_paths_may_have_spaces_and_any_letters(self):
+        folder = self.folder / "Zoë's größe 数据"
+        for name in ("bin", "lib"):
+            (folder / name).mkdir(parents=True)
+        shutil.copy(BUILD / "bin/vm", folder / "bin")
+        for library in (BUILD / "lib").iterdir():
+            (folder / "lib" / library.name).symlink_to(library)
+        (folder / "the jdk").symlink_to(JDK)
+        shutil.copy(self.network.folder / "key", folder / "clé privée")
+        shutil.copy(Path(__file__).parents[2] / "samples/cluster/WhereAmI.java", folder)
+        (folder / "les hôtes").write_text("\n".join(self.network.address_of(number) for number in range(2)))
+        ssh = self.network.ssh.replace(str(self.network.folder / "key"), f'"{folder}/clé privée"')
+        vm = [*self.network.hosts[0].enter, "env", f"--chdir={folder}", f"XDG_CACHE_HOME={folder}", "LANG=C.UTF-8"]
+        vm += [folder / "bin/vm", "cluster", f"--jdk={folder}/the jdk", "--hosts=les hôtes", f"--ssh={ssh}"]
+        run(*vm, "--check")
+        run(*vm, "--stats-file=état 1.json", "WhereAmI.java")
+        self.assertGreater(json.loads((folder / "état 1.json").read_text())["dsm"]["threads_per_node"][1], 0)
+
+    def test_a_worker_reads_a_file_whose_name_is_not_ascii(self):
+        self.write("größe 数据.txt", "content")
+        source = """public class Read { public static void main(String[] names) { new Thread(() -> {
+          try { System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of(names[0])) + " é"); }
+          catch (java.io.IOException e) { e.printStackTrace(System.out); } }).start(); } }"""
+        hosts = self.write("hosts", "\n".join(self.network.address_of(number) for number in range(2)))
+        vm = ["env", "LANG=C.UTF-8", BUILD / "bin/vm", "cluster", f"--hosts={hosts}", f"--ssh={self.network.ssh}"]
+        program = [self.write("Read.java", source), self.folder / "größe 数据.txt"]
+        self.assertEqual(run(*self.network.hosts[0].enter, *vm, *program), "content é\n")
+
     def test_arguments_reach_the_workers_unchanged(self):
         self.run_well("greet", "it's", "$HOME `id` ; *", "", 'a "b"\\', "two\nlines", "größe", hosts=["1"])
 
@@ -74,6 +103,7 @@ class Hosts(JobTest):
 
     def test_a_missing_ssh_is_named(self):
         self.assertIn("cannot run no-such-ssh", self.refusal_of("--ssh=no-such-ssh"))
+        self.assertIn("never closed", self.refusal_of("--ssh=ssh -i 'my key", code=2))
 
     def test_a_host_without_vm_is_named(self):
         self.replace(2, "vm", None)
