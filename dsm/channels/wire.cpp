@@ -4,8 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "gc/base/assert.h"
-
 namespace ferry::dsm::channels {
 namespace {
 
@@ -78,43 +76,64 @@ void walk(const Batch& batch, OnNumber onNumber, OnObject onObject) {
   Walker<OnNumber, OnObject>{onNumber, onObject}.walk(batch);
 }
 
+// After a fault it reads only zeros, so that every list ends.
 struct Decoder {
+  bool expect(bool condition) {
+    if (condition) [[likely]]
+      return true;
+    isSound = false;
+    rest = {};
+    return false;
+  }
+
   template <Number T>
   T next() {
     T number;
-    FERRY_ASSERT(sizeof number <= rest.size());
+    if (!expect(sizeof number <= rest.size())) return {};
     std::memcpy(&number, rest.data(), sizeof number);
     rest = rest.subspan(sizeof number);
     return number;
   }
 
   template <Number T>
-  void take(T& number) {
-    number = next<T>();
+  T nextUpTo(T last) {
+    auto byte = next<uint8_t>();
+    return expect(byte <= static_cast<uint8_t>(last)) ? static_cast<T>(byte) : T{};
   }
+
+  // Each item takes a byte at least.
+  uint32_t nextCount() {
+    auto count = next<uint32_t>();
+    return expect(count <= rest.size()) ? count : 0;
+  }
+
+  void take(std::integral auto& number) { number = next<std::remove_reference_t<decltype(number)>>(); }
+  void take(bool& flag) { flag = nextUpTo(true); }
+  void take(Verb& verb) { verb = nextUpTo(Verb::Describe); }
+  void take(Status& status) { status = nextUpTo(Status::Moved); }
 
   void take(Value& value) {
     take(value.kind);
     take(value.bits);
-    if (next<bool>()) value.object = std::move(objects.at(takenObjects++));
+    if (nextUpTo(true) && expect(takenObjects < objects.size())) value.object = std::move(objects[takenObjects++]);
   }
 
   template <size_t... kKinds>
   void takeMessage(Batch& batch, std::index_sequence<kKinds...> /*all*/) {
     auto kind = next<uint8_t>();
-    FERRY_ASSERT(
+    expect(
         ((kind == kKinds && (take(std::get<kKinds>(batch.emplace_back(std::in_place_index<kKinds>))), true)) || ...));
   }
 
   template <typename T>
   void take(std::vector<T>& items) {
-    items.resize(next<uint32_t>());
+    items.resize(nextCount());
     for (T& item : items) take(item);
   }
 
   template <typename T>
   void take(std::optional<T>& item) {
-    if (next<bool>()) take(item.emplace());
+    if (nextUpTo(true)) take(item.emplace());
   }
 
   template <typename T>
@@ -126,6 +145,7 @@ struct Decoder {
   std::span<const uint8_t> rest;
   Objects objects;
   size_t takenObjects = 0;
+  bool isSound = true;
 };
 
 }  // namespace
@@ -145,12 +165,12 @@ Objects objectsIn(const Batch& batch) {
   return objects;
 }
 
-void decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch) {
+bool decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch) {
   Decoder decoder{bytes, std::move(objects)};
-  for (auto left = decoder.next<uint32_t>(); left > 0; left--) {
+  for (uint32_t left = decoder.nextCount(); left > 0 && decoder.isSound; left--) {
     decoder.takeMessage(batch, std::make_index_sequence<std::variant_size_v<Message>>());
   }
-  FERRY_ASSERT(decoder.rest.empty() && decoder.takenObjects == decoder.objects.size());
+  return decoder.isSound && decoder.rest.empty() && decoder.takenObjects == decoder.objects.size();
 }
 
 }  // namespace ferry::dsm::channels

@@ -70,8 +70,8 @@ void ChannelPort::sendBatches(vm::Thread& thread, std::unique_lock<std::mutex>& 
 void ChannelPort::receive(vm::Thread& thread, NodeId from, const vm::Parcel& parcel) {
   channels::Objects objects(parcel.objects.size());
   std::ranges::transform(parcel.objects, objects.begin(), keepAlive);
-  channels::decode(std::span(parcel.bytes).first(parcel.bytes.size() - sizeof(ParcelKind)), std::move(objects),
-                   arriving_);
+  std::span bytes = std::span(parcel.bytes).first(parcel.bytes.size() - sizeof(ParcelKind));
+  FERRY_ASSERT(channels::decode(bytes, std::move(objects), arriving_));
   step(thread, [&](channels::Exchange& exchange) {
     isReceiving_ = true;
     exchange.receive(from, arriving_);

@@ -195,7 +195,7 @@ bool Simulator::step() {
     Frame frame = std::move(connections_[index].frames.front());
     connections_[index].frames.pop_front();
     Batch batch;
-    decode(frame.bytes, std::move(frame.objects), batch);
+    FERRY_ASSERT(decode(frame.bytes, std::move(frame.objects), batch));
     nodes_[index % nodes]->exchange.receive(index / nodes, batch);
   }
   return true;
