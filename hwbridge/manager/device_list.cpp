@@ -34,6 +34,7 @@ DeviceDescription readDevice(const TomlValue& table, const fs::path& folder) {
     device.usePlugin(folder / plugin->asString(), plugin->place());
   }
   device.name = table.get("name").asString();
+  if (device.name.empty()) table.get("name").place().refuse("`name` is empty");
   if (auto slots = table.find("slots")) device.slots = slots->asInteger(1, kMostSlots);
   if (auto memory = table.find("memory_mib")) device.memoryBytes = memory->asInteger(0, INT32_MAX) << kMiBShift;
   device.divideMemory();

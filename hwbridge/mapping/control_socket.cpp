@@ -1,7 +1,7 @@
-// The VM's end of `vm ctl`. Each request is a verb and its operands, as on that command line.
+// The VM's end of `vm ctl`.
 #include <unistd.h>
 
-#include "hwbridge/manager/messages.h"
+#include "hwbridge/manager/control_request.h"
 #include "hwbridge/mapping/controls.h"
 #include "hwbridge/model/clock.h"
 #include "vm/native/jni_invocation.h"
@@ -26,36 +26,31 @@ class Control {
   Control(Interceptor& interceptor, vm::Loader& loader, std::string program)
       : interceptor_(interceptor), loader_(loader), program_(std::move(program)) {}
 
-  Message answer(const Message& request) const {
-    const std::string& verb = request[0];
-    if (request == Message{"about"}) return {profile().name, program_};
-    if (request == Message{"show"}) {
-      vm::RunningScope running(ownThread());
-      return {Interceptor::describe(ownThread())};
-    }
-    bool takesOne = verb == "add" || verb == "remove" || verb == "select";
-    if (!(takesOne && request.size() == 3) && !(verb == "require" && request.size() >= 3)) {
-      refuse("malformed message: a VM knows no `{}` with {} operands", verb, request.size() - 1);
-    }
+  Message answer(const Message& message) const {
+    ControlRequest request = ControlRequest::parse(message);
+    if (request.verb == Verb::About) return {profile().name, program_};
     vm::RunningScope running(ownThread());
+    if (request.verb == Verb::Show) return {Interceptor::describe(ownThread())};
     change(ownThread(), request);
     return {};
   }
 
  private:
-  void change(vm::Thread& thread, const Message& request) const {
+  using Verb = ControlRequest::Verb;
+
+  void change(vm::Thread& thread, const ControlRequest& request) const {
     vm::HandleScope scope(thread);
     if (thread.javaThread == nullptr &&
         !vm::createJavaThread(thread, vm::mainThreadGroup(), "Ferry Control", true).ok()) {
       thread.pendingException = nullptr;
       refuse("the VM has no memory left for that");
     }
-    const std::string& verb = request[0];
-    MethodName name = interceptor_.find(thread, loader_, request[1]);
-    if (verb == "add") interceptor_.resolve(thread, name, request[2], "vm ctl");
-    if (verb == "select") interceptor_.select(thread, name, request[2], "vm ctl");
-    if (verb == "remove") Interceptor::remove(thread, name, request[2]);
-    if (verb == "require") interceptor_.require(thread, name, std::span(request).subspan(2));
+    const auto& [verb, method, operands] = request;
+    MethodName name = interceptor_.find(thread, loader_, method);
+    if (verb == Verb::Add) interceptor_.resolve(thread, name, operands[0], "vm ctl");
+    if (verb == Verb::Select) interceptor_.select(thread, name, operands[0], "vm ctl");
+    if (verb == Verb::Remove) Interceptor::remove(thread, name, operands[0]);
+    if (verb == Verb::Require) interceptor_.require(thread, name, operands);
   }
 
   Interceptor& interceptor_;

@@ -23,15 +23,18 @@ def flattened(suite):
 
 
 def passes(test):
+    """None if it is skipped."""
     result = unittest.TestResult()
     test.run(result)
     for failed, report in result.failures + result.errors:
         print(f"FAIL {failed}\n{report}", flush=True)
-    return result.wasSuccessful()
+    for skipped, reason in result.skipped:
+        print(f"skipped {skipped}: {reason}", flush=True)
+    return None if result.skipped else result.wasSuccessful()
 
 
 # A test spends its time waiting for processes, so threads are enough.
 with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
     verdicts = list(pool.map(passes, flattened(loader.discover(str(Path(__file__).parent)))))
 print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
-sys.exit(0 if verdicts and all(verdicts) else 1)
+sys.exit(0 if True in verdicts and False not in verdicts else 1)

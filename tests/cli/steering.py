@@ -1,8 +1,11 @@
 """What the tests of mapping, `vm ctl` and `vm manager` share. Each test has a folder of sockets of its own."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,6 +14,18 @@ from harness import HANG_SECONDS, ROOT, HardwareTest
 
 STEERED = ROOT / "tests/cli/mapping/Steered.java"
 KERNELS = ROOT / "tests/kernels"
+STRANGER = r"""import os, pwd, socket, sys
+os.setuid(pwd.getpwnam("nobody").pw_uid)
+peer = socket.socket(socket.AF_UNIX)
+try:
+    peer.connect(sys.argv[1])
+    peer.sendall(b"ferry-1\t%s\n" % sys.argv[2].encode())
+    print(peer.recv(4096).decode() or "hung up")
+except PermissionError:
+    print("PermissionError")
+except ConnectionError:
+    print("hung up")
+"""
 
 
 class SteeringTest(HardwareTest):
@@ -42,6 +57,12 @@ class SteeringTest(HardwareTest):
 
     def ctl(self, process, *words):
         return self.vm("ctl", str(process.pid), *words).stdout
+
+    def ask_as_another_user(self, path, request):
+        """Returns the reply, or why there is none."""
+        if os.geteuid() != 0:
+            self.skipTest("only root can act as another user")
+        return subprocess.check_output([sys.executable, "-c", STRANGER, path, request], text=True).strip()
 
     def counter(self, process, implementation, name="calls"):
         return int(re.search(rf"^  {re.escape(implementation)}:.*? {name}=(\d+)", self.ctl(process), re.MULTILINE)[1])

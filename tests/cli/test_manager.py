@@ -116,6 +116,46 @@ class Sharing(ManagerTest):
         for client in clients:
             self.end(client)
 
+    def test_only_a_shared_manager_serves_other_users(self):
+        self.assert_refused(2, ["manager", "--platform=xd1", "--shared"], "--socket")
+        self.sockets.parent.chmod(0o755)
+        private, shared = (self.sockets.parent / name for name in ("private", "shared"))
+        for options in ([f"--socket={private}"], [f"--socket={shared}", "--shared"]):
+            self.assertIn("listens", self.start("manager", "--platform=xd1", *options).stderr.readline())
+        client = self.client("total", f"--manager={shared}")
+        self.tell(client, "forever", "await")
+
+        self.assertEqual(self.ask_as_another_user(private, "status"), "PermissionError")
+        private.chmod(0o666)
+        self.assertEqual(self.ask_as_another_user(private, "status"), "hung up")
+        self.assertRegex(self.ask_as_another_user(shared, "join\t100"), "^ferry-1\tok\t100\t")
+        self.assertIn("slot 0: total", self.ask_as_another_user(shared, "status"))
+        self.assertIn("not granted to this client", self.ask_as_another_user(shared, "release\t0"))
+        self.end(client)
+
+    def test_the_list_of_devices_may_be_saved_in_many_ways(self):
+        text = 'schema = 1\n[[device]]\nname = "émulé"\nplatform = "htx"\nmemory_mib = 1024\n'
+        for saved in (
+            "\ufeff" + text.replace("\n", "\r\n"),
+            text.replace("\n", "  # größe\n\n\t").replace(" = ", "\t=\t"),
+            text.replace('"', "'").replace("1024", "1_024").rstrip(),
+        ):
+            manager = self.start("manager", self.write("mes cartes é.toml", saved))
+            self.assertIn("listens", manager.stderr.readline())
+            self.assertRegex(self.status(), "émulé .* of 1024 MiB")
+            manager.terminate()
+            manager.wait()
+        for saved, *words in [
+            (text.encode("utf-16"), "save it as UTF-8"),
+            (text.encode("cp1252"), "devices.toml:", "utf-8"),
+            (text.replace('"htx"', "“htx”"), "devices.toml:4:", "curly quotes"),
+            (text.replace("name ", "name\u00a0"), "devices.toml:3:", "00A0"),
+            (text.replace("1024", '"1024"'), "devices.toml:5:", "without quotes"),
+            (text.replace("émulé", ""), "devices.toml:3:", "`name` is empty"),
+        ]:
+            self.write("devices.toml", saved)
+            self.assert_refused(1, ["manager", "devices.toml"], *words)
+
     def test_bad_input_harms_nobody(self):
         for device, *words in [
             ('platform = "htz"', "devices.toml:4:", "htx"),

@@ -1,5 +1,6 @@
 """Choosing among implementations: selection, requirements, auto, asynchronous calls and `vm ctl`."""
 
+import random
 import socket
 import stat
 import subprocess
@@ -164,6 +165,36 @@ class Control(SteeringTest):
         program.wait()
         self.assert_refused(1, ctl, "stale socket")
         self.assert_refused(1, ctl, "no VM of yours")
+
+    def test_garbled_names_are_refused_and_the_program_goes_on(self):
+        program = self.live("--platform=htx", "--map=Steered.total=total")
+        self.tell(program, "forever")
+        pieces = [b"Steered", b"total", b"java.lang.Object", b"auto", b"error=", b"1e999", b"\xc3", b"\xff", "é😀".encode()]
+        pieces += [b"x" * 20000, b"[" * 300, b"[I", b"[L", b"<init>", *(bytes([each]) for each in b".$;:,()* \0")]
+        chance = random.Random(1)
+        with socket.socket(socket.AF_UNIX) as peer, peer.makefile("rb") as replies:
+            peer.connect(str(self.sockets / f"vm-{program.pid}"))
+            for _ in range(1000):
+                garbled = b"".join(chance.choices(pieces, k=chance.randint(0, 3)))
+                names = [(garbled + b"?.total", b"total"), (b"[" + garbled + b".total", b"total")]
+                names += [(b"Steered.?" + garbled, b"total"), (b"Steered.total", garbled + b"?")]
+                verb = chance.choice([b"add", b"select", b"remove", b"require"])
+                peer.sendall(b"\t".join([b"ferry-1", verb, *chance.choice(names)]) + b"\n")
+                self.assertRegex(replies.readline(), rb"^ferry-1\terror\t", garbled[:100])
+        self.tell(program, "await")
+        self.end(program)
+
+    def test_the_vm_hangs_up_on_another_user(self):
+        program = self.live("--platform=htx")
+        self.tell(program, "call total 9")
+        path = self.sockets / f"vm-{program.pid}"
+        self.assertEqual(self.ask_as_another_user(path, "about"), "PermissionError")
+        # Even if the modes have been loosened.
+        for each in (self.sockets.parent, self.sockets, path):
+            each.chmod(0o777)
+        self.assertEqual(self.ask_as_another_user(path, "about"), "hung up")
+        self.sockets.chmod(0o700)
+        self.assertIn("Steered", self.vm("ctl", "list").stdout)
 
     def test_a_folder_that_others_could_enter_is_not_used(self):
         self.sockets.mkdir()
