@@ -34,15 +34,31 @@ class StackMap::Reader {
     slots_ = first.locals;
     frame_ = {UINT32_MAX, 0, size(), 0, 0, first.thisIsUninitialized};
     for (uint16_t count = in_.u2(); count > 0 && !in_.overran(); count--) readFrame();
-    if (in_.overran() || !in_.atEnd()) rejectTable("has the wrong length");
+    if (in_.overran() || !in_.atEnd()) rejectUnreadable("has the wrong length");
   }
 
  private:
   uint32_t size() const { return static_cast<uint32_t>(slots_.size()); }
 
+  // The frames so far are judged first, since a class of Java 6 with a misplaced one goes on to inference.
+  [[noreturn]] void rejectUnreadable(std::string_view fault) const {
+    uint32_t bci = 0;
+    for (const Entry& entry : map_.entries_) {
+      while (bci < entry.bci) bci = decodeBytecode(code_.bytecode, bci).nextBci;
+      if (bci != entry.bci) reject("the StackMapTable has a frame inside an instruction");
+    }
+    rejectTable(fault);
+  }
+
+  // The table can be read, but does not suit the code. A class of Java 6 then goes on to inference.
+  [[noreturn]] void rejectMisfit(std::string_view fault) const {
+    if (types_.file().majorVersion == classVersionOfJava(6)) reject("the StackMapTable {}", fault);
+    rejectTable(fault);
+  }
+
   void readFrame() {
     uint8_t form = in_.u1();
-    if (form >= kReserved && form < kSameWithOneOperandExtended) rejectTable("has a frame of an unknown kind");
+    if (form >= kReserved && form < kSameWithOneOperandExtended) rejectUnreadable("has a frame of an unknown kind");
     frame_.bci += 1 + (form < kReserved ? form % kSameWithOneOperand : in_.u2());
     if (form >= kChop && form != kSameExtended) changeLocals(form);
 
@@ -50,15 +66,16 @@ class StackMap::Reader {
     bool hasOneOperand = form >= kSameWithOneOperand && form < kChop;
     readTypes(form == kFull ? in_.u2() : hasOneOperand ? 1 : 0);
     frame_.stackCount = size() - frame_.stackStart;
-    if (frame_.stackCount > code_.maxStack) rejectTable("has a frame that exceeds max_stack");
-    if (frame_.bci >= code_.bytecode.size() && !in_.overran()) reject("the StackMapTable has a frame beyond the code");
+    if (frame_.stackCount > code_.maxStack) rejectMisfit("has a frame that exceeds max_stack");
+    if (in_.overran()) return;
+    if (frame_.bci >= code_.bytecode.size()) reject("the StackMapTable has a frame beyond the code");
     map_.entries_.push_back(frame_);
   }
 
   void changeLocals(uint8_t form) {
     if (form < kSameExtended) {
       for (int count = kSameExtended - form; count > 0; count--) {
-        if (frame_.localCount == 0) rejectTable("removes more locals than there are");
+        if (frame_.localCount == 0) rejectMisfit("removes more locals than there are");
         frame_.localCount -= map_.localsOf(frame_).back() == Kind::SecondHalf ? 2 : 1;
       }
     } else {
@@ -69,7 +86,7 @@ class StackMap::Reader {
       readTypes(form == kFull ? in_.u2() : form - kSameExtended);
       frame_.localsStart = start;
       frame_.localCount = size() - start;
-      if (frame_.localCount > code_.maxLocals) rejectTable("has a frame that exceeds max_locals");
+      if (frame_.localCount > code_.maxLocals) rejectMisfit("has a frame that exceeds max_locals");
     }
     budget_.spend(4 * frame_.localCount);
     frame_.thisIsUninitialized = std::ranges::count(map_.localsOf(frame_), Type(Kind::UninitializedThis)) > 0;
@@ -84,16 +101,16 @@ class StackMap::Reader {
         Kind::Top,   Kind::Int,          Kind::Float, Kind::Double, Kind::Long, Kind::Null, Kind::UninitializedThis,
         Kind::Named, Kind::Uninitialized};
     uint8_t tag = in_.u1();
-    if (tag >= std::size(kKindsByTag)) rejectTable("has a type of an unknown kind");
+    if (tag >= std::size(kKindsByTag)) rejectUnreadable("has a type of an unknown kind");
     Kind kind = kKindsByTag[tag];
     if (kind == Kind::Named) {
       uint16_t index = in_.u2();
-      if (types_.file().pool.tag(index) != ConstantTag::Class) rejectTable("names a constant that is no class");
+      if (types_.file().pool.tag(index) != ConstantTag::Class) rejectUnreadable("names a constant that is no class");
       return types_.ofClassConstant(index);
     }
     if (kind != Kind::Uninitialized) return kind;
     uint16_t bci = in_.u2();
-    if (!isAllocation(bci)) rejectTable("has an uninitialised object that no `new` made");
+    if (!isAllocation(bci)) rejectMisfit("has an uninitialised object that no `new` made");
     return {kind, bci};
   }
 

@@ -183,7 +183,27 @@ public class Verification {
     check("exempt superclass", "jdk/internal/reflect/MagicAccessorImpl", builder -> {});
   }
 
+  static void encodings() {
+    int lookupSwitch = 0xab;
+    for (int padding : new int[] {0, 1}) {
+      method("switch padded with " + padding, "()V",
+          code -> code.op(ICONST_0, lookupSwitch, 0, padding, 0, 0, 0, 11, 0, 0, 0, 0).frame("", "").op(RETURN));
+    }
+    method("reserved frame", "()V", code -> code.op(RETURN).rawFrame(128));
+    method("frame cut short", "()V", code -> code.op(RETURN).rawFrame(255, 0));
+    method("bytes after the frames", "()V", code -> code.op(RETURN).rawFrame(0, 0));
+    method("bytes after a misplaced frame", "()V", code -> code.op(BIPUSH, 1, RETURN).rawFrame(1, 0));
+    method("unknown type in a frame", "()V", code -> code.op(RETURN).rawFrame(64, 9));
+    method("text as a class in a frame", "()V", code -> code.op(RETURN).rawFrame(64, 7, 0, 1));
+    method("chop of no locals", "()V", code -> code.op(RETURN).rawFrame(250, 0, 0));
+    method("frame beyond the code", "()V", code -> code.op(RETURN).rawFrame(5));
+    method("frame with too many locals", "()V", code -> code.frame("I ".repeat(30).trim(), "").op(RETURN));
+    method("frame with too deep a stack", "()V", code -> code.frame("", "I ".repeat(30).trim()).op(RETURN));
+    method("frame with an object of no new", "()V", code -> code.frame("new@0", "").op(RETURN));
+  }
+
   public static void main(String[] args) {
+    encodings();
     assignments();
     values();
     joins();

@@ -92,6 +92,14 @@ final class ClassBuilder {
       }
       return this;
     }
+    /** Appends a stack map frame byte for byte. */
+    Code rawFrame(int... values) {
+      for (int value : values) {
+        frames.write(value);
+      }
+      frameCount++;
+      return this;
+    }
     private Bytes attribute() {
       byte[] code = bytes.toByteArray();
       for (Jump jump : jumps) {
