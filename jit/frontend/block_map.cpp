@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 
+#include "vm/bytecode/monitor_balance.h"
+
 namespace ferry::jit {
 namespace {
 
@@ -121,7 +123,7 @@ std::vector<EnclosingLoop> findEnclosingLoops(const vm::ControlFlow& flow, uint3
 
 std::unique_ptr<BlockMap> BlockMap::build(vm::Method& method, uint32_t entryBci) {
   std::unique_ptr<BlockMap> map(new BlockMap(method.code()));
-  if (map->flow_.hasSubroutines()) return nullptr;
+  if (map->flow_.hasSubroutines() || !vm::balancesMonitors(method.holder->pool(), method.code())) return nullptr;
   uint32_t entry = map->flow_.blockIndexAt(entryBci);
   std::vector<EnclosingLoop> enclosing =
       entry != 0 ? findEnclosingLoops(map->flow_, entry) : std::vector<EnclosingLoop>();

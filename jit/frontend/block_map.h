@@ -26,7 +26,7 @@ struct BytecodeBlock {
 
 class BlockMap {
  public:
-  // Null if the method has subroutines, or a loop with two entries.
+  // Null if the method has subroutines, monitors that may not balance, or a loop with two entries.
   static std::unique_ptr<BlockMap> build(vm::Method& method, uint32_t entryBci);
 
   // The successor of `from` that starts at `bci`, if there is one.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "vm/bytecode/monitor_balance.h"
 #include "vm/bytecode/numeric_constant.h"
 #include "vm/bytecode/type_flow.h"
 #include "vm/runtime/barriers.h"
@@ -49,7 +50,10 @@ std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileReque
   Method& method = *request.method;
   if (method.decoded.load()->hasSubroutines) return vm::Refusal{"subroutines"};
   std::unique_ptr<BlockMap> map = BlockMap::build(method, request.osrBci.value_or(0));
-  if (map == nullptr) return vm::Refusal{"irreducible-loop"};
+  if (map == nullptr) {
+    bool isBalanced = vm::balancesMonitors(method.holder->pool(), method.code());
+    return vm::Refusal{isBalanced ? "irreducible-loop" : "unbalanced-monitors"};
+  }
   Compilation compilation{thread, request, graph, {}};
   Parser(compilation, method, *map, nullptr, nullptr).parseRoot();
   graph.analyzeControlFlow();

@@ -1,5 +1,6 @@
 #include "vm/interpreter/decoder.h"
 
+#include "vm/bytecode/monitor_balance.h"
 #include "vm/bytecode/numeric_constant.h"
 #include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
@@ -60,6 +61,7 @@ class Decoder {
       translate(bytecode, instruction);
       bci = bytecode.nextBci;
     }
+    if (!method_.holder->loader->isBoot() && !balancesMonitors(method_.holder->pool(), method_.code())) noteMonitors();
     return std::move(code_);
   }
 
@@ -97,6 +99,17 @@ class Decoder {
       instruction.cases[index] = {table.key(index), distance(bytecode, table.target(index)), 0};
     }
     instruction.cases[table.size()].distance = distance(bytecode, table.defaultTarget());
+  }
+
+  void noteMonitors() {
+    for (Instruction& instruction : code_->instructions) {
+      auto opcode = static_cast<Opcode>(bytes_[instruction.bci]);
+      if (opcode == Opcode::monitorenter) instruction.operation = static_cast<uint8_t>(Operation::enterNoted);
+      if (opcode == Opcode::monitorexit) instruction.operation = static_cast<uint8_t>(Operation::exitNoted);
+      if (opcodeInfo(opcode).flow == Flow::Return) {
+        instruction.constant = std::exchange(instruction.operation, static_cast<uint8_t>(Operation::returnChecked));
+      }
+    }
   }
 
   int32_t distance(const Bytecode& from, uint32_t targetBci) const { return indexAt_[targetBci] - indexAt_[from.bci]; }

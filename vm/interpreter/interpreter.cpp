@@ -10,6 +10,7 @@
 
 #include "vm/bytecode/arithmetic.h"
 #include "vm/interpreter/decoder.h"
+#include "vm/interpreter/entered_monitors.h"
 #include "vm/interpreter/slow_paths.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/barriers.h"
@@ -338,6 +339,16 @@ monitorexit:
   }
   sp--;
   NEXT();
+enterNoted:
+  NULL_CHECK(sp[-1].ref);
+  SLOW_PATH(enterNotedMonitor(thread, *frame));
+exitNoted:
+  NULL_CHECK(sp[-1].ref);
+  SLOW_PATH(exitNotedMonitor(thread, *frame));
+returnChecked:
+  SAVE();
+  if (!checkNoNotedMonitors(thread, *frame).ok()) goto unwind;
+  goto* kHandlers[pc->constant];
 
 goto_:
   JUMP(pc->operand);

@@ -1,5 +1,6 @@
 #include "vm/interpreter/slow_paths.h"
 
+#include "vm/interpreter/entered_monitors.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/decoded_code.h"
 #include "vm/runtime/exceptions.h"
@@ -76,6 +77,7 @@ bool catchException(Thread& thread, InterpretedFrame& frame) {
     push(frame, BasicType::Reference, {.ref = exception.get()});
     return true;
   }
+  releaseNotedMonitors(thread, frame);
   if (frame.lock != nullptr) static_cast<void>(monitorExit(thread, Handle(&frame.lock)));
   return false;
 }

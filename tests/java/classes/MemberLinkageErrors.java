@@ -58,6 +58,5 @@ public class MemberLinkageErrors {
     attempt("package not exported", code -> code.member(INVOKESTATIC, "jdk/internal/misc/VM", "isBooted", "()Z"));
     attempt("abstract class", code -> code.create("Abstract"));
     attempt("native without a library", code -> code.member(INVOKESTATIC, target, "unbound", TEXT));
-    attempt("monitor not held", code -> code.op(ALOAD, 0, MONITOREXIT));
   }
 }

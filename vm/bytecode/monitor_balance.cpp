@@ -1,0 +1,119 @@
+// Gives each block the monitors that are held at its start. Any two paths that disagree end the proof.
+#include "vm/bytecode/monitor_balance.h"
+
+#include <utility>
+
+#include "vm/bytecode/bytecode.h"
+#include "vm/bytecode/control_flow.h"
+
+namespace ferry::vm {
+namespace {
+
+bool usesMonitors(Bytes code) {
+  for (uint32_t bci = 0; bci < code.size(); bci = decodeBytecode(code, bci).nextBci) {
+    auto opcode = static_cast<Opcode>(code[bci]);
+    if (opcode == Opcode::monitorenter || opcode == Opcode::monitorexit) return true;
+  }
+  return false;
+}
+
+// The exit from a monitor that the method has entered cannot fail.
+bool mayThrow(Opcode opcode) {
+  using enum Opcode;
+  auto isIn = [&](Opcode first, Opcode last) { return first <= opcode && opcode <= last; };
+  return opcode == ldc || isIn(iaload, saload) || isIn(iastore, sastore) || isIn(idiv, ldiv) || isIn(irem, lrem) ||
+         isIn(getstatic, monitorenter) || opcode == multianewarray;
+}
+
+class Balance {
+ public:
+  Balance(const ConstantPool& pool, const Code& code)
+      : code_(code.bytecode), flow_(code), notes_(flow_.blocks().size()) {
+    for (const ExceptionHandler& handler : code.handlers) {
+      bool catchesAll = handler.catchType == 0 || pool.text(handler.catchType) == "java/lang/Throwable";
+      uint32_t target = flow_.blockIndexAt(handler.handlerBci);
+      uint32_t last = flow_.blockIndexAt(handler.endBci - 1);
+      for (uint32_t block = flow_.blockIndexAt(handler.startBci); block <= last; block++) {
+        if (!notes_[block].isAllCaught) notes_[block].handlers.push_back(target);
+        notes_[block].isAllCaught |= catchesAll;
+      }
+    }
+  }
+
+  bool holds() {
+    if (flow_.hasSubroutines()) return false;
+    reach({0}, kNothing);
+    while (!pending_.empty()) {
+      uint32_t block = pending_.back();
+      pending_.pop_back();
+      if (!walk(flow_.blocks()[block], notes_[block])) return false;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr size_t kNothing = 0;
+
+  // A monitorenter. It also stands for all that is held just after it.
+  struct Entry {
+    size_t outer = kNothing;
+    std::optional<int32_t> local;
+  };
+
+  struct Notes {
+    std::optional<size_t> held;
+    std::vector<uint32_t> handlers;  // Up to the first that catches everything.
+    bool isAllCaught = false;
+  };
+
+  bool reach(const std::vector<uint32_t>& blocks, size_t held) {
+    for (uint32_t block : blocks) {
+      if (!notes_[block].held) pending_.push_back(block);
+      if (notes_[block].held.value_or(held) != held) return false;
+      notes_[block].held = held;
+    }
+    return true;
+  }
+
+  bool walk(const BasicBlock& block, const Notes& notes) {
+    size_t held = notes.held.value_or(kNothing);
+    std::optional<size_t> heldAtThrow;
+    std::optional<int32_t> local;  // One that has the same object as the top of the stack.
+    Opcode previous = Opcode::nop;
+    for (uint32_t bci = block.startBci; bci < block.endBci;) {
+      Bytecode instruction = decodeBytecode(code_, bci);
+      Opcode opcode = instruction.opcode;
+      if (mayThrow(opcode) && heldAtThrow != held) {
+        if ((held != kNothing && !notes.isAllCaught) || !reach(notes.handlers, held)) return false;
+        heldAtThrow = held;
+      }
+      if (opcode == Opcode::monitorenter) {
+        entries_.push_back({std::exchange(held, entries_.size()), local});
+      } else if (opcode == Opcode::monitorexit) {
+        if (held == kNothing || (local && entries_[held].local && local != entries_[held].local)) return false;
+        held = entries_[held].outer;
+      } else if (opcodeInfo(opcode).flow == Flow::Return && held != kNothing) {
+        return false;
+      }
+      bool namesTop = opcode == Opcode::aload || (opcode == Opcode::astore && previous == Opcode::dup);
+      local = namesTop ? std::optional(instruction.operand) : std::nullopt;
+      previous = opcode;
+      bci = instruction.nextBci;
+    }
+    return reach(block.successors, held);
+  }
+
+  Bytes code_;
+  ControlFlow flow_;
+  std::vector<Notes> notes_;
+  std::vector<Entry> entries_{Entry()};
+  std::vector<uint32_t> pending_;
+};
+
+}  // namespace
+
+bool balancesMonitors(const ConstantPool& pool, const Code& code) {
+  return !usesMonitors(code.bytecode) || Balance(pool, code).holds();
+}
+
+}  // namespace ferry::vm

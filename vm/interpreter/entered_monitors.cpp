@@ -1,0 +1,61 @@
+#include "vm/interpreter/entered_monitors.h"
+
+#include "vm/runtime/collection.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitors.h"
+
+namespace ferry::vm {
+namespace {
+
+struct Note {
+  const InterpretedFrame* frame;
+  Object** root;
+};
+
+// Those of the newest frame come last.
+thread_local std::vector<Note> notes;
+
+bool holdsAny(const InterpretedFrame& frame) { return !notes.empty() && notes.back().frame == &frame; }
+
+Thrown throwUnbalanced(Thread& thread) { return throwNew(thread, "java/lang/IllegalMonitorStateException"); }
+
+}  // namespace
+
+Result<void> enterNotedMonitor(Thread& thread, InterpretedFrame& frame) {
+  Handle object(&frame.sp[-1].ref);
+  bool retakesOwnMonitor = object.get() == frame.lock && !holdsMonitor(thread, object);
+  monitorEnter(thread, object);
+  if (!retakesOwnMonitor) notes.push_back({&frame, newGlobalRoot(object.get())});
+  frame.sp--;
+  return {};
+}
+
+Result<void> exitNotedMonitor(Thread& thread, InterpretedFrame& frame) {
+  Handle object(&(--frame.sp)->ref);
+  for (size_t index = notes.size(); index-- > 0 && notes[index].frame == &frame;) {
+    if (*notes[index].root != object.get()) continue;
+    releaseGlobalRoot(notes[index].root);
+    notes.erase(notes.begin() + static_cast<ptrdiff_t>(index));
+    return monitorExit(thread, object);
+  }
+  // A synchronized method may leave its own monitor, but must enter it again before it returns.
+  if (object.get() != frame.lock) return throwUnbalanced(thread);
+  return monitorExit(thread, object);
+}
+
+Result<void> checkNoNotedMonitors(Thread& thread, InterpretedFrame& frame) {
+  if (holdsAny(frame)) return throwUnbalanced(thread);
+  return {};
+}
+
+void releaseNotedMonitors(Thread& thread, InterpretedFrame& frame) {
+  if (!holdsAny(frame)) return;
+  for (; holdsAny(frame); notes.pop_back()) {
+    tryExitMonitor(thread, *notes.back().root);
+    releaseGlobalRoot(notes.back().root);
+  }
+  thread.pendingException = nullptr;
+  static_cast<void>(throwUnbalanced(thread));
+}
+
+}  // namespace ferry::vm
