@@ -55,7 +55,9 @@ include(cmake/report.cmake)
 ferry_layer(ferry_tools tools ABOVE ferry_vm_verifier ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
             EXCEPT "/tools/(main|allocator|calibrate)\\.cpp$")
 ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${FERRY_JDK}")
+# A link such as default-java may be missing where the package is installed, or lead to another version.
+file(REAL_PATH "${FERRY_JDK}" default_jdk)
+set_source_files_properties(tools/jdk.cpp PROPERTIES COMPILE_DEFINITIONS FERRY_DEFAULT_JDK="${default_jdk}")
 
 file(GLOB entry_sources CONFIGURE_DEPENDS tools/main.cpp tools/allocator.cpp tools/calibrate.cpp)
 if(FERRY_SANITIZE)

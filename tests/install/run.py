@@ -146,6 +146,10 @@ class WithThePackage(Installation, unittest.TestCase):
             self.assertIn(name, depends)
         self.assertIn("Inst ferry", run("apt-get", "--simulate", "--no-install-recommends", "install", PACKAGE))
 
+    def test_the_default_jdk_belongs_to_a_dependency(self):
+        (home,) = re.findall(rb"/usr/lib/jvm/[\w.-]+(?=\0)", (self.prefix / "bin/vm").read_bytes())
+        self.assertIn("openjdk-17-jdk-headless", run("dpkg-query", "--search", home))
+
 
 if __name__ == "__main__":
     outcome = unittest.main(exit=False).result
