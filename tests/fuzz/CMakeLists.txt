@@ -1,11 +1,13 @@
 # One libFuzzer target for each file here. tools/sanitize builds them; an ordinary build only tells the lint of them.
 function(ferry_fuzz_target name)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
-  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp ${ARGN} "${PROJECT_SOURCE_DIR}/gc/base/assert.cpp")
-  target_link_libraries(fuzz_${name} PRIVATE fmt::fmt asio_headers)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp ${ARGN})
+  target_link_libraries(fuzz_${name} PRIVATE ferry_gc fmt::fmt asio_headers)
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_BINARY_DIR}/include")
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  # From there, as from vm, the shipped files are at ../share.
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
 file(GLOB class_sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/vm/classfile/*.cpp"
@@ -16,3 +18,17 @@ ferry_fuzz_target(class_file ${class_sources})
 ferry_fuzz_target(cluster_frames dsm/protocol/wire.cpp dsm/transport/connection.cpp)
 ferry_fuzz_target(manager_messages hwbridge/manager/messages.cpp hwbridge/manager/resource_manager.cpp)
 ferry_fuzz_target(host_file dsm/launch/host_file.cpp dsm/transport/network.cpp)
+ferry_fuzz_target(channel_messages dsm/channels/wire.cpp)
+
+# Of some of these files only the parser is used, and the linker drops the parts that would need a running VM.
+ferry_fuzz_target(toml_files hwbridge/kernel/catalog.cpp hwbridge/kernel/expression.cpp hwbridge/kernel/input_error.cpp
+                  hwbridge/kernel/manifest.cpp hwbridge/kernel/signature.cpp hwbridge/kernel/toml_value.cpp
+                  hwbridge/kernel/verilator.cpp hwbridge/manager/device_list.cpp hwbridge/mapping/requirements.cpp
+                  hwbridge/model/profile.cpp vm/classfile/descriptor.cpp)
+target_link_libraries(fuzz_toml_files PRIVATE toml_headers)
+ferry_fuzz_target(short_texts dsm/launch/ticket.cpp dsm/transport/member.cpp dsm/transport/network.cpp
+                  hwbridge/kernel/input_error.cpp hwbridge/manager/control_request.cpp hwbridge/mapping/names.cpp
+                  hwbridge/mapping/requirements.cpp tools/argument_files.cpp tools/command_line.cpp tools/files.cpp
+                  tools/java_options.cpp tools/source_outline.cpp tools/word_stream.cpp vm/support/pattern.cpp)
+target_link_libraries(fuzz_short_texts PRIVATE CLI11::CLI11)
+target_compile_definitions(fuzz_short_texts PRIVATE FERRY_VERSION="${PROJECT_VERSION}")

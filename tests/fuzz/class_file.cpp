@@ -6,8 +6,10 @@
 #include "gc/base/assert.h"
 #include "vm/bytecode/disassembler.h"
 #include "vm/bytecode/liveness.h"
+#include "vm/bytecode/monitor_balance.h"
 #include "vm/bytecode/null_message.h"
 #include "vm/bytecode/type_flow.h"
+#include "vm/classfile/vm_annotations.h"
 #include "vm/verifier/verifier.h"
 
 namespace ferry::vm {
@@ -31,6 +33,7 @@ void analyze(const ClassFile& file, const MethodInfo& method) {
   auto analysis = TypeFlow::analyze(file, method);
   FERRY_ASSERT(analysis.index() == 0);
   Liveness liveness(method.code);
+  balancesMonitors(file.pool, method.code);
   uint32_t bci = 0;
   while (bci < method.code.bytecode.size() / 2) bci = decodeBytecode(method.code.bytecode, bci).nextBci;
   if (bci == method.code.bytecode.size() || !std::get<0>(analysis).isReachable(bci)) return;
@@ -39,11 +42,20 @@ void analyze(const ClassFile& file, const MethodInfo& method) {
   file.lineNumber(method, bci);
 }
 
+void readForOffloading(const ClassFile& file, const MethodInfo& method) {
+  Bytes annotations = method.attributes.find(file.pool, "RuntimeVisibleAnnotations");
+  readVmAnnotations(file.pool, annotations);
+  readAnnotationText(file.pool, annotations, "Lferry/Offload;");
+  readAnnotationDouble(file.pool, annotations, "Lferry/Requires;", "error");
+  file.parameterNames(method);
+}
+
 void check(Bytes bytes) {
   ParsedClassFile parsed = parseBorrowedClassFile(bytes, Trust::Untrusted);
   if (parsed.index() != 0) return;
   const ClassFile& file = *std::get<0>(parsed);
   disassemble(file);
+  for (const MethodInfo& method : file.methods) readForOffloading(file, method);
   AnyClass source;
   if (verifyClass({{&file, nullptr}}, source)) return;
   for (const MethodInfo& method : file.methods) {

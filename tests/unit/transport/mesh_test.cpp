@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "gc/base/address.h"
-#include "tests/unit/dsm/loopback.h"
+#include "tests/unit/transport/loopback.h"
 
 namespace ferry::dsm {
 namespace {

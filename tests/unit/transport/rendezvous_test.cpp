@@ -4,7 +4,7 @@
 #include <netinet/tcp.h>
 
 #include "dsm/transport/error.h"
-#include "tests/unit/dsm/loopback.h"
+#include "tests/unit/transport/loopback.h"
 
 namespace ferry::dsm {
 namespace {
