@@ -25,6 +25,28 @@ bool mayThrow(Opcode opcode) {
          isIn(getstatic, monitorenter) || opcode == multianewarray;
 }
 
+// Locals that are known to have the object on top of the stack, as bits. Those beyond 64 share them.
+class Aliases {
+ public:
+  void follow(const Bytecode& instruction) {
+    uint64_t local = uint64_t{1} << static_cast<uint32_t>(instruction.operand) % 64;
+    bool wasCopied = std::exchange(isCopied_, instruction.opcode == Opcode::dup);
+    if (instruction.opcode == Opcode::aload) {
+      locals_ = local;
+    } else if (instruction.opcode == Opcode::astore && wasCopied) {
+      locals_ |= local;
+    } else if (!isCopied_) {
+      locals_ = 0;
+    }
+  }
+
+  bool differFrom(Aliases other) const { return locals_ != 0 && other.locals_ != 0 && (locals_ & other.locals_) == 0; }
+
+ private:
+  uint64_t locals_ = 0;
+  bool isCopied_ = false;
+};
+
 class Balance {
  public:
   Balance(const ConstantPool& pool, const Code& code)
@@ -57,7 +79,7 @@ class Balance {
   // A monitorenter. It also stands for all that is held just after it.
   struct Entry {
     size_t outer = kNothing;
-    std::optional<int32_t> local;
+    Aliases aliases;
   };
 
   struct Notes {
@@ -78,8 +100,7 @@ class Balance {
   bool walk(const BasicBlock& block, const Notes& notes) {
     size_t held = notes.held.value_or(kNothing);
     std::optional<size_t> heldAtThrow;
-    std::optional<int32_t> local;  // One that has the same object as the top of the stack.
-    Opcode previous = Opcode::nop;
+    Aliases aliases;
     for (uint32_t bci = block.startBci; bci < block.endBci;) {
       Bytecode instruction = decodeBytecode(code_, bci);
       Opcode opcode = instruction.opcode;
@@ -88,16 +109,14 @@ class Balance {
         heldAtThrow = held;
       }
       if (opcode == Opcode::monitorenter) {
-        entries_.push_back({std::exchange(held, entries_.size()), local});
+        entries_.push_back({std::exchange(held, entries_.size()), aliases});
       } else if (opcode == Opcode::monitorexit) {
-        if (held == kNothing || (local && entries_[held].local && local != entries_[held].local)) return false;
+        if (held == kNothing || aliases.differFrom(entries_[held].aliases)) return false;
         held = entries_[held].outer;
       } else if (opcodeInfo(opcode).flow == Flow::Return && held != kNothing) {
         return false;
       }
-      bool namesTop = opcode == Opcode::aload || (opcode == Opcode::astore && previous == Opcode::dup);
-      local = namesTop ? std::optional(instruction.operand) : std::nullopt;
-      previous = opcode;
+      aliases.follow(instruction);
       bci = instruction.nextBci;
     }
     return reach(block.successors, held);

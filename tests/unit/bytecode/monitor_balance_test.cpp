@@ -35,6 +35,7 @@ TEST_CASE("a synchronized block balances only if its handler catches everything"
 TEST_CASE("every path must exit as often as it enters") {
   CHECK(balances({aload_0, monitorenter, aload_0, monitorexit, return_}));
   CHECK(balances({aload_0, dup, astore_1, monitorenter, aload_1, monitorexit, return_}));
+  CHECK(balances({aload_0, dup, astore_1, monitorenter, aload_0, monitorexit, return_}));  // As Scala has it.
   CHECK_FALSE(balances({aload_0, dup, astore_1, monitorenter, aload_2, monitorexit, return_}));
   CHECK_FALSE(balances({aload_0, monitorenter, return_}));
   CHECK_FALSE(balances({aload_0, monitorexit, aload_0, monitorenter, return_}));
