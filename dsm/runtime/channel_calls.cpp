@@ -84,9 +84,9 @@ ChannelCalls::ChannelCalls(const vm::Cluster& cluster, const channels::Config& c
 
 void ChannelCalls::bindNatives(vm::NativeRegistry& natives) {
   constexpr std::string_view kClass = "ferry/ClusterExchange";
-  natives.bind<&openEnd>(kClass, "openEnd", "(Ljava/lang/Class;I)J");
+  natives.bind<&newAddress<&Exchange::open>>(kClass, "openEnd", "(Ljava/lang/Class;I)J");
   natives.bind<&abandonAfter>(kClass, "abandonAfter", "(Lferry/Channel;J)V");
-  natives.bind<&reserveRange>(kClass, "reserveRange", "(Ljava/lang/Class;I)J");
+  natives.bind<&newAddress<&Exchange::reserve>>(kClass, "reserveRange", "(Ljava/lang/Class;I)J");
   natives.bind<&carries>(kClass, "carries", "(JLjava/lang/Class;)I");
   natives.bind<&bindFaultingAddress>(kClass, "bindFaultingAddress", "(I)V");
   natives.bind<&put>(kClass, "put", "(JLjava/lang/Object;J)I");
@@ -191,18 +191,11 @@ int32_t ChannelCalls::peek(Thread& thread, Handle addressArray, int64_t nanos) {
 
 // --- Addresses and services. ---
 
-int64_t ChannelCalls::openEnd(Thread& thread, Handle type, int32_t capacity) {
+template <auto Issue>
+int64_t ChannelCalls::newAddress(Thread& thread, Handle type, int32_t size) {
   uint32_t typeId = typeIdOf(thread, type);
   Call call(thread);
-  instance->port_.step(thread, [&](Exchange& exchange) { exchange.open(typeId, capacity, call.completion()); });
-  instance->port_.await(thread, call.isAnswered);
-  return static_cast<int64_t>(call.reply.number);
-}
-
-int64_t ChannelCalls::reserveRange(Thread& thread, Handle type, int32_t count) {
-  uint32_t typeId = typeIdOf(thread, type);
-  Call call(thread);
-  instance->port_.step(thread, [&](Exchange& exchange) { exchange.reserve(typeId, count, call.completion()); });
+  instance->port_.step(thread, [&](Exchange& exchange) { (exchange.*Issue)(typeId, size, call.completion()); });
   instance->port_.await(thread, call.isAnswered);
   return static_cast<int64_t>(call.reply.number);
 }

@@ -20,9 +20,10 @@ class ChannelCalls {
   class Pause;
 
   // The natives. A result of type int32_t is a Status negated, unless that is Done.
-  static int64_t openEnd(vm::Thread& thread, vm::Handle type, int32_t capacity);
+  // Of an end with room for so many values, or of a range of so many ends.
+  template <auto Issue>
+  static int64_t newAddress(vm::Thread& thread, vm::Handle type, int32_t size);
   static void abandonAfter(vm::Thread& thread, vm::Handle channel, int64_t address);
-  static int64_t reserveRange(vm::Thread& thread, vm::Handle type, int32_t count);
   static int32_t carries(vm::Thread& thread, int64_t address, vm::Handle type);
   static void bindFaultingAddress(vm::Thread& thread, int32_t capacity);
   static int32_t put(vm::Thread& thread, int64_t address, vm::Handle message, int64_t nanos);

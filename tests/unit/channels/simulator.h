@@ -11,9 +11,11 @@
 
 #include "dsm/channels/exchange.h"
 #include "dsm/channels/wire.h"
-#include "tests/unit/channels/routine.h"
+#include "tests/unit/dsm/simulator/task.h"
 
 namespace ferry::dsm::channels::test {
+
+using Routine = sim::Task<>;  // Here, a Task is one run of a service.
 
 class Simulator;
 
