@@ -56,7 +56,7 @@ vm::Handle SharedHeap::replicaOf(vm::Thread& thread, const Reference& reference)
     if (Object* known = objects_.find(reference.id)) return thread.root(known);
   }
   const vm::Hub& hub = reference.hub();
-  vm::announceClosing(hub, gc::kGuardBits);
+  vm::announceClosing(hub);
   vm::settleClosings(thread);
   Address memory = vm::allocateFromBuffer(thread, reference.objectBytes());
   if (memory == 0) memory = vm::allocateSlowly(thread, reference.objectBytes());

@@ -17,7 +17,7 @@ uint8_t guardBitsFor(Permission permission, bool strong) {
 
 void setHeaderBits(Object* object, uint32_t bits) {
   // Closing to writes comes with a handshake. Closing to reads may follow it without one (R8), so it is announced now.
-  if ((bits & gc::kWriteGuardBit) != 0) vm::announceClosing(vm::Hub::of(object), gc::kGuardBits);
+  if ((bits & gc::kWriteGuardBit) != 0) vm::announceClosing(vm::Hub::of(object));
   uint32_t status = object->status().load();
   while (!object->status().compare_exchange_weak(status, (status & ~gc::kGuardBits) | bits)) {
   }

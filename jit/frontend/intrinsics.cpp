@@ -105,7 +105,7 @@ bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const st
   auto test = [&](Node* array, gc::Access access) {
     const Class* component = array->facts.type != nullptr ? array->facts.type->component : nullptr;
     std::optional<BasicType> type = component != nullptr ? component->basicType : element;
-    if (!isGuarded() || (type && graph_.omitsGuard(vm::kindOfArrays(*type), access))) return;
+    if (!isGuarded() || (type && graph_.omitsGuard(vm::kindOfArrays(*type)))) return;
     Node* isOpen = out().emit(Op::IsOpen, Type::Condition, {array}, static_cast<int64_t>(access));
     closed.push_back(parser_.split(isOpen, kOpenProbability));
   };

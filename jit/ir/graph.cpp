@@ -97,10 +97,9 @@ void Graph::makeRootsPermanent(vm::Loader& loader) {
   }
 }
 
-bool Graph::omitsGuard(vm::ObjectKind kind, gc::Access access) {
-  if (!mayOmitGuards || vm::hasBeenClosed(kind, access)) return false;
-  vm::OmittedGuard guard{kind, access};
-  if (std::ranges::count(omittedGuards, guard) == 0) omittedGuards.push_back(guard);
+bool Graph::omitsGuard(vm::ObjectKind kind) {
+  if (!mayOmitGuards || vm::hasBeenClosed(kind)) return false;
+  if (std::ranges::count(omittedGuards, kind) == 0) omittedGuards.push_back(kind);
   return true;
 }
 

@@ -261,7 +261,7 @@ class Graph {
   uint32_t nodeCount() const { return static_cast<uint32_t>(nodes_.size()); }
 
   // Whether such accesses can do without their guards. If so, the code now depends on that.
-  bool omitsGuard(vm::ObjectKind kind, gc::Access access);
+  bool omitsGuard(vm::ObjectKind kind);
 
   // Orders the reachable blocks, and finds dominators and loops.
   void analyzeControlFlow();
@@ -280,7 +280,7 @@ class Graph {
   std::deque<Loop> loops;      // Inner before outer.
   std::vector<vm::Dependency> dependencies;
   bool mayOmitGuards = false;
-  std::vector<vm::OmittedGuard> omittedGuards;
+  std::vector<vm::ObjectKind> omittedGuards;
 
  private:
   void orderBlocks();

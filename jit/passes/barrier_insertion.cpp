@@ -77,7 +77,7 @@ void omitGuards(Graph& graph) {
     if (!needsGuard(node) || alias == kAnyAlias || gc::synchronizes(kindOf(node))) return;
     vm::ObjectKind kind =
         isElementAlias(alias) ? vm::kindOfArrays(static_cast<BasicType>(alias)) : vm::kindHolding(fieldOf(alias));
-    if (!graph.omitsGuard(kind, kindOf(node))) return;
+    if (!graph.omitsGuard(kind)) return;
     node->state = nullptr;
     node->snapshots.clear();
   });

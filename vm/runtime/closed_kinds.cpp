@@ -7,27 +7,26 @@
 namespace ferry::vm {
 namespace {
 
-constexpr uint32_t kPlainGuardBits = gc::kReadGuardBit | gc::kWriteGuardBit;
 constexpr ObjectKind kFirstClassKind = 256;
 constexpr size_t kKindCount = kFirstClassKind + 2 * (size_t{1} << 26);
 
-// Under the mutex, the bits and the count of announcements change together.
+// Under the mutex, a flag and the count of announcements change together.
 std::mutex mutex;
 std::atomic<uint64_t> announced = 0;
 std::atomic<uint64_t> settled = 0;
 
-std::atomic<uint8_t>& bitsOf(ObjectKind kind) {
+std::atomic<bool>& isClosed(ObjectKind kind) {
   static const Reservation& table = *new Reservation(kKindCount);
-  return pointerAt<std::atomic<uint8_t>>(table.begin())[kind];
+  return pointerAt<std::atomic<bool>>(table.begin())[kind];
 }
 
 ObjectKind kindOf(const Class& type, bool isStatics) { return kFirstClassKind + 2 * type.id + (isStatics ? 1 : 0); }
 
-void announce(ObjectKind kind, uint8_t bits) {
-  if ((bitsOf(kind) & bits) == bits) return;
+void announce(ObjectKind kind) {
+  if (isClosed(kind)) return;
   std::scoped_lock lock(mutex);
   announced++;
-  bitsOf(kind) |= bits;
+  isClosed(kind) = true;
 }
 
 }  // namespace
@@ -38,14 +37,12 @@ ObjectKind kindOfArrays(BasicType element) {
 
 ObjectKind kindHolding(const Field& field) { return kindOf(*field.holder, field.is(kStatic)); }
 
-bool hasBeenClosed(ObjectKind kind, gc::Access access) { return (bitsOf(kind) & static_cast<uint8_t>(access)) != 0; }
+bool hasBeenClosed(ObjectKind kind) { return isClosed(kind); }
 
-void announceClosing(const Hub& hub, uint32_t guardBits) {
-  uint8_t bits = guardBits & kPlainGuardBits;
-  if (hub.staticsOf != nullptr) return announce(kindOf(*hub.staticsOf, /*isStatics=*/true), bits);
-  if (hub.type->isArray()) return announce(kindOfArrays(hub.type->component->basicType), bits);
-  for (const Class* type = hub.type; type != nullptr; type = type->super)
-    announce(kindOf(*type, /*isStatics=*/false), bits);
+void announceClosing(const Hub& hub) {
+  if (hub.staticsOf != nullptr) return announce(kindOf(*hub.staticsOf, /*isStatics=*/true));
+  if (hub.type->isArray()) return announce(kindOfArrays(hub.type->component->basicType));
+  for (const Class* type = hub.type; type != nullptr; type = type->super) announce(kindOf(*type, /*isStatics=*/false));
 }
 
 void settleClosings(Thread& thread) {

@@ -15,12 +15,12 @@ using ObjectKind = uint32_t;
 ObjectKind kindOfArrays(BasicType element);
 ObjectKind kindHolding(const Field& field);
 
-// Whether an access of this sort to an object of the kind could have missed its guard so far.
-bool hasBeenClosed(ObjectKind kind, gc::Access access);
+// Whether an access to an object of the kind could have missed its guard so far.
+bool hasBeenClosed(ObjectKind kind);
 
-// The object with this hub is about to get these guard bits. Never blocks or collects. Nobody may rely on the bits
+// The object with this hub is about to get guard bits. Never blocks or collects. Nobody may rely on the bits
 // until settleClosings has been called.
-void announceClosing(const Hub& hub, uint32_t guardBits);
+void announceClosing(const Hub& hub);
 // Throws away the code that the announcements so far have made wrong. May collect.
 void settleClosings(Thread& thread);
 

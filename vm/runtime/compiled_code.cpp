@@ -32,10 +32,7 @@ std::mutex dependencyMutex;
 std::unordered_map<Method*, std::vector<Dependent>> dependents;
 std::vector<CompiledCode*> unguardedCodes;
 
-bool lacksGuard(const CompiledCode* code) {
-  return std::ranges::any_of(code->omittedGuards,
-                             [](OmittedGuard guard) { return hasBeenClosed(guard.kind, guard.access); });
-}
+bool lacksGuard(const CompiledCode* code) { return std::ranges::any_of(code->omittedGuards, hasBeenClosed); }
 
 CompiledCode*& ownerOf(Address address) {
   return pointerAt<CompiledCode*>(ownerOfGranule.begin())[(address - codeCache.begin()) / kGranuleBytes];

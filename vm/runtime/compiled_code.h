@@ -24,14 +24,6 @@ struct Dependency {
   bool notOverridden;
 };
 
-// The code is right only while no object of this kind has been closed to this access.
-struct OmittedGuard {
-  ObjectKind kind;
-  gc::Access access;
-
-  bool operator==(const OmittedGuard&) const = default;
-};
-
 class CompiledCode {
  public:
   // Null if the address is not in compiled code.
@@ -45,7 +37,7 @@ class CompiledCode {
   Address end = 0;
   CallSites sites;
   std::vector<Dependency> dependencies;
-  std::vector<OmittedGuard> omittedGuards;
+  std::vector<ObjectKind> omittedGuards;  // The code is right only while none of these has been closed.
   std::atomic<uint32_t> traps = 0;
   std::atomic<bool> isInvalid = false;
 };
