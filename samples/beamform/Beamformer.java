@@ -89,7 +89,7 @@ public class Beamformer {
   public static void main(String[] args) throws InterruptedException, ExecutionException {
     int period = 2048;
     Scene scene = new Scene(16);
-    Beamformer former = new Beamformer(scene, 4, period, 1024);
+    Beamformer former = new Beamformer(scene, 4, period, 256);
     Frame[] frames = {former.newFrame(), former.newFrame()};
     scene.listen(0, frames[0].samples);
     try (Async device = new Async()) {
