@@ -19,6 +19,7 @@ struct Settings {
   channels::Config channels;
   vm::TraceSettings trace;
   bool gathersStatistics = false;
+  std::string trafficFile;  // Empty for none.
 };
 
 // In the order of Protocol.

@@ -151,8 +151,8 @@ class Bridge final : public vm::Extension {
           "The kernels' data never left the host, so they reached it over the link. {}",
           hasFpgaMemory_ ? "--placement=cost or --prefer may move it." : "Only --gc=dual-semispace can move it."));
     }
-    if (profile().assumptions.empty()) return;
-    vm::addNote(fmt::format("Modelled time assumes {}.", fmt::join(profile().assumptions, ", ")));
+    if (profile().assumptions().empty()) return;
+    vm::addNote(fmt::format("Modelled time assumes {}.", fmt::join(profile().assumptions(), ", ")));
   }
 
  private:
@@ -235,9 +235,9 @@ class Bridge final : public vm::Extension {
     size_t misfits = 0;
     for (vm::Method* method : overloads) {
       try {
-        int slot = findNamedArgument(*method, text.substr(colon + 1));
-        if (!hasFpgaMemory_) continue;
-        hints_.addArgument(*method, slot);
+        std::vector<int> slots = findNamedArguments(*method, text.substr(colon + 1));
+        if (!hasFpgaMemory_ || slots.empty()) continue;
+        for (int slot : slots) hints_.addArgument(*method, slot);
         interceptor_.entryOf(*method).keepDispatcher(thread);
       } catch (const InputError&) {
         if (++misfits == overloads.size()) throw;

@@ -8,6 +8,7 @@
 
 #include "dsm/settings.h"
 #include "hwbridge/settings.h"
+#include "tools/explore/settings.h"
 #include "vm/runtime/options.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
@@ -40,6 +41,7 @@ struct RunCommand {
   hwbridge::Settings hardware;
   vm::TraceSettings trace;
   vm::StatsSettings stats;
+  std::string profileFile;  // Empty for none.
 };
 
 struct ClusterCommand {
@@ -50,6 +52,11 @@ struct ClusterCommand {
 struct CalibrateCommand {
   std::string method;
   RunCommand run;
+};
+
+struct ExploreCommand {
+  RunCommand run;
+  explore::Settings settings;
 };
 
 struct ClassPathCommand {};
@@ -84,8 +91,9 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, ClusterCommand, CalibrateCommand, ClassPathCommand, DisassembleCommand,
-                             VerifyCommand, KernelCommand, ControlCommand, ReportCommand, PrintCommand>;
+using Command =
+    std::variant<RunCommand, ClusterCommand, CalibrateCommand, ExploreCommand, ClassPathCommand, DisassembleCommand,
+                 VerifyCommand, KernelCommand, ControlCommand, ReportCommand, PrintCommand>;
 
 // `words` leaves out the executable's name. Throws a Failure if they are wrong.
 Command parseCommandLine(const std::vector<std::string>& words);

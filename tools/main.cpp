@@ -11,12 +11,14 @@
 #include "dsm/transport/error.h"
 #include "hwbridge/bridge.h"
 #include "hwbridge/kernel/input_error.h"
+#include "hwbridge/profiler/profiler.h"
 #include "stdlib/launch.h"
 #include "tools/calibrate.h"
 #include "tools/class_path.h"
 #include "tools/command_line.h"
 #include "tools/control_commands.h"
 #include "tools/disassemble.h"
+#include "tools/explore/explore.h"
 #include "tools/failure.h"
 #include "tools/ferry_jar.h"
 #include "tools/jdk.h"
@@ -67,6 +69,7 @@ int execute(RunCommand& command) {
   surviveFailedWrites();
   stdlib::Program program = prepare(command);
   attachFpga(command);
+  if (!command.profileFile.empty()) hwbridge::attachProfiler(command.profileFile, command.options);
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
   if (auto error = vm::startStats(command.stats)) failToStart("{}", *error);
   stdlib::launch(command.options, program);
@@ -90,6 +93,8 @@ int execute(CalibrateCommand& command) {
   calibrate(command, prepare(command.run));
   return 0;
 }
+
+int execute(ExploreCommand& command) { return explore::run(command, prepare(command.run).classPath); }
 
 int execute(const ClassPathCommand& /*command*/) {
   std::puts(ferryJarPath().c_str());

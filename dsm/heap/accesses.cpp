@@ -77,6 +77,17 @@ void SharedHeap::setGuard(UnitId unit, Permission permission, bool strong) {
   }
 }
 
+Bytes SharedHeap::snapshot(UnitId unit) {
+  Bytes contents = packUnit(objects_.unit(unit), objects_);
+  traffic_.noteSnapshot(unit);
+  return contents;
+}
+
+void SharedHeap::install(UnitId unit, const Bytes& contents) {
+  unpackUnit(objects_.unit(unit), contents, objects_);
+  traffic_.noteInstall(unit);
+}
+
 bool SharedHeap::hasVolatileField(UnitId unit) { return dsm::hasVolatileField(objects_.unit(unit).object); }
 
 UnitShape SharedHeap::shapeOf(UnitId id) {

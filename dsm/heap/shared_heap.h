@@ -87,8 +87,8 @@ class SharedHeap final : public vm::Guard, private Host {
   void resume(ThreadId thread) override;
   void setGuard(UnitId unit, Permission permission, bool strong) override;
   void startHandshake() override { isHandshakeDue_ = isHandshakeOpen_ = true; }
-  Bytes snapshot(UnitId unit) override { return packUnit(objects_.unit(unit), objects_); }
-  void install(UnitId unit, const Bytes& contents) override { unpackUnit(objects_.unit(unit), contents, objects_); }
+  Bytes snapshot(UnitId unit) override;
+  void install(UnitId unit, const Bytes& contents) override;
   bool hasVolatileField(UnitId unit) override;
   UnitShape shapeOf(UnitId unit) override;
   size_t bytesOf(UnitId unit) override { return objects_.unit(unit).bytes(); }

@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "dsm/protocol/wire.h"
-#include "vm/runtime/stack_walk.h"
+#include "vm/runtime/allocation_sites.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
 
 namespace ferry::dsm {
 namespace {
 
+constexpr int kTrafficSchema = 1;
 constexpr size_t kMostRanked = 5;
 // An object is hot if it causes half of this many waits in a row on one node.
 constexpr unsigned kWaitsPerWindow = 2000;
@@ -24,27 +26,6 @@ vm::Counter sharedLocks{"dsm", "shared_locks"};
 vm::Counter waits[] = {{"dsm", "read_faults"}, {"dsm", "write_faults"}, {"dsm", "token_requests"}};
 constexpr std::string_view kWaitNames[] = {"read-fault", "write-fault", "lock-wait"};
 vm::Measure readFaultSeconds{"dsm", "read_fault_seconds"};
-
-std::string describe(const Object* object) {
-  std::string name = vm::sourceTypeName(namedClassOf(object).descriptor());
-  return vm::Hub::of(object).staticsOf != nullptr ? "the statics of " + name : name;
-}
-
-// The newest frame that is the program's own, or else the newest of all.
-std::string sourceLineOf(vm::Thread& thread) {
-  std::string line = "outside any method";
-  bool isFirst = true;
-  vm::walkStack(thread, [&](vm::CodePosition position) {
-    const vm::Method& method = *position.method;
-    bool isOwn = !method.holder->isPartOfJdk() && !method.isHidden();
-    if (std::exchange(isFirst, false) || isOwn) {
-      line = fmt::format("at {}({}:{})", method.qualifiedName(), method.holder->file->sourceFile(),
-                         method.lineNumber(position.bci));
-    }
-    return !isOwn;
-  });
-  return line;
-}
 
 // Adds a note with the entries that weigh most.
 template <typename Map, typename Weigh, typename Show>
@@ -87,6 +68,7 @@ void TrafficRanking::write(Writer& out) const {
     out.text(lock.className);
     out.number(lock.handOffs);
   }
+  sources.write(out);
 }
 
 void TrafficRanking::merge(Reader& in) {
@@ -100,6 +82,27 @@ void TrafficRanking::merge(Reader& in) {
     lock.className = in.text();
     lock.handOffs += in.number();
   }
+  sources.merge(in);
+}
+
+std::string TrafficRanking::toJson() const {
+  using Json = nlohmann::ordered_json;
+  std::vector<Json> classes;
+  classes.reserve(copiesByClass_.size());
+  for (const auto& [name, copies] : copiesByClass_)
+    classes.push_back({{"name", name}, {"messages", copies.count}, {"bytes", copies.bytes}});
+  std::ranges::sort(classes, std::greater(), [](const Json& each) { return each["bytes"].get<uint64_t>(); });
+  Json document = {{"schema", kTrafficSchema}, {"kind", "traffic"}, {"classes", classes}};
+  sources.describeIn(document);
+  return document.dump(1, ' ', false, Json::error_handler_t::replace);
+}
+
+void Traffic::noteSnapshot(UnitId unit) {
+  if (vm::recordsSites) ranking_.sources.noteSent(unit, objects_.unit(unit));
+}
+
+void Traffic::noteInstall(UnitId unit) {
+  if (vm::recordsSites) ranking_.sources.noteReceived(unit, objects_.unit(unit));
 }
 
 void TrafficRanking::report() const {
@@ -138,11 +141,15 @@ void Traffic::noteFrame(NodeId to, std::span<const Message> frame, size_t bytes)
 }
 
 void Traffic::rank(const Message& message) {
-  for (const Copy& copy : message.copies)
-    ranking_.addCopy(describe(objects_.unit(copy.unit).object), copy.contents.size());
+  for (const Copy& copy : message.copies) {
+    Object* object = objects_.unit(copy.unit).object;
+    ranking_.addCopy(describe(object), copy.contents.size());
+    if (vm::recordsSites) ranking_.sources.addCopy(object, copy.contents.size());
+  }
   const auto* token = std::get_if<Token>(&message.body);
-  if (const Object* lock = token != nullptr ? objects_.find(token->object) : nullptr) {
+  if (Object* lock = token != nullptr ? objects_.find(token->object) : nullptr) {
     ranking_.addHandOff(token->object, describe(lock));
+    if (vm::recordsSites) ranking_.sources.addHandOff(lock);
   }
 }
 
@@ -182,9 +189,10 @@ std::string Traffic::noteWait(vm::Thread& thread, Wait wait, UnitId id, int64_t 
              {{"object", nameOf(id)}, {"bytes", unit.bytes()}}, nanos);
   }
   if (!isHot(id)) return "";
+  std::string line = vm::programLineOf(thread);
   return fmt::format(
       "{} {} causes most of the traffic between the nodes, {}; give each thread its own, or use it less often",
-      describe(unit.object), nameOf(id), sourceLineOf(thread));
+      describe(unit.object), nameOf(id), line.empty() ? "inside the JDK" : "at " + line);
 }
 
 }  // namespace ferry::dsm

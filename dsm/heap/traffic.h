@@ -7,6 +7,7 @@
 
 #include "dsm/heap/coding.h"
 #include "dsm/heap/shared_objects.h"
+#include "dsm/heap/traffic_sources.h"
 
 namespace ferry::dsm {
 
@@ -23,6 +24,10 @@ class TrafficRanking {
   void merge(Reader& in);
   // Into --stats.
   void report() const;
+  // For --traffic-file.
+  std::string toJson() const;
+
+  TrafficSources sources;  // Empty unless the run records allocation sites.
 
  private:
   struct Copies {
@@ -44,6 +49,8 @@ class Traffic {
 
   void noteFrame(NodeId to, std::span<const Message> frame, size_t bytes);
   static void countFrame(size_t bytes);
+  void noteSnapshot(UnitId unit);
+  void noteInstall(UnitId unit);
 
   enum class Wait : uint8_t { ReadFault, WriteFault, Token };
   // A thread has had to wait. Returns a warning if the object has just turned out to be hot.

@@ -13,6 +13,7 @@
 #include "dsm/runtime/thread_placer.h"
 #include "dsm/runtime/worker_services.h"
 #include "vm/native/native_registry.h"
+#include "vm/runtime/allocation_sites.h"
 #include "vm/runtime/class_import.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/java_threads.h"
@@ -53,6 +54,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     vm::cluster = this;
     vm::extensions.push_back(this);
     vm::barriers.guard = &heap_;
+    vm::recordsSites = !settings.trafficFile.empty();
     vm::enableSection("dsm");
     protocolName.set(kProtocolNames[static_cast<size_t>(settings.protocol)]);
     joinedNodes.add();

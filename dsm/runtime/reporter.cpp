@@ -2,15 +2,25 @@
 
 #include <fmt/format.h>
 
+#include "dsm/transport/error.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/stats.h"
 
 namespace ferry::dsm {
+namespace {
+
+std::string trafficFileProblem(const Settings& settings) {
+  return fmt::format("cannot write the traffic file {}: {}", settings.trafficFile, std::strerror(errno));
+}
+
+}  // namespace
 
 Reporter::Reporter(Job& job, const Settings& settings, SharedHeap& heap)
     : job_(job), settings_(settings), heap_(heap), hasClock_(job.self() == kMaster) {
   mesh = &job.mesh();
   if (job.self() == kMaster) {
+    if (!settings.trafficFile.empty()) trafficFile_.open(settings.trafficFile);
+    if (!trafficFile_) throw ClusterError("{}", trafficFileProblem(settings));
     sendClock();
     return;
   }
@@ -84,6 +94,10 @@ void Reporter::gather() {
   Reader in(own.bytes);
   ranking_.merge(in);
   ranking_.report();
+  if (!trafficFile_.is_open()) return;
+  trafficFile_ << ranking_.toJson() << '\n';
+  trafficFile_.close();
+  if (!trafficFile_) fmt::print(stderr, "vm: {}\n", trafficFileProblem(settings_));
 }
 
 void Reporter::receive(FrameKind kind, Reader in) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <fstream>
 #include <set>
 
 #include "dsm/heap/shared_heap.h"
@@ -44,6 +45,7 @@ class Reporter {
   std::condition_variable reported_;
   size_t reports_ = 0;
   TrafficRanking ranking_;
+  std::ofstream trafficFile_;
   std::set<UnitId> warnedAbout_;
 };
 

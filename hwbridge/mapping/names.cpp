@@ -94,19 +94,19 @@ const vm::Field& findNamedField(vm::Class& type, std::string_view name, bool wan
   refuse("{} has no {}field `{}`{}", type.javaName(), wantsStatic ? "static " : "", name, suggestion(name, names));
 }
 
-int findNamedArgument(const vm::Method& method, const std::string& name) {
+std::vector<int> findNamedArguments(const vm::Method& method, const std::string& name) {
   std::map<int, std::string> namesBySlot = method.holder->file->parameterNames(*method.info);
   std::vector<std::string> choices;
   int position = method.is(vm::kStatic) ? 0 : -1;
-  int found = -1;
+  std::vector<int> found;
   method.forEachArgument([&](vm::BasicType type, int slot) {
     std::string number = position < 0 ? "this" : std::to_string(position);
     bool hasName = position++ >= 0 && namesBySlot.contains(slot);
     if (type != vm::BasicType::Reference) return;
-    if (name == number || (hasName && name == namesBySlot[slot])) found = slot;
+    if (name == "*" || name == number || (hasName && name == namesBySlot[slot])) found.push_back(slot);
     choices.push_back(hasName ? fmt::format("{} ({})", namesBySlot[slot], number) : number);
   });
-  if (found >= 0) return found;
+  if (name == "*" || !found.empty()) return found;
   refuse("{} has no parameter `{}` that is an array or an object{}{}", method.sourceSignature(), name,
          choices.empty() ? "" : "; choose from ", fmt::join(choices, ", "));
 }

@@ -25,7 +25,7 @@ vm::Class& findNamedClass(vm::Thread& thread, vm::Loader& loader, const std::str
 std::vector<vm::Method*> findNamedMethods(vm::Class& type, std::string_view member);
 // Of the class or a superclass.
 const vm::Field& findNamedField(vm::Class& type, std::string_view name, bool wantsStatic);
-// The slot of a parameter that is a reference: `this`, a name from the class file, or a position counted from 0.
-int findNamedArgument(const vm::Method& method, const std::string& name);
+// The slots of parameters that are references: `this`, a name from the class file, a position from 0, or `*` for all.
+std::vector<int> findNamedArguments(const vm::Method& method, const std::string& name);
 
 }  // namespace ferry::hwbridge

@@ -41,10 +41,7 @@ constexpr Key kKeys[] = {
     {"fpga.slots", &Profile::slots, 1, 1, 1024},
 };
 
-struct Figure {
-  double value = 0;
-  bool hasSource = false;
-};
+using Figure = Profile::Figure;
 using Figures = std::map<std::string, Figure, std::less<>>;
 
 std::vector<std::string> keysUnder(std::string_view prefix) {
@@ -64,25 +61,24 @@ std::string objectionTo(std::string_view key, double value) {
   return known.member == &Profile::slots && value != std::floor(value) ? "`fpga.slots` must be whole" : "";
 }
 
+fs::path shippedFolder() { return installationRoot() / "share/ferry/platforms"; }
+
 fs::path fileOf(const std::string& name, const fs::path& folder) {
   if (name.ends_with(".toml") || name.find('/') != std::string::npos) return folder / name;
-  std::vector<std::string> shipped;
-  for (const auto& entry : fs::directory_iterator(installationRoot() / "share/ferry/platforms")) {
-    if (entry.path().stem() == name) return entry.path();
-    shipped.push_back(entry.path().stem());
-  }
+  std::vector<std::string> shipped = Profile::shippedNames();
+  if (std::ranges::count(shipped, name) != 0) return shippedFolder() / (name + ".toml");
   if (fs::is_regular_file(folder / name)) return folder / name;
-  std::ranges::sort(shipped);
   refuse("there is no platform or file `{}`{}", name, suggestion(name, shipped));
 }
 
-Figure readFigure(const TomlValue& entry) {
-  if (!entry.isTable()) return {entry.asQuantity(), false};
+Figure readFigure(const std::string& key, const TomlValue& entry) {
+  if (!entry.isTable()) return {key, entry.asQuantity(), ""};
   entry.allowOnly({"value", "source", "assumed"});
   if (entry.find("source") && entry.find("assumed")) {
     entry.place().refuse("`{}` has both `source` and `assumed`; keep one", entry.key());
   }
-  return {entry.get("value").asQuantity(), entry.find("source").has_value()};
+  std::optional<TomlValue> source = entry.find("source");
+  return {key, entry.get("value").asQuantity(), !source ? "" : source->isString() ? source->asString() : "the profile"};
 }
 
 Figures readFigures(const fs::path& file, int basesLeft) {
@@ -105,7 +101,7 @@ Figures readFigures(const fs::path& file, int basesLeft) {
     if (!table) continue;
     for (const TomlValue& entry : table->allowOnly(keysUnder(section + ".")).members()) {
       std::string key = section + "." + entry.key();
-      figures[key] = readFigure(entry);
+      figures[key] = readFigure(key, entry);
       if (std::string objection = objectionTo(key, figures[key].value); !objection.empty()) {
         entry.place().refuse("{}", objection);
       }
@@ -130,7 +126,7 @@ void applyChange(Figures& figures, std::string_view change) {
     refuse("--platform-set {} needs a number without a unit, as in {}={}", change, key, figure->second.value);
   }
   if (std::string objection = objectionTo(key, value); !objection.empty()) refuse("--platform-set: {}", objection);
-  figure->second = {value, false};
+  figure->second = {figure->first, value, ""};
 }
 
 }  // namespace
@@ -145,9 +141,24 @@ Profile Profile::read(const std::string& name, std::span<const std::string> chan
   for (const Key& known : kKeys) {
     const Figure& figure = figures.find(known.name)->second;
     profile.*known.member = figure.value * known.unit;
-    if (!figure.hasSource) profile.assumptions.push_back(fmt::format("{}={:g}", known.name, figure.value));
+    profile.figures.push_back(figure);
   }
   return profile;
+}
+
+std::vector<std::string> Profile::shippedNames() {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(shippedFolder())) names.push_back(entry.path().stem());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> Profile::assumptions() const {
+  std::vector<std::string> assumed;
+  for (const Figure& figure : figures) {
+    if (figure.source.empty()) assumed.push_back(fmt::format("{}={:g}", figure.key, figure.value));
+  }
+  return assumed;
 }
 
 }  // namespace ferry::hwbridge

@@ -9,6 +9,14 @@ namespace ferry::hwbridge {
 
 // In seconds, bytes and their ratios, whatever units the file uses.
 struct Profile {
+  // As the file has it.
+  struct Figure {
+    std::string key;
+    double value = 0;
+    std::string source;  // Empty if the figure is assumed.
+  };
+
+  static std::vector<std::string> shippedNames();
   // `name` is that of a shipped profile, or a path. Each change is "link.latency_us=5". Throws an InputError.
   static Profile read(const std::string& name, std::span<const std::string> changes = {});
 
@@ -26,8 +34,10 @@ struct Profile {
   double dispatchSeconds = 0;
   double reconfigurationSeconds = 0;
   double slots = 0;
-  std::vector<std::string> assumptions;  // The figures that have no source, as "link.latency_us=10".
+  std::vector<Figure> figures;
 
+  // The figures that have no source, as "link.latency_us=10".
+  std::vector<std::string> assumptions() const;
   double linkSeconds(size_t bytes, bool towardsFpga) const {
     return linkLatencySeconds +
            static_cast<double>(bytes) / (towardsFpga ? toFpgaBytesPerSecond : toHostBytesPerSecond);

@@ -7,6 +7,7 @@
 #include "vm/bytecode/numeric_constant.h"
 #include "vm/bytecode/type_flow.h"
 #include "vm/runtime/barriers.h"
+#include "vm/runtime/profiling.h"
 
 namespace ferry::jit {
 namespace {
@@ -42,6 +43,11 @@ Facts commonFacts(const std::vector<Node*>& values) {
   Facts facts = common.value_or(Facts{});
   facts.isNonNull = isNonNull;
   return facts;
+}
+
+void countForProfile(Emitter out, Graph& graph, const Method& method, size_t counter, int64_t amount) {
+  size_t offset = vm::methodCountsOffset(method) + counter - offsetof(vm::ThreadState, counts);
+  out.emit(Op::Count, Type::Void, {graph.longConstant(amount)}, static_cast<int64_t>(offset));
 }
 
 }  // namespace
@@ -96,6 +102,10 @@ void Parser::enterMethod(const Arguments& arguments) {
   path_.stack.clear();
   auto next = arguments.begin();
   method_.forEachArgument([&](BasicType, int slot) { path_.locals[slot] = *next++; });
+  if (vm::isProfiled(method_)) {
+    countForProfile(out(), graph_, method_, offsetof(vm::MethodCounts, calls), 1);
+    noteSideEffect();
+  }
   if (method_.is(vm::kSynchronized)) {
     lock_ = method_.is(vm::kStatic) ? graph_.objectConstant(method_.holder->mirror(), true) : arguments[0];
     for (const Parser* outer = caller_; outer != nullptr; outer = outer->caller_) {
@@ -160,6 +170,12 @@ void Parser::parseBlock(uint32_t index) {
 
 void Parser::parseInstructions(uint32_t index) {
   const vm::BasicBlock& code = *map_.blocks[index].code;
+  // No side effect: a trap may count a few blocks twice, which is cheaper than a checkpoint in each.
+  if (vm::isProfiled(method_) && path_.block != nullptr) {
+    vm::DecodedCode& decoded = *method_.decoded;
+    countForProfile(out(), graph_, method_, offsetof(vm::MethodCounts, bytecodes),
+                    &decoded.at(code.lastBci) - &decoded.at(code.startBci) + 1);
+  }
   for (uint32_t bci = code.startBci; bci < code.endBci && path_.block != nullptr; bci = bytecode_.nextBci) {
     beginInstruction(bci);
     parseInstruction();

@@ -4,6 +4,7 @@
 #include "jit/passes/passes.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/cluster.h"
+#include "vm/runtime/profiling.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::jit {
@@ -17,8 +18,9 @@ void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
   omitGuards(graph);
   simplify(graph);
   if (request.tier == vm::Tier::Optimized) {
-    // A counter watches objects, so while it is on they must exist.
-    for (int round = 0; round < kEscapeAnalysisRounds && !vm::barriers.counts; round++) {
+    // A counter watches objects, so while it is on they must exist. A profile needs only the bytecodes.
+    bool keepsObjects = vm::barriers.counts && !vm::isProfiling;
+    for (int round = 0; round < kEscapeAnalysisRounds && !keepsObjects; round++) {
       if (mergeAllocations(graph)) simplify(graph);
       if (!eliminateAllocations(graph)) break;
       simplify(graph);

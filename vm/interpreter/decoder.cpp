@@ -2,6 +2,7 @@
 
 #include "vm/bytecode/monitor_balance.h"
 #include "vm/bytecode/numeric_constant.h"
+#include "vm/runtime/allocation_sites.h"
 #include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
@@ -39,7 +40,7 @@ Operation operationFor(Opcode opcode) {
     case Opcode::areturn: return Operation::return1;
     case Opcode::lreturn:
     case Opcode::dreturn: return Operation::return2;
-    case Opcode::newarray: return Operation::newArray;
+    case Opcode::newarray: return recordsSites ? Operation::newArraySlowly : Operation::newArray;
     default: return Operation::link;
   }
 }
@@ -189,14 +190,14 @@ Result<Operation> quicken(Thread& thread, Method& method, Instruction& instructi
       instruction.operand = static_cast<int32_t>(instruction.field->offset);
       break;
     case Opcode::new_:
-      if (instruction.type->is(kAbstract) || instruction.type->hasFinalizer) {
+      if (instruction.type->is(kAbstract) || instruction.type->hasFinalizer || recordsSites) {
         operation = Operation::newObjectSlowly;
         break;
       }
       needed = instruction.type;
       operation = Operation::newObject;
       break;
-    case Opcode::anewarray: operation = Operation::newArray; break;
+    case Opcode::anewarray: operation = recordsSites ? Operation::newArraySlowly : Operation::newArray; break;
     case Opcode::multianewarray: operation = Operation::newMultiArray; break;
     case Opcode::checkcast: operation = Operation::checkCast; break;
     case Opcode::instanceof: operation = Operation::instanceOf; break;

@@ -19,6 +19,7 @@
 #include "vm/runtime/compiled_calls.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/profiling.h"
 
 namespace ferry::vm {
 namespace {
@@ -77,6 +78,7 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
 #define DISPATCH()                                    \
   do {                                                \
     if constexpr (Counts) thread.counts.bytecodes++;  \
+    if constexpr (Profiles) countsOf(thread, *frame->method).bytecodes++; \
     goto* kHandlers[pc->operation];                   \
   } while (false)
 #define NEXT() do { pc++; DISPATCH(); } while (false)
@@ -100,11 +102,15 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
     if constexpr (Counts) thread.counts.counter++;                                    \
     if constexpr (Counts) applyWatch(root, sizeof(T), Access::access);                \
   } while (false)
+#define OBSERVE(object, offset, T, access, value)                                     \
+  if (Profiles && observer != nullptr)                                                \
+    observer->accessed(thread, object, offset, sizeof(T), Access::access, slotOf<T>(value))
 // Both replace the operands from `base` up.
 #define LOAD(T, base, root, offset)                                                   \
   do {                                                                                \
     BEFORE_ACCESS(root, offset, T, Read, reads);                                      \
     T loaded = *(root)->at<T>(offset);                                                \
+    OBSERVE(root, offset, T, Read, loaded);                                           \
     sp = (base);                                                                      \
     PUSH(T, loaded);                                                                  \
     NEXT();                                                                           \
@@ -114,6 +120,7 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
     BEFORE_ACCESS((base)->ref, offset, T, Write, writes);                             \
     T* address = (base)->ref->at<T>(offset);                                          \
     *address = (value);                                                               \
+    OBSERVE((base)->ref, offset, T, Write, *address);                                 \
     if constexpr (MarksCards && std::is_pointer_v<T>) markCard(address);              \
     sp = (base);                                                                      \
     NEXT();                                                                           \
@@ -169,7 +176,7 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
   } while (false)
 
 // Runs from the thread's newest frame until the frame that returns to native code is done.
-template <bool Guards, bool MarksCards, bool Counts>
+template <bool Guards, bool MarksCards, bool Counts, bool Profiles = false>
 Slot run(Thread& thread) {  // NOLINT(readability-function-size): one function, so that its state stays in registers.
   static const void* const kHandlers[] = {
 #define OPERATION(name) &&name,
@@ -312,6 +319,7 @@ newArray:
     sp[-1].ref = Object::formatArray(memory, *pc->type->hub, sp[-1].i);
     NEXT();
   }
+newArraySlowly:
   SLOW_PATH(pushNewArray(thread, *frame, 1));
 newMultiArray:
   SLOW_PATH(pushNewArray(thread, *frame, pc->operand));
@@ -375,7 +383,10 @@ lookupswitch: {
 hotLoop:
   SAVE();
   thread.poll();
-  if (CompiledCode* code = reportLoop(thread, *frame->method, pc->bci)) {
+  if (Profiles && observer != nullptr) {
+    frame->method->decoded.load()->loopBudget = DecodedCode::kLoopBudget;
+    observer->loops(thread);
+  } else if (CompiledCode* code = reportLoop(thread, *frame->method, pc->bci)) {
     thread.topFrame = frame->caller;
     result = enterCompiledLoop(*code, *frame);
     if (thread.hasException()) goto unwindIntoCaller;
@@ -421,6 +432,7 @@ call:
   if (DecodedCode* code = callee->interpreterEntry.load(std::memory_order_acquire);
       code != nullptr && code->callBudget > 0 && arguments + code->frameSlots < thread.javaStackLimit) [[likely]] {
     code->callBudget--;
+    if constexpr (Profiles) countsOf(thread, *callee).calls++;
     frame = pushFrame(thread, frame, *callee, *code, arguments);
     pc = code->instructions.data();
     sp = frame->operands();
@@ -468,6 +480,7 @@ unwindIntoCaller:
 }
 
 Slot runWithBarriers(Thread& thread) {
+  if (isProfiling) return (barriers.marksCards ? run<false, true, true, true> : run<false, false, true, true>)(thread);
   static constexpr std::array kLoops{run<false, false, false>, run<true, false, false>, run<false, true, false>,
                                      run<true, true, false>,   run<false, false, true>, run<true, false, true>,
                                      run<false, true, true>,   run<true, true, true>};
@@ -482,6 +495,7 @@ class Interpreter final : public Executor {
   Slot execute(Thread& thread, Method& method, Slot* arguments) override {
     DecodedCode& code = *method.decoded;
     InterpretedFrame& frame = *pushFrame(thread, thread.topFrame, method, code, arguments);
+    if (isProfiling) countsOf(thread, method).calls++;
     frame.returnsToNative = true;
     frame.pc = code.instructions.data();
     frame.sp = frame.operands();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/runtime/allocation_sites.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/class_unloading.h"
@@ -28,6 +29,11 @@ Result<Address> allocateMemory(Thread& thread, size_t bytes) {
     if (Address memory = allocateSlowly(thread, bytes)) return memory;
   }
   return throwOutOfMemory(thread);
+}
+
+Handle rootNew(Thread& thread, Object* object) {
+  if (recordsSites) recordSite(thread, object);
+  return thread.root(object);
 }
 
 Result<Handle> registerFinalizer(Thread& thread, Handle object) {
@@ -97,7 +103,7 @@ Thrown throwElementMismatch(Thread& thread, const Class& from, const Class& to) 
 }  // namespace
 
 Result<Handle> allocateInstance(Thread& thread, const Hub& hub) {
-  return thread.root(Object::format(FERRY_TRY(allocateMemory(thread, hub.instanceBytes)), hub));
+  return rootNew(thread, Object::format(FERRY_TRY(allocateMemory(thread, hub.instanceBytes)), hub));
 }
 
 Result<Handle> newInstance(Thread& thread, Class& type) {
@@ -110,7 +116,7 @@ Result<Handle> newArray(Thread& thread, Class& arrayClass, int32_t length) {
   if (length < 0) return throwNegativeSize(thread, length);
   if (length > kMaxArrayLength) return throwOutOfMemory(thread, "Requested array size exceeds VM limit");
   Address memory = FERRY_TRY(allocateMemory(thread, gc::arrayBytes(arrayClass.hub->elementShift, length)));
-  return thread.root(Object::formatArray(memory, *arrayClass.hub, length));
+  return rootNew(thread, Object::formatArray(memory, *arrayClass.hub, length));
 }
 
 Result<Handle> newArrayOf(Thread& thread, Class& component, int32_t length) {

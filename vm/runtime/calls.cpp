@@ -11,6 +11,7 @@
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/method_handles.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/profiling.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
@@ -35,6 +36,7 @@ constinit Box boxes[] = {
 Slot invokeNative(Thread& thread, Method& method, Slot* arguments) {
   PushedFrame frame(thread, FrameKind::Native, method, arguments);
   HandleScope scope(thread);
+  if (observer != nullptr) observer->callsNative(thread, method, arguments);
   if (method.native == nullptr && !runtime().nativeLinker->link(thread, method).ok()) return {};
   if (!method.is(kSynchronized)) return method.native.load()(thread, method, arguments);
   frame->lock = method.is(kStatic) ? method.holder->mirrorRoot : arguments[0].ref;
@@ -100,7 +102,8 @@ Slot invokeBody(Thread& thread, Method& method, Slot* arguments) {
     return target.ok() ? invoke(thread, *target.value(), arguments) : Slot{};
   }
   if (needsAttention(thread, method) && !attendToCall(thread, method, arguments).ok()) return {};
-  if (CompiledCode* code = method.compiled) return callCompiled(*code, arguments);
+  if (CompiledCode* code = method.compiled; code != nullptr && observer == nullptr)
+    return callCompiled(*code, arguments);
   if (method.native != nullptr || method.is(kNative)) return invokeNative(thread, method, arguments);
   return runtime().executor->execute(thread, method, arguments);
 }
@@ -121,6 +124,7 @@ Result<Value> call(Thread& thread, Method& method, std::span<const Value> argume
     slots[slot] = type == BasicType::Reference ? Slot{.ref = argument.reference.get()} : argument.primitive;
   });
   thread.javaStackTop = slots + method.argumentSlots;
+  Unobserved unobserved(thread);
   Slot result = invoke(thread, method, slots);
   thread.javaStackTop = slots;
   if (thread.hasException()) return Thrown{};

@@ -11,6 +11,7 @@
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/compiled_calls.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/profiling.h"
 #include "vm/runtime/safepoint.h"
 
 namespace ferry::vm {
@@ -27,6 +28,7 @@ constexpr size_t kJavaStackReserveBytes = 2 * kMiB;
 constexpr int kYieldsBeforeSleep = 200;
 
 thread_local Thread* currentThread = nullptr;
+thread_local Reservation* threadMemory = nullptr;
 
 std::mutex idMutex;
 std::vector<uint32_t> freeIds;
@@ -79,7 +81,8 @@ Thread::Thread(uint32_t id, size_t stackBytes)
 
 Thread& Thread::attach(size_t stackBytes) {
   FERRY_ASSERT(currentThread == nullptr);
-  auto* thread = new Thread(takeId(), stackBytes);
+  threadMemory = new Reservation(isProfiling ? kProfiledThreadBytes : sizeof(Thread));
+  auto* thread = new (pointerAt<void>(threadMemory->begin())) Thread(takeId(), stackBytes);
   currentThread = thread;
   FERRY_ASSERT(syscall(SYS_arch_prctl, ARCH_SET_GS, static_cast<ThreadState*>(thread)) == 0);
   thread->signals().unpark.tryTake();  // Meant for an earlier thread with this id.
@@ -98,7 +101,8 @@ void Thread::detach() {
     std::scoped_lock lock(idMutex);
     freeIds.push_back(id_);
   }
-  delete this;
+  this->~Thread();
+  delete threadMemory;
 }
 
 Thread* Thread::current() { return currentThread; }

@@ -1,0 +1,14 @@
+// --profile-file: where a program's time goes, method by method, and what each would ask of a kernel. It is all in
+// counts, so one run serves every platform. docs/explore.md describes the file.
+#pragma once
+
+#include <string>
+
+#include "vm/runtime/options.h"
+
+namespace ferry::hwbridge {
+
+// Call before the runtime starts. Throws an InputError if the file cannot be written.
+void attachProfiler(const std::string& file, vm::Options& options);
+
+}  // namespace ferry::hwbridge
