@@ -32,3 +32,8 @@ ferry_fuzz_target(short_texts dsm/launch/ticket.cpp dsm/transport/member.cpp dsm
                   tools/java_options.cpp tools/source_outline.cpp tools/word_stream.cpp vm/support/pattern.cpp)
 target_link_libraries(fuzz_short_texts PRIVATE CLI11::CLI11)
 target_compile_definitions(fuzz_short_texts PRIVATE FERRY_VERSION="${PROJECT_VERSION}")
+ferry_fuzz_target(report_inputs tools/files.cpp tools/report/inputs.cpp tools/report/json_stream.cpp
+                  tools/report/message_sequence.cpp tools/report/thinned_series.cpp tools/report/trace_event.cpp
+                  tools/report/trace_summary.cpp)
+set_source_files_properties(report_inputs.cpp PROPERTIES
+                            COMPILE_DEFINITIONS FERRY_SHAPES="${PROJECT_SOURCE_DIR}/tools/report/page/shapes.json")
