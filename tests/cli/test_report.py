@@ -41,7 +41,7 @@ class ReportOfARun(HardwareTest):
             self.assertEqual(drawn, sorted(event["dur"] for event in collections))
             (heap,) = page.charts("heap")
             sizes = [event["args"][key] for event in collections for key in ("before_bytes", "after_bytes")]
-            self.assertEqual([y for _, y, _ in heap["series"][0]["points"]], [0, *sizes])
+            self.assertEqual([y for _, y, _ in heap["series"][0]["points"]], sizes)
 
     def test_an_offloaded_run_has_both_memories_its_slot_and_its_assumptions(self):
         sample = ROOT / "samples/align/Phases.java"

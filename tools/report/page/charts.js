@@ -18,6 +18,7 @@ const POINT_SHAPES = ['circle', 'rect', 'triangle', 'rectRot'];
 const GRID_COLOUR = '#e6e9ec';
 const FONT = getComputedStyle(document.body).fontFamily;
 const MOST_MARKED_POINTS = 40;
+const LETTER_PIXELS = 7;
 
 Chart.defaults.font.family = FONT;
 Chart.defaults.color = '#4a5560';
@@ -160,7 +161,7 @@ function scaleOf(panel, name) {
   const common = {title, grid: {color: GRID_COLOUR}, min: axis.min ?? undefined, max: axis.max ?? undefined};
   if (axis.log) {
     const margin = name === 'x' ? 1.1 : Math.max(1.2, (highest / lowest) ** 0.12);
-    const swept = name === 'x' ? ascendingSet(xValuesOf(panel).map(Number)) : [];
+    const swept = name === 'x' ? ascendingSet((panel.series[0]?.points ?? []).map(([x]) => Number(x))) : [];
     return {
       ...common,
       type: 'logarithmic',
@@ -170,7 +171,10 @@ function scaleOf(panel, name) {
       afterBuildTicks: (/** @type {any} */ scale) => scale.ticks = logarithmicTicks(scale, swept),
     };
   }
-  if (name === 'x') return {...common, type: 'linear', bounds: 'data', ticks: {...ticks, includeBounds: false}};
+  if (name === 'x') {
+    const range = {min: axis.min ?? lowest, max: axis.max ?? highest};
+    return {...common, ...(range.min < range.max && range), type: 'linear', ticks: {...ticks, includeBounds: false}};
+  }
   const suggestedMax = highest * (!hasLabels ? 1.02 : panel.type === 'row' ? 1.18 : 1.12);
   return {...common, type: 'linear', beginAtZero: true, suggestedMax, ticks: {...ticks, maxTicksLimit: 7}};
 }
@@ -248,6 +252,10 @@ function drawMarks(chart, panel) {
  */
 function drawLabels(chart, panel) {
   const {left, bottom} = chart.chartArea;
+  const lines =
+      (panel.marks ?? []).filter(mark => mark.axis === 'y').map(mark => chart.scales.x.getPixelForValue(mark.at));
+  /** @type {{x: number, y: number}[]} */
+  const taken = [];
   for (const [index, series] of panel.series.entries()) {
     const drawn = chart.getDatasetMeta(index).data;
     for (const [place, [, value, label]] of series.points.entries()) {
@@ -255,10 +263,17 @@ function drawLabels(chart, panel) {
       const {x, y} = drawn[place];
       const isGap = typeof value !== 'number';
       if (panel.type === 'row') {
-        write(chart, String(label), (isGap ? left : Math.max(left, x)) + 5, y, 'left');
-      } else {
-        write(chart, String(label), x, (isGap ? bottom : Math.min(bottom, y)) - 11, 'center');
+        const end = isGap ? left : Math.max(left, x);
+        const inTheWay = lines.find(line => line > end && line < end + 5 + LETTER_PIXELS * String(label).length);
+        write(chart, String(label), (inTheWay ?? end) + 5, y, 'left');
+        continue;
       }
+      const spot = {x, y: (isGap ? bottom : Math.min(bottom, y)) - 11};
+      const meets = (/** @type {typeof spot} */ other) =>
+          Math.abs(other.x - x) < LETTER_PIXELS * (String(label).length + 1) && Math.abs(other.y - spot.y) < 12;
+      if (!hasBars(panel) && taken.some(meets)) spot.y += 24;
+      taken.push(spot);
+      write(chart, String(label), x, spot.y, 'center');
     }
   }
 }

@@ -67,6 +67,9 @@ const note = (...children) => element('p.note', children);
 /** @param {string|undefined} text */
 const code = text => text ? element('code', text) : '';
 
+/** @param {string} text In which code stands between backticks. */
+const withCode = text => text.split(/`(.*?)`/).map((piece, index) => index % 2 === 1 ? code(piece) : piece);
+
 /** @param {Basis} basis */
 const basisTag = basis => element(`span.tag.${basis}`, basis);
 

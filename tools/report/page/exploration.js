@@ -111,12 +111,35 @@ function recommendationSection(exploration) {
     ];
   }
   const body = [
-    element('p.lead', summary || 'The exploration makes no recommendation.'),
+    element('p.lead', withCode(summary || 'The exploration makes no recommendation.')),
     command && element('pre.command', command),
     tiles(figures),
-    (exploration.notes ?? []).map(text => note(text)),
+    (exploration.notes ?? []).map(text => note(withCode(text))),
   ];
   return {id: 'recommendation', title: 'Recommendation', body};
+}
+
+/**
+ * With the break-even points, which lie on the host's line and are labelled.
+ * @param {Sweep} sweep
+ * @param {Sweep['series'][0]} series
+ * @returns {Point[]}
+ */
+function sweptPoints(sweep, series) {
+  const host = sweep.series.find(each => each.name === 'host')?.points ?? [];
+  const hostSecondsAt = (/** @type {number} */ at) => {
+    const below = host.filter(point => point.value <= at).sort((left, right) => right.value - left.value)[0];
+    const above = host.filter(point => point.value >= at).sort((left, right) => left.value - right.value)[0];
+    const [from, to] = [below?.modelled_seconds ?? NaN, above?.modelled_seconds ?? NaN];
+    return below === above ? from : from + (to - from) * (at - below?.value) / (above?.value - below?.value);
+  };
+  /** @type {Point[]} */
+  const points =
+      series.points.map(({value, modelled_seconds: seconds}) => [value, seconds, seconds == null ? '✕' : '']);
+  for (const {value} of (sweep.break_even ?? []).filter(crossing => crossing.series === series.name)) {
+    if (hostSecondsAt(value) >= 0) points.push([value, hostSecondsAt(value), showNumber(value), 'break-even']);
+  }
+  return points.sort(([left], [right]) => Number(left) - Number(right));
 }
 
 /** @param {Sweep} sweep */
@@ -131,18 +154,11 @@ function sweepPanel(sweep) {
     basis: 'modelled',
     x: {label: sweep.parameter, log: isWide(values)},
     y: {label: 'time of the program', log: isWide(times), format: showSeconds},
-    series: sweep.series.map(
-        ({name, points}) => ({
-          name,
-          colour: name === 'host' ? COLOURS.black : PALETTE[others++ % PALETTE.length],
-          points: [...points]
-                      .sort((left, right) => left.value - right.value)
-                      .map(
-                          ({value, modelled_seconds}) =>
-                              [value, modelled_seconds, typeof modelled_seconds === 'number' ? '' : '✕']),
-        })),
-    marks: (sweep.break_even ??
-            []).map(({value}) => ({axis: 'x', at: value, label: `break-even at ${showNumber(value)}`})),
+    series: sweep.series.map(series => ({
+                               name: series.name,
+                               colour: series.name === 'host' ? COLOURS.black : PALETTE[others++ % PALETTE.length],
+                               points: sweptPoints(sweep, series),
+                             })),
   });
 }
 
@@ -156,7 +172,7 @@ function sweepsSection({sweeps}) {
   const body = [
     note(
         'The program\'s time as one figure of the platform changes. Lower is better, and offloading pays where its ' +
-        'line is under the host\'s.'),
+        'line is under the host\'s. The numbers are the break-even points.'),
     panelGrid(sweeps.map(sweepPanel), Math.min(sweeps.length, 2)),
     part(
         'Break-even points',
@@ -203,24 +219,36 @@ function candidatesSection({methods}) {
           obstacle => element('div.obstacle', element('span.badge', obstacle), method.reasons?.[obstacle]));
   const body = [
     panelGrid([shares]),
-    part('Methods', longTable(methods, [
-      {title: 'Method', cell: method => code(nameOf(method))},
-      {title: 'Time', basis: 'modelled', cell: method => showShare(method.time_share)},
-      {title: 'Calls', basis: 'counted', cell: method => showNumber(method.calls)},
-      {title: 'Reaches', basis: 'counted', cell: method => showBytes(method.bytes_reached)},
-      {title: 'Re-reads', basis: 'counted', cell: method => showBytes(method.bytes_reread)},
-      {title: 'Writes', basis: 'counted', cell: method => showBytes(method.bytes_written)},
-      {title: 'Allocates', basis: 'counted', cell: method => showBytes(method.bytes_new || null)},
-      {title: 'Fit for hardware, or what rules it out', cell: verdictOf},
-    ])),
-    note('Bytes are for one call.'),
-    part('What a kernel could gain', longTable(bounds, [
-      {title: 'Method', cell: row => row.index === 0 && code(nameOf(row.method))},
-      {title: 'Platform', cell: row => row.platform},
-      {title: 'Speed-up, at most', basis: 'modelled', cell: row => showFactor(row.speed_up)},
-      {title: 'With reconfiguration', basis: 'modelled', cell: row => showFactor(row.speed_up_with_reconfiguration)},
-      {title: 'Cycles per call to beat', basis: 'modelled', cell: row => showNumber(row.cycles_to_beat)},
-    ])),
+    part(
+        'Methods',
+        longTable(
+            methods,
+            [
+              {title: 'Method', cell: method => code(nameOf(method))},
+              {title: 'Time', basis: 'modelled', cell: method => showShare(method.time_share)},
+              {title: 'Calls', basis: 'counted', cell: method => showNumber(method.calls)},
+              {title: 'Reaches', basis: 'counted', cell: method => showBytes(method.bytes_reached)},
+              {title: 'Re-reads', basis: 'counted', cell: method => showBytes(method.bytes_reread)},
+              {title: 'Writes', basis: 'counted', cell: method => showBytes(method.bytes_written)},
+              {title: 'New', basis: 'counted', cell: method => showBytes(method.bytes_new)},
+              {title: 'Fit for hardware, or what rules it out', cell: verdictOf},
+            ])),
+    note('Bytes are for one call. The new ones have changed since an earlier call, and so must cross the link again.'),
+    part(
+        'What a kernel could gain',
+        longTable(
+            bounds,
+            [
+              {title: 'Method', cell: row => row.index === 0 && code(nameOf(row.method))},
+              {title: 'Platform', cell: row => row.platform},
+              {title: 'Speed-up, at most', basis: 'modelled', cell: row => showFactor(row.speed_up)},
+              {
+                title: 'With reconfiguration',
+                basis: 'modelled',
+                cell: row => showFactor(row.speed_up_with_reconfiguration)
+              },
+              {title: 'Cycles per call to beat', basis: 'modelled', cell: row => showNumber(row.cycles_to_beat)},
+            ])),
     bounds.length > 0 && note('A speed-up is of the whole program, once transfers are paid.'),
   ];
   return {id: 'candidates', title: 'Candidates', body};
@@ -329,7 +357,7 @@ function runsSection(exploration) {
     listOf(runs.filter(run => !isFolded(run))),
     folded.length > 0 &&
         element(
-            'details', element('summary', `${plural(folded.length, 'more run')}: sweeps, repeats and traces`),
+            'details', element('summary', `${plural(folded.length, 'more run')}, of sweeps, repeats or tracing`),
             listOf(folded)),
     mode !== 'cluster' && note('Wall time is the emulator\'s, and says nothing about a design.'),
   ];
@@ -346,11 +374,13 @@ function causesSection({traffic, runs}) {
       [{title: counted, basis: 'counted', cell: row => showNumber(row.messages)},
        {title: 'Bytes', basis: 'counted', cell: row => showBytes(row.bytes)},
   ];
+  const sites =
+      [...traffic?.sites ?? []].sort((left, right) => Number(!left.false_sharing) - Number(!right.false_sharing));
   const parts = [
     part(
         'Allocation sites',
         longTable(
-            traffic?.sites ?? [],
+            sites,
             [
               {title: 'Allocated at', cell: row => code(row.name) || 'not recorded'},
               {title: 'Class', cell: row => code(row.class)},
@@ -426,7 +456,7 @@ function assumptionsSection(platforms, links) {
   const body = [
     note(assumed.length + assumedLinks.length === 0 ?
              'Every parameter has a source.' :
-             'Modelled figures rest on these parameters, which have no source. Put in your own before you rely on them.'),
+             'Modelled figures rest on these values, which have no source. Put in your own before you rely on them.'),
     table(assumed, [
       {title: 'Assumed parameter', cell: ([key]) => code(key)},
       ...platforms.map(({name}) => /** @type {Column<typeof assumed[0]>} */ ({
@@ -434,6 +464,7 @@ function assumptionsSection(platforms, links) {
         cell: ([, group]) => showExactly(group.find(parameter => parameter.name === name)?.value),
       })),
     ]),
+    platforms.length > 1 && assumed.length > 0 && note('A dash stands for a value that has a source, or is not used.'),
     table(assumedLinks, [
       {title: 'Assumed link', cell: link => link.name},
       {title: 'Latency', cell: link => showMicros(link.latency_us)},

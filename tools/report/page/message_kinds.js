@@ -50,7 +50,7 @@ const MESSAGE_FAMILIES = [
     title: 'Other',
     colour: COLOURS.grey,
     kinds: {
-      'Forward': 'The directory passes a request to read or write on to the owner.',
+      'Forward': 'The directory passes a request to read or write, which may be its own node\'s, on to the owner.',
       'SignalRequest': 'Asks the directory to start, unpark or interrupt a thread.',
       'SignalForward': 'Brings that signal to the thread\'s node.',
       'Post': 'The VM\'s own business, such as a call on node 0.',

@@ -94,12 +94,14 @@ function layOut(page) {
  * @param {Step[]} steps
  * @param {number} object
  * @param {string} kind
+ * @param {number} [until] Hand-overs that leave later are on another page.
  */
-function tenuresOf(steps, object, kind) {
-  const moves = steps.filter(step => step.kind === kind && subjectOf(step) === object);
-  if (moves.length === 0) return [];
+function tenuresOf(steps, object, kind, until = Infinity) {
+  const all = steps.filter(step => step.kind === kind && subjectOf(step) === object);
+  if (all.length === 0) return [];
+  const moves = all.filter(move => move.start <= until);
   return [
-    {node: moves[0].from, from: -Infinity, to: moves[0].start},
+    {node: all[0].from, from: -Infinity, to: moves[0]?.start ?? Infinity},
     ...moves.map((move, index) => ({node: move.to, from: move.end, to: moves[index + 1]?.start ?? Infinity})),
   ];
 }
@@ -171,12 +173,14 @@ function drawDiagram(sequence, steps, page, chosen) {
   const tenures = chosen === null ?
       [] :
       RIGHTS.map(
-          ({kind, colour, offset}) =>
-              tenuresOf(steps, chosen, kind).filter(tenure => nodes.includes(tenure.node)).map(({node, from, to}) => {
-                const [top, bottom] = [heightAt(from), heightAt(to)];
-                const box = {x: xOf(node) + offset, y: top, width: 5, height: bottom - top};
-                return bottom > top && shape('rect', {...box, class: 'tenure', fill: colour});
-              }));
+          ({kind, colour, offset}) => tenuresOf(steps, chosen, kind, page[page.length - 1].start)
+                                          .filter(tenure => nodes.includes(tenure.node))
+                                          .map(({node, from, to}) => {
+                                            const [top, bottom] = [heightAt(from), heightAt(to)];
+                                            const box = {x: xOf(node) + offset, y: top, width: 5, height: bottom - top};
+                                            return bottom > top &&
+                                                shape('rect', {...box, class: 'tenure', fill: colour});
+                                          }));
 
   /** @type {Child[]} */
   const labels = [];

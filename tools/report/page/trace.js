@@ -78,8 +78,11 @@ function heapSection(trace) {
                        ([, , , , at, before, after]) =>
                            /** @type {Point[]} */ (
                                [[at, before, '', 'before a collection'], [at, after, '', 'after a collection']]));
-                   if (name === 'fpga') points.push([trace.end_us, points[points.length - 1][1]]);
-                   return {name: `node ${node}`, points: [[startOf(trace), 0], ...points]};
+                   if (name === 'fpga') {
+                     points.unshift([startOf(trace), points[0][1]]);
+                     points.push([trace.end_us, points[points.length - 1][1]]);
+                   }
+                   return {name: `node ${node}`, points};
                  }),
                }));
   const hasFpga = seriesFor(trace, 'measured-slot').length > 0;
