@@ -1,14 +1,13 @@
 // The experiment of Faes, Christiaens and Stroobandt, "Mobility of Data in Distributed Hybrid Computing Systems": one
 // process moves align() and its substitution matrix between the host and the FPGA, and measures each combination.
 
+import ferry.Chart;
 import ferry.Mapping;
 import ferry.Memory;
 import ferry.Placement;
 import ferry.Platform;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -42,15 +41,28 @@ public class Phases {
     System.gc();
   }
 
+  private static void draw(Chart.Panel panel, Phase phase, Memory data, double[] rates) {
+    int first = PHASES.indexOf(phase) * BATCHES;
+    String caption = phase.name() + ": runs on " + phase.computation() + ", data on " + data;
+    panel.band(Chart.Axis.X, first, first + BATCHES, caption);
+    for (int batch = 0; batch < BATCHES; batch++) {
+      String label = batch == BATCHES - 1 ? String.format(Locale.ROOT, "%,.1f", rates[batch]) : "";
+      panel.point("calls", first + batch, rates[batch], label);
+    }
+    panel.point("calls", first + BATCHES, rates[BATCHES - 1]);
+  }
+
   public static void main(String[] args) throws IOException {
     if (!Platform.isAttached() || args.length > 2) {
-      System.err.println("usage: vm run --platform=stratix-pci Phases.java [FIGURE.svg [KERNEL]]");
+      System.err.println("usage: vm run --platform=stratix-pci Phases.java [CHART.json [KERNEL]]");
       System.exit(2);
     }
-    Path figure = Path.of(args.length > 0 ? args[0] : "phases.svg");
+    Path figure = Path.of(args.length > 0 ? args[0] : "phases.json");
     String kernel = args.length > 1 ? args[1] : "smith-waterman";
 
-    List<StepChart.Section> sections = new ArrayList<>();
+    Chart chart = new Chart("Calls of align() per modelled second on " + Platform.name(), "");
+    Chart.Panel panel = chart.panel("The four phases", Chart.Type.STEP, Chart.Basis.MODELLED);
+    panel.axis(Chart.Axis.X, "batches of " + CALLS + " calls", false).axis(Chart.Axis.Y, "calls per second", false);
     System.out.println("phase  computation  data  calls per modelled second  total score");
     for (Phase phase : PHASES) {
       enter(phase, kernel);
@@ -65,9 +77,8 @@ public class Phases {
       Memory data = Placement.of(Blosum62.MATRIX);
       System.out.printf(Locale.ROOT, "%-5s  %-11s  %-4s  %25.1f  %11d%n", phase.name(), phase.computation(), data,
           rates[BATCHES - 1], score);
-      sections.add(new StepChart.Section(phase.name(), "runs on " + phase.computation() + ", data on " + data, rates));
+      draw(panel, phase, data, rates);
     }
-    String title = "Calls of align() per modelled second on " + Platform.name();
-    Files.writeString(figure, StepChart.svg(title, "batches of " + CALLS + " calls", sections));
+    chart.write(figure);
   }
 }

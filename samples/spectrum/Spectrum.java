@@ -1,15 +1,13 @@
 // Transforms noise in Java, with FFTW and on the fixed-point kernel. Prints each one's error and modelled time, and how
-// many calls repay loading the kernel. Then shows a stricter requirement taking effect. Usage: Spectrum [FILE.svg]
+// many calls repay loading the kernel. Then shows a stricter requirement taking effect. Usage: Spectrum [CHART.json]
 
+import ferry.Chart;
 import ferry.Mapping;
 import ferry.Platform;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 
 public class Spectrum {
   private record Run(double error, double seconds) {}
@@ -50,7 +48,9 @@ public class Spectrum {
   }
 
   public static void main(String[] args) throws IOException {
-    Map<Integer, Double> repaid = new TreeMap<>();
+    Chart chart = new Chart("Calls that repay loading the FFT kernel on " + Platform.name(), "");
+    Chart.Panel repaid = chart.panel("Against Java", Chart.Type.BAR, Chart.Basis.MODELLED);
+    repaid.axis(Chart.Axis.X, "points", false).axis(Chart.Axis.Y, "calls", true);
     System.out.printf("%6s | %-26s | %-26s | %s%n", "", "error", "modelled us", "calls to repay, against");
     System.out.printf("%6s | %8s %8s %8s | %8s %8s %8s | %8s %8s%n", "points", "java", "fftw", "fft", "java", "fftw",
         "fft", "java", "fftw");
@@ -62,11 +62,12 @@ public class Spectrum {
       System.out.printf(Locale.ROOT, "%6d | %8.1e %8.1e %8.1e | %8.1f %8.1f %8.1f | %8s %8s%n", points, java.error(),
           fftw.error(), kernel.error(), 1e6 * java.seconds(), 1e6 * fftw.seconds(), 1e6 * kernel.seconds(),
           show(callsToRepay(kernel, java)), show(callsToRepay(kernel, fftw)));
-      repaid.put(points, callsToRepay(kernel, java));
+      double calls = callsToRepay(kernel, java);
+      repaid.point(
+          "calls", points, calls, Double.isFinite(calls) ? String.format(Locale.ROOT, "%,.0f", calls) : "never");
     }
     if (args.length > 0) {
-      String title = "Calls that repay loading the FFT kernel on " + Platform.name() + ", by points (logarithmic)";
-      Files.writeString(Path.of(args[0]), BarChart.svg(title, repaid));
+      chart.write(Path.of(args[0]));
     }
 
     Spectrum noise = new Spectrum(1024);

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from cluster_harness import PROTOCOLS, SCENES, ClusterTest
 from harness import ROOT, VM
+from report_harness import opened
 
 # As stock java prints them.
 ANSWERS = {
@@ -53,11 +54,14 @@ class Paper(ClusterTest):
             self.assertEqual(self.cluster(4, ROOT / f"samples/disk/{program}.java").stdout, answer)
 
     def test_one_command_makes_a_table_and_a_picture(self):
-        result = self.vm("--vm", VM, "--nodes=2", "--runs=1", "PMC", executable=ROOT / "tools/compare-protocols")
-        self.assertEqual(len(re.findall(r"^\| +PMC \| +2( \| +[\d,]+){4} \|$", result.stdout, re.MULTILINE)), 4)
+        options = ["--vm", VM, "--nodes=2", "--runs=1", "--svg=protocols.svg"]
+        result = self.vm(*options, "PMC", executable=ROOT / "tools/compare-protocols")
+        self.assertEqual(len(re.findall(r"^\| +PMC \| +2( \| +[\d,]+){5} \|$", result.stdout, re.MULTILINE)), 4)
         self.assertRegex(result.stdout, r"PMC \| +2( \| +[\d,]+ of [\d,]+){3}")
-        picture = ElementTree.parse(self.folder / "protocols.svg").getroot()
-        self.assertIn("PMC: Messages", picture.itertext())
+        with opened(self, "protocols.html") as page:
+            self.assertIn("PMC: Messages", page.text("#chart-1"))
+            self.assertEqual([series["name"] for series in page.charts("chart-1")[1]["series"]], [*PROTOCOLS, "adaptive"])
+        self.assertIn("image/png", ElementTree.parse(self.folder / "protocols.svg").find("{*}image").get("href"))
 
 
 class Wire(ClusterTest):

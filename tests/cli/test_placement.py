@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from xml.etree import ElementTree
 
 from harness import ROOT, HardwareTest
+from report_harness import reported
 
 ALIGN = ROOT / "samples/align"
 MODEL = "--map=Offloading.align=smith-waterman:model"
@@ -12,7 +12,7 @@ MODEL = "--map=Offloading.align=smith-waterman:model"
 
 class Phases(HardwareTest):
     def phases(self, *options, kernel="smith-waterman"):
-        result, stats = self.run_with_stats("--platform=stratix-pci", *options, ALIGN / "Phases.java", "4.svg", kernel)
+        result, stats = self.run_with_stats("--platform=stratix-pci", *options, ALIGN / "Phases.java", "4.json", kernel)
         rows = [line.split() for line in result.stdout.splitlines()[1:]]
         self.assertEqual(len({row[4] for row in rows}), 1, "the scores differ between phases")
         return {row[0]: float(row[3]) for row in rows}, [row[2] for row in rows], stats
@@ -21,7 +21,8 @@ class Phases(HardwareTest):
         hinted, places, _ = self.phases()
         self.assertEqual(places, ["HOST", "HOST", "FPGA", "FPGA"])
         self.assertTrue(hinted["C"] > hinted["A"] > hinted["B"] and hinted["A"] > hinted["D"], hinted)
-        self.assertIn(f"{hinted['C']:,.0f}", "".join(ElementTree.parse(self.folder / "4.svg").getroot().itertext()))
+        with reported(self, "4.json") as page:
+            self.assertIn(f"{hinted['C']:,.1f}", [label for *_, label in page.charts("chart-1")[0]["series"][0]["points"]])
 
         unhinted, places, stats = self.phases("--placement=cost")
         self.assertEqual(places, ["HOST", "FPGA", "FPGA", "HOST"])

@@ -1,9 +1,9 @@
 """The kernels triple-des, fft, fftw and beamform, and their samples."""
 
 import re
-from xml.etree import ElementTree
 
 from harness import ROOT
+from report_harness import reported
 from steering import SteeringTest
 
 SHIPPED = ROOT / "tests/cli/mapping/Shipped.java"
@@ -49,8 +49,9 @@ class Fft(SteeringTest):
             self.assertIn(reason, result.stderr)
 
     def test_the_sample_shows_errors_break_even_and_a_stricter_requirement(self):
-        result, stats = self.run_with_stats("--platform=xd1", "--trace=hw", SAMPLES / "spectrum/Spectrum.java", "plot.svg")
-        self.assertEqual(len(ElementTree.parse(self.folder / "plot.svg").findall("{*}path")), 10)
+        result, stats = self.run_with_stats("--platform=xd1", "--trace=hw", SAMPLES / "spectrum/Spectrum.java", "plot.json")
+        with reported(self, "plot.json") as page:
+            self.assertEqual(len(page.charts("chart-1")[0]["series"][0]["points"]), 10)
         table = rows(result.stdout)
         self.assertEqual([int(row[0]) for row in table], [64 << doublings for doublings in range(10)])
         for _, java, fftw, fft, *_, repaid, _ in table:
@@ -81,9 +82,10 @@ class Beamform(SteeringTest):
         self.assertEqual((stats["hw"]["kernel_calls"], stats["hw"]["fallbacks"]), (4, 0))
 
     def test_the_sweeps_gain_from_overlap_and_lose_by_configuration(self):
-        result, _ = self.run_with_stats("--platform=xd1", SAMPLES / "beamform/Sweeps.java", "plot.svg", "1")
+        result, _ = self.run_with_stats("--platform=xd1", SAMPLES / "beamform/Sweeps.java", "plot.json", "1")
         points = [[float(cell) for cell in line.split()[2:]] for line in result.stdout.splitlines()[1:-1]]
         self.assertEqual(len(points), 3)
         for overlapped, overlapped_loaded, in_turn, in_turn_loaded in points:
             self.assertTrue(overlapped > in_turn > 1 and overlapped > overlapped_loaded and in_turn > in_turn_loaded)
-        self.assertEqual(len(ElementTree.parse(self.folder / "plot.svg").findall("{*}polyline")), 12)
+        with reported(self, "plot.json") as page:
+            self.assertEqual([len(chart["series"]) for chart in page.charts("chart-1")], [4, 4, 4])
