@@ -15,8 +15,8 @@ constexpr uint64_t kCallsBetweenChecks = 128;
 // A probed call takes much more native stack than a compiled one.
 constexpr size_t kDeepestNesting = 256;
 constexpr uint64_t kShortestLookedAtBytecodes = 50'000;
-// A watched bytecode takes about fifty times as long as a compiled one. A method earns one for every so many that it
-// runs, and first calls, which are interpreted anyway, share an allowance.
+// A watched bytecode takes hundreds of times as long as a compiled one. A method earns one for every so many that it
+// runs, and ever fewer as it becomes known. First calls, which are interpreted anyway, share an allowance.
 constexpr uint64_t kBytecodesPerWatched = 500;
 constexpr int64_t kFirstCallsWatchedBytecodes = 10'000'000;
 
@@ -89,7 +89,8 @@ bool Probe::shouldLeave(const vm::Thread& thread, const Call* outermost) {
 bool Probe::shouldTrace() {
   if (!CallTrace::canBegin()) return false;
   if (measured_.calls == 0) return firstCallsAllowance > 0;
-  return measured_.bytecodes / kBytecodesPerWatched > watchedBytecodes_;
+  return measured_.bytecodes / kBytecodesPerWatched >
+         watchedBytecodes_ * (1 + watchedBytecodes_ / CallTrace::kWindowBytecodes);
 }
 
 vm::Slot Probe::measure(vm::Thread& thread, vm::Slot* arguments) {

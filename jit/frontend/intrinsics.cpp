@@ -7,6 +7,7 @@
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/profiling.h"
 #include "vm/runtime/stack_walk.h"
 
 namespace ferry::jit {
@@ -41,7 +42,10 @@ int64_t immediateOf(const void* function) { return static_cast<int64_t>(addressO
 bool Intrinsics::expand() {
   if (!target_.holder->loader->isBoot()) return false;
   std::string_view holder = target_.holder->name;
-  if (vm::barriers.counts && target_.leafFunction == nullptr) return false;
+  // A native counts as one bytecode either way, so a profile need only keep the Java bodies that do a program's work.
+  bool hidesNoWork =
+      target_.is(vm::kNative) || holder == "jdk/internal/misc/Unsafe" || holder.starts_with("java/lang/invoke/");
+  if (vm::barriers.counts && target_.leafFunction == nullptr && !(vm::isProfiling && hidesNoWork)) return false;
   // One without arguments, such as Math.random, is no function of them.
   if (!arguments_.empty() &&
       (holder == "java/lang/Math" || holder == "java/lang/StrictMath" || holder == "java/lang/Integer" ||
@@ -239,7 +243,8 @@ bool Intrinsics::expandClass() {
 bool Intrinsics::expandArrayCopy() {
   auto elementOf = [](Node* array) { return array->facts.type != nullptr ? array->facts.type->component : nullptr; };
   Class* element = elementOf(arguments_[0]) != nullptr ? elementOf(arguments_[0]) : elementOf(arguments_[2]);
-  if (!maySpeculate() || element == nullptr) {
+  // Quick code counts only constant amounts.
+  if (!maySpeculate() || element == nullptr || (vm::isProfiling && parser_.isQuick())) {
     return callRuntime(functionAddress(runtime::copyArray), arguments_, {});
   }
   Node* from = assumeNonNull(arguments_[0]);
@@ -259,6 +264,12 @@ bool Intrinsics::expandArrayCopy() {
   assumeRange(check != nullptr ? out().pi(to, check, to->facts) : to, arguments_[3], length);
   Node* size = out().emit(Op::ZeroExtend, Type::Long, {length});
   if (type != BasicType::Reference) size = out().binary(Op::ShiftLeft, size, graph_.intConstant(vm::sizeShift(type)));
+  if (vm::isProfiling) {
+    // Each byte is read and written.
+    Node* bytes = out().binary(Op::Multiply, size,
+                               graph_.longConstant(type == BasicType::Reference ? 2 * gc::kReferenceBytes : 2));
+    out().emit(Op::Count, Type::Void, {bytes}, offsetof(gc::Counts, rangeBytes));
+  }
   return whenOpen(
       {from}, to,
       [&] {

@@ -6,6 +6,7 @@
 #include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/profiling.h"
 
 namespace ferry::jit {
 namespace {
@@ -162,7 +163,7 @@ void Parser::callThroughTable(Method& resolved, const Arguments& arguments) {
 void Parser::callLinker(Method& linker, Arguments arguments) {
   bool isBasic = linker.kind == MethodKind::InvokeBasic;
   Node* selector = isBasic ? arguments[0] : arguments.back();
-  if (vm::barriers.counts || (selector->op != Op::ObjectConstant && linker.kind >= MethodKind::LinkToVirtual)) {
+  if (vm::countsExactly() || (selector->op != Op::ObjectConstant && linker.kind >= MethodKind::LinkToVirtual)) {
     return emitCall(graph_.address(&linker), std::move(arguments), linker.descriptor());
   }
   if (!isBasic) arguments.pop_back();

@@ -6,6 +6,7 @@
 #include "jit/runtime/runtime_calls.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/loader.h"
+#include "vm/runtime/profiling.h"
 #include "vm/runtime/resolution.h"
 
 namespace ferry::jit {
@@ -141,6 +142,7 @@ void Parser::parseSwitch() {
     path_.block = branch.addSuccessor(branch.block->frequency * (counts[row] + 0.01) / (runs + 1));
     if (isPruned(row)) {
       path_.uncounted = {};
+      path_.unprofiledBytecodes = {};
       prunedPaths.push_back(takePath());
     } else {
       tally(instruction_->cases[row].count);
@@ -202,7 +204,7 @@ Node* Parser::require(Node* condition, const void* thrower, Arguments throwerArg
   Path failed = split(condition, 1 - kExceptionProbability);
   std::swap(path_, failed);
   flushCounts();
-  if (Class* type = classThrownBy(thrower); type != nullptr && !vm::barriers.counts && isCaughtUnseen(*type)) {
+  if (Class* type = classThrownBy(thrower); type != nullptr && !vm::countsExactly() && isCaughtUnseen(*type)) {
     throwException(allocate(Op::New, *type));
   } else {
     finishCall(emitRuntimeCall(thrower, Type::Void, std::move(throwerArguments)), BasicType::Void);

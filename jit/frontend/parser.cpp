@@ -170,12 +170,6 @@ void Parser::parseBlock(uint32_t index) {
 
 void Parser::parseInstructions(uint32_t index) {
   const vm::BasicBlock& code = *map_.blocks[index].code;
-  // No side effect: a trap may count a few blocks twice, which is cheaper than a checkpoint in each.
-  if (vm::isProfiled(method_) && path_.block != nullptr) {
-    vm::DecodedCode& decoded = *method_.decoded;
-    countForProfile(out(), graph_, method_, offsetof(vm::MethodCounts, bytecodes),
-                    &decoded.at(code.lastBci) - &decoded.at(code.startBci) + 1);
-  }
   for (uint32_t bci = code.startBci; bci < code.endBci && path_.block != nullptr; bci = bytecode_.nextBci) {
     beginInstruction(bci);
     parseInstruction();
@@ -234,6 +228,7 @@ void Parser::beginInstruction(uint32_t bci) {
   stackBefore_ = path_.stack;
   uncountedBefore_ = path_.uncounted;
   count(&gc::Counts::bytecodes);
+  if (vm::isProfiled(method_)) path_.unprofiledBytecodes[&method_]++;
 }
 
 void Parser::goTo(uint32_t bci) {
@@ -334,7 +329,7 @@ void Parser::count(uint64_t gc::Counts::* counter) {
 }
 
 void Parser::countAccess(Node* object, BasicType type, gc::Access access) {
-  count(access == gc::Access::Read ? &gc::Counts::reads : &gc::Counts::writes);
+  if (vm::countsExactly()) count(access == gc::Access::Read ? &gc::Counts::reads : &gc::Counts::writes);
   if (vm::barriers.watch == nullptr) return;
   out().emit(Op::Watch, Type::Void, {object, graph_.longConstant(1 << vm::sizeShift(type))},
              static_cast<int64_t>(access));
@@ -350,6 +345,9 @@ void Parser::flushCounts() {
   add(counts.bytecodes, offsetof(gc::Counts, bytecodes));
   add(counts.reads, offsetof(gc::Counts, reads));
   add(counts.writes, offsetof(gc::Counts, writes));
+  for (auto [method, bytecodes] : std::exchange(path_.unprofiledBytecodes, {})) {
+    countForProfile(out(), graph_, *method, offsetof(vm::MethodCounts, bytecodes), bytecodes);
+  }
   noteSideEffect();
 }
 

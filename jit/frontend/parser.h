@@ -5,6 +5,8 @@
 // state.
 #pragma once
 
+#include <map>
+
 #include <unordered_map>
 
 #include "jit/frontend/block_map.h"
@@ -44,6 +46,7 @@ struct Path {
   std::vector<Node*> stack;
   std::vector<KnownValue> memory;
   gc::Counts uncounted;
+  std::map<const Method*, int64_t> unprofiledBytecodes;
   FrameState* checkpoint = nullptr;
   uint32_t nodesBeforeCheckpoint = 0;
 };

@@ -18,9 +18,8 @@ void optimizeGraph(Graph& graph, const vm::CompileRequest& request) {
   omitGuards(graph);
   simplify(graph);
   if (request.tier == vm::Tier::Optimized) {
-    // A counter watches objects, so while it is on they must exist. A profile needs only the bytecodes.
-    bool keepsObjects = vm::barriers.counts && !vm::isProfiling;
-    for (int round = 0; round < kEscapeAnalysisRounds && !keepsObjects; round++) {
+    // A counter watches objects, so while it is on they must exist.
+    for (int round = 0; round < kEscapeAnalysisRounds && !vm::countsExactly(); round++) {
       if (mergeAllocations(graph)) simplify(graph);
       if (!eliminateAllocations(graph)) break;
       simplify(graph);

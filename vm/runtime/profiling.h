@@ -4,6 +4,7 @@
 // write to the same cache line.
 #pragma once
 
+#include "vm/runtime/barriers.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/thread.h"
 
@@ -12,9 +13,13 @@ namespace ferry::vm {
 // Set before the runtime starts. The run must count, and may have no guard.
 inline constinit bool isProfiling = false;
 
+// Whether compiled code must count just what the interpreter would. A profile can do without the inner workings of
+// method handles and exceptions, and without reads and writes.
+inline bool countsExactly() { return barriers.counts && !isProfiling; }
+
 struct MethodCounts {
   uint64_t calls;      // Inlined and recursive ones too.
-  uint64_t bytecodes;  // Without those of its callees. Compiled code counts a block that it leaves early as whole.
+  uint64_t bytecodes;  // Without those of its callees. A trap may lose a few.
 };
 
 constexpr size_t kMostProfiledMethods = size_t{1} << 21;
