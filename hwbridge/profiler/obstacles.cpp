@@ -37,6 +37,8 @@ std::string placeOf(const Method& method, uint32_t bci) {
 NativeKind kindOfNative(const Method& method) {
   std::string_view holder = method.holder->name;
   std::string_view name = method.name();
+  // The JIT makes these take no time to speak of, unless a timer stands in the way.
+  if (holder == "java/util/zip/CRC32" || holder == "java/util/zip/Adler32") return NativeKind::Other;
   if (!method.holder->isPartOfJdk() || holder.starts_with("java/util/zip/")) return NativeKind::Library;
   if (startsWithAny(holder, {"java/io/", "java/net/", "sun/nio/ch/", "sun/nio/fs/", "java/lang/Process"}) ||
       (holder == "java/lang/Thread" && name == "sleep")) {

@@ -15,6 +15,8 @@ constexpr uint64_t kCallsBetweenChecks = 128;
 // A probed call takes much more native stack than a compiled one.
 constexpr size_t kDeepestNesting = 256;
 constexpr uint64_t kShortestLookedAtBytecodes = 50'000;
+// The news of later calls goes unseen, which only makes a bound less tight.
+constexpr uint64_t kMostLookedAtCalls = 2000;
 // A watched bytecode takes hundreds of times as long as a compiled one. A method earns one for every so many that it
 // runs, and ever fewer as it becomes known. First calls, which are interpreted anyway, share an allowance.
 constexpr uint64_t kBytecodesPerWatched = 500;
@@ -97,7 +99,8 @@ vm::Slot Probe::measure(vm::Thread& thread, vm::Slot* arguments) {
   std::unique_lock lock(mutex_);
   bool isFirst = measured_.calls == 0;
   bool traces = shouldTrace();
-  bool looks = traces || measured_.bytecodes >= measured_.calls * kShortestLookedAtBytecodes;
+  bool looks = traces || (measured_.lookedAtCalls < kMostLookedAtCalls &&
+                          measured_.bytecodes >= measured_.calls * kShortestLookedAtBytecodes);
   vm::HandleScope scope(thread);
   std::vector<vm::Handle> references;
   News::Sizes sizes;

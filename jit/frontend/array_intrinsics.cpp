@@ -2,6 +2,7 @@
 #include "jit/frontend/intrinsics.h"
 #include "jit/runtime/library_routines.h"
 #include "jit/runtime/runtime_calls.h"
+#include "vm/runtime/barriers.h"
 #include "vm/runtime/class_loading.h"
 
 namespace ferry::jit {
@@ -102,6 +103,9 @@ bool Intrinsics::expandDigest() {
   assumeRange(block, arguments_[2], graph_.intConstant(compression.blockBytes));
   Node* state = assumeNonNull(parser_.loadField(arguments_[0], *field));
   BasicType word = vm::basicTypeOf(field->descriptor().substr(1));
+  // Of the counting runs only a profile comes here. This is about what the Java bodies take.
+  constexpr uint64_t kBytecodesPerByte = 100;
+  if (vm::barriers.counts) parser_.path_.uncounted.bytecodes += kBytecodesPerByte * compression.blockBytes;
   return whenOpen({block}, state, [&] {
     callLeaf(
         functionAddress(compression.function), Type::Void,

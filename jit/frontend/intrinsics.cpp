@@ -45,6 +45,7 @@ bool Intrinsics::expand() {
   // A native counts as one bytecode either way, so a profile need only keep the Java bodies that do a program's work.
   bool hidesNoWork =
       target_.is(vm::kNative) || holder == "jdk/internal/misc/Unsafe" || holder.starts_with("java/lang/invoke/");
+  if (vm::isProfiling && isDigest()) return expandDigest();
   if (vm::barriers.counts && target_.leafFunction == nullptr && !(vm::isProfiling && hidesNoWork)) return false;
   // One without arguments, such as Math.random, is no function of them.
   if (!arguments_.empty() &&
@@ -64,9 +65,13 @@ bool Intrinsics::expand() {
   if (holder == "java/lang/StringCoding" || holder == "sun/nio/cs/ISO_8859_1$Encoder") return expandCoding();
   if (holder == "jdk/internal/util/ArraysSupport" && is("vectorizedMismatch")) return expandMismatch();
   if (holder.starts_with("java/util/zip/CRC32") || holder == "java/util/zip/Adler32") return expandChecksum();
-  if (holder.starts_with("sun/security/provider/") && is("implCompress0")) return expandDigest();
+  if (isDigest()) return expandDigest();
   if (holder == "jdk/internal/reflect/Reflection") return expandReflection();
   return expandOther();
+}
+
+bool Intrinsics::isDigest() const {
+  return target_.holder->name.starts_with("sun/security/provider/") && is("implCompress0");
 }
 
 bool Intrinsics::give(Node* result) {

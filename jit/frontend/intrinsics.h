@@ -52,6 +52,7 @@ class Intrinsics {
   bool expandNarrowing(int32_t greatest, bool isAllOrNothing);
   bool expandMismatch();
   bool expandChecksum();
+  bool isDigest() const;
   bool expandDigest();
   bool expandBigInteger();
 
