@@ -20,6 +20,7 @@ template <typename Description, typename Code>
 void codeNumbers(Description& description, Code code) {
   code(description.id);
   code(description.loaderId);
+  code(description.annexId);
   code(description.loaderIsPartOfJdk);
   code(description.basicType);
   code(description.isHidden);
@@ -92,6 +93,16 @@ void ClassCourier::describe(NodeId node, std::span<const uint32_t> classIds, Wri
     out.number(id);
     out.text(linker->name());
     out.text(linker->descriptor());
+  }
+}
+
+void ClassCourier::forget(const std::unordered_set<vm::Loader*>& dead) {
+  for (vm::Loader* loader : dead) {
+    for (const vm::Class* type : loader->definedClasses()) {
+      for (Peer& peer : peers_) {
+        if (type->id < peer.knowsClass.size()) peer.knowsClass[type->id] = false;
+      }
+    }
   }
 }
 

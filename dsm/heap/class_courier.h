@@ -15,6 +15,9 @@ class ClassCourier {
   // Writes what the peer lacks of these classes and of all that they depend on. The caller has the shared heap's lock.
   void describe(NodeId peer, std::span<const uint32_t> classIds, Writer& out);
 
+  // Every node is unloading these, and the master will give their classes' ids to others.
+  void forget(const std::unordered_set<vm::Loader*>& dead);
+
   using ReplicaMaker = std::function<vm::Handle(const Reference&)>;
   // Imports what `describe` wrote, and may collect. Returns the classes that are initialised, which the caller marks so
   // once the message's notices have been applied.

@@ -76,25 +76,26 @@ void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
     wantsThreadsStopped_ = false;
     worldStop_ = &stop;
     isHandshakeDue_ = isHandshakeOpen_;  // The thread that took it on may be among those stopped.
-    marker_.emplace(node_, objects_);
     event->threadsStopped();
   }
   attend(thread);
 }
 
-std::vector<UnitId> SharedHeap::traceRoots() {
-  vm::visitProgramRoots(*worldStop_, *marker_);
-  return marker_->drain();
-}
+// Another node's marks may come before the order to mark, but never before the last class or replica.
+Marker& SharedHeap::marker() { return marker_ ? *marker_ : marker_.emplace(node_, objects_, *worldStop_); }
+
+std::vector<UnitId> SharedHeap::traceRoots() { return marker().drain(); }
 
 std::vector<UnitId> SharedHeap::traceFrom(std::span<const UnitId> units) {
-  for (UnitId unit : units) marker_->reach(objects_.unit(unit).object);
-  return marker_->drain();
+  for (UnitId unit : units) marker().reach(objects_.unit(unit).object);
+  return marker().drain();
 }
 
 void SharedHeap::sweep() {
   size_t before = objects_.size();
-  objects_.eraseIf([&](gc::SideRecord& record) { return !marker_->isMarked(record.object); });
+  objects_.eraseIf([&](gc::SideRecord& record) { return !marker().isMarked(record.object); });
+  deadLoaders_ = marker().deadLoaders();
+  courier_.forget(deadLoaders_);
   marker_.reset();
   hasSwept_ = true;
   exportedBytesBefore_ = objects_.exportedBytes();

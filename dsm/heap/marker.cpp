@@ -1,6 +1,8 @@
 #include "dsm/heap/marker.h"
 
 #include "gc/plan/slots.h"
+#include "vm/runtime/class_unloading.h"
+#include "vm/runtime/collection.h"
 #include "vm/runtime/known.h"
 
 namespace ferry::dsm {
@@ -11,6 +13,14 @@ bool clearsWhenUnreachable(const Object* object) {
 }
 
 }  // namespace
+
+Marker::Marker(Node& node, const SharedObjects& objects, const vm::WorldStop& stop)
+    : node_(node), objects_(objects), loaders_(stop, vm::UnloadingDelay::isAnyHeld()) {
+  vm::visitRootsOutsideLoaders(stop, *this);
+  for (Object* token : loaders_.unreachedTokens()) {
+    if (gc::isShared(token)) weaklyHeld_.push_back(idOf(token));
+  }
+}
 
 Marker::Region::reference Marker::bitOf(Object* object) {
   return regions_[addressOf(object) / kRegionBytes][addressOf(object) % kRegionBytes / gc::kObjectAlignment];
@@ -38,6 +48,7 @@ void Marker::scanReferent(Object* reference) {
 }
 
 void Marker::scan(Object* object) {
+  loaders_.noteReached(object);
   if (!gc::isShared(object)) {
     gc::forEachReference(object, [&](Object* target) { reach(target); });
   } else {
@@ -64,11 +75,13 @@ void Marker::scanUnits(Object* object) {
 }
 
 std::vector<UnitId> Marker::drain() {
-  while (!unscanned_.empty()) {
-    Object* object = unscanned_.back();
-    unscanned_.pop_back();
-    scan(object);
-  }
+  do {
+    while (!unscanned_.empty()) {
+      Object* object = unscanned_.back();
+      unscanned_.pop_back();
+      scan(object);
+    }
+  } while (loaders_.visitNewRoots(*this));
   return std::exchange(reached_, {});
 }
 

@@ -8,6 +8,7 @@
 #include "dsm/heap/event.h"
 #include "dsm/protocol/wire.h"
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/closed_kinds.h"
 #include "vm/runtime/collection.h"
 #include "vm/support/events.h"
@@ -121,7 +122,7 @@ void SharedHeap::attend(vm::Thread& thread) {
   }
   // It frees what has been swept, and clears the references to it, before any thread can see them.
   if (worldStop_ != nullptr && std::exchange(hasSwept_, false)) {
-    vm::collectGarbage(thread, gc::Effort::Full, "cluster");
+    vm::unloadAndCollect(thread, std::exchange(deadLoaders_, {}), gc::Effort::Full, "cluster");
     usedBytesBefore_ = vm::heapPlan().usedBytes();
     heapHasGrown_ = false;
   }

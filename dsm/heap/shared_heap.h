@@ -81,6 +81,7 @@ class SharedHeap final : public vm::Guard, private Host {
   void awaitUnit(vm::Thread& thread, UnitId unit, Access access);
   void noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos);
   void collectIfDue();
+  Marker& marker();
 
   void send(NodeId to, std::span<const Message> messages) override;
   void deliver(NodeId from, const Bytes& payload) override;
@@ -101,7 +102,7 @@ class SharedHeap final : public vm::Guard, private Host {
   void stopThreads() override;
   std::vector<UnitId> traceRoots() override;
   std::vector<UnitId> traceFrom(std::span<const UnitId> units) override;
-  std::vector<UnitId> takeWeaklyHeld() override { return marker_->takeWeaklyHeld(); }
+  std::vector<UnitId> takeWeaklyHeld() override { return marker().takeWeaklyHeld(); }
   void sweep() override;
   void resumeThreads() override { isCollecting_ = false; }
 
@@ -129,6 +130,7 @@ class SharedHeap final : public vm::Guard, private Host {
   const vm::WorldStop* worldStop_ = nullptr;
   std::optional<Marker> marker_;
   bool hasSwept_ = false;
+  std::unordered_set<vm::Loader*> deadLoaders_;  // From the sweep until the local collection that follows it.
   // Since the last cluster-wide collection.
   uint64_t exportedBytesBefore_ = 0;
   uint64_t acquiredBytes_ = 0;

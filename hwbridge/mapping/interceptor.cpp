@@ -2,6 +2,7 @@
 
 #include "hwbridge/other_nodes.h"
 #include "vm/classfile/vm_annotations.h"
+#include "vm/runtime/class_unloading.h"
 
 namespace ferry::hwbridge {
 
@@ -13,7 +14,10 @@ Interceptor::Interceptor(const Settings& settings, PlacementPolicy& policy, Stan
 MappedMethod& Interceptor::entryOf(vm::Method& method) {
   std::scoped_lock lock(mutex_);
   MappedMethod*& entry = byMethod_[&method];
-  if (entry == nullptr) entry = &entries_.emplace_back(method, entries_.size(), context_);
+  if (entry == nullptr) {
+    vm::keepLoadedForGood(*method.holder);
+    entry = &entries_.emplace_back(method, entries_.size(), context_);
+  }
   return *entry;
 }
 

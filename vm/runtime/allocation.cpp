@@ -21,11 +21,9 @@ constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 Result<Address> allocateMemory(Thread& thread, size_t bytes) {
   if (Address memory = allocateFromBuffer(thread, bytes)) return memory;
   if (Address memory = allocateSlowly(thread, bytes)) return memory;
-  if (cluster != nullptr && !thread.isReportingOutOfMemory) {
-    cluster->collect(thread);
-    if (Address memory = allocateSlowly(thread, bytes)) return memory;
-  }
-  if (!thread.isReportingOutOfMemory && collectAndUnload(thread, gc::Effort::LastResort, "unloading")) {
+  if (thread.isReportingOutOfMemory) return throwOutOfMemory(thread);
+  if (cluster != nullptr) cluster->collect(thread);
+  if (cluster != nullptr || collectAndUnload(thread, gc::Effort::LastResort, "unloading")) {
     if (Address memory = allocateSlowly(thread, bytes)) return memory;
   }
   return throwOutOfMemory(thread);

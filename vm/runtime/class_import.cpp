@@ -24,6 +24,7 @@ ClassDescription ClassDescription::of(const Class& type) {
   ClassDescription description;
   description.id = type.id;
   description.loaderId = type.loader->id();
+  description.annexId = type.storage != type.loader ? type.storage->id() : 0;
   description.loaderIsPartOfJdk = type.isPartOfJdk();
   description.name = type.name;
   description.basicType = type.basicType;
@@ -40,7 +41,9 @@ ClassDescription ClassDescription::of(const Class& type) {
 
 Class& importClass(Thread& thread, ClassDescription description) {
   Loader& loader = Loader::withId(description.loaderId, description.loaderIsPartOfJdk);
-  Class& type = loader.newClass(description.name, description.id);
+  Loader& storage =
+      description.annexId != 0 ? Loader::withId(description.annexId, /*isPartOfJdk=*/false, &loader) : loader;
+  Class& type = storage.newClass(description.name, description.id);
   type.super = Class::idTable()[description.superId];
   for (uint32_t id : description.interfaceIds) type.interfaces.push_back(&Class::byId(id));
   if (description.basicType != BasicType::Reference) {

@@ -182,11 +182,10 @@ Result<Class*> createClass(Thread& thread, Loader& storage, std::vector<uint8_t>
 }
 
 Result<Class*> defineForWorker(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, std::string_view name,
-                               Handle protectionDomain, bool isHidden, bool honoursVmAnnotations, Class* nestHost,
-                               Handle classData) {
-  return defineClass(
-      thread, loader, std::move(bytes),
-      {name, protectionDomain, isHidden, /*canGoAlone=*/false, honoursVmAnnotations, nestHost, classData});
+                               Handle protectionDomain, bool isHidden, bool canGoAlone, bool honoursVmAnnotations,
+                               Class* nestHost, Handle classData) {
+  return defineClass(thread, loader, std::move(bytes),
+                     {name, protectionDomain, isHidden, canGoAlone, honoursVmAnnotations, nestHost, classData});
 }
 
 // The supertypes are loaded here first, since this thread may hold a lock that their loader needs.
@@ -198,7 +197,7 @@ Result<Class*> defineOnMaster(Thread& thread, Loader& loader, std::vector<uint8_
                                [&](auto name, bool /*isInterface*/) { return loadClass(thread, loader, name); }));
   }
   return callOnMaster<&defineForWorker>(thread, loader, std::move(bytes), definition.expectedName,
-                                        definition.protectionDomain, definition.isHidden,
+                                        definition.protectionDomain, definition.isHidden, definition.canGoAlone,
                                         definition.honoursVmAnnotations, definition.nestHost, definition.classData);
 }
 
@@ -293,7 +292,7 @@ Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descrip
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
                            const ClassDefinition& definition) {
   if (isWorker()) return defineOnMaster(thread, loader, std::move(bytes), definition);
-  Loader& storage = definition.canGoAlone && canUnload() ? loader.newAnnex() : loader;
+  Loader& storage = definition.canGoAlone ? loader.newAnnex() : loader;
   unloadIfDue(thread, storage, bytes.size());
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
   Result<Class*> created = createClass(thread, storage, std::move(bytes), trust, definition);

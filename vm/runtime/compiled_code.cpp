@@ -69,6 +69,21 @@ void invalidate(Thread& thread, const std::vector<CompiledCode*>& codes, std::st
   }
 }
 
+// `find` fills a vector, under the mutex. It runs again once the world has stopped, since code may be unloaded while
+// this thread waits for that.
+template <typename Find>
+void invalidateFound(Thread& thread, std::string_view reason, Find find) {
+  auto search = [&] {
+    std::vector<CompiledCode*> found;
+    std::scoped_lock lock(dependencyMutex);
+    find(found);
+    return found;
+  };
+  if (search().empty()) return;
+  WorldStop stop(thread);
+  invalidate(thread, search(), reason);
+}
+
 }  // namespace
 
 CompiledCode* CompiledCode::containing(Address address) {
@@ -101,34 +116,25 @@ bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCod
 }
 
 void markOverridden(Thread& thread, std::span<Method* const> methods) {
-  std::vector<CompiledCode*> broken;
-  {
-    std::scoped_lock lock(dependencyMutex);
+  invalidateFound(thread, "overridden", [&](std::vector<CompiledCode*>& broken) {
     for (Method* method : methods) {
       method->isOverridden = true;
       findDependents(*method, /*onlyIfNotOverridden=*/true, broken);
     }
-  }
-  invalidate(thread, broken, "overridden");
+  });
 }
 
 void invalidateDependents(Thread& thread, Method& method) {
-  std::vector<CompiledCode*> broken;
-  {
-    std::scoped_lock lock(dependencyMutex);
+  invalidateFound(thread, "entry-changed", [&](std::vector<CompiledCode*>& broken) {
     findDependents(method, /*onlyIfNotOverridden=*/false, broken);
-  }
-  invalidate(thread, broken, "entry-changed");
+  });
 }
 
 void invalidateUnguardedCode(Thread& thread) {
-  std::vector<CompiledCode*> broken;
-  {
-    std::scoped_lock lock(dependencyMutex);
+  invalidateFound(thread, "shared", [](std::vector<CompiledCode*>& broken) {
     std::erase_if(unguardedCodes, [](const CompiledCode* code) { return code->isInvalid.load(); });
     std::ranges::copy_if(unguardedCodes, std::back_inserter(broken), lacksGuard);
-  }
-  invalidate(thread, broken, "shared");
+  });
 }
 
 void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& changedProfiles) {
@@ -137,6 +143,7 @@ void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& chang
   {
     std::scoped_lock lock(dependencyMutex, spaceMutex);
     std::erase_if(dependents, [&](const auto& entry) { return dead.contains(entry.first); });
+    std::erase_if(unguardedCodes, [&](const CompiledCode* code) { return dead.contains(code->method); });
     for (auto& [method, codes] : dependents) {
       std::erase_if(codes, [&](const Dependent& dependent) { return dead.contains(dependent.code->method); });
     }

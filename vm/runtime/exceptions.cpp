@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/class_loading.h"
@@ -21,7 +23,8 @@ constinit KnownField loaderNameAndId{"java/lang/ClassLoader", "nameAndId"};
 
 constexpr size_t kMaxBacktraceDepth = 1024;
 
-// One element of Throwable.backtrace, a long[].
+// Throwable.backtrace is a long[] of these. If they name classes that could be unloaded, it is an Object[] instead: the
+// long[], and then what keeps those classes loaded.
 struct BacktraceEntry {
   uint32_t methodId;
   uint16_t bci;
@@ -37,8 +40,27 @@ Method* methodWithId(Thread& thread, uint32_t id) {
   return method != nullptr ? method : callOnMaster<&methodWithId>(thread, id);
 }
 
-// Continues `entries` with the thread's own stack.
-Result<void> storeBacktrace(Thread& thread, Handle throwable, std::vector<BacktraceEntry> entries) {
+std::vector<BacktraceEntry> entriesOf(Thread& thread, Handle backtrace) {
+  if (!backtrace) return {};
+  bool isWrapped = Hub::of(backtrace.get()).shape == gc::Shape::ReferenceArray;
+  return heap::readArray<BacktraceEntry>(thread,
+                                         isWrapped ? heap::loadElement<Handle>(thread, backtrace, 0) : backtrace);
+}
+
+Result<Handle> newBacktrace(Thread& thread, const std::vector<BacktraceEntry>& entries, std::span<const Handle> kept) {
+  Handle plain = FERRY_TRY(newPrimitiveArray(thread, BasicType::Long, static_cast<int32_t>(entries.size())));
+  heap::writeBytes(thread, plain, gc::kElementsOffset, entries.data(), entries.size() * sizeof(BacktraceEntry));
+  if (kept.empty()) return plain;
+  Handle wrapper = FERRY_TRY(newArrayOf(thread, known::objectClass.loaded(), static_cast<int32_t>(1 + kept.size())));
+  heap::storeElement<Handle>(thread, wrapper, 0, plain);
+  for (size_t index = 0; index < kept.size(); index++)
+    heap::storeElement<Handle>(thread, wrapper, 1 + index, kept[index]);
+  return wrapper;
+}
+
+// Continues `entries` with the thread's own stack. `kept` keeps their classes loaded.
+Result<void> storeBacktrace(Thread& thread, Handle throwable, std::vector<BacktraceEntry> entries,
+                            std::vector<Handle> kept = {}) {
   const Class& type = classOf(throwable);
   bool isBelowHidden = false;
   walkStack(thread, [&](CodePosition position) {
@@ -46,17 +68,18 @@ Result<void> storeBacktrace(Thread& thread, Handle throwable, std::vector<Backtr
     bool isMakingIt = entries.empty() && (method.isConstructor() || method.name() == "fillInStackTrace") &&
                       type.isSubtypeOf(*method.holder);
     if (entries.size() == kMaxBacktraceDepth) return false;
-    if (!isMakingIt && !method.isHidden())
+    if (!isMakingIt && !method.isHidden()) {
       entries.push_back({method.id, static_cast<uint16_t>(position.bci), isBelowHidden});
+      // Only a hidden class can go without its loader.
+      Handle loader = method.holder->loader->object();
+      if (!method.holder->loader->isPermanent() && (kept.empty() || kept.back() != loader)) kept.push_back(loader);
+    }
     isBelowHidden = method.isHidden();
     return true;
   });
   HandleScope scope(thread);
-  auto depth = static_cast<int32_t>(entries.size());
-  Handle backtrace = FERRY_TRY(newPrimitiveArray(thread, BasicType::Long, depth));
-  heap::writeBytes(thread, backtrace, gc::kElementsOffset, entries.data(), entries.size() * sizeof(BacktraceEntry));
-  heap::store<Handle>(thread, throwable, throwableBacktrace, backtrace);
-  heap::store<int32_t>(thread, throwable, throwableDepth, depth);
+  heap::store<Handle>(thread, throwable, throwableBacktrace, FERRY_TRY(newBacktrace(thread, entries, kept)));
+  heap::store<int32_t>(thread, throwable, throwableDepth, static_cast<int32_t>(entries.size()));
   return {};
 }
 
@@ -175,43 +198,32 @@ Result<void> fillInStackTrace(Thread& thread, Handle throwable) {
 Thrown throwFromProxy(Thread& thread, Handle throwable) {
   Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace);
   if (!backtrace || outOfMemoryClass.isSupertypeOf(classOf(throwable))) return throwObject(thread, throwable);
-  std::vector<BacktraceEntry> entries = heap::readArray<BacktraceEntry>(thread, backtrace);
+  std::vector<BacktraceEntry> entries = entriesOf(thread, backtrace);
   // A native method has a frame on both nodes.
   walkStack(thread, [&](CodePosition newest) {
     if (!entries.empty() && entries.back().methodId == newest.method->id) entries.pop_back();
     return false;
   });
-  FERRY_TRY(storeBacktrace(thread, throwable, std::move(entries)));
+  FERRY_TRY(storeBacktrace(thread, throwable, std::move(entries), {backtrace}));
   return throwObject(thread, throwable);
 }
 
 std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable) {
   HandleScope scope(thread);
   std::vector<CodePosition> positions;
-  if (Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace)) {
-    for (BacktraceEntry entry : heap::readArray<BacktraceEntry>(thread, backtrace)) {
-      positions.push_back({methodWithId(thread, entry.methodId), entry.bci});
-    }
+  for (BacktraceEntry entry : entriesOf(thread, heap::load<Handle>(thread, throwable, throwableBacktrace))) {
+    positions.push_back({methodWithId(thread, entry.methodId), entry.bci});
   }
   return positions;
 }
 
 std::optional<CodePosition> originOf(Thread& thread, Handle throwable) {
   HandleScope scope(thread);
-  Handle backtrace = heap::load<Handle>(thread, throwable, throwableBacktrace);
-  if (!backtrace || heap::length(backtrace) == 0) return std::nullopt;
-  BacktraceEntry newest = heap::readArray<BacktraceEntry>(thread, backtrace).front();
+  std::vector<BacktraceEntry> entries = entriesOf(thread, heap::load<Handle>(thread, throwable, throwableBacktrace));
+  if (entries.empty()) return std::nullopt;
+  BacktraceEntry newest = entries.front();
   if (newest.calledHiddenFrame != 0) return std::nullopt;
   return CodePosition{methodWithId(thread, newest.methodId), newest.bci};
-}
-
-std::vector<Method*> methodsInBacktrace(Object* throwable) {
-  std::vector<Method*> methods;
-  Object* backtrace = *throwable->at<Object*>(throwableBacktrace);
-  for (int32_t index = 0; backtrace != nullptr && index < backtrace->length(); index++) {
-    methods.push_back(&Method::byId(backtrace->at<BacktraceEntry>(gc::kElementsOffset)[index].methodId));
-  }
-  return methods;
 }
 
 }  // namespace ferry::vm

@@ -38,7 +38,4 @@ std::vector<CodePosition> readBacktrace(Thread& thread, Handle throwable);
 // The instruction at which the throwable was made; nothing if that is in a hidden frame.
 std::optional<CodePosition> originOf(Thread& thread, Handle throwable);
 
-// For unloading, while the world is stopped.
-std::vector<Method*> methodsInBacktrace(Object* throwable);
-
 }  // namespace ferry::vm

@@ -9,6 +9,7 @@ namespace ferry::vm {
 namespace {
 
 constinit KnownField loaderId{"java/lang/ClassLoader", "ferryId"};
+constinit KnownClass builtinLoaderClass{"jdk/internal/loader/BuiltinClassLoader"};
 constinit KnownClass platformLoaderClass{"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
 
 IdTable<Loader> loadersById;
@@ -44,11 +45,12 @@ Loader& Loader::of(Thread& thread, Handle classLoader) {
   return id != 0 ? *loadersById[id] : *fresh;
 }
 
-Loader& Loader::withId(uint32_t id, bool isPartOfJdk) {
+Loader& Loader::withId(uint32_t id, bool isPartOfJdk, Loader* annexOf) {
   if (id == 0) return boot();
   std::scoped_lock lock(loadersMutex);
   if (loadersById[id] == nullptr) {
     Loader* fresh = loaders.emplace_back(new Loader(nullptr, isPartOfJdk));
+    fresh->annexOf_ = annexOf;
     fresh->id_ = loadersById.add(fresh, id);
   }
   return *loadersById[id];
@@ -61,6 +63,10 @@ Loader& Loader::newAnnex() {
   std::scoped_lock lock(loadersMutex);
   annex->id_ = loadersById.add(loaders.emplace_back(annex));
   return *annex;
+}
+
+bool Loader::isPermanent() const {
+  return isPartOfJdk_ || (object_ != nullptr && builtinLoaderClass.isSupertypeOf(classOf(object_)));
 }
 
 void Loader::visitAllRoots(gc::RootVisitor& visitor) {

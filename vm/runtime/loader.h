@@ -20,7 +20,7 @@ class Loader {
   // The boot loader for null.
   static Loader& of(Thread& thread, Handle classLoader);
   // For a worker, to which the master's loaders become known one by one. A new one has no object until it adopts one.
-  static Loader& withId(uint32_t id, bool isPartOfJdk);
+  static Loader& withId(uint32_t id, bool isPartOfJdk, Loader* annexOf = nullptr);
   void adopt(Handle classLoader) { object_ = classLoader.get(); }
   static void visitAllRoots(gc::RootVisitor& visitor);
   static std::vector<Loader*> all();
@@ -37,6 +37,8 @@ class Loader {
   uint32_t id() const { return id_; }
   bool isBoot() const { return id_ == 0; }
   bool isPartOfJdk() const { return isPartOfJdk_; }
+  // One of the JDK's three, which are never unloaded.
+  bool isPermanent() const;
   Handle object() const { return Handle(&object_); }
 
   // A class that this loader has defined or been asked for; null if there is none.

@@ -17,6 +17,7 @@ namespace ferry::vm {
 namespace {
 
 constinit KnownField moduleId{"java/lang/Module", "ferryId"};
+constinit KnownField moduleLoader{"java/lang/Module", "loader"};
 constinit KnownField moduleName{"java/lang/Module", "name"};
 
 std::atomic<ModuleId> lastModuleId = 0;
@@ -24,6 +25,7 @@ std::atomic<ModuleId> lastModuleId = 0;
 std::mutex rightsMutex;
 std::set<std::pair<ModuleId, ModuleId>> reads;
 std::set<std::tuple<ModuleId, ModuleId, std::string>> exports;
+std::vector<std::pair<Loader*, ModuleId>> mortalModules;
 
 struct Module {
   ModuleId id;
@@ -58,6 +60,11 @@ std::string describe(Thread& thread, const Module& module) {
 ModuleId moduleIdOf(Thread& thread, Handle module) {
   if (ModuleId id = heap::load<int32_t>(thread, module, moduleId, heap::Order::Volatile)) return id;
   ModuleId fresh = ++lastModuleId;
+  HandleScope scope(thread);
+  if (Loader& loader = Loader::of(thread, heap::load<Handle>(thread, module, moduleLoader)); !loader.isPermanent()) {
+    std::scoped_lock lock(rightsMutex);
+    mortalModules.emplace_back(&loader, fresh);
+  }
   ModuleId earlier = heap::compareAndExchange<int32_t>(thread, module, moduleId, 0, fresh);
   return earlier != 0 ? earlier : fresh;
 }
@@ -93,12 +100,16 @@ Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& t
                               target.javaName(), ownerName, reason));
 }
 
-ModuleId moduleIdIn(Object* module) { return *module->at<ModuleId>(moduleId); }
-
-void keepModules(const std::unordered_set<ModuleId>& live) {
+void forgetModules(const std::unordered_set<Loader*>& dead) {
   std::scoped_lock lock(rightsMutex);
-  auto isGone = [&](ModuleId id) { return id > 0 && !live.contains(id); };
-  auto concernsTheGone = [&](const auto& right) { return isGone(std::get<0>(right)) || isGone(std::get<1>(right)); };
+  std::unordered_set<ModuleId> gone;
+  for (auto [loader, id] : mortalModules) {
+    if (dead.contains(loader)) gone.insert(id);
+  }
+  std::erase_if(mortalModules, [&](const auto& module) { return gone.contains(module.second); });
+  auto concernsTheGone = [&](const auto& right) {
+    return gone.contains(std::get<0>(right)) || gone.contains(std::get<1>(right));
+  };
   std::erase_if(reads, concernsTheGone);
   std::erase_if(exports, concernsTheGone);
 }

@@ -26,9 +26,7 @@ void addExports(ModuleId exporter, std::string package, ModuleId audience);
 // Throws IllegalAccessError unless the modules let `from` use the public class `target`.
 Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& target);
 
-// For unloading, while the world is stopped. The id is 0 if the module has never needed one.
-ModuleId moduleIdIn(Object* module);
-// Forgets the rights that concern any other module.
-void keepModules(const std::unordered_set<ModuleId>& live);
+// Forgets the rights that concern a module of these loaders.
+void forgetModules(const std::unordered_set<Loader*>& dead);
 
 }  // namespace ferry::vm

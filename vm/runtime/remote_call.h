@@ -42,12 +42,12 @@ class Parcel {
   void put(const Class& type) { put(&type); }
   void put(const Class* type) {
     put(type != nullptr ? type->id : 0);
-    if (type != nullptr) classes.push_back(type);
+    carry(type);
   }
   void put(const Method& method) { put(&method); }
   void put(const Method* method) {
     put(method != nullptr ? method->id : 0);
-    if (method != nullptr) classes.push_back(method->holder);
+    carry(method != nullptr ? method->holder : nullptr);
   }
 
   template <typename T>
@@ -68,6 +68,7 @@ class Parcel {
     } else if constexpr (std::is_same_v<Plain, Class> || std::is_same_v<Plain, Method>) {
       return *take<Plain*>(thread);
     } else if constexpr (std::is_pointer_v<Plain>) {
+      nextObject_++;
       return std::remove_pointer_t<Plain>::idTable()[take<uint32_t>(thread)];
     } else {
       Plain value;
@@ -81,6 +82,12 @@ class Parcel {
   std::vector<const Class*> classes;  // Those that the receiver must know first.
 
  private:
+  // Its mirror keeps the class loaded on the way, and while the receiver has the parcel's handles.
+  void carry(const Class* type) {
+    if (type != nullptr) classes.push_back(type);
+    put(type != nullptr && !type->storage->isPermanent() ? type->mirror() : Handle());
+  }
+
   void append(const void* data, size_t count) {
     bytes.insert(bytes.end(), static_cast<const uint8_t*>(data), static_cast<const uint8_t*>(data) + count);
   }

@@ -22,15 +22,15 @@ class IdTable {
     return id;
   }
 
-  // The id may be given out again.
+  // The id may be given out again, by the table that first gave it out.
   void remove(uint32_t id) {
     entries()[id] = nullptr;
     std::scoped_lock lock(mutex_);
-    freeIds_.push_back(id);
+    if (first_ <= id && id < next_) freeIds_.push_back(id);
   }
 
   // For a worker, so that the ids which it makes for itself are none of the master's.
-  void leaveLowerHalf() { next_ = kCapacity / 2; }
+  void leaveLowerHalf() { first_ = next_ = kCapacity / 2; }
 
   T* operator[](uint32_t id) const { return entries()[id]; }
   T** entries() const { return pointerAt<T*>(memory_.begin()); }
@@ -48,6 +48,7 @@ class IdTable {
 
   Reservation memory_{kCapacity * sizeof(T*)};
   std::mutex mutex_;
+  uint32_t first_ = 1;
   uint32_t next_ = 1;
   std::vector<uint32_t> freeIds_;
 };

@@ -1,7 +1,6 @@
 // A loader that nothing refers to goes, with its classes; each way of referring to one keeps it.
 // options: -Xmx48m
-// modes: off background blocking
-// plans: semispace generational
+// modes: off background blocking guard
 
 import java.lang.invoke.*;
 import java.lang.ref.*;
