@@ -6,6 +6,9 @@
 // later, and the outcome depends on the order of the roots. Here room is granted before the trace, to the longest
 // waiting first and as if every resident were alive. If the trace frees room that someone waits for, another follows.
 //
+// Every collection traces all memories. So once more has spilled than the host can hold, a full host no longer means
+// a collection: objects are born on the devices until as much again lies there, which keeps the total cost linear.
+//
 // Invariants: an object outside the host has a side record, whose `memory` names where it is (during a trace, where
 // it is going). Every object that is not in the memory it prefers is listed in `waiting_`.
 #include "gc/plan/dual_semispace.h"
@@ -55,14 +58,15 @@ class DualSemispacePlan final : public SemispacePlan {
   Address allocate(AllocationBuffer* buffer, size_t bytes) override {
     if (Address memory = SemispacePlan::allocate(buffer, bytes)) return memory;
     std::scoped_lock lock(mutex_);
-    if (!overflow_ || overflow_->bytes != bytes) return 0;
-    MemoryId memory = std::exchange(overflow_, std::nullopt)->memory;
-    Address object = largeSpace(memory).allocate(bytes);
-    if (object == 0) return 0;
-    SideRecord& record = ensureSideRecord(pointerAt<Object>(object));
-    record.details().memory = memory;
-    listIfWaiting(record);
-    return object;
+    if (overflow_ && overflow_->bytes == bytes)
+      return allocateOn(std::exchange(overflow_, std::nullopt)->memory, bytes);
+    if (bytes > deviceBudgetBytes_) return 0;
+    for (size_t memory = 1; memory < memoryCount(); memory++) {
+      if (bytes > device(memory).capacityBytes() - device(memory).usedBytes()) continue;
+      deviceBudgetBytes_ -= bytes;
+      return allocateOn(memory, bytes);
+    }
+    return 0;
   }
 
   CollectionReport collect(VmBinding& vm, Effort effort, size_t wantedBytes) override {
@@ -80,6 +84,8 @@ class DualSemispacePlan final : public SemispacePlan {
       relieveHost(vm, effort, wantedBytes);
     }
     resume(effort, overflow_ ? 0 : wantedBytes);
+    size_t spilled = spilledBytes();
+    deviceBudgetBytes_ = spilled > limits_.maximumBytes && !sizer_.givesUp() ? spilled : 0;
     return {.full = true, .usedBytesBefore = usedBefore, .usedBytesAfter = usedBytes()};
   }
 
@@ -154,6 +160,24 @@ class DualSemispacePlan final : public SemispacePlan {
   size_t hostLimitBytes(size_t spareParts, size_t wantedBytes) const {
     size_t limit = limits_.maximumBytes - limits_.maximumBytes / spareParts;
     return limit - std::min(limit, wantedBytes);
+  }
+
+  // Of the objects that would rather be on the host.
+  size_t spilledBytes() const {
+    size_t bytes = 0;
+    for (const SideRecord* record : waiting_) {
+      if (record->details().preferred == kHostMemory) bytes += record->object->sizeBytes();
+    }
+    return bytes;
+  }
+
+  Address allocateOn(MemoryId memory, size_t bytes) {
+    Address object = device(memory).allocate(bytes);
+    if (object == 0) return 0;
+    SideRecord& record = ensureSideRecord(pointerAt<Object>(object));
+    record.details().memory = memory;
+    listIfWaiting(record);
+    return object;
   }
 
   void listIfWaiting(SideRecord& record) {
@@ -246,9 +270,10 @@ class DualSemispacePlan final : public SemispacePlan {
   static constexpr size_t kRoomyParts = 8;
 
   std::deque<DeviceMemory> devices_;
-  std::mutex mutex_;  // Between mutators, for `waiting_` and `overflow_`.
+  std::mutex mutex_;  // Between mutators, for `waiting_` and for allocation on a device.
   std::vector<SideRecord*> waiting_;
   std::optional<Overflow> overflow_;  // The allocation that asked for the last collection, if a device is to take it.
+  size_t deviceBudgetBytes_ = 0;      // What may yet be born on the devices before the next collection.
   std::vector<size_t> roomBytes_;     // By memory: what has not been granted.
   std::vector<Migration> migrations_;
 };

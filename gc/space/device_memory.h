@@ -4,6 +4,7 @@
 // between collections.
 #pragma once
 
+#include <cstring>
 #include <utility>
 
 #include "gc/space/bump_space.h"
@@ -25,6 +26,12 @@ class DeviceMemory {
   const BumpSpace& survivors() const { return *survivors_; }
   BumpSpace& spare() { return *spare_; }
   bool usesLowerHalf() const { return survivors_ == &lowerHalf_; }
+
+  // Zeroed. The caller has seen that there is room.
+  Address allocate(size_t bytes) {
+    if (bytes >= kLargeObjectBytes) return large_.allocate(bytes);
+    return addressOf(std::memset(pointerAt<void>(survivors_->claim(bytes)), 0, bytes));
+  }
 
   // Ends a trace that copied the small objects to spare().
   void flip(bool poisoning) {

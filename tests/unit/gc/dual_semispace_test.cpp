@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <random>
+#include <utility>
 
 #include "gc/space/large_object_space.h"
 #include "tests/unit/gc/fake_vm.h"
@@ -109,6 +110,34 @@ TEST_CASE("memory runs out only when every memory is full, and the host takes ba
     list = nullptr;
     vm.collect(Effort::Full);
     CHECK(memoryOf(spilled) == kHostMemory);
+  }
+}
+
+TEST_CASE("each doubling of what has spilled costs only a collection or two") {
+  for (size_t length : {1000, 40000}) {
+    CAPTURE(length);
+    DualVm vm(kMiB, {24 * kMiB, 24 * kMiB});
+    Object*& list = vm.root();
+    auto growTo = [&](size_t bytes) {
+      while (vm.plan->usedBytes() < bytes) {
+        REQUIRE(vm.prepend(list));
+        Object* array = vm.make(kBytes, length);
+        REQUIRE(array != nullptr);
+        REQUIRE(std::exchange(*array->at<uint8_t>(kElementsOffset + length - 1), 7) == 0);
+        vm.store(list, kSecond, array);
+      }
+      return vm.collections;
+    };
+    size_t collectionsBefore = growTo(5 * kMiB);
+    CHECK(growTo(40 * kMiB) - collectionsBefore <= 6);
+    for (Object* node = list; node != nullptr; node = field(node, kFirst)) {
+      REQUIRE(*field(node, kSecond)->at<uint8_t>(kElementsOffset + length - 1) == 7);
+    }
+
+    list = nullptr;
+    vm.collect(Effort::Full);
+    CHECK(vm.plan->usedBytes() == 0);
+    CHECK(memoryOf(vm.make(kPair)) == kHostMemory);
   }
 }
 
