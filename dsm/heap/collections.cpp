@@ -1,6 +1,7 @@
 // The shared heap's part in a local collection, and in the cluster-wide one.
 
 #include "dsm/heap/event.h"
+#include "dsm/protocol/unit_table.h"
 #include "vm/runtime/collection.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
@@ -33,16 +34,19 @@ void SharedHeap::visitRoots(gc::RootVisitor& visitor) {
 
 void SharedHeap::sweep(gc::WeakVisitor& visitor) {
   std::scoped_lock lock(mutex_);
-  std::unordered_set<uint64_t> freed;
+  struct Freed {
+    UnitId unit;
+  };
+  UnitTable<Freed> freed;
   objects_.eraseIf([&](gc::SideRecord& record) {
     if (visitor.survivor(record.object) != nullptr) return false;
     UnitId id{record.globalId};
     for (size_t chunk = 0, chunks = objects_.chunkCountOf(id); chunk < chunks; chunk++) {
-      if (node_.recordOf(id.chunk(chunk)) != nullptr) freed.insert(id.chunk(chunk).bits);
+      if (node_.recordOf(id.chunk(chunk)) != nullptr) freed.append({id.chunk(chunk)});
     }
     return true;
   });
-  if (!freed.empty()) node_.forget([&](UnitId unit) { return freed.contains(unit.bits); });
+  if (freed.size() != 0) node_.forget([&](UnitId unit) { return freed.find(unit) != nullptr; });
 }
 
 // An exported object also keeps alive all that it reaches, which shows only in the size of the heap.

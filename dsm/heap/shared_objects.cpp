@@ -92,15 +92,13 @@ void SharedObjects::add(Object* object, UnitId id, uint8_t guardBits) {
 }
 
 size_t SharedObjects::slotOf(UnitId id) const {
-  size_t slot = (id.bits * 0x9e3779b97f4a7c15 >> 32) * index_.size() >> 32;
-  while (index_[slot] != kFree && gc::sideRecords[index_[slot]].globalId != id.bits) {
-    slot = slot + 1 < index_.size() ? slot + 1 : 0;
-  }
-  return slot;
+  return findSlot(id, index_.size(), [&](size_t slot) {
+    return index_[slot] == kFree || gc::sideRecords[index_[slot]].globalId == id.bits;
+  });
 }
 
 void SharedObjects::rebuildIndex(const std::vector<uint32_t>& entries) {
-  index_ = std::vector<uint32_t>(entries.size() * 7 / 4 + 8, kFree);
+  index_ = std::vector<uint32_t>(indexSlotsFor(entries.size()), kFree);
   for (uint32_t entry : entries) index_[slotOf({gc::sideRecords[entry].globalId})] = entry;
 }
 

@@ -10,6 +10,7 @@
 
 #include "dsm/protocol/config.h"
 #include "dsm/protocol/host.h"
+#include "dsm/protocol/unit_index.h"
 #include "gc/object/side_record.h"
 #include "vm/runtime/class.h"
 
@@ -89,7 +90,7 @@ class SharedObjects {
   const Config config_;
   uint64_t nextSerial_ = 1;
   size_t size_ = 0;
-  std::vector<uint32_t> index_ = std::vector<uint32_t>(8, kFree);  // Of side records, by open addressing.
+  std::vector<uint32_t> index_ = std::vector<uint32_t>(indexSlotsFor(0), kFree);  // Of side records.
   mutable std::map<ChunkKey, ChunkedArray> chunkedArrays_;
   uint64_t exportedObjects_ = 0;
   uint64_t exportedBytes_ = 0;

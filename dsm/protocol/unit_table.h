@@ -4,8 +4,9 @@
 
 #include <deque>
 #include <utility>
+#include <vector>
 
-#include "dsm/protocol/ids.h"
+#include "dsm/protocol/unit_index.h"
 
 namespace ferry::dsm {
 
@@ -40,24 +41,21 @@ class UnitTable {
 
  private:
   static constexpr uint32_t kFree = UINT32_MAX;
-  static constexpr size_t kSpareSlots = 8;
 
-  // Fibonacci hashing, scaled to the size of the index, then linear probing.
   size_t slotOf(UnitId unit) const {
-    size_t slot = (unit.bits * 0x9e3779b97f4a7c15 >> 32) * index_.size() >> 32;
-    while (index_[slot] != kFree && entries_[index_[slot]].unit != unit) slot = slot + 1 < index_.size() ? slot + 1 : 0;
-    return slot;
+    return findSlot(unit, index_.size(),
+                    [&](size_t slot) { return index_[slot] == kFree || entries_[index_[slot]].unit == unit; });
   }
 
   void rebuildIndex() {
-    index_ = std::vector<uint32_t>(entries_.size() * 7 / 4 + kSpareSlots, kFree);
+    index_ = std::vector<uint32_t>(indexSlotsFor(entries_.size()), kFree);
     for (uint32_t position = 0; position < entries_.size(); position++) {
       index_[slotOf(entries_[position].unit)] = position;
     }
   }
 
   std::deque<Entry> entries_;
-  std::vector<uint32_t> index_ = std::vector<uint32_t>(kSpareSlots, kFree);
+  std::vector<uint32_t> index_ = std::vector<uint32_t>(indexSlotsFor(0), kFree);
 };
 
 }  // namespace ferry::dsm
