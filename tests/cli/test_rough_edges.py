@@ -23,13 +23,16 @@ class UnwritableReports(ClusterTest):
             self.assert_result_stands(result, "cannot write the statistics file: No space left")
 
     def test_a_trace_file_that_cannot_grow(self):
-        limited = ["prlimit", "--fsize=4096", VM, *self.exiting("--trace-file=trace.json")]
-        result = subprocess.run(limited, cwd=self.folder, env=self.environment, capture_output=True, text=True)
-        self.assert_result_stands(result, "the trace file is cut short")
-        self.assertGreater(len(json.loads((self.folder / "trace.json").read_text())["traceEvents"]), 1)
+        for command in (["run"], ["cluster", "-n", "2"]):
+            limited = ["prlimit", "--fsize=4096", VM, *self.exiting("--trace-file=trace.json", command=command)]
+            result = subprocess.run(limited, cwd=self.folder, env=self.environment, capture_output=True, text=True)
+            self.assert_result_stands(result, "the trace file is cut short")
+            self.assertGreater(len(json.loads((self.folder / "trace.json").read_text())["traceEvents"]), 1)
 
     def test_a_disk_that_is_full_from_the_start(self):
-        self.assert_result_stands(self.vm(*self.exiting("--trace-file=/dev/full"), status=3), "the trace file is cut short")
+        for command in (["run"], ["cluster", "-n", "2"]):
+            result = self.vm(*self.exiting("--trace-file=/dev/full", command=command), status=3)
+            self.assert_result_stands(result, "the trace file is cut short")
 
     def test_a_reader_that_goes_away(self):
         os.mkfifo(self.folder / "pipe")
@@ -44,7 +47,9 @@ class UnwritableReports(ClusterTest):
         reader, writer = os.pipe()
         os.close(reader)
         self.addCleanup(os.close, writer)
-        self.assertEqual(subprocess.run([VM, *self.exiting("--trace=class", "--stats")], stderr=writer).returncode, 3)
+        for command in (["run"], ["cluster", "-n", "2"]):
+            arguments = self.exiting("--trace=class", "--stats", command=command)
+            self.assertEqual(subprocess.run([VM, *arguments], stderr=writer).returncode, 3)
 
 
 class OddNames(ClusterTest):
