@@ -29,8 +29,10 @@ target_link_libraries(fuzz_toml_files PRIVATE toml_headers)
 ferry_fuzz_target(short_texts dsm/launch/ticket.cpp dsm/transport/member.cpp dsm/transport/network.cpp
                   hwbridge/kernel/input_error.cpp hwbridge/manager/control_request.cpp hwbridge/mapping/names.cpp
                   hwbridge/mapping/requirements.cpp tools/argument_files.cpp tools/command_line.cpp tools/files.cpp
-                  tools/java_options.cpp tools/source_outline.cpp tools/word_stream.cpp vm/support/pattern.cpp)
-target_link_libraries(fuzz_short_texts PRIVATE CLI11::CLI11)
+                  tools/java_options.cpp tools/source_outline.cpp tools/word_stream.cpp vm/support/pattern.cpp
+                  tools/run_options.cpp tools/explore/options.cpp tools/explore/parameter_range.cpp
+                  hwbridge/kernel/catalog.cpp hwbridge/kernel/toml_value.cpp hwbridge/model/profile.cpp)
+target_link_libraries(fuzz_short_texts PRIVATE CLI11::CLI11 toml_headers)
 target_compile_definitions(fuzz_short_texts PRIVATE FERRY_VERSION="${PROJECT_VERSION}")
 ferry_fuzz_target(report_inputs tools/files.cpp tools/report/inputs.cpp tools/report/json_stream.cpp
                   tools/report/message_sequence.cpp tools/report/thinned_series.cpp tools/report/trace_event.cpp

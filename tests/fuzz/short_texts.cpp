@@ -1,4 +1,5 @@
 // The small parsers of text. The first letter says which of them gets the rest.
+#include <cmath>
 #include <sstream>
 
 #include "dsm/launch/ticket.h"
@@ -10,6 +11,7 @@
 #include "tests/fuzz/memory_file.h"
 #include "tools/argument_files.h"
 #include "tools/command_line.h"
+#include "tools/explore/parameter_range.h"
 #include "tools/failure.h"
 #include "tools/source_outline.h"
 
@@ -74,6 +76,10 @@ void checkPorts(const std::string& text) {
   FERRY_ASSERT(first <= last);
 }
 
+void checkSweep(const std::string& text) {
+  for (double value : tools::explore::ParameterRange::parse(text).values) FERRY_ASSERT(std::isfinite(value));
+}
+
 void check(char kind, const std::string& text) {
   switch (kind) {
     case 'a': return checkArgumentFile(text);
@@ -83,6 +89,7 @@ void check(char kind, const std::string& text) {
     case 'm': return checkMember(text);
     case 'p': return checkPorts(text);
     case 'r': return checkControlRequest(text);
+    case 's': return checkSweep(text);
     case 't': return checkTicket(text);
     default: return;
   }

@@ -41,6 +41,8 @@ double parseNumber(std::string_view text, std::string_view option) {
   if (error != std::errc() || end != text.end() || !std::isfinite(value) || value < 0) {
     failUsage("{}: `{}` is no number from 0 up; leave out any unit", option, text);
   }
+  // Then their ratios are finite too.
+  if (value > 1e100 || (value > 0 && value < 1e-100)) failUsage("{}: `{}` is too large or too small", option, text);
   return value;
 }
 
