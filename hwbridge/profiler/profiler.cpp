@@ -10,6 +10,7 @@
 #include "hwbridge/profiler/obstacles.h"
 #include "hwbridge/profiler/probe.h"
 #include "vm/runtime/calls.h"
+#include "vm/runtime/class_unloading.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/safepoint.h"
 
@@ -125,6 +126,7 @@ class Profiler final : public vm::Extension {
 
   void classDefined(Thread& /*thread*/, vm::Class& type) override {
     if (type.isHidden) return;
+    vm::keepLoadedForGood(type);  // Its probes are read at the end.
     for (vm::Method* method : type.methods) {
       if (vm::Dispatcher* dispatcher = dispatcherFor(*method)) {
         method->dispatcher = dispatcher;
