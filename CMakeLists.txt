@@ -53,7 +53,7 @@ include(cmake/kernels.cmake)
 include(cmake/report.cmake)
 
 ferry_layer(ferry_tools tools ABOVE ferry_vm_verifier ferry_hwbridge_device USES CLI11::CLI11 ${MINIZIP_LIBRARY}
-            EXCEPT "/tools/(main|allocator|calibrate)\\.cpp$")
+            EXCEPT "/tools/(tidy/|(main|allocator|calibrate)\\.cpp$)")
 ferry_compile_options(ferry_tools -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
 # A link such as default-java may be missing where the package is installed, or lead to another version.
 file(REAL_PATH "${FERRY_JDK}" default_jdk)
@@ -104,4 +104,6 @@ if(FERRY_TESTS)
   add_subdirectory(tests/unit)
   add_subdirectory(tests/launch)
   add_subdirectory(tests/fuzz)
+  add_library(skip_system_headers MODULE EXCLUDE_FROM_ALL tools/tidy/skip_system_headers.cpp)
+  target_link_libraries(skip_system_headers PRIVATE llvm_library)
 endif()

@@ -95,6 +95,9 @@ def check_cpp(build: Path) -> bool:
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"] for entry in database}
     setting = subprocess.check_output(["clang-tidy-19", "--version"]) + Path(".clang-tidy").read_bytes()
+    setting += Path("tools/tidy/skip_system_headers.cpp").read_bytes()
+    if not succeeds(["cmake", "--build", build, "--target", "skip_system_headers"]):
+        return False
     CACHE.mkdir(parents=True, exist_ok=True)
 
     def check(source: Path) -> bool:
@@ -104,7 +107,7 @@ def check_cpp(build: Path) -> bool:
         passed_before = CACHE / digest.hexdigest()
         if passed_before.exists():
             return True
-        if not succeeds(["clang-tidy-19", "--quiet", "-p", build, source]):
+        if not succeeds(["clang-tidy-19", "--quiet", f"--load={build}/libskip_system_headers.so", "-p", build, source]):
             return False
         passed_before.touch()
         return True
