@@ -1,7 +1,8 @@
 // The shared heap's part in a local collection, and in the cluster-wide one.
 
+#include <algorithm>
+
 #include "dsm/heap/event.h"
-#include "dsm/protocol/unit_table.h"
 #include "vm/runtime/collection.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
@@ -34,19 +35,18 @@ void SharedHeap::visitRoots(gc::RootVisitor& visitor) {
 
 void SharedHeap::sweep(gc::WeakVisitor& visitor) {
   std::scoped_lock lock(mutex_);
-  struct Freed {
-    UnitId unit;
-  };
-  UnitTable<Freed> freed;
+  // Not a UnitTable: these come in the order of their hashes, and would all collide in one that starts small.
+  std::vector<uint64_t> freed;
   objects_.eraseIf([&](gc::SideRecord& record) {
     if (visitor.survivor(record.object) != nullptr) return false;
     UnitId id{record.globalId};
     for (size_t chunk = 0, chunks = objects_.chunkCountOf(id); chunk < chunks; chunk++) {
-      if (node_.recordOf(id.chunk(chunk)) != nullptr) freed.append({id.chunk(chunk)});
+      if (node_.recordOf(id.chunk(chunk)) != nullptr) freed.push_back(id.chunk(chunk).bits);
     }
     return true;
   });
-  if (freed.size() != 0) node_.forget([&](UnitId unit) { return freed.find(unit) != nullptr; });
+  std::ranges::sort(freed);
+  if (!freed.empty()) node_.forget([&](UnitId unit) { return std::ranges::binary_search(freed, unit.bits); });
 }
 
 // An exported object also keeps alive all that it reaches, which shows only in the size of the heap.

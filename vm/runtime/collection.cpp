@@ -201,9 +201,12 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
   if (thread.isReportingOutOfMemory) return 0;
 
   for (Extension* extension : extensions) extension->collectionComes(thread);
-  WorldStop stop(thread);
-  // Another thread may have collected while this one waited.
+  // Threads run out together. The first collects, and the rest must not stop the world in vain, one after another.
+  StopTurn turn(thread);
   Address memory = plan->allocate(buffer, bytes);
+  if (memory != 0) return memory;
+
+  WorldStop stop(thread);
   bool wasFull = false;
   for (gc::Effort effort : {gc::Effort::Routine, gc::Effort::Full, gc::Effort::LastResort}) {
     if (memory != 0 || (effort == gc::Effort::Full && wasFull)) continue;

@@ -8,19 +8,28 @@ namespace {
 // Held to stop threads and to change the list. Always awaited in the blocked state.
 std::mutex stopMutex;
 std::vector<Thread*> attachedThreads;
+std::atomic<Thread*> turnHolder = nullptr;
 std::atomic<Thread*> worldStopper = nullptr;
-
-void lockStopMutex(Thread& thread) {
-  if (stopMutex.try_lock()) return;
-  BlockedScope blocked(thread);
-  stopMutex.lock();
-}
 
 }  // namespace
 
-WorldStop::WorldStop(Thread& thread) : thread_(thread), outermost_(worldStopper != &thread) {
+StopTurn::StopTurn(Thread& thread) : outermost_(turnHolder != &thread) {
   if (!outermost_) return;
-  lockStopMutex(thread);
+  if (!stopMutex.try_lock()) {
+    BlockedScope blocked(thread);
+    stopMutex.lock();
+  }
+  turnHolder = &thread;
+}
+
+StopTurn::~StopTurn() {
+  if (!outermost_) return;
+  turnHolder = nullptr;
+  stopMutex.unlock();
+}
+
+WorldStop::WorldStop(Thread& thread) : turn_(thread), thread_(thread), outermost_(worldStopper != &thread) {
+  if (!outermost_) return;
   worldStopper = &thread;
   for (Thread* other : attachedThreads) {
     if (other != &thread) other->requestStop();
@@ -36,14 +45,13 @@ WorldStop::~WorldStop() {
     if (other != &thread_) other->resume();
   }
   worldStopper = nullptr;
-  stopMutex.unlock();
 }
 
 std::span<Thread* const> WorldStop::threads() const { return attachedThreads; }
 
 void handshake(Thread& thread, const std::function<void(Thread&)>& action) {
-  lockStopMutex(thread);
-  std::scoped_lock lock(std::adopt_lock, stopMutex);
+  FERRY_ASSERT(worldStopper != &thread);
+  StopTurn turn(thread);
   for (Thread* other : attachedThreads) {
     if (other == &thread) continue;
     other->requestStop();
@@ -55,8 +63,7 @@ void handshake(Thread& thread, const std::function<void(Thread&)>& action) {
 
 void awaitPolls(Thread& thread) {
   if (worldStopper == &thread) return;
-  lockStopMutex(thread);
-  std::scoped_lock lock(std::adopt_lock, stopMutex);
+  StopTurn turn(thread);
   std::vector<Thread*> running;
   for (Thread* other : attachedThreads) {
     if (other != &thread && !other->isBlocked()) running.emplace_back(other)->requestStop();

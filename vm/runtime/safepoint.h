@@ -8,6 +8,19 @@
 
 namespace ferry::vm {
 
+// While it exists, no other thread stops any, and none comes or goes. The same thread may nest them.
+// It may wait for another thread's collection first.
+class StopTurn {
+ public:
+  explicit StopTurn(Thread& thread);
+  ~StopTurn();
+  StopTurn(const StopTurn&) = delete;
+  StopTurn& operator=(const StopTurn&) = delete;
+
+ private:
+  bool outermost_;
+};
+
 // While it exists, every other thread is blocked and none comes or goes. The same thread may nest them.
 // It may wait for another thread's collection first.
 class WorldStop {
@@ -21,6 +34,7 @@ class WorldStop {
   std::span<Thread* const> threads() const;
 
  private:
+  StopTurn turn_;
   Thread& thread_;
   bool outermost_;
 };

@@ -27,6 +27,10 @@ constexpr size_t kJavaStackReserveBytes = 2 * kMiB;
 
 constexpr int kYieldsBeforeSleep = 200;
 
+// The values of `stopRequested` besides zero.
+constexpr uint32_t kStopRequested = 1;
+constexpr uint32_t kAsleepUntilResumed = 2;
+
 thread_local Thread* currentThread = nullptr;
 thread_local Reservation* threadMemory = nullptr;
 
@@ -124,13 +128,15 @@ void Thread::unblock() {
     block();
     // Most young collections are over sooner than a sleeping thread could be woken.
     for (int turn = 0; turn < kYieldsBeforeSleep && stopRequested.load() != 0; turn++) sched_yield();
-    futexWait(stopRequested, 1);
+    uint32_t requested = kStopRequested;
+    stopRequested.compare_exchange_strong(requested, kAsleepUntilResumed);
+    futexWait(stopRequested, kAsleepUntilResumed);
     blocked_.store(0);
   }
 }
 
 void Thread::requestStop() {
-  stopRequested.store(1);
+  stopRequested.store(kStopRequested);
   entryStackLimit.store(UINTPTR_MAX);
 }
 
@@ -142,8 +148,7 @@ void Thread::awaitStop() {
 
 void Thread::resume() {
   entryStackLimit.store(nativeStackLimit_);
-  stopRequested.store(0);
-  futexWake(stopRequested, 1);
+  if (stopRequested.exchange(0) == kAsleepUntilResumed) futexWake(stopRequested, 1);
 }
 
 void Thread::visitOwnRoots(gc::RootVisitor& visitor) {
