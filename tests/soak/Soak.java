@@ -1,8 +1,7 @@
 // Rounds of threads, allocation, class loading, traffic between nodes and kernel calls, all chosen by a seed.
 //
-// Arguments: SEED ROUNDS SECONDS BUSY_SHARE. It stops after that many rounds or seconds, and sleeps between rounds so
-// as to be busy for that share of the time. Lines that begin with "census" say what each node holds after a
-// collection. All others depend only on the seed and the number of rounds.
+// Arguments: SEED ROUNDS SECONDS. It stops after that many rounds or seconds. Lines that begin with "census" say what
+// each node holds after a collection. All others depend only on the seed and the number of rounds.
 
 import ferry.Channel;
 import ferry.Cluster;
@@ -175,16 +174,13 @@ public class Soak {
     SplittableRandom random = new SplittableRandom(Long.parseLong(args[0]));
     long mostRounds = Long.parseLong(args[1]);
     double mostNanos = Double.parseDouble(args[2]) * 1e9;
-    double busyShare = Double.parseDouble(args[3]);
     pluginBytes = readPlugin();
     long began = System.nanoTime();
     long digest = 0;
     long rounds = 0;
     for (int censuses = 0; censuses < CENSUSES;) {
-      long roundBegan = System.nanoTime();
       digest = digest * 31 + round(random);
       rounds++;
-      Thread.sleep((long) ((System.nanoTime() - roundBegan) / 1e6 * (1 / busyShare - 1)));
       double progress = Math.max((double) rounds / mostRounds, (System.nanoTime() - began) / mostNanos);
       if (progress * CENSUSES >= censuses + 1) {
         censuses = (int) (progress * CENSUSES);

@@ -2,8 +2,8 @@
 """Runs Soak.java with an FPGA on every node. Its results must be stock java's, and what it holds must not grow.
 
 Growth is the last third of the run against the middle third; the first is for warming up. A run by rounds is judged by
-its heaps, classes, threads and files. A run by the clock is long enough for the compilers to settle, so its resident
-memory is judged too.
+its heaps, classes, threads and files. A run by the clock must be long enough for the compilers to settle, since its
+resident memory is judged too.
 """
 
 import argparse
@@ -80,11 +80,11 @@ def soak(options, nodes):
     kernel = [f"--kernel-path={tests.ROOT}/tests/kernels", "--map=Soak.total=total:model", "-Dsoak.kernel=true"]
     seconds = options.minutes * 60
     limits = [UNLIMITED, seconds] if seconds else [options.rounds, UNLIMITED]
-    command = [*launcher, *kernel, *options.vm_option, *program, *map(str, [*limits, options.busy])]
+    command = [*launcher, *kernel, *options.vm_option, *program, *map(str, limits)]
     output, series = watch(command, seconds + HANG_SECONDS)
 
     rounds = re.findall(r"^rounds (\d+)$", output, re.M)[0]
-    java = [str(tests.jdk() / "bin/java"), *program, rounds, str(UNLIMITED), "1"]
+    java = [str(tests.jdk() / "bin/java"), *program, rounds, str(UNLIMITED)]
     expected, _ = watch(java, seconds + HANG_SECONDS)
     problems = [f"{ours}, but java has {its}" for ours, its in zip(results(output), results(expected), strict=True) if ours != its]
 
@@ -105,10 +105,9 @@ def main():
     parser.add_argument("--nodes", type=int, action="append", metavar="N", help="1 means vm run; default: 1, then 3")
     parser.add_argument("--rounds", type=int, default=96, help="at least 12 (default: 96)")
     parser.add_argument("--minutes", type=float, default=0, help="run by the clock, in place of --rounds")
-    parser.add_argument("--busy", type=float, default=1, metavar="SHARE", help="of the time; it sleeps for the rest")
     options = parser.parse_args()
-    if options.rounds < 12 or options.minutes < 0 or not 0 < options.busy <= 1:
-        parser.error("--rounds must be at least 12, --minutes not negative, and --busy above 0 and at most 1")
+    if options.rounds < 12 or options.minutes < 0:
+        parser.error("--rounds must be at least 12, and --minutes not negative")
     outcomes = []
     for nodes in options.nodes or [1, 3]:
         try:
