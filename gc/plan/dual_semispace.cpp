@@ -126,10 +126,17 @@ class DualSemispacePlan final : public SemispacePlan {
     Address hostTop;
     Address hostLimit;  // What does not fit below this spills, as long as a device has room.
 
-    bool moves(Address object) const {
-      return hostCondemned.contains(object) || std::ranges::any_of(plan->devices_, [=](const DeviceMemory& memory) {
-               return memory.survivors().range().contains(object);
+    // Arrays are full of nulls, which must not cost a look at every device.
+    template <typename RangeOf>
+    bool isOnDevice(Address object, RangeOf rangeOf) const {
+      return object != 0 && std::ranges::any_of(plan->devices_, [=](const DeviceMemory& memory) {
+               return rangeOf(memory).contains(object);
              });
+    }
+
+    bool moves(Address object) const {
+      return hostCondemned.contains(object) ||
+             isOnDevice(object, [](const DeviceMemory& memory) { return memory.survivors().range(); });
     }
     Address place(Address object, size_t bytes) {
       MemoryId memory = memoryOf(pointerAt<Object>(object));
@@ -140,8 +147,7 @@ class DualSemispacePlan final : public SemispacePlan {
     void remember(Address /*slot*/, Address /*target*/) const {}
 
     bool isLargeElsewhere(Address object) const {
-      return std::ranges::any_of(plan->devices_,
-                                 [=](const DeviceMemory& memory) { return memory.large().range().contains(object); });
+      return isOnDevice(object, [](const DeviceMemory& memory) { return memory.large().range(); });
     }
     Address placeLarge(Address object, size_t bytes) const {
       LargeObjectSpace& space = plan->largeSpace(memoryOf(pointerAt<Object>(object)));
