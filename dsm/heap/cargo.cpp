@@ -21,7 +21,7 @@ class CargoWriter {
   }
 
   void add(Object* object) {
-    Reference reference = Reference::to(object, objects_);
+    Reference reference = referenceTo(object, objects_);
     if (!reference.isNull()) need(reference.classId);
     reference.write(references_);
     referenceCount_++;
@@ -82,46 +82,15 @@ Object* objectFor(const Reference& reference, const SharedObjects& objects) {
 
 }  // namespace
 
-Reference Reference::to(Object* object, SharedObjects& objects) {
+Reference referenceTo(Object* object, SharedObjects& objects) {
   if (object == nullptr) return {};
   return {objects.share(object), namedClassOf(object).id, vm::Hub::of(object).staticsOf != nullptr,
           gc::identityHash(object, 0), object->layout().shape == gc::Shape::Instance ? 0 : object->length()};
 }
 
-void Reference::write(Writer& out) const {
-  out.number(id.bits);
-  if (isNull()) return;
-  out.number(uint64_t{classId} << 2 | (isStatics ? 2 : 0) | (length != 0 ? 1 : 0));
-  out.number(hash);
-  if (length != 0) out.number(length);
-}
-
-Reference Reference::read(Reader& in) {
-  Reference reference{.id = {in.number()}};
-  if (reference.isNull()) return reference;
-  uint64_t classAndFlags = in.number();
-  reference.classId = classAndFlags >> 2;
-  reference.isStatics = (classAndFlags & 2) != 0;
-  reference.hash = in.number();
-  if ((classAndFlags & 1) != 0) reference.length = static_cast<int32_t>(in.number());
-  return reference;
-}
-
-const vm::Hub& Reference::hub() const {
-  const vm::Class& type = vm::Class::byId(classId);
-  return isStatics ? *type.staticsHub : *type.hub;
-}
-
-size_t Reference::objectBytes() const {
-  return hub().shape == gc::Shape::Instance ? hub().instanceBytes : gc::arrayBytes(hub().elementShift, length);
-}
-
-Cargo::Cargo(ByteSpan bytes) {
-  Reader in(bytes);
-  for (size_t classes = in.number(); classes > 0; classes--) in.number();
-  references.resize(in.number());
-  for (Reference& reference : references) reference = Reference::read(in);
-  plainBytes = in.rest();
+const vm::Hub& hubOf(const Reference& reference) {
+  const vm::Class& type = vm::Class::byId(reference.classId);
+  return reference.isStatics ? *type.staticsHub : *type.hub;
 }
 
 Bytes packUnit(const Unit& unit, SharedObjects& objects) {

@@ -1,41 +1,16 @@
-// Objects on the wire. The contents of a unit and the VM's own messages have one form, a cargo:
-//
-//     [ ids of the classes that the receiver must know | references | plain bytes ]
-//
-// A reference holds all that is needed to make a replica, so no cargo makes its receiver ask for anything.
+// Turns objects into cargoes and back. The contents of a unit and the VM's own messages both travel as one.
 #pragma once
 
-#include "dsm/heap/coding.h"
 #include "dsm/heap/shared_objects.h"
+#include "dsm/heap/wire.h"
 #include "vm/runtime/remote_call.h"
 
 namespace ferry::dsm {
 
-struct Reference {
-  // This shares the object.
-  static Reference to(Object* object, SharedObjects& objects);
-  static Reference read(Reader& in);
-  void write(Writer& out) const;
-
-  bool isNull() const { return id.bits == 0; }
-  // A new one is to be adopted.
-  const vm::Hub& hub() const;
-  size_t objectBytes() const;
-
-  UnitId id;
-  uint32_t classId = 0;
-  bool isStatics = false;
-  uint32_t hash = 0;
-  int32_t length = 0;
-};
-
-struct Cargo {
-  explicit Cargo(ByteSpan bytes);
-  static std::vector<uint32_t> classIdsIn(ByteSpan bytes) { return Reader(bytes).numbers(); }
-
-  std::vector<Reference> references;
-  ByteSpan plainBytes;
-};
+// This shares the object.
+Reference referenceTo(Object* object, SharedObjects& objects);
+// Of the replica that is to be made for a reference.
+const vm::Hub& hubOf(const Reference& reference);
 
 // The caller has the shared heap's lock, and a replica exists of every object that a cargo names.
 

@@ -12,16 +12,16 @@ class ClassCourier {
  public:
   ClassCourier(NodeId nodes, SharedObjects& objects) : objects_(objects), peers_(nodes) {}
 
-  // Writes what the peer lacks of these classes and of all that they depend on. The caller has the shared heap's lock.
-  void describe(NodeId peer, std::span<const uint32_t> classIds, Writer& out);
+  // What the peer lacks of these classes and of all that they depend on. The caller has the shared heap's lock.
+  ClassShipment shipmentFor(NodeId peer, std::span<const uint32_t> classIds);
 
   // Every node is unloading these, and the master will give their classes' ids to others.
   void forget(const std::unordered_set<vm::Loader*>& dead);
 
   using ReplicaMaker = std::function<vm::Handle(const Reference&)>;
-  // Imports what `describe` wrote, and may collect. Returns the classes that are initialised, which the caller marks so
+  // Imports a shipment, and may collect. Returns the classes that are initialised, which the caller marks so
   // once the message's notices have been applied.
-  static std::vector<vm::Class*> learn(vm::Thread& thread, Reader& in, const ReplicaMaker& replicaOf);
+  static std::vector<vm::Class*> learn(vm::Thread& thread, ClassShipment shipment, const ReplicaMaker& replicaOf);
 
  private:
   struct Peer {
@@ -30,7 +30,7 @@ class ClassCourier {
   };
 
   void require(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing);
-  void write(const vm::Class& type, Writer& out);
+  ShippedClass ship(const vm::Class& type);
 
   SharedObjects& objects_;
   std::vector<Peer> peers_;

@@ -1,14 +1,15 @@
 // The VM's own parts of a frame. Numbers are unsigned LEB128, and a list or a text begins with its length.
 //
-// A peer has proved that it is this build, and can run any code here anyway. So a malformed frame is a fault of
-// Ferry's.
+// A reader checks the form of a frame, so that a false length costs neither time nor memory. What the frame says is
+// believed: a peer has proved that it is this build, and can run any code here anyway.
 #pragma once
 
+#include <exception>
+#include <limits>
 #include <span>
 #include <string_view>
 
 #include "dsm/protocol/ids.h"
-#include "gc/base/assert.h"
 
 namespace ferry::dsm {
 
@@ -41,23 +42,45 @@ class Writer {
   Bytes bytes;
 };
 
+struct MalformedFrame : std::exception {
+  const char* what() const noexcept override { return "a message that makes no sense"; }
+};
+
 class Reader {
  public:
   explicit Reader(ByteSpan bytes) : rest_(bytes) {}
 
-  uint64_t number() {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      uint8_t next = raw(1)[0];
-      value |= uint64_t{next & 0x7fU} << shift % 64;
-      if (next < 0x80) return value;
+  static void require(bool isWellFormed) {
+    if (!isWellFormed) [[unlikely]] {
+      throw MalformedFrame();
     }
   }
 
-  ByteSpan raw(size_t count) {
-    FERRY_ASSERT(count <= rest_.size());
-    ByteSpan first = rest_.first(count);
-    rest_ = rest_.subspan(count);
+  // In its shortest form, and no more than T holds.
+  template <typename T = uint64_t>
+  T number() {
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      uint8_t next = raw(1)[0];
+      require((shift == 0 || next != 0) && (shift < 63 || next == 1));
+      value |= uint64_t{next & 0x7fU} << shift;
+      if (next < 0x80) break;
+    }
+    require(value <= static_cast<uint64_t>(std::numeric_limits<T>::max()));
+    return static_cast<T>(value);
+  }
+
+  // The length of a list, each of whose items takes a byte or more.
+  size_t count() {
+    size_t items = number();
+    require(items <= rest_.size());
+    return items;
+  }
+
+  ByteSpan raw(size_t bytes) {
+    require(bytes <= rest_.size());
+    ByteSpan first = rest_.first(bytes);
+    rest_ = rest_.subspan(bytes);
     return first;
   }
 
@@ -69,8 +92,8 @@ class Reader {
   }
 
   std::vector<uint32_t> numbers() {
-    std::vector<uint32_t> values;
-    for (size_t left = number(); left > 0; left--) values.push_back(number());
+    std::vector<uint32_t> values(count());
+    for (uint32_t& value : values) value = number<uint32_t>();
     return values;
   }
 

@@ -42,7 +42,7 @@ void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   };
   for (const Message& message : messages) forEachCargo(message, addClasses);
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::Protocol));
-  courier_.describe(to, classIds, frame_);
+  courier_.shipmentFor(to, classIds).write(frame_);
   for (const Message& message : messages) encode(message, frame_.bytes);
   messageTrace_.noteSent(to, messages);
   traffic_.noteFrame(to, messages, frame_.bytes.size());
@@ -56,48 +56,56 @@ vm::Handle SharedHeap::replicaOf(vm::Thread& thread, const Reference& reference)
     std::scoped_lock lock(mutex_);
     if (Object* known = objects_.find(reference.id)) return thread.root(known);
   }
-  const vm::Hub& hub = reference.hub();
+  const vm::Hub& hub = hubOf(reference);
+  bool isInstance = hub.shape == gc::Shape::Instance;
+  size_t bytes = isInstance ? hub.instanceBytes : gc::arrayBytes(hub.elementShift, reference.length);
   vm::announceClosing(hub);
   vm::settleClosings(thread);
-  Address memory = vm::allocateFromBuffer(thread, reference.objectBytes());
-  if (memory == 0) memory = vm::allocateSlowly(thread, reference.objectBytes());
+  Address memory = vm::allocateFromBuffer(thread, bytes);
+  if (memory == 0) memory = vm::allocateSlowly(thread, bytes);
   if (memory == 0) {
     listener_.fail(fmt::format("node {} has no room for a shared {} of {} bytes; raise -Xmx", self_,
-                               vm::sourceTypeName(hub.type->descriptor()), reference.objectBytes()));
+                               vm::sourceTypeName(hub.type->descriptor()), bytes));
   }
-  Object* replica = hub.shape == gc::Shape::Instance ? Object::format(memory, hub)
-                                                     : Object::formatArray(memory, hub, reference.length);
+  Object* replica = isInstance ? Object::format(memory, hub) : Object::formatArray(memory, hub, reference.length);
   std::scoped_lock lock(mutex_);
   objects_.adopt(replica, reference.id, reference.hash);
   return thread.root(replica);
 }
 
 void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
-  if (static_cast<FrameKind>(frame[0]) == FrameKind::BarePost) {
-    receiveBarePost(thread, from, frame.subspan(1));
-  } else {
-    vm::HandleScope scope(thread);
-    Reader in(frame.subspan(1));
-    auto makeReplica = [&](const Reference& reference) { return replicaOf(thread, reference); };
-    std::vector<vm::Class*> initialized = ClassCourier::learn(thread, in, makeReplica);
-    std::optional<std::vector<Message>> messages = decode(in.rest(), config_.nodes);
-    if (!messages) listener_.fail(fmt::format("node {} sent a message that makes no sense", from));
-    for (const Message& message : *messages) {
-      forEachCargo(message, [&](const Bytes& cargo) { std::ranges::for_each(Cargo(cargo).references, makeReplica); });
-    }
-    raw_.dropPages();
-
-    std::vector<std::pair<NodeId, vm::Parcel>> parcels;
-    {
-      Event event(*this, Event::Attendant::Caller);
-      messageTrace_.noteArrived(from, *messages);
-      event->receive(from, *messages);
-      for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
-      parcels.swap(delivered_);
-    }
-    for (auto& [sender, parcel] : parcels) listener_.receiveParcel(thread, sender, parcel);
+  try {
+    bool isBare = static_cast<FrameKind>(frame[0]) == FrameKind::BarePost;
+    isBare ? receiveBarePost(thread, from, frame.subspan(1)) : receiveMessages(thread, from, frame.subspan(1));
+  } catch (const MalformedFrame& error) {
+    listener_.fail(fmt::format("node {} sent {}", from, error.what()));
   }
   attend(thread);
+}
+
+void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes) {
+  Reader in(bytes);
+  ClassShipment shipment = ClassShipment::read(in);
+  std::optional<std::vector<Message>> messages = decode(in.rest(), config_.nodes);
+  if (!messages) throw MalformedFrame();
+
+  vm::HandleScope scope(thread);
+  auto makeReplica = [&](const Reference& reference) { return replicaOf(thread, reference); };
+  std::vector<vm::Class*> initialized = ClassCourier::learn(thread, std::move(shipment), makeReplica);
+  for (const Message& message : *messages) {
+    forEachCargo(message, [&](const Bytes& cargo) { std::ranges::for_each(Cargo(cargo).references, makeReplica); });
+  }
+  raw_.dropPages();
+
+  std::vector<std::pair<NodeId, vm::Parcel>> parcels;
+  {
+    Event event(*this, Event::Attendant::Caller);
+    messageTrace_.noteArrived(from, *messages);
+    event->receive(from, *messages);
+    for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
+    parcels.swap(delivered_);
+  }
+  for (auto& [sender, parcel] : parcels) listener_.receiveParcel(thread, sender, parcel);
 }
 
 void SharedHeap::receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes) {

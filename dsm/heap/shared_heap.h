@@ -76,6 +76,7 @@ class SharedHeap final : public vm::Guard, private Host {
  private:
   class Event;
 
+  void receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes);
   void receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes);
   vm::Handle replicaOf(vm::Thread& thread, const Reference& reference);
   void awaitUnit(vm::Thread& thread, UnitId unit, Access access);

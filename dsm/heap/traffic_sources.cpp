@@ -109,7 +109,7 @@ void TrafficSources::merge(Reader& in) {
   }
   for (size_t left = in.number(); left > 0; left--) {
     std::vector<Changes>& writers = writersByUnit_[{in.number()}];
-    writers.push_back({{in.number()}, static_cast<uint32_t>(in.number()), in.numbers()});
+    writers.push_back({{in.number()}, in.number<uint32_t>(), in.numbers()});
   }
 }
 

@@ -178,8 +178,12 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void receive(NodeId from, Frame frame) override {
     auto kind = static_cast<FrameKind>(frame[0]);
     if (kind <= FrameKind::BarePost) return attendant_.receive(from, frame);
-    Reader in(frame.subspan(1));
-    if (!raw_.receive(from, kind, in)) reporter_.receive(kind, in);
+    try {
+      Reader in(frame.subspan(1));
+      if (!raw_.receive(from, kind, in)) reporter_.receive(kind, in);
+    } catch (const MalformedFrame& error) {
+      fail(fmt::format("node {} sent {}", from, error.what()));
+    }
   }
 
   void tick() override {

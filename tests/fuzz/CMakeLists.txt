@@ -21,6 +21,7 @@ ferry_fuzz_target(host_file dsm/launch/host_file.cpp dsm/transport/network.cpp)
 ferry_fuzz_target(channel_messages dsm/channels/wire.cpp)
 
 # Of some of these files only the parser is used, and the linker drops the parts that would need a running VM.
+ferry_fuzz_target(heap_frames dsm/heap/traffic.cpp dsm/heap/traffic_sources.cpp dsm/heap/wire.cpp vm/support/stats.cpp)
 ferry_fuzz_target(toml_files hwbridge/kernel/catalog.cpp hwbridge/kernel/expression.cpp hwbridge/kernel/input_error.cpp
                   hwbridge/kernel/manifest.cpp hwbridge/kernel/signature.cpp hwbridge/kernel/toml_value.cpp
                   hwbridge/kernel/verilator.cpp hwbridge/manager/device_list.cpp hwbridge/mapping/requirements.cpp

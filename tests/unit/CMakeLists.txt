@@ -37,3 +37,5 @@ foreach(folder IN LISTS entries)
 endforeach()
 # Over a fake VM, so that the thread sanitizer can run it.
 target_sources(test_slots PRIVATE "${PROJECT_SOURCE_DIR}/hwbridge/model/slots.cpp")
+# The one part of the shared heap that needs no VM.
+target_sources(test_dsm PRIVATE "${PROJECT_SOURCE_DIR}/dsm/heap/wire.cpp")
