@@ -172,10 +172,17 @@ Result<Handle> methodTypeFor(Thread& thread, Class& from, std::string_view descr
 Result<Handle> linkMethodHandleConstant(Thread& thread, Class& from, uint16_t index) {
   MethodHandleReference reference = from.pool().methodHandle(index);
   MemberReference member = from.pool().member(reference.memberIndex);
+  bool isField = reference.kind <= ReferenceKind::PutStatic;
+  // JVMS 5.4.3.5: a fault of the member comes before one of its type.
+  if (isField) {
+    FERRY_TRY(resolveField(thread, from, reference.memberIndex));
+  } else {
+    FERRY_TRY(resolveMethod(thread, from, reference.memberIndex));
+  }
   Handle holder = FERRY_TRY(resolveConstant(thread, from, member.classIndex));
   Handle name = FERRY_TRY(internedString(thread, member.name));
-  Handle type = FERRY_TRY(reference.kind <= ReferenceKind::PutStatic ? mirrorOf(thread, from, member.descriptor)
-                                                                     : methodTypeFor(thread, from, member.descriptor));
+  Handle type =
+      FERRY_TRY(isField ? mirrorOf(thread, from, member.descriptor) : methodTypeFor(thread, from, member.descriptor));
   auto kind = static_cast<int32_t>(reference.kind);
   return FERRY_TRY(call(thread, linkHandleConstant, {from.mirror(), kind, holder, name, type})).reference;
 }

@@ -171,10 +171,12 @@ final class ClassBuilder {
     return constant(12, utf8(member), utf8(descriptor));
   }
   int staticHandle(String owner, String method, String descriptor) {
-    int reference = constant(10, type(owner), nameAndType(method, descriptor));
+    return handle(6, constant(10, type(owner), nameAndType(method, descriptor)));
+  }
+  int handle(int kind, int member) {
     pool.write(15);
-    pool.write(6);
-    pool.u2(reference);
+    pool.write(kind);
+    pool.u2(member);
     return poolCount++;
   }
   int bootstrap(int handle, int... arguments) {
