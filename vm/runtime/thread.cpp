@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <mutex>
+#include <thread>
 
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/compiled_calls.h"
@@ -63,6 +64,17 @@ Address nativeStackBottom() {
 uint32_t nextHashSeed() {
   static std::atomic<uint32_t> threadsStarted = 0;
   return ((++threadsStarted + thisNode() * Thread::kMaxThreads) * 0x9e3779b9U) | 1;
+}
+
+// Most young collections are over sooner than a sleeping thread could be woken. Only one thread for each core waits
+// awake: more would hand the cores to one another, and keep them from the collector.
+void awaitShortStop(const std::atomic<uint32_t>& stopRequested) {
+  static const unsigned cores = std::thread::hardware_concurrency();
+  static std::atomic<unsigned> awake = 0;
+  if (awake++ < cores) {
+    for (int turn = 0; turn < kYieldsBeforeSleep && stopRequested.load() != 0; turn++) sched_yield();
+  }
+  awake--;
 }
 
 }  // namespace
@@ -126,8 +138,7 @@ void Thread::unblock() {
   blocked_.store(0);
   while (stopRequested.load() != 0) {
     block();
-    // Most young collections are over sooner than a sleeping thread could be woken.
-    for (int turn = 0; turn < kYieldsBeforeSleep && stopRequested.load() != 0; turn++) sched_yield();
+    awaitShortStop(stopRequested);
     uint32_t requested = kStopRequested;
     stopRequested.compare_exchange_strong(requested, kAsleepUntilResumed);
     futexWait(stopRequested, kAsleepUntilResumed);
