@@ -47,6 +47,19 @@ void findDependents(Method& method, bool onlyIfNotOverridden, std::vector<Compil
   }
 }
 
+template <typename Visit>
+void forEachStoppedFrame(const WorldStop& stop, Visit visit) {
+  for (Thread* thread : stop.threads()) {
+    for (Frame* run = thread->topFrame; run != nullptr; run = run->caller) {
+      if (run->kind != FrameKind::Compiled) continue;
+      forEachCompiledFrame(*thread, static_cast<CompiledFrames&>(*run), [&](const CompiledFrame& frame) {
+        visit(*thread, frame);
+        return true;
+      });
+    }
+  }
+}
+
 void invalidate(Thread& thread, const std::vector<CompiledCode*>& codes, std::string_view reason) {
   if (codes.empty()) return;
   WorldStop stop(thread);
@@ -58,15 +71,9 @@ void invalidate(Thread& thread, const std::vector<CompiledCode*>& codes, std::st
            {{"method", code->method->qualifiedName()}, {"reason", reason}});
     }
   }
-  for (Thread* other : stop.threads()) {
-    for (Frame* run = other->topFrame; run != nullptr; run = run->caller) {
-      if (run->kind != FrameKind::Compiled) continue;
-      forEachCompiledFrame(*other, static_cast<CompiledFrames&>(*run), [&](const CompiledFrame& frame) {
-        if (frame.code->isInvalid) divertReturn(*other, frame.link);
-        return true;
-      });
-    }
-  }
+  forEachStoppedFrame(stop, [](Thread& owner, const CompiledFrame& frame) {
+    if (frame.code->isInvalid) divertReturn(owner, frame.link);
+  });
 }
 
 // `find` fills a vector, under the mutex. It runs again once the world has stopped, since code may be unloaded while
@@ -139,18 +146,24 @@ void invalidateUnguardedCode(Thread& thread) {
 
 void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& changedProfiles) {
   auto isAffected = [&](const Method* method) { return dead.contains(method) || changedProfiles.contains(method); };
+  std::unordered_set<const CompiledCode*> running;
+  forEachStoppedFrame(WorldStop(thread), [&](Thread&, const CompiledFrame& frame) { running.insert(frame.code); });
+  // Nothing leads into invalid code. Each unloading makes more of it, in the methods that called the dead classes.
+  auto isGarbage = [&](const CompiledCode* code) {
+    return dead.contains(code->method) || (code->isInvalid && !running.contains(code));
+  };
   std::vector<CompiledCode*> broken;
   {
     std::scoped_lock lock(dependencyMutex, spaceMutex);
     std::erase_if(dependents, [&](const auto& entry) { return dead.contains(entry.first); });
-    std::erase_if(unguardedCodes, [&](const CompiledCode* code) { return dead.contains(code->method); });
+    std::erase_if(unguardedCodes, isGarbage);
     for (auto& [method, codes] : dependents) {
-      std::erase_if(codes, [&](const Dependent& dependent) { return dead.contains(dependent.code->method); });
+      std::erase_if(codes, [&](const Dependent& dependent) { return isGarbage(dependent.code); });
     }
     for (Address granule = codeCache.begin(); granule < codeTop; granule += kGranuleBytes) {
       CompiledCode* code = ownerOf(granule);
       if (code == nullptr || code->begin != granule) continue;
-      if (dead.contains(code->method)) {
+      if (isGarbage(code)) {
         Address end = alignUp(code->end, kGranuleBytes);
         std::fill(&ownerOf(granule), &ownerOf(end), nullptr);
         freedCode.add({granule, end});

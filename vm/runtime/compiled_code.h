@@ -54,7 +54,8 @@ void invalidateDependents(Thread& thread, Method& method);
 void invalidateUnguardedCode(Thread& thread);
 
 // For unloading, while the world is stopped and nothing is being compiled. Frees the code of the dead methods, and
-// throws away any code that has inlined one, or was made from a profile that has changed.
+// invalid code that no frame runs. Throws away any code that has inlined a dead method, or was made from a profile that
+// has changed.
 using MethodSet = std::unordered_set<const Method*>;
 void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& changedProfiles);
 
