@@ -77,7 +77,8 @@ endif()
 
 # Each tier of the JIT is loaded on first need, so short programs never pay for LLVM. A module finds the VM's symbols in
 # the executable.
-ferry_layer(ferry_jit jit USES jdk_headers fmt::fmt ${GMP_LIBRARY} ${ISAL_LIBRARY} EXCEPT "/jit/(backend|quick)/")
+ferry_layer(ferry_jit jit USES jdk_headers fmt::fmt ${GMP_LIBRARY} ${ISAL_LIBRARY} ${ZYDIS_LIBRARY}
+            EXCEPT "/jit/(backend|quick)/")
 ferry_layer(ferry_jit_quick jit/quick ABOVE ferry_jit USES xbyak_headers)
 ferry_layer(ferry_jit_backend jit/backend ABOVE ferry_jit USES llvm_library)
 foreach(layer ferry_jit ferry_jit_quick ferry_jit_backend)

@@ -8,6 +8,7 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 
 # Used as a header-only library, so that no run of vm pays for loading it.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

@@ -22,7 +22,8 @@ const std::string_view kJavaOptionsHelp = R"(Options as in java:
   -verbose:gc, -verbose:class The same as --trace=gc and --trace=class
   -Xint                       The same as --jit=off
   -version, -showversion      Print the version of Java, and stop or go on
-  -XX:...                     Ignored, with one warning
+  -XX:ReservedCodeCacheSize=N The most memory for compiled code
+  Other -XX:...               Ignored, with one warning
   @FILE                       Read more of the command line from a file
 JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS may hold options too.
 )";
@@ -38,11 +39,13 @@ struct SizeRange {
 constexpr size_t kTiB = 1024 * kGiB;
 constexpr SizeRange kMaximumHeap{2 * kMiB, 4 * kTiB, "from 2m to 4t"};
 constexpr SizeRange kInitialHeap{0, 4 * kTiB, "at most 4t"};
+constexpr SizeRange kCodeCache{64 * kKiB, 2 * kGiB, "from 64k to 2g"};
 constexpr SizeRange kStack{136 * kKiB, kGiB, "from 136k to 1g"};
 
 size_t parseSize(const std::string& word, const SizeRange& range) {
   constexpr std::string_view kUnits = "kmgt";
-  std::string_view option = std::string_view(word).substr(0, std::size("-Xmx") - 1);
+  std::string_view option =
+      std::string_view(word).substr(0, word.starts_with("-XX:") ? word.find('=') + 1 : std::size("-Xmx") - 1);
   const char* end = word.data() + word.size();
   size_t count = 0;
   auto [rest, error] = std::from_chars(word.data() + option.size(), end, count);
@@ -172,6 +175,8 @@ bool applyVmOption(const std::string& word, RunCommand& command) {
     options.initialHeapBytes = parseSize(word, kInitialHeap);
   } else if (word.starts_with("-Xss")) {
     options.stackBytes = parseSize(word, kStack);
+  } else if (word.starts_with("-XX:ReservedCodeCacheSize=")) {
+    options.codeCacheBytes = parseSize(word, kCodeCache);
   } else if (word == "-Xint" || word == "-Xmixed") {
     options.jitMode = word == "-Xint" ? vm::JitMode::Off : vm::JitMode::Background;
   } else if (word == "-noverify" || word == "-Xverify:none") {

@@ -9,7 +9,7 @@ ferry_build=$ferry_root/build
 ferry_packages=(
   ccache clang-19 cmake lld-19 llvm-19-dev ninja-build openjdk-17-jdk-headless
   libcli11-dev libffi-dev libfmt-dev libmimalloc-dev libminizip-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
-  libasio-dev libpmix-dev libssl-dev libgmp-dev libisal-dev libxbyak-dev
+  libasio-dev libpmix-dev libssl-dev libgmp-dev libisal-dev libxbyak-dev libzydis-dev
   g++ libfftw3-dev verilator yosys libjs-chart.js
 )
 ferry_test_packages=(

@@ -136,7 +136,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   void threadEnds(Thread& thread) override {
     placer_.threadEnds(thread);
-    calls_.dismissProxies(thread);
+    calls_.dismissProxies();
   }
 
   void collectionEnded() override { heap_.noteHeapSize(); }

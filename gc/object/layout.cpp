@@ -8,10 +8,13 @@ namespace ferry::gc {
 
 void* allocateLayoutMemory(size_t bytes) {
   // Never destroyed: daemon threads may still use their classes while the process exits.
-  static const Reservation& space = *new Reservation(512 * kMiB, Reservation::Use::LowData);
+  static const Reservation& space = *new Reservation(kLayoutSpaceBytes, Reservation::Use::LowData);
   static std::atomic<Address> top = space.begin();
-  Address start = top.fetch_add(alignUp(bytes, 8));
-  return start + bytes <= space.end() ? pointerAt<void>(start) : nullptr;
+  Address start = top;
+  do {
+    if (bytes > space.end() - start) return nullptr;
+  } while (!top.compare_exchange_weak(start, start + alignUp(bytes, 8)));
+  return pointerAt<void>(start);
 }
 
 }  // namespace ferry::gc

@@ -23,6 +23,9 @@ struct Layout {
   std::span<const uint32_t> referenceOffsets;
 };
 
+// Nearly all of the gigabyte in which Linux places low mappings.
+constexpr size_t kLayoutSpaceBytes = size_t{960} << 20;
+
 // Zeroed, 8-byte-aligned memory for a Layout and whatever its owner puts behind it; null when the space is used up.
 // Thread-safe.
 void* allocateLayoutMemory(size_t bytes);

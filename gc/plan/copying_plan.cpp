@@ -22,6 +22,10 @@ size_t CopyingPlan::capacityBytes() const {
   return std::max(survivingBytes_ + allocator_.budgetBytes(), sizer_.liveBytes() + sizer_.headroomBytes());
 }
 
+void CopyingPlan::openReserve(size_t bytes) {
+  if (survivingBytes_ + allocator_.spentBytes() + bytes <= limits_.maximumBytes) allocator_.allow(bytes);
+}
+
 AddressRange CopyingPlan::nextSpace() { return map_.take(bumpSpaceBytes(limits_)); }
 
 void CopyingPlan::resizeHeap(Effort effort, size_t copiedBytes) {
@@ -36,6 +40,7 @@ void CopyingPlan::resizeHeap(Effort effort, size_t copiedBytes) {
 void CopyingPlan::resumeAllocation(size_t smallSurvivorBytes, size_t budgetBytes, size_t wantedBytes) {
   survivingBytes_ = smallSurvivorBytes + large_.usedBytes();
   size_t freeBytes = limits_.maximumBytes - survivingBytes_;
+  freeBytes -= std::min(freeBytes, limits_.reserveBytes);
   if (wantedBytes <= freeBytes) budgetBytes += wantedBytes;
   allocator_.setBudget(sizer_.givesUp() ? 0 : std::min(budgetBytes, freeBytes));
   large_.trim(std::max(allocator_.budgetBytes(), sizer_.headroomBytes()));

@@ -16,6 +16,7 @@ namespace ferry::gc {
 class CopyingPlan : public Plan {
  public:
   void poisonVacatedMemory() final { poisoning_ = true; }
+  void openReserve(size_t bytes) final;
   size_t usedBytes() const override { return survivingBytes_ + allocator_.spentBytes(); }
   size_t capacityBytes() const override;
 

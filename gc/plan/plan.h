@@ -28,6 +28,7 @@ struct HeapLimits {
   std::span<const size_t> deviceBytes = {};
   // Sizes the heap without looking at a clock, so that collections come at the same allocations in every run.
   bool isRepeatable = false;
+  size_t reserveBytes = 0;  // The part of the maximum that only Plan::openReserve gives out.
 };
 
 // A quarter of the machine's memory.
@@ -64,6 +65,9 @@ class Plan {
 
   // Afterwards `wantedBytes` can be allocated, if this effort and the limits allow it.
   virtual CollectionReport collect(VmBinding& vm, Effort effort, size_t wantedBytes) = 0;
+
+  // Lets `bytes` more be allocated, if the reserve has them. Mutators are stopped.
+  virtual void openReserve(size_t /*bytes*/) {}
 
   // Checks every reachable object and reference, and aborts at the first fault. Mutators are stopped.
   virtual void verify(VmBinding& vm) = 0;

@@ -28,6 +28,9 @@ constexpr const char* kLlvmOptions[] = {
     "-cgpp-huge-func=0",
 };
 
+// The stack is checked before the frame is made, so the frame must fit well inside the room below the limit.
+constexpr size_t kMaxFrameBytes = 32 * kKiB;
+
 // Code and its constants go to the code cache. The stack maps are needed only until they have been read.
 class CodeCacheMemory final : public llvm::RTDyldMemoryManager {
  public:
@@ -57,7 +60,7 @@ class CodeCacheMemory final : public llvm::RTDyldMemoryManager {
 
  private:
   uint8_t* allocate(size_t bytes) {
-    Address memory = vm::allocateCode(bytes);
+    Address memory = code_.allocate(bytes);
     isFull |= memory == 0;
     return memory != 0 ? pointerAt<uint8_t>(memory) : scratch_.emplace_back(bytes).data();
   }
@@ -93,7 +96,8 @@ std::unique_ptr<llvm::Module> CodeGenerator::newModule(llvm::LLVMContext& contex
   return module;
 }
 
-bool CodeGenerator::generate(llvm::Module& module, std::span<vm::SiteState> states, vm::CompiledCode& code) {
+std::optional<vm::Refusal> CodeGenerator::generate(llvm::Module& module, std::span<vm::SiteState> states,
+                                                   vm::CompiledCode& code) {
   module.setDataLayout(target_->createDataLayout());
   objectFile_.clear();
   passes_.run(module);
@@ -102,12 +106,13 @@ bool CodeGenerator::generate(llvm::Module& module, std::span<vm::SiteState> stat
   llvm::RuntimeDyld linker(memory, memory);
   linker.setProcessAllSections(true);
   linker.loadObject(*object);
-  if (memory.isFull) return false;
+  if (memory.isFull) return vm::Refusal{vm::kCodeCacheIsFull};
   linker.resolveRelocations();
-  if (linker.hasError()) fatal(linker.getErrorString().str().c_str());
+  if (linker.hasError()) return vm::Refusal{linker.getErrorString().str()};
+  if (frameBytesIn(memory.stackMaps) > kMaxFrameBytes) return vm::Refusal{"frame-too-large"};
   code.entry = linker.getSymbol("method").getAddress();
   readStackMaps(memory.stackMaps, states, code.sites);
-  return true;
+  return std::nullopt;
 }
 
 std::string CodeGenerator::assemblyOf(const llvm::Module& module) const {

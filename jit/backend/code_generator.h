@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "vm/runtime/compiled_code.h"
+#include "vm/runtime/compile_broker.h"
 
 namespace llvm {
 class LLVMContext;
@@ -27,7 +27,7 @@ class CodeGenerator {
   std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context) const;
 
   // Fills in the code's addresses and call sites. False if the code cache is full.
-  bool generate(llvm::Module& module, std::span<vm::SiteState> states, vm::CompiledCode& code);
+  std::optional<vm::Refusal> generate(llvm::Module& module, std::span<vm::SiteState> states, vm::CompiledCode& code);
   // What `generate` would make of the module.
   std::string assemblyOf(const llvm::Module& module) const;
 

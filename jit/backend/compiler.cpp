@@ -49,7 +49,7 @@ class LlvmCompiler final : public vm::Compiler {
     if (checksItself(request)) requireNoFault(findFault(function), method);
     optimizer_.placeStatepoints(function);
     if (request.prints) std::fputs(listCode(graph, *code, generator_.assemblyOf(*module)).c_str(), stderr);
-    if (!generator_.generate(*module, lowering.states(), *code)) return vm::Refusal{"code-cache-full"};
+    if (std::optional<vm::Refusal> refusal = generator_.generate(*module, lowering.states(), *code)) return *refusal;
     return result;
   }
 

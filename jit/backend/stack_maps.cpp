@@ -40,6 +40,10 @@ void addRoots(vm::MachineLocation base, vm::MachineLocation derived, std::vector
 
 }  // namespace
 
+size_t frameBytesIn(std::span<const uint8_t> section) {
+  return section.empty() ? 0 : Parser({section.data(), section.size()}).getFunction(0).getStackSize();
+}
+
 void readStackMaps(std::span<const uint8_t> section, std::span<vm::SiteState> states, vm::CallSites& sites) {
   if (section.empty()) return;
   Parser parser({section.data(), section.size()});

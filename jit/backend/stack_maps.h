@@ -9,5 +9,7 @@ namespace ferry::jit {
 
 // A record's id indexes `states`.
 void readStackMaps(std::span<const uint8_t> section, std::span<vm::SiteState> states, vm::CallSites& sites);
+// Zero for code that calls nothing.
+size_t frameBytesIn(std::span<const uint8_t> section);
 
 }  // namespace ferry::jit

@@ -85,15 +85,14 @@ Node* Graph::objectConstant(vm::Handle object, bool isPermanentRoot) {
   return objectConstants_.emplace_back(node);
 }
 
-void Graph::makeRootsPermanent(vm::Loader& loader) {
+void Graph::makeRootsPermanent(vm::CompiledCode& code) {
   std::vector<bool> isUsed(nodeCount());
   forEachNode([&](Node* node) {
     for (Node* input : node->inputs) isUsed[input->id] = true;
     node->forEachStateValue([&](Node* value) { isUsed[value->id] = true; });
   });
   for (Node* node : std::exchange(temporaryRoots_, {})) {
-    if (isUsed[node->id])
-      node->immediate = static_cast<int64_t>(addressOf(loader.newRoot(node->constantObject().get())));
+    if (isUsed[node->id]) node->immediate = static_cast<int64_t>(addressOf(code.newRoot(node->constantObject().get())));
   }
 }
 

@@ -256,7 +256,7 @@ class Graph {
   // The caller is running. The handle must stay valid for the whole compilation.
   Node* objectConstant(vm::Handle object, bool isPermanentRoot);
   // Gives each constant that is still in use a root that lasts as long as `loader`.
-  void makeRootsPermanent(vm::Loader& loader);
+  void makeRootsPermanent(vm::CompiledCode& code);
 
   uint32_t nodeCount() const { return static_cast<uint32_t>(nodes_.size()); }
 

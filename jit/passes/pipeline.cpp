@@ -42,10 +42,10 @@ vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& req
   graph.mayOmitGuards = vm::cluster != nullptr && request.speculates && request.withdrawals < kWithdrawalsToKeepGuards;
   if (std::optional<vm::Refusal> refusal = buildGraph(thread, request, graph)) return *refusal;
   optimizeGraph(graph, request);
-  graph.makeRootsPermanent(*request.method->holder->storage);
   if (checksItself(request)) requireNoFault(graph.findFault(), *request.method);
   auto code = std::make_unique<vm::CompiledCode>();
   code->method = request.method;
+  graph.makeRootsPermanent(*code);
   code->tier = request.tier;
   code->osrBci = request.osrBci;
   code->dependencies = graph.dependencies;

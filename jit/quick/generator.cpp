@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "jit/runtime/runtime_calls.h"
+#include "vm/runtime/compile_broker.h"
 #include "vm/runtime/compiled_calls.h"
 
 namespace ferry::jit::quick {
@@ -46,8 +47,8 @@ std::optional<std::string> Generator::generate() {
   size_t frameBytes = alignUp(places_.slotBytes() + outgoingBytes_, kStackAlignment);
   if (frameBytes > kMaxFrameBytes) return "frame-too-large";
   rewrite(frameSizeOffset_, frameBytes, sizeof(int32_t));
-  code_.begin = vm::allocateCode(getSize());
-  if (code_.begin == 0) return "code-cache-full";
+  code_.begin = code_.allocate(getSize());
+  if (code_.begin == 0) return vm::kCodeCacheIsFull;
   std::memcpy(pointerAt<void>(code_.begin), getCode(), getSize());
   code_.entry = code_.begin + entryOffset_;
   code_.end = code_.begin + getSize();

@@ -5,6 +5,7 @@
 #include "vm/runtime/compile_broker.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/runtime/monitors.h"
 
 namespace ferry::jit::runtime {
@@ -77,10 +78,16 @@ bool tryCopyArray(Object* from, int32_t fromIndex, Object* to, int32_t toIndex, 
 
 }  // namespace
 
-void poll(Thread& thread) { thread.poll(); }
+void poll(Thread& thread) {
+  thread.poll();
+  // A poll has no path for an exception, so the interpreter takes over.
+  if (vm::throwDeferredMemoryFault(thread))
+    vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
+}
 
 void pollAndCount(Thread& thread, vm::Method& method, int32_t bci) {
-  thread.poll();
+  poll(thread);
+  if (thread.hasException()) return;
   if (vm::reportQuickLoop(thread, method, bci >= 0 ? std::optional<uint32_t>(bci) : std::nullopt)) {
     vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
   }

@@ -62,6 +62,17 @@ class Balance {
     }
   }
 
+  // The monitors at this instruction are noted while holds() runs.
+  void watch(uint32_t bci) { watchedBci_ = bci; }
+
+  std::vector<uint32_t> localsHeldAtWatch() const {
+    std::vector<uint32_t> locals;
+    for (size_t held = heldAtWatch_; held != kNothing; held = entries_[held].outer) {
+      if (std::optional<uint32_t> local = entries_[held].exitLocal) locals.push_back(*local);
+    }
+    return locals;
+  }
+
   bool holds() {
     if (flow_.hasSubroutines()) return false;
     reach({0}, kNothing);
@@ -80,6 +91,7 @@ class Balance {
   struct Entry {
     size_t outer = kNothing;
     Aliases aliases;
+    std::optional<uint32_t> exitLocal = {};
   };
 
   struct Notes {
@@ -101,9 +113,11 @@ class Balance {
     size_t held = notes.held.value_or(kNothing);
     std::optional<size_t> heldAtThrow;
     Aliases aliases;
+    std::optional<uint32_t> justLoaded;
     for (uint32_t bci = block.startBci; bci < block.endBci;) {
       Bytecode instruction = decodeBytecode(code_, bci);
       Opcode opcode = instruction.opcode;
+      if (bci == watchedBci_) heldAtWatch_ = held;
       if (mayThrow(opcode) && heldAtThrow != held) {
         if ((held != kNothing && !notes.isAllCaught) || !reach(notes.handlers, held)) return false;
         heldAtThrow = held;
@@ -112,11 +126,13 @@ class Balance {
         entries_.push_back({std::exchange(held, entries_.size()), aliases});
       } else if (opcode == Opcode::monitorexit) {
         if (held == kNothing || aliases.differFrom(entries_[held].aliases)) return false;
+        if (justLoaded) entries_[held].exitLocal = justLoaded;
         held = entries_[held].outer;
       } else if (opcodeInfo(opcode).flow == Flow::Return && held != kNothing) {
         return false;
       }
       aliases.follow(instruction);
+      justLoaded = opcode == Opcode::aload ? std::optional<uint32_t>(instruction.operand) : std::nullopt;
       bci = instruction.nextBci;
     }
     return reach(block.successors, held);
@@ -127,12 +143,20 @@ class Balance {
   std::vector<Notes> notes_;
   std::vector<Entry> entries_{Entry()};
   std::vector<uint32_t> pending_;
+  std::optional<uint32_t> watchedBci_;
+  size_t heldAtWatch_ = kNothing;
 };
 
 }  // namespace
 
 bool balancesMonitors(const ConstantPool& pool, const Code& code) {
   return !usesMonitors(code.bytecode) || Balance(pool, code).holds();
+}
+
+std::vector<uint32_t> localsOfHeldMonitors(const ConstantPool& pool, const Code& code, uint32_t bci) {
+  Balance balance(pool, code);
+  balance.watch(bci);
+  return balance.holds() ? balance.localsHeldAtWatch() : std::vector<uint32_t>();
 }
 
 }  // namespace ferry::vm

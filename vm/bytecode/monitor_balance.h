@@ -10,4 +10,8 @@ namespace ferry::vm {
 // the local that each comes straight from, if any. The code must be trusted, or have passed checkCodeStructure.
 bool balancesMonitors(const ConstantPool& pool, const Code& code);
 
+// For code that balances its monitors: those that are held before the instruction at `bci`, the innermost first. Each
+// is named by the local that the code takes it from to leave it. Compilers of Java always keep it in one.
+std::vector<uint32_t> localsOfHeldMonitors(const ConstantPool& pool, const Code& code, uint32_t bci);
+
 }  // namespace ferry::vm

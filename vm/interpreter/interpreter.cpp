@@ -388,7 +388,7 @@ hotLoop:
     observer->loops(thread);
   } else if (CompiledCode* code = reportLoop(thread, *frame->method, pc->bci)) {
     thread.topFrame = frame->caller;
-    result = enterCompiledLoop(*code, *frame);
+    result = enterCompiledLoop(thread, *code, *frame);
     if (thread.hasException()) goto unwindIntoCaller;
     int slots = slotCount(frame->method->returnType);
     LEAVE(slots);

@@ -1,7 +1,4 @@
-// JNI: arrays and direct buffers.
-//
-// Nothing is ever pinned. Get<Type>ArrayElements gives a copy. A critical section takes a lease, which is the array's
-// own memory if the array is large and a copy otherwise, so collections go on while native code works.
+// JNI: arrays and direct buffers. Get<Type>ArrayElements always gives a copy.
 #include <algorithm>
 #include <cstdlib>
 
@@ -18,10 +15,6 @@ namespace {
 constinit KnownClass directBufferInterface{"sun/nio/ch/DirectBuffer"};
 constinit KnownField bufferAddress{"java/nio/Buffer", "address"};
 constinit KnownField bufferCapacity{"java/nio/Buffer", "capacity"};
-
-size_t contentBytes(Handle array) {
-  return static_cast<size_t>(heap::length(array)) << sizeShift(classOf(array).component->basicType);
-}
 
 Result<void> checkIndex(Thread& thread, Handle array, jsize index) {
   if (index < 0 || index >= heap::length(array)) return throwIndexOutOfBounds(thread, index, heap::length(array));
@@ -97,12 +90,12 @@ template <typename T, typename Array>
 T* getElements(JNIEnv* env, Array reference, jboolean* isCopy) {
   JniEntry vm(env);
   Handle array = vm.handle(reference);
-  void* copy = std::malloc(std::max<size_t>(contentBytes(array), 1));
+  void* copy = std::malloc(std::max<size_t>(heap::contentBytes(array), 1));
   if (copy == nullptr) {
     (void)throwOutOfMemory(vm.thread, "no native memory for a copy of an array");
     return nullptr;
   }
-  heap::readBytes(vm.thread, array, gc::kElementsOffset, copy, contentBytes(array));
+  heap::readBytes(vm.thread, array, gc::kElementsOffset, copy, heap::contentBytes(array));
   if (isCopy != nullptr) *isCopy = JNI_TRUE;
   return static_cast<T*>(copy);
 }
@@ -111,47 +104,8 @@ template <typename T, typename Array>
 void releaseElements(JNIEnv* env, Array reference, T* copy, jint mode) {
   JniEntry vm(env);
   Handle array = vm.handle(reference);
-  if (mode != JNI_ABORT) heap::writeBytes(vm.thread, array, gc::kElementsOffset, copy, contentBytes(array));
+  if (mode != JNI_ABORT) heap::writeBytes(vm.thread, array, gc::kElementsOffset, copy, heap::contentBytes(array));
   if (mode != JNI_COMMIT) std::free(copy);
-}
-
-void* getCritical(JNIEnv* env, jarray reference, jboolean* isCopy) {
-  JniEntry vm(env);
-  Handle array = vm.handle(reference);
-  size_t bytes = contentBytes(array);
-  CriticalArray critical{heap::Lease(vm.thread, array, gc::kElementsOffset, bytes), nullptr};
-  if (critical.lease.isCopy()) {
-    critical.original = std::make_unique_for_overwrite<uint8_t[]>(bytes);
-    std::memcpy(critical.original.get(), critical.lease.data(), bytes);
-  }
-  if (isCopy != nullptr) *isCopy = JNI_FALSE;  // Its release will treat it as the array itself.
-  return vm.env.criticalArrays.emplace_back(std::move(critical)).lease.data();
-}
-
-// Writes back only from the first changed byte to the last. The JDK's libraries expect to work in place: they release
-// their inputs as if written, while other threads may be filling other parts of the same array.
-void writeChanges(Thread& thread, Handle array, const uint8_t* original, const uint8_t* current) {
-  constexpr size_t kStride = 256;
-  size_t start = 0;
-  size_t end = contentBytes(array);
-  auto isUnchanged = [&](size_t offset) { return std::memcmp(original + offset, current + offset, kStride) == 0; };
-  while (end - start >= kStride && isUnchanged(start)) start += kStride;
-  while (start < end && original[start] == current[start]) start++;
-  while (end - start >= kStride && isUnchanged(end - kStride)) end -= kStride;
-  while (start < end && original[end - 1] == current[end - 1]) end--;
-  if (start < end) heap::writeBytes(thread, array, gc::kElementsOffset + start, current + start, end - start);
-}
-
-// Whatever the mode, the section ends and its changes count, just as if the array had been pinned.
-void releaseCritical(JNIEnv* env, jarray reference, void* data, jint /*mode*/) {
-  JniEntry vm(env);
-  std::vector<CriticalArray>& open = vm.env.criticalArrays;
-  auto critical = std::ranges::find(open, data, [](const CriticalArray& each) { return each.lease.data(); });
-  if (critical == open.end()) return;
-  if (critical->lease.isCopy()) {
-    writeChanges(vm.thread, vm.handle(reference), critical->original.get(), static_cast<uint8_t*>(data));
-  }
-  open.erase(critical);
 }
 
 jobject newDirectByteBuffer(JNIEnv* env, void* memory, jlong capacity) {
@@ -189,8 +143,6 @@ void addArrayFunctions(JNINativeInterface_& table) {
   table.NewObjectArray = newObjectArray;
   table.GetObjectArrayElement = getObjectArrayElement;
   table.SetObjectArrayElement = setObjectArrayElement;
-  table.GetPrimitiveArrayCritical = getCritical;
-  table.ReleasePrimitiveArrayCritical = releaseCritical;
   table.NewDirectByteBuffer = newDirectByteBuffer;
   table.GetDirectBufferAddress = getDirectBufferAddress;
   table.GetDirectBufferCapacity = getDirectBufferCapacity;

@@ -16,6 +16,7 @@ JNINativeInterface_ makeFunctionTable() {
   addMemberFunctions(table);
   addStringFunctions(table);
   addArrayFunctions(table);
+  addCriticalFunctions(table);
   addInvocationFunctions(table);
 
   constexpr int kReservedEntries = 4;
@@ -48,10 +49,8 @@ jobject JniEnv::newLocal(Object* object) {
 
 void JniEnv::deleteLocal(jobject reference) {
   Object** slot = JniEntry::rootOf(reference);
-  auto liesIn = [&](const LocalFrame& frame) {
-    return addressOf(frame.firstSlot) <= addressOf(slot) && addressOf(slot) < addressOf(thread.handleTop);
-  };
-  // Arguments lie outside the handle area, and stay until the method returns.
+  auto liesIn = [&](const LocalFrame& frame) { return thread.handles.wasPushedSince(frame.firstSlot, slot); };
+  // Arguments lie outside the handle stack, and stay until the method returns.
   auto outermost = std::ranges::find(frames_.rbegin(), frames_.rend(), FrameOwner::Vm, &LocalFrame::owner);
   if (!liesIn(*outermost) || *slot == nullptr) return;
   *slot = nullptr;
@@ -59,7 +58,7 @@ void JniEnv::deleteLocal(jobject reference) {
 }
 
 void JniEnv::popFrame() {
-  thread.handleTop = frames_.back().firstSlot;
+  thread.handles.popTo(frames_.back().firstSlot);
   freeSlots_.resize(frames_.back().firstFreeSlot);
   frames_.pop_back();
 }

@@ -1,7 +1,7 @@
 // A thread's JNIEnv, its local references, and the way from foreign code back into the VM.
 //
 // Invariant: foreign code runs with its thread blocked, and sees objects only through roots. A local reference is a
-// slot of the thread's handle area, or an argument's own slot. A jmethodID is a Method*, and a jfieldID a Field*.
+// slot of the thread's handle stack, or an argument's own slot. A jmethodID is a Method*, and a jfieldID a Field*.
 #pragma once
 
 #include <jni.h>
@@ -17,7 +17,10 @@ namespace ferry::vm {
 // An array between GetPrimitiveArrayCritical and its release.
 struct CriticalArray {
   heap::Lease lease;
-  std::unique_ptr<uint8_t[]> original;  // What a copy held at first.
+  Object** array;                       // A global root, since the caller's reference may end before the section.
+  std::unique_ptr<uint8_t[]> original;  // What a copy held when it was last in step with the array.
+  uint32_t sections = 1;                // Sections of one thread on one array share the copy.
+  bool isKnownAsCopy = false;           // The native code has asked, and was told so.
 };
 
 class JniEnv : public JNIEnv {
@@ -33,7 +36,7 @@ class JniEnv : public JNIEnv {
   void deleteLocal(jobject reference);
   // A native method's frame is the VM's, and PopLocalFrame cannot end it.
   enum class FrameOwner : bool { Vm, NativeCode };
-  void pushFrame(FrameOwner owner) { frames_.push_back({thread.handleTop, freeSlots_.size(), owner}); }
+  void pushFrame(FrameOwner owner) { frames_.push_back({thread.handles.mark(), freeSlots_.size(), owner}); }
   void popFrame();
   FrameOwner frameOwner() const { return frames_.back().owner; }
 
@@ -60,7 +63,7 @@ class JniEntry {
  public:
   explicit JniEntry(JNIEnv* foreign) : env(JniEnv::from(foreign)), thread(env.thread) {
     thread.unblock();
-    top_ = thread.handleTop;
+    top_ = thread.handles.mark();
     earlierException_ = thread.takeException();
   }
   ~JniEntry() {
@@ -92,7 +95,7 @@ class JniEntry {
  private:
   void leaveScope() {
     if (!thread.hasException()) thread.pendingException = earlierException_.get();
-    thread.handleTop = std::exchange(top_, nullptr);
+    thread.handles.popTo(std::exchange(top_, nullptr));
   }
 
   Object** top_;

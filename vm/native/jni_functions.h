@@ -10,6 +10,7 @@ void addClassFunctions(JNINativeInterface_& table);
 void addMemberFunctions(JNINativeInterface_& table);
 void addStringFunctions(JNINativeInterface_& table);
 void addArrayFunctions(JNINativeInterface_& table);
+void addCriticalFunctions(JNINativeInterface_& table);
 void addInvocationFunctions(JNINativeInterface_& table);
 
 }  // namespace ferry::vm

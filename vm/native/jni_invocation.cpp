@@ -36,7 +36,12 @@ jint attachCurrentThread(JavaVM* vm, void** env, void* arguments) {
   if (Thread::current() == nullptr) {
     const auto* request = static_cast<const JavaVMAttachArgs*>(arguments);
     if (request != nullptr && !isSupportedJniVersion(request->version)) request = nullptr;
-    Thread& thread = Thread::attach(runtime().options.stackBytes);
+    try {
+      Thread::attach(runtime().options.stackBytes);
+    } catch (const std::bad_alloc&) {
+      return JNI_ENOMEM;
+    }
+    Thread& thread = *Thread::current();
     if (!becomeJavaThread(thread, request, kDaemon).ok()) {
       thread.pendingException = nullptr;
       thread.detach();
@@ -101,7 +106,7 @@ jint enterMonitor(JNIEnv* env, jobject reference) {
     (void)throwNullPointer(vm.thread);
     return JNI_ERR;
   }
-  monitorEnter(vm.thread, object);
+  enterLastingMonitor(vm.thread, object);
   if (vm.env.wasAttachedByJni) vm.env.heldMonitors.push_back(newGlobalRoot(object.get()));
   return JNI_OK;
 }
@@ -109,7 +114,7 @@ jint enterMonitor(JNIEnv* env, jobject reference) {
 jint exitMonitor(JNIEnv* env, jobject reference) {
   JniEntry vm(env);
   Handle object = vm.handle(reference);
-  Result<void> exited = object ? monitorExit(vm.thread, object) : Result<void>(throwNullPointer(vm.thread));
+  Result<void> exited = object ? exitLastingMonitor(vm.thread, object) : Result<void>(throwNullPointer(vm.thread));
   if (!exited.ok()) return JNI_ERR;
   std::vector<Object**>& held = vm.env.heldMonitors;
   auto root = std::ranges::find(held, object.get(), [](Object** each) { return *each; });

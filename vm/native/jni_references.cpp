@@ -17,7 +17,7 @@ namespace {
 constinit KnownMethod printStackTrace{"java/lang/Throwable", "printStackTrace", "()V"};
 constinit KnownField threadName{"java/lang/Thread", "name"};
 
-// The most that native code may ask for at once. The handle area is reserved in advance, and far larger.
+// The most that native code may ask for at once, as on `java`. It may make any number without asking.
 constexpr jint kMaxLocalCapacity = 1 << 16;
 
 jint ensureLocalCapacity(JNIEnv* /*env*/, jint capacity) {
@@ -52,7 +52,10 @@ template <RootStrength kStrength>
 jobject newGlobalRef(JNIEnv* env, jobject reference) {
   RawJniEntry vm(env);
   Object* object = JniEntry::objectOf(reference);
-  return object != nullptr ? JniEntry::referenceTo(newGlobalRoot(object, kStrength)) : nullptr;
+  if (object == nullptr) return nullptr;
+  if (!areGlobalRootsScarce(kStrength)) return JniEntry::referenceTo(newGlobalRoot(object, kStrength));
+  (void)throwOutOfMemory(vm.thread, "too many global references of JNI");
+  return nullptr;
 }
 
 void deleteGlobalRef(JNIEnv* env, jobject reference) {

@@ -8,6 +8,7 @@
 #include "vm/runtime/class_unloading.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/finalization.h"
 #include "vm/runtime/heap_access.h"
 
 namespace ferry::vm {
@@ -18,14 +19,33 @@ constinit KnownMethod finalizerRegister{"java/lang/ref/Finalizer", "register", "
 // As in the JDK's own VM, whose library is written to stay below it.
 constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 
+// Shared objects, and what only dead classes refer to, outlive an ordinary collection.
+Address allocateAfterDeeperCollection(Thread& thread, size_t bytes) {
+  if (cluster != nullptr) cluster->collect(thread);
+  bool hasCollected = cluster != nullptr || collectAndUnload(thread, gc::Effort::LastResort, "unloading");
+  return hasCollected ? allocateSlowly(thread, bytes) : 0;
+}
+
+// Other threads may take the room that finalization makes, so this goes on as long as it makes much.
+Address allocateAfterFinalization(Thread& thread, size_t bytes, CollectionTotals before) {
+  while (true) {
+    CollectionTotals now = collectionTotals();
+    if (!awaitFinalization(thread, now.withPendingReferences != before.withPendingReferences)) return 0;
+    before = now;
+    if (Address memory = allocateSlowly(thread, bytes)) return memory;
+    if (Address memory = allocateAfterDeeperCollection(thread, bytes)) return memory;
+    if (collectionTotals().freedBytes - before.freedBytes < std::max(bytes, maximumHeapBytes() / 64)) return 0;
+  }
+}
+
 Result<Address> allocateMemory(Thread& thread, size_t bytes) {
   if (Address memory = allocateFromBuffer(thread, bytes)) return memory;
+  CollectionTotals before = collectionTotals();
   if (Address memory = allocateSlowly(thread, bytes)) return memory;
   if (thread.isReportingOutOfMemory) return throwOutOfMemory(thread);
-  if (cluster != nullptr) cluster->collect(thread);
-  if (cluster != nullptr || collectAndUnload(thread, gc::Effort::LastResort, "unloading")) {
-    if (Address memory = allocateSlowly(thread, bytes)) return memory;
-  }
+  if (Address memory = thread.mayUseHeapReserve ? allocateFromReserve(thread, bytes) : 0) return memory;
+  if (Address memory = allocateAfterDeeperCollection(thread, bytes)) return memory;
+  if (Address memory = allocateAfterFinalization(thread, bytes, before)) return memory;
   return throwOutOfMemory(thread);
 }
 

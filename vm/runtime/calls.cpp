@@ -9,6 +9,7 @@
 #include "vm/runtime/decoded_code.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/runtime/method_handles.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/profiling.h"
@@ -81,6 +82,7 @@ Result<void> attendToCall(Thread& thread, Method& method, Slot* arguments) {
   PushedFrame frame(thread, FrameKind::Arguments, method, arguments);
   if (thread.nativeStackIsLow() || thread.javaStackTop > thread.javaStackLimit) return throwStackOverflow(thread);
   thread.poll();
+  if (throwDeferredMemoryFault(thread)) return Thrown{};
   if (method.native != nullptr || method.is(kNative)) return {};
   FERRY_TRY(runtime().executor->prepare(thread, method));
   if (method.decoded.load()->callBudget <= 0) reportCalls(thread, method);
@@ -103,7 +105,7 @@ Slot invokeBody(Thread& thread, Method& method, Slot* arguments) {
   }
   if (needsAttention(thread, method) && !attendToCall(thread, method, arguments).ok()) return {};
   if (CompiledCode* code = method.compiled; code != nullptr && observer == nullptr)
-    return callCompiled(*code, arguments);
+    return callCompiled(thread, *code, arguments);
   if (method.native != nullptr || method.is(kNative)) return invokeNative(thread, method, arguments);
   return runtime().executor->execute(thread, method, arguments);
 }

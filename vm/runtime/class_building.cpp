@@ -2,6 +2,7 @@
 
 #include "vm/runtime/class_layout.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/runtime.h"
 #include "vm/support/events.h"
@@ -31,7 +32,8 @@ std::optional<std::vector<uint8_t>> readBootClass(std::string_view name) {
   return entry ? std::optional(std::move(entry->bytes)) : std::nullopt;
 }
 
-std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds) {
+Result<std::vector<Method*>> buildClass(Thread& thread, Class& type, std::span<const uint32_t> methodIds) {
+  if (!type.isPartOfJdk() && methodIds.empty() && Method::areIdsScarce()) return throwOutOfMemory(thread, "Metaspace");
   type.flags = type.file->flags;
   type.resolved = std::make_unique<std::atomic<void*>[]>(type.pool().size());
   type.resolved[type.file->thisClass] = &type;
@@ -41,24 +43,26 @@ std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds
     type.methods.push_back(&type.storage->newMethod(type, info, MethodKind::Ordinary, id));
   }
   type.hasFinalizer = hasFinalizer(type);
-  std::vector<Method*> overridden = layOutClass(type);
+  std::vector<Method*> overridden = FERRY_TRY(layOutClass(thread, type));
   if (type.loader->isBoot()) runtime().nativeLinker->classDefined(type);
   return overridden;
 }
 
-void buildArrayClass(Class& type, Class& component) {
+Result<void> buildArrayClass(Thread& thread, Class& type, Class& component) {
   type.flags = (component.flags & kPublic) | kFinal | kAbstract;
   type.component = &component;
   type.state = ClassState::Initialized;
-  layOutClass(type);
+  FERRY_TRY(layOutClass(thread, type));
+  return {};
 }
 
-void buildPrimitiveClass(Class& type, BasicType basicType) {
+Result<void> buildPrimitiveClass(Thread& thread, Class& type, BasicType basicType) {
   type.flags = kPublic | kFinal | kAbstract;
   type.basicType = basicType;
   type.state = ClassState::Initialized;
-  layOutClass(type);
+  FERRY_TRY(layOutClass(thread, type));
   primitiveEntry(basicType) = &type;
+  return {};
 }
 
 Class& primitiveClass(BasicType type) { return *primitiveEntry(type); }

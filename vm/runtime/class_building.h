@@ -10,11 +10,12 @@ namespace ferry::vm {
 // From the JDK's image, or from ferry.jar.
 std::optional<std::vector<uint8_t>> readBootClass(std::string_view name);
 
-// Each takes a class whose supertypes are in place, and gives it its members and its hub.
+// Each takes a class whose supertypes are in place, and gives it its members and its hub, or throws
+// OutOfMemoryError.
 // This one needs its file too. Without `methodIds`, its methods get new ones. Returns those that they override.
-std::vector<Method*> buildClass(Class& type, std::span<const uint32_t> methodIds = {});
-void buildArrayClass(Class& type, Class& component);
-void buildPrimitiveClass(Class& type, BasicType basicType);
+Result<std::vector<Method*>> buildClass(Thread& thread, Class& type, std::span<const uint32_t> methodIds = {});
+Result<void> buildArrayClass(Thread& thread, Class& type, Class& component);
+Result<void> buildPrimitiveClass(Thread& thread, Class& type, BasicType basicType);
 
 // Of those that have a class file.
 struct ClassCounts {

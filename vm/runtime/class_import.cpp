@@ -2,6 +2,7 @@
 
 #include "vm/runtime/class_building.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/cluster.h"
 #include "vm/runtime/compiled_code.h"
 
 namespace ferry::vm {
@@ -12,10 +13,22 @@ uint32_t idOf(const Class* type) { return type != nullptr ? type->id : 0; }
 std::unique_ptr<ClassFile> parseImported(ClassDescription& description) {
   if (description.bytes.empty()) {
     std::optional<std::vector<uint8_t>> bytes = readBootClass(description.name);
-    if (!bytes) fatal(("this node's JDK lacks " + description.name).c_str());
+    if (!bytes) cluster->fail("a node's JDK lacks " + description.name);
     description.bytes = *std::move(bytes);
   }
   return std::get<std::unique_ptr<ClassFile>>(parseClassFile(std::move(description.bytes), Trust::Jdk));
+}
+
+Result<void> buildImported(Thread& thread, Class& type, ClassDescription& description) {
+  if (description.basicType != BasicType::Reference) return buildPrimitiveClass(thread, type, description.basicType);
+  if (description.componentId != 0) return buildArrayClass(thread, type, Class::byId(description.componentId));
+  type.isFromJdkImage = description.bytes.empty();
+  type.file = parseImported(description);
+  type.isHidden = description.isHidden;
+  type.honoursVmAnnotations = description.honoursVmAnnotations;
+  type.nestHost = Class::idTable()[description.nestHostId];
+  markOverridden(thread, FERRY_TRY(buildClass(thread, type, description.methodIds)));
+  return {};
 }
 
 }  // namespace
@@ -46,18 +59,8 @@ Class& importClass(Thread& thread, ClassDescription description) {
   Class& type = storage.newClass(description.name, description.id);
   type.super = Class::idTable()[description.superId];
   for (uint32_t id : description.interfaceIds) type.interfaces.push_back(&Class::byId(id));
-  if (description.basicType != BasicType::Reference) {
-    buildPrimitiveClass(type, description.basicType);
-  } else if (description.componentId != 0) {
-    buildArrayClass(type, Class::byId(description.componentId));
-  } else {
-    type.isFromJdkImage = description.bytes.empty();
-    type.file = parseImported(description);
-    type.isHidden = description.isHidden;
-    type.honoursVmAnnotations = description.honoursVmAnnotations;
-    type.nestHost = Class::idTable()[description.nestHostId];
-    markOverridden(thread, buildClass(type, description.methodIds));
-  }
+  if (!buildImported(thread, type, description).ok())
+    cluster->fail("a node has no room for the class " + type.javaName());
   return type;
 }
 

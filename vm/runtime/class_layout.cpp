@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "gc/base/assert.h"
-#include "gc/space/free_ranges.h"
+#include "vm/runtime/hub_space.h"
 #include "vm/runtime/loader.h"
 
 namespace ferry::vm {
@@ -91,30 +90,26 @@ gc::Layout layOutElements(const Class& component) {
           .referenceOffsets = {}};
 }
 
-std::mutex freeHubsMutex;
-gc::FreeRanges& freeHubs = *new gc::FreeRanges;
+size_t hubBytes(size_t vtableLength) { return sizeof(Hub) + vtableLength * sizeof(Method*); }
 
-void* allocateHub(size_t bytes) {
-  std::scoped_lock lock(freeHubsMutex);
-  Address reused = freeHubs.take(bytes);
-  return reused != 0 ? pointerAt<void>(reused) : gc::allocateLayoutMemory(bytes);
-}
-
-Hub& newHub(const Hub& contents, std::span<Method* const> vtable) {
-  void* memory = allocateHub(sizeof(Hub) + vtable.size_bytes());
-  if (memory == nullptr) fatal("out of room for class metadata");
-  Hub& hub = *new (memory) Hub(contents);
+Hub& newHub(Address memory, const Hub& contents, std::span<Method* const> vtable) {
+  Hub& hub = *new (pointerAt<void>(memory)) Hub(contents);
   hub.vtableLength = static_cast<uint32_t>(vtable.size());
   std::ranges::copy(vtable, hub.vtable());
   return hub;
 }
 
-// To Java code, which can get hold of it through Unsafe, the statics object is a plain Object.
-void layOutStatics(Class& type) {
+// To Java code, which can get hold of it through Unsafe, the statics object is a plain Object. Returns the size of the
+// hub that this takes.
+size_t staticsHubBytes(const Class& type) {
+  if (std::ranges::none_of(type.fields, [](const Field& field) { return field.is(kStatic); })) return 0;
+  return hubBytes(Hub::at(type.super->hub->display[0]).vtableLength);
+}
+
+void layOutStatics(Class& type, Address memory) {
   uint32_t end = placeFields(type, /*statics=*/true, gc::kHeaderBytes, type.staticReferenceOffsets);
-  if (end == gc::kHeaderBytes) return;
   const Hub& object = Hub::at(type.hub->display[0]);
-  type.staticsHub = &newHub(object, {object.vtable(), object.vtableLength});
+  type.staticsHub = &newHub(memory, object, {object.vtable(), object.vtableLength});
   type.staticsHub->staticsOf = &type;
   type.staticsHub->instanceBytes = static_cast<uint32_t>(alignUp(end, gc::kObjectAlignment));
   type.staticsHub->referenceOffsets = type.staticReferenceOffsets;
@@ -256,7 +251,7 @@ void placeInHierarchy(Class& type, std::vector<SecondaryEntry> secondaries) {
 
 }  // namespace
 
-std::vector<Method*> layOutClass(Class& type) {
+Result<std::vector<Method*>> layOutClass(Thread& thread, Class& type) {
   collectInterfaces(type);
   DispatchTableBuilder tables(type);
   if (type.is(kInterface)) {
@@ -274,17 +269,13 @@ std::vector<Method*> layOutClass(Class& type) {
     static_cast<gc::Layout&>(hub) = layOutElements(*type.component);
     if (!type.component->isPrimitive()) hub.elementClassWord = type.component->hub->classWord();
   }
-  type.hub = &newHub(hub, tables.vtable);
+  size_t ownBytes = hubBytes(tables.vtable.size());
+  size_t staticsBytes = staticsHubBytes(type);
+  Address memory = FERRY_TRY(allocateHubs(thread, type, ownBytes + staticsBytes));
+  type.hub = &newHub(memory, hub, tables.vtable);
   placeInHierarchy(type, std::move(tables.secondaries));
-  layOutStatics(type);
+  if (staticsBytes != 0) layOutStatics(type, memory + ownBytes);
   return std::move(tables.overridden);
-}
-
-void releaseHubs(Class& type) {
-  std::scoped_lock lock(freeHubsMutex);
-  for (Hub* hub : {type.hub, type.staticsHub}) {
-    if (hub != nullptr) freeHubs.add({addressOf(hub), addressOf(hub->vtable() + hub->vtableLength)});
-  }
 }
 
 }  // namespace ferry::vm

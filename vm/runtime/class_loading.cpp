@@ -98,30 +98,24 @@ Result<Class*> loadSupertype(Thread& thread, Class& type, std::string_view name,
   return &super;
 }
 
-// Calls `load(name, whether it must be an interface)` for each direct supertype.
-template <typename Load>
-Result<void> forEachSupertype(Thread& thread, Loader& loader, std::string_view name, const ClassFile& file, Load load) {
-  std::pair<Loader*, std::string_view> self{&loader, name};
-  if (std::ranges::find(beingDefined, self) != beingDefined.end()) {
-    return throwNew(thread, "java/lang/ClassCircularityError", name);
+Result<void> loadDirectSupertypes(Thread& thread, Class& type) {
+  const ClassFile& file = *type.file;
+  if (!file.superName.empty()) type.super = FERRY_TRY(loadSupertype(thread, type, file.superName, false));
+  for (std::string_view name : file.interfaceNames) {
+    type.interfaces.push_back(FERRY_TRY(loadSupertype(thread, type, name, true)));
   }
-  beingDefined.push_back(self);
-  Result<void> outcome = [&]() -> Result<void> {
-    if (!file.superName.empty()) FERRY_TRY(load(file.superName, false));
-    for (std::string_view interface : file.interfaceNames) FERRY_TRY(load(interface, true));
-    return {};
-  }();
-  beingDefined.pop_back();
-  return outcome;
+  return {};
 }
 
 Result<void> loadSupertypes(Thread& thread, Class& type) {
-  return forEachSupertype(thread, *type.loader, type.name, *type.file,
-                          [&](auto name, bool isInterface) -> Result<void> {
-                            Class* super = FERRY_TRY(loadSupertype(thread, type, name, isInterface));
-                            (isInterface ? type.interfaces.emplace_back() : type.super) = super;
-                            return {};
-                          });
+  std::pair<Loader*, std::string_view> self{type.loader, type.name};
+  if (std::ranges::find(beingDefined, self) != beingDefined.end()) {
+    return throwNew(thread, "java/lang/ClassCircularityError", type.name);
+  }
+  beingDefined.push_back(self);
+  Result<void> outcome = loadDirectSupertypes(thread, type);
+  beingDefined.pop_back();
+  return outcome;
 }
 
 size_t countSupertypes(const Class& type) {
@@ -163,13 +157,16 @@ Result<Class*> createClass(Thread& thread, Loader& storage, std::vector<uint8_t>
   type.isHidden = definition.isHidden;
   type.honoursVmAnnotations = definition.honoursVmAnnotations || type.isPartOfJdk();
   if (definition.isHidden) type.nestHost = definition.nestHost != nullptr ? definition.nestHost : &type;
-  FERRY_TRY(loadSupertypes(thread, type));
+  if (!loadSupertypes(thread, type).ok()) {
+    type.file.reset();  // The class stays in its loader, and a program may try again and again.
+    return Thrown{};
+  }
   if (countSupertypes(type) > kMaxSupertypes) {
     return throwNew(thread, "java/lang/LinkageError",
                     fmt::format("class {} has more than {} supertypes", type.javaName(), kMaxSupertypes));
   }
 
-  std::vector<Method*> overridden = buildClass(type);
+  std::vector<Method*> overridden = FERRY_TRY(buildClass(thread, type));
   auto final = std::ranges::find_if(overridden, [](Method* method) { return method->is(kFinal); });
   if (final != overridden.end()) {
     return throwIncompatible(
@@ -186,19 +183,6 @@ Result<Class*> defineForWorker(Thread& thread, Loader& loader, std::vector<uint8
                                Class* nestHost, Handle classData) {
   return defineClass(thread, loader, std::move(bytes),
                      {name, protectionDomain, isHidden, canGoAlone, honoursVmAnnotations, nestHost, classData});
-}
-
-// The supertypes are loaded here first, since this thread may hold a lock that their loader needs.
-Result<Class*> defineOnMaster(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
-                              const ClassDefinition& definition) {
-  if (!loader.isBoot()) {
-    std::unique_ptr<ClassFile> file = FERRY_TRY(parse(thread, bytes, Trust::Untrusted, definition));
-    FERRY_TRY(forEachSupertype(thread, loader, file->name, *file,
-                               [&](auto name, bool /*isInterface*/) { return loadClass(thread, loader, name); }));
-  }
-  return callOnMaster<&defineForWorker>(thread, loader, std::move(bytes), definition.expectedName,
-                                        definition.protectionDomain, definition.isHidden, definition.canGoAlone,
-                                        definition.honoursVmAnnotations, definition.nestHost, definition.classData);
 }
 
 Result<Class*> recordInLoader(Thread& thread, Loader& loader, Class& type) {
@@ -219,7 +203,7 @@ Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) 
   bool needsLock = !heap::load<Handle>(thread, loader.object(), loaderParallelLocks);
   if (needsLock) monitorEnter(thread, loader.object());
   Result<Value> answer = call(thread, loaderLoadClass, {loader.object(), javaName});
-  if (needsLock) FERRY_ASSERT(tryExitMonitor(thread, loader.object().get()));
+  if (needsLock) tryExitMonitor(thread, loader.object().get());
   Handle mirror = FERRY_TRY(answer).reference;
   if (!mirror) return nullptr;
   Class& type = classFromMirror(thread, mirror);
@@ -291,7 +275,11 @@ Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descrip
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
                            const ClassDefinition& definition) {
-  if (isWorker()) return defineOnMaster(thread, loader, std::move(bytes), definition);
+  if (isWorker()) {
+    return callOnMaster<&defineForWorker>(thread, loader, std::move(bytes), definition.expectedName,
+                                          definition.protectionDomain, definition.isHidden, definition.canGoAlone,
+                                          definition.honoursVmAnnotations, definition.nestHost, definition.classData);
+  }
   Loader& storage = definition.canGoAlone ? loader.newAnnex() : loader;
   unloadIfDue(thread, storage, bytes.size());
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
@@ -309,7 +297,7 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   Class& type = component.storage->newClass("[" + component.descriptor());
   type.super = &known::objectClass.loaded();
   type.interfaces = {&known::cloneableClass.loaded(), &serializableClass.loaded()};
-  buildArrayClass(type, component);
+  FERRY_TRY(buildArrayClass(thread, type, component));
   FERRY_TRY(createHeapObjects(thread, type));
   Class* winner = nullptr;
   return component.arrayClass.compare_exchange_strong(winner, &type) ? &type : winner;
@@ -346,7 +334,7 @@ void loadCoreClasses(Thread& thread) {
   for (size_t index = 0; index < kPrimitiveDescriptors.size(); index++) {
     std::string_view descriptor = kPrimitiveDescriptors.substr(index, 1);
     Class& type = Loader::boot().newClass(sourceTypeName(descriptor));
-    buildPrimitiveClass(type, basicTypeOf(descriptor));
+    FERRY_ASSERT(buildPrimitiveClass(thread, type, basicTypeOf(descriptor)).ok());
     if (type.basicType != BasicType::Void) FERRY_ASSERT(arrayClassOf(thread, type).ok());
   }
   mirrorsExist = true;

@@ -6,11 +6,11 @@
 
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/class_building.h"
-#include "vm/runtime/class_layout.h"
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/collection.h"
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/heap_marker.h"
+#include "vm/runtime/hub_space.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/live_loaders.h"
 #include "vm/runtime/loader_constraints.h"

@@ -4,6 +4,8 @@
 // each of those has one answer. A worker has no library of its own to boot: it asks the master, by remote_call.h.
 #pragma once
 
+#include <string>
+
 #include "vm/runtime/thread.h"
 
 namespace ferry::vm {
@@ -23,7 +25,8 @@ class Cluster {
  public:
   Cluster(uint16_t node, uint16_t nodes) : node(node), nodes(nodes) {}
 
-  // Runs a procedure on another node, on a thread that stands in for this one. It may leave an exception pending.
+  // Runs a procedure on another node, as this thread: in its proxy there, or in the thread itself if a proxy calls back
+  // to its home node. It may leave an exception pending.
   virtual Parcel call(Thread& thread, uint16_t target, uint32_t procedure, const Parcel& arguments) = 0;
   // Runs one on the master, and does not wait. The procedure must neither throw, nor wait for another node.
   virtual void tell(Thread& thread, uint32_t procedure, const Parcel& arguments) = 0;
@@ -46,6 +49,9 @@ class Cluster {
   // Raw memory is the master's. Only a worker calls these.
   virtual void readRaw(Thread& thread, Address address, void* to, size_t bytes) = 0;
   virtual void writeRaw(Address address, const void* from, size_t bytes) = 0;
+
+  // Ends the job.
+  [[noreturn]] virtual void fail(const std::string& message) = 0;
 
   const uint16_t node;
   const uint16_t nodes;

@@ -8,6 +8,7 @@
 #include "vm/runtime/census.h"
 #include "vm/runtime/class_unloading.h"
 #include "vm/runtime/cluster.h"
+#include "vm/runtime/compiled_code.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/loader.h"
@@ -32,6 +33,9 @@ Measure totalPause{"gc", "pause_total_ms"};
 Counter bytesMovedToFpga{"gc", "bytes_moved_to_fpga"};
 Counter bytesMovedToHost{"gc", "bytes_moved_to_host"};
 
+// Holds the objects that a few deoptimised frames need.
+constexpr size_t kReserveBytes = 16 * kKiB;
+
 class GlobalRoots {
  public:
   Object** add(Object* object) {
@@ -52,6 +56,11 @@ class GlobalRoots {
     free_.push_back(root);
   }
 
+  bool isScarce() {
+    std::scoped_lock lock(mutex_);
+    return (all().size() - free_.size()) * sizeof(Object*) > kBytes - kBytes / 8;
+  }
+
   bool contains(Object* const* root) const { return addressOf(root) - memory_.begin() < kBytes; }
   std::span<Object*> all() const { return {pointerAt<Object*>(memory_.begin()), top_}; }
 
@@ -70,6 +79,8 @@ GlobalRoots strongRoots;
 GlobalRoots weakRoots;
 Object* pendingList = nullptr;
 std::atomic<bool> referencesArePending = false;
+std::atomic<uint64_t> freedBytes = 0;
+std::atomic<uint64_t> collectionsWithPendingReferences = 0;
 uint64_t stressInterval = 0;
 std::atomic<uint64_t> stressAllocations = 0;
 std::atomic<const char*> requestedCause = nullptr;
@@ -114,6 +125,7 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
   int64_t start = monotonicNanos();
   for (Thread* thread : stop.threads()) thread->allocationBuffer = {};
   if (barriers.guard != nullptr) barriers.guard->prepareForCollection(effort);
+  if (effort != gc::Effort::Routine) freeRetiredCode(stop);  // Its constants are roots.
   Binding binding(stop);
   requestedCause = nullptr;
   uint64_t toFpgaBefore = bytesMovedToFpga.value();
@@ -124,6 +136,8 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
   traceObjectsAfterCollection();
   for (Extension* extension : extensions) extension->collectionEnded();
   if (stressInterval != 0) plan->verify(binding);
+  freedBytes += report.usedBytesBefore - std::min(report.usedBytesAfter, report.usedBytesBefore);
+  if (pendingList != nullptr) collectionsWithPendingReferences++;
   if (pendingList != nullptr && !referencesArePending.exchange(true)) referencesArePending.notify_all();
 
   int64_t pauseNanos = monotonicNanos() - start;
@@ -158,7 +172,9 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
 void createHeap(const Options& options) {
   heapLimitBytes = options.maximumHeapBytes != 0 ? options.maximumHeapBytes
                                                  : std::max(gc::defaultMaximumHeapBytes(), options.initialHeapBytes);
-  plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes, options.deviceHeapBytes, options.count});
+  // Only deoptimisation needs the reserve, and a counted run allocates every object in the first place.
+  plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes, options.deviceHeapBytes, options.count,
+                                     options.count ? 0 : kReserveBytes});
   FERRY_ASSERT(plan != nullptr);
   if (plan->memoryCount() > 1) {
     heapLimitBytes += std::reduce(options.deviceHeapBytes.begin(), options.deviceHeapBytes.end());
@@ -187,7 +203,9 @@ gc::Plan& heapPlan() { return *plan; }
 
 size_t maximumHeapBytes() { return heapLimitBytes; }
 
-CollectionTotals collectionTotals() { return {collections.value(), totalPause.value()}; }
+CollectionTotals collectionTotals() {
+  return {collections.value(), totalPause.value(), freedBytes, collectionsWithPendingReferences};
+}
 
 Address allocateSlowly(Thread& thread, size_t bytes) {
   // Under stress or a census no thread has a buffer, so that every allocation comes here.
@@ -214,6 +232,12 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
     memory = plan->allocate(buffer, bytes);
   }
   return memory;
+}
+
+Address allocateFromReserve(Thread& thread, size_t bytes) {
+  WorldStop stop(thread);  // So that no other thread takes it.
+  plan->openReserve(bytes);
+  return plan->allocate(nullptr, bytes);
 }
 
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
@@ -259,6 +283,10 @@ Object** newGlobalRoot(Object* object, RootStrength strength) {
 }
 
 void releaseGlobalRoot(Object** root) { (strongRoots.contains(root) ? strongRoots : weakRoots).release(root); }
+
+bool areGlobalRootsScarce(RootStrength strength) {
+  return (strength == RootStrength::Strong ? strongRoots : weakRoots).isScarce();
+}
 
 std::optional<RootStrength> globalRootStrength(Object* const* root) {
   if (strongRoots.contains(root)) return RootStrength::Strong;

@@ -14,6 +14,8 @@ size_t maximumHeapBytes();
 struct CollectionTotals {
   uint64_t count;
   double pauseMillis;
+  uint64_t freedBytes;
+  uint64_t withPendingReferences;  // Collections that left work for the reference handler.
 };
 CollectionTotals collectionTotals();
 
@@ -23,6 +25,8 @@ void visitRootsOutsideLoaders(const WorldStop& stop, gc::RootVisitor& visitor);
 
 // Zeroed memory, after as many collections of this node's heap as it takes; 0 if there is none.
 Address allocateSlowly(Thread& thread, size_t bytes);
+// The same from the heap's reserve, which is for what must not fail when the heap is full.
+Address allocateFromReserve(Thread& thread, size_t bytes);
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause);
 // System.gc().
 void collectForProgram(Thread& thread);
@@ -42,6 +46,8 @@ Handle takePendingReferences(Thread& thread);
 enum class RootStrength : uint8_t { Strong, Weak };
 Object** newGlobalRoot(Object* object, RootStrength strength = RootStrength::Strong);
 void releaseGlobalRoot(Object** root);
+// True if those that are left must be kept for the VM itself.
+bool areGlobalRootsScarce(RootStrength strength);
 // Nothing if `root` is not a global root.
 std::optional<RootStrength> globalRootStrength(Object* const* root);
 

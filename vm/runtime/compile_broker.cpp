@@ -73,11 +73,9 @@ void linkEagerly(Thread& thread, Method& method) {
 
 CompiledCode* findLoopEntry(const Method& method, uint32_t bci, Tier lowest) {
   std::scoped_lock lock(historyMutex);
-  CompiledCode* best = nullptr;
-  for (CompiledCode* code : historyOf(method).loopEntries) {
-    if (code->osrBci == bci && code->tier >= lowest && (best == nullptr || code->tier > best->tier)) best = code;
-  }
-  return best;
+  const std::vector<CompiledCode*>& entries = historyOf(method).loopEntries;
+  auto entry = std::ranges::find(entries, bci, &CompiledCode::osrBci);
+  return entry != entries.end() && (*entry)->tier >= lowest ? *entry : nullptr;
 }
 
 // Counts a budget's worth of iterations. True if the loop has an entry in this tier or a better one.
@@ -96,6 +94,21 @@ bool heatLoop(Thread& thread, Method& method, std::optional<uint32_t> bci, Tier 
   if (!bci || history.loopIterations == 0) return false;
   submit(thread, method, tier, bci);
   return findLoopEntry(method, *bci, tier) != nullptr;
+}
+
+// False if nothing led into the code any more.
+bool unlink(CompiledCode& code) {
+  Method& method = *code.method;
+  CompileHistory& history = historyOf(method);
+  CompiledCode* current = &code;
+  if (std::erase(history.loopEntries, &code) == 0 && !method.compiled.compare_exchange_strong(current, nullptr))
+    return false;
+  method.updateEntry();
+  code.retire();
+  // Half the usual wait lets the profile catch up with whatever has changed.
+  if (!code.osrBci) history.calls = kQuick.heat / 2;
+  history.loopIterations = 0;
+  return true;
 }
 
 }  // namespace
@@ -162,21 +175,20 @@ void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThr
           {"in", scope.method->qualifiedName()},
           {"bci", scope.bci}});
   }
+  // Neither a trap nor an exception: another thread has sent the frame to the interpreter.
+  if (state.trapReason == TrapReason::None && !isThrowing) return;
   size_t extraTraps = code.tier == Tier::Quick ? (code.end - code.begin) / kQuickBytesPerTrap : 0;
   if (++code.traps == kToleratedTraps + extraTraps) withdrawCode(code);
 }
 
 void withdrawCode(CompiledCode& code) {
   std::scoped_lock lock(historyMutex);
-  Method& method = *code.method;
-  CompileHistory& history = historyOf(method);
-  CompiledCode* current = &code;
-  if (std::erase(history.loopEntries, &code) == 0 && !method.compiled.compare_exchange_strong(current, nullptr)) return;
-  method.updateEntry();
-  // Half the usual wait lets the profile catch up with whatever has changed.
-  if (!code.osrBci) history.calls = kQuick.heat / 2;
-  history.loopIterations = 0;
-  historyOf(method, code.tier).withdrawals++;
+  if (unlink(code)) historyOf(*code.method, code.tier).withdrawals++;
+}
+
+void evictCode(CompiledCode& code) {
+  std::scoped_lock lock(historyMutex);
+  unlink(code);
 }
 
 }  // namespace ferry::vm

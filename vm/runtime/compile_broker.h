@@ -26,6 +26,9 @@ struct Refusal {
   std::string reason;
 };
 
+// The one reason that may pass.
+constexpr const char* kCodeCacheIsFull = "code-cache-full";
+
 using CompileResult = std::variant<std::unique_ptr<CompiledCode>, Refusal>;
 
 class Compiler {
@@ -56,5 +59,7 @@ void reportDeoptimization(CompiledCode& code, const SiteState& state, bool isThr
 
 // No new activation enters the code. Its method is profiled anew and may be compiled again.
 void withdrawCode(CompiledCode& code);
+// The same for code that has done nothing wrong, so that it does not count against the method.
+void evictCode(CompiledCode& code);
 
 }  // namespace ferry::vm

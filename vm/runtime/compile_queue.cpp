@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "vm/runtime/class_unloading.h"
+#include "vm/runtime/code_cache.h"
 #include "vm/runtime/crash_report.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/runtime.h"
@@ -100,15 +101,25 @@ void describeToPerf(const CompiledCode& code) {
   std::fflush(map);
 }
 
+// A loop keeps only its best entry.
+void publishLoopEntry(CompiledCode& code, std::vector<CompiledCode*>& entries) {
+  auto other = std::ranges::find(entries, code.osrBci, &CompiledCode::osrBci);
+  if (other == entries.end()) return entries.push_back(&code);
+  if ((*other)->tier > code.tier) return code.retire();
+  std::exchange(*other, &code)->retire();
+}
+
 void publish(CompiledCode& code) {
   std::scoped_lock lock(historyMutex);
   if (runtime().options.writesPerfMap) describeToPerf(code);
   Method& method = *code.method;
   CompileHistory& history = historyOf(method);
-  if (code.osrBci) return history.loopEntries.push_back(&code);
-  if (CompiledCode* current = method.compiled; current != nullptr && current->tier > code.tier) return;
+  if (code.osrBci) return publishLoopEntry(code, history.loopEntries);
+  CompiledCode* former = method.compiled;
+  if (former != nullptr && former->tier > code.tier) return code.retire();
   method.compiled = &code;
   method.updateEntry();
+  if (former != nullptr) former->retire();
   // Only a call that goes on in a lower tier for long still needs an entry at its loop.
   history.loopIterations = 0;
   Queue& queue = queueOf(code.tier);
@@ -121,6 +132,7 @@ void publish(CompiledCode& code) {
 void compile(Thread& thread, Compiler& compiler, const CompileRequest& request) {
   Method& method = *request.method;
   UnloadingDelay delay(thread);
+  freeRetiredCodeIfDue(thread);
   CompilationNote note(method);
   int64_t start = monotonicNanos();
   CompileResult result = compiler.compile(thread, request);
@@ -129,6 +141,8 @@ void compile(Thread& thread, Compiler& compiler, const CompileRequest& request) 
   if (const auto* refusal = std::get_if<Refusal>(&result)) {
     emit(Topic::Jit, "refused", method.holder->name,
          {{"method", method.qualifiedName()}, {"reason", refusal->reason}, {"tier", nameOf(request.tier)}}, nanos);
+    // Code that does not fit a cache that is half empty would push out all other code, again and again.
+    if (refusal->reason == kCodeCacheIsFull && usedCodeBytes() > codeCacheBytes() / 2) return makeRoomForCode(thread);
     std::scoped_lock lock(historyMutex);
     historyOf(method, request.tier).isRefused = true;
     return;

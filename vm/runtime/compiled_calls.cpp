@@ -4,6 +4,7 @@
 
 #include "vm/runtime/calls.h"
 #include "vm/runtime/compiled_code.h"
+#include "vm/runtime/memory_faults.h"
 
 namespace ferry::vm {
 namespace {
@@ -62,19 +63,30 @@ uint64_t ferryInvokeBodyFromCompiled(Thread& thread, Method& method, void* regis
 
 }  // extern "C"
 
-Slot callCompiled(const CompiledCode& code, const Slot* arguments) {
+namespace {
+
+Slot enter(Thread& thread, const CompiledCode& code, const MachineArguments& registers, const uint64_t* stack,
+           size_t count) {
+  uint64_t result = ferryCallCompiled(code.entry, code.method, &registers, stack, count);
+  throwDeferredMemoryFault(thread);
+  return {.bits = result};
+}
+
+}  // namespace
+
+Slot callCompiled(Thread& thread, const CompiledCode& code, const Slot* arguments) {
   MachineArguments registers;
   // The stub copies the stack arguments at once, so the free part of the Java stack can hold them.
   static_assert(sizeof(Slot) == sizeof(uint64_t));
   auto* stack = const_cast<uint64_t*>(&arguments[kMaxArguments].bits);
   size_t stacked =
       placeArguments(*code.method, registers, stack, [&](uint64_t& word, int slot) { word = arguments[slot].bits; });
-  return {.bits = ferryCallCompiled(code.entry, code.method, &registers, stack, stacked)};
+  return enter(thread, code, registers, stack, stacked);
 }
 
-Slot enterCompiledLoop(const CompiledCode& code, const InterpretedFrame& frame) {
+Slot enterCompiledLoop(Thread& thread, const CompiledCode& code, const InterpretedFrame& frame) {
   MachineArguments registers{.integers = {addressOf(frame.locals)}, .floats = {}};
-  return {.bits = ferryCallCompiled(code.entry, code.method, &registers, nullptr, 0)};
+  return enter(thread, code, registers, nullptr, 0);
 }
 
 }  // namespace ferry::vm

@@ -27,8 +27,8 @@ inline Address entryAdapterAddress() { return reinterpret_cast<Address>(&ferryEn
 inline Address bodyAdapterAddress() { return reinterpret_cast<Address>(&ferryBodyAdapter); }
 inline Address divertedReturnAddress() { return reinterpret_cast<Address>(&ferryDivertedReturn); }
 
-Slot callCompiled(const CompiledCode& code, const Slot* arguments);
+Slot callCompiled(Thread& thread, const CompiledCode& code, const Slot* arguments);
 // The interpreted frame must be off the thread's list. The compiled code takes over its monitor.
-Slot enterCompiledLoop(const CompiledCode& code, const InterpretedFrame& frame);
+Slot enterCompiledLoop(Thread& thread, const CompiledCode& code, const InterpretedFrame& frame);
 
 }  // namespace ferry::vm

@@ -4,23 +4,23 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "gc/space/free_ranges.h"
+#include "vm/runtime/code_cache.h"
 #include "vm/runtime/compile_broker.h"
 #include "vm/runtime/compiled_calls.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/runtime/loader.h"
 #include "vm/support/events.h"
+#include "vm/support/stats.h"
 
 namespace ferry::vm {
 namespace {
 
-constexpr size_t kCodeCacheBytes = 512 * kMiB;
-constexpr size_t kGranuleBytes = 64;
+// Freeing costs a stop of the world, and a walk of all stacks and all code.
+constexpr size_t kRetiredBytesWorthFreeing = kMiB;
 
-const Reservation codeCache(kCodeCacheBytes, Reservation::Use::Code);
-const Reservation ownerOfGranule(kCodeCacheBytes / kGranuleBytes * sizeof(CompiledCode*));
-std::mutex spaceMutex;
-gc::FreeRanges& freedCode = *new gc::FreeRanges;
-Address codeTop = codeCache.begin();
+Counter codeBytesFreed{"jit", "code_bytes_freed"};
+
+std::atomic<size_t> newlyRetiredBytes = 0;  // Since code was last freed.
+bool retiredCodeWasRunning = false;
 
 struct Dependent {
   CompiledCode* code;
@@ -29,14 +29,11 @@ struct Dependent {
 
 // Checking a dependency and recording it are one step, and so are breaking it and finding the dependents.
 std::mutex dependencyMutex;
-std::unordered_map<Method*, std::vector<Dependent>> dependents;
+auto& installedCodes = *new std::vector<std::unique_ptr<CompiledCode>>;
+std::unordered_map<const Method*, std::vector<Dependent>> dependents;
 std::vector<CompiledCode*> unguardedCodes;
 
 bool lacksGuard(const CompiledCode* code) { return std::ranges::any_of(code->omittedGuards, hasBeenClosed); }
-
-CompiledCode*& ownerOf(Address address) {
-  return pointerAt<CompiledCode*>(ownerOfGranule.begin())[(address - codeCache.begin()) / kGranuleBytes];
-}
 
 void findDependents(Method& method, bool onlyIfNotOverridden, std::vector<CompiledCode*>& found) {
   auto entry = dependents.find(&method);
@@ -91,17 +88,47 @@ void invalidateFound(Thread& thread, std::string_view reason, Find find) {
   invalidate(thread, search(), reason);
 }
 
-}  // namespace
-
-CompiledCode* CompiledCode::containing(Address address) {
-  return address - codeCache.begin() < kCodeCacheBytes ? ownerOf(address) : nullptr;
+// The world is stopped.
+template <typename Predicate>
+void freeCodeIf(Predicate isGarbage) {
+  std::scoped_lock lock(dependencyMutex);
+  MethodSet dependedOn;
+  for (const auto& code : installedCodes) {
+    if (!isGarbage(code.get())) continue;
+    for (const Dependency& dependency : code->dependencies) dependedOn.insert(dependency.method);
+    codeBytesFreed.add(code->end - code->begin);
+  }
+  for (const Method* method : dependedOn) {
+    auto entry = dependents.find(method);
+    if (entry == dependents.end()) continue;
+    std::erase_if(entry->second, [&](const Dependent& dependent) { return isGarbage(dependent.code); });
+  }
+  std::erase_if(unguardedCodes, isGarbage);
+  std::erase_if(installedCodes, [&](const auto& code) { return isGarbage(code.get()); });
 }
 
-Address allocateCode(size_t bytes) {
-  std::scoped_lock lock(spaceMutex);
-  bytes = alignUp(std::max<size_t>(bytes, 1), kGranuleBytes);
-  if (Address reused = freedCode.take(bytes)) return reused;
-  return bytes <= codeCache.end() - codeTop ? std::exchange(codeTop, codeTop + bytes) : 0;
+}  // namespace
+
+CompiledCode* CompiledCode::containing(Address address) { return findCodeOwner(address); }
+
+CompiledCode::~CompiledCode() {
+  std::ranges::for_each(memory_, freeCodeMemory);
+  for (Object** root : roots_) method->holder->storage->releaseRoot(root);
+}
+
+Address CompiledCode::allocate(size_t bytes) {
+  AddressRange range = allocateCodeMemory(bytes);
+  if (range.begin != 0) memory_.push_back(range);
+  return range.begin;
+}
+
+// The root is the loader's, so that it does not keep that loaded.
+Object** CompiledCode::newRoot(Object* constant) {
+  return roots_.emplace_back(method->holder->storage->newRoot(constant));
+}
+
+void CompiledCode::retire() {
+  if (!isRetired_.exchange(true)) newlyRetiredBytes += end - begin;
 }
 
 bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCode&)) {
@@ -115,10 +142,8 @@ bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCod
   for (const Dependency& dependency : code->dependencies) {
     dependents[dependency.method].push_back({code.get(), dependency.notOverridden});
   }
-  for (Address granule = alignDown(code->begin, kGranuleBytes); granule < code->end; granule += kGranuleBytes) {
-    ownerOf(granule) = code.get();
-  }
-  publish(*code.release());
+  setCodeOwner({code->begin, code->end}, code.get());
+  publish(*installedCodes.emplace_back(std::move(code)));
   return true;
 }
 
@@ -144,32 +169,42 @@ void invalidateUnguardedCode(Thread& thread) {
   });
 }
 
+void freeRetiredCode(const WorldStop& stop) {
+  if (newlyRetiredBytes.exchange(0) == 0 && !retiredCodeWasRunning) return;
+  std::unordered_set<const CompiledCode*> running;
+  forEachStoppedFrame(stop, [&](Thread& /*owner*/, const CompiledFrame& frame) {
+    if (frame.code->isRetired()) running.insert(frame.code);
+  });
+  retiredCodeWasRunning = !running.empty();
+  freeCodeIf([&](const CompiledCode* code) { return code->isRetired() && !running.contains(code); });
+}
+
+void freeRetiredCodeIfDue(Thread& thread) {
+  if (newlyRetiredBytes >= std::max(kRetiredBytesWorthFreeing, usedCodeBytes() / 8)) freeRetiredCode(WorldStop(thread));
+}
+
+void makeRoomForCode(Thread& thread) {
+  WorldStop stop(thread);
+  freeRetiredCode(stop);
+  if (usedCodeBytes() < codeCacheBytes() - codeCacheBytes() / 4) return;
+  emit(Topic::Jit, "code-cache-emptied", {}, {{"code_bytes", usedCodeBytes()}});
+  {
+    std::scoped_lock lock(dependencyMutex);
+    for (const auto& code : installedCodes) evictCode(*code);
+  }
+  freeRetiredCode(stop);
+}
+
 void forgetMethods(Thread& thread, const MethodSet& dead, const MethodSet& changedProfiles) {
   auto isAffected = [&](const Method* method) { return dead.contains(method) || changedProfiles.contains(method); };
-  std::unordered_set<const CompiledCode*> running;
-  forEachStoppedFrame(WorldStop(thread), [&](Thread&, const CompiledFrame& frame) { running.insert(frame.code); });
-  // Nothing leads into invalid code. Each unloading makes more of it, in the methods that called the dead classes.
-  auto isGarbage = [&](const CompiledCode* code) {
-    return dead.contains(code->method) || (code->isInvalid && !running.contains(code));
-  };
+  freeCodeIf([&](const CompiledCode* code) { return dead.contains(code->method); });
   std::vector<CompiledCode*> broken;
   {
-    std::scoped_lock lock(dependencyMutex, spaceMutex);
+    std::scoped_lock lock(dependencyMutex);
     std::erase_if(dependents, [&](const auto& entry) { return dead.contains(entry.first); });
-    std::erase_if(unguardedCodes, isGarbage);
-    for (auto& [method, codes] : dependents) {
-      std::erase_if(codes, [&](const Dependent& dependent) { return isGarbage(dependent.code); });
-    }
-    for (Address granule = codeCache.begin(); granule < codeTop; granule += kGranuleBytes) {
-      CompiledCode* code = ownerOf(granule);
-      if (code == nullptr || code->begin != granule) continue;
-      if (isGarbage(code)) {
-        Address end = alignUp(code->end, kGranuleBytes);
-        std::fill(&ownerOf(granule), &ownerOf(end), nullptr);
-        freedCode.add({granule, end});
-        delete code;
-      } else if (isAffected(code->method) || std::ranges::any_of(code->dependencies, isAffected, &Dependency::method)) {
-        broken.push_back(code);
+    for (const auto& code : installedCodes) {
+      if (isAffected(code->method) || std::ranges::any_of(code->dependencies, isAffected, &Dependency::method)) {
+        broken.push_back(code.get());
       }
     }
   }

@@ -13,12 +13,13 @@
 
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/compiled_code.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/runtime/stack_walk.h"
 
 namespace ferry::vm {
 namespace {
 
-constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+constexpr int kFatalSignals[] = {SIGSEGV, SIGILL, SIGFPE, SIGABRT};
 constexpr unsigned kMaxReportSeconds = 10;
 constexpr int kMaxFrames = 64;
 
@@ -82,6 +83,11 @@ void report(int number, siginfo_t* details, void* context) {
   std::raise(number);
 }
 
+void recoverOrReport(int number, siginfo_t* details, void* context) {
+  if (details->si_code == BUS_ADRERR && recoverFromMemoryFault(static_cast<ucontext_t*>(context)->uc_mcontext)) return;
+  report(number, details, context);
+}
+
 }  // namespace
 
 void reportCrashes() {
@@ -89,6 +95,10 @@ void reportCrashes() {
   action.sa_sigaction = report;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (int number : kFatalSignals) sigaction(number, &action, nullptr);
+  // This handler may leave by a jump, which would leave the signal blocked.
+  action.sa_sigaction = recoverOrReport;
+  action.sa_flags |= SA_NODEFER;
+  sigaction(SIGBUS, &action, nullptr);
 }
 
 CrashStack::CrashStack() {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/bytecode/monitor_balance.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/box_cache.h"
 #include "vm/runtime/compile_broker.h"
@@ -9,6 +10,7 @@
 #include "vm/runtime/compiled_code.h"
 #include "vm/runtime/decoded_code.h"
 #include "vm/runtime/heap_access.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/runtime/monitors.h"
 #include "vm/runtime/runtime.h"
 
@@ -32,13 +34,9 @@ class FrameRebuilder {
   Result<void> allocateEliminatedObjects() {
     std::vector<bool> isNew;
     for (const EliminatedObject& object : state_.eliminated) {
-      Class& type = *object.hub->type;
       Handle made = object.isBox ? findCachedBox(object) : Handle();
       isNew.push_back(!made);
-      if (!made)
-        made =
-            FERRY_TRY(type.isArray() ? newArray(thread_, type, object.length) : allocateInstance(thread_, *object.hub));
-      objects_.push_back(made);
+      objects_.push_back(made ? made : FERRY_TRY(allocate(object)));
     }
     gc::Counts counted = thread_.counts;
     for (size_t index = 0; index < objects_.size(); index++) {
@@ -69,14 +67,47 @@ class FrameRebuilder {
       frame->pc = &code.at(scope.bci);
       frame->sp = frame->operands() + scope.stackDepth;
       for (const StateValue& value : scope.values) locals[value.destination] = read(value);
-      if (scope.skippedLock) monitorEnter(thread_, Handle(&frame->lock));
+      if (scope.skippedLock) skippedLocks_.push_back(thread_.root(frame->lock));
       thread_.topFrame = frame;
       locals = frame->sp;
     }
     return *frame;
   }
 
+  // For the synchronized methods that left the locking to a caller. May collect.
+  void takeSkippedLocks() {
+    for (Handle lock : skippedLocks_) monitorEnter(thread_, lock);
+  }
+
+  // For a frame that cannot be rebuilt, and so runs none of its handlers.
+  void leaveMonitors(bool completes) {
+    for (const Scope& scope : state_.scopes) {
+      const Method& method = *scope.method;
+      bool isPast = completes && &scope == &state_.scopes.back();
+      uint32_t bci = isPast ? decodeBytecode(method.code().bytecode, scope.bci).nextBci : scope.bci;
+      std::vector<uint32_t> slots = localsOfHeldMonitors(method.holder->pool(), method.code(), bci);
+      if (!scope.skippedLock) slots.push_back(Scope::lockSlot(method));
+      for (uint32_t slot : slots) {
+        auto lock = std::ranges::find(scope.values, slot, &StateValue::destination);
+        // An object that was never made was never locked.
+        if (lock == scope.values.end() || lock->source == StateValue::Source::Eliminated) continue;
+        tryExitMonitor(thread_, read(*lock).ref);
+      }
+    }
+  }
+
  private:
+  // The likeliest cause of a deoptimisation with a full heap is the OutOfMemoryError itself, which the frame's
+  // `finally` blocks must still see.
+  Result<Handle> allocate(const EliminatedObject& object) {
+    Class& type = *object.hub->type;
+    thread_.mayUseHeapReserve = true;
+    Result<Handle> made =
+        type.isArray() ? newArray(thread_, type, object.length) : allocateInstance(thread_, *object.hub);
+    thread_.mayUseHeapReserve = false;
+    return made;
+  }
+
   Handle findCachedBox(const EliminatedObject& box) {
     const StateValue& field = box.fields[0];
     int64_t value = field.type == BasicType::Int ? read(field).i : read(field).l;
@@ -104,6 +135,7 @@ class FrameRebuilder {
   const CompiledFrame& frame_;
   const SiteState& state_;
   std::vector<Handle> objects_;
+  std::vector<Handle> skippedLocks_;
 };
 
 }  // namespace
@@ -137,6 +169,7 @@ extern "C" uint64_t ferryDeoptimize(Thread& thread, uint64_t returned) {
     Handle reference = completes && state.completesWith == BasicType::Reference ? thread.root(result.ref) : Handle();
     FrameRebuilder rebuilder(thread, *found, state);
     bool rebuilt = rebuilder.allocateEliminatedObjects().ok();
+    if (!rebuilt) rebuilder.leaveMonitors(completes);
     std::erase_if(thread.divertedReturns, [&](const DivertedReturn& entry) { return entry.link == run.link; });
     run.link = run.link->caller;
     // Without its objects the frame cannot go on, not even in a handler: the OutOfMemoryError goes to its caller.
@@ -147,11 +180,15 @@ extern "C" uint64_t ferryDeoptimize(Thread& thread, uint64_t returned) {
       frame.sp += slotCount(*state.completesWith);
       frame.pc++;
     }
+    thread.javaStackTop = frame.sp;
+    rebuilder.takeSkippedLocks();
+    throwDeferredMemoryFault(thread);
   }
   auto& frame = static_cast<InterpretedFrame&>(*thread.topFrame);
-  CompiledCode* loop = isPromoted ? chooseLoopEntry(*frame.method, frame.pc->bci) : nullptr;
+  bool entersLoop = isPromoted && state.scopes.size() == 1 && !thread.hasException();
+  CompiledCode* loop = entersLoop ? chooseLoopEntry(*frame.method, frame.pc->bci) : nullptr;
   if (loop != nullptr) thread.topFrame = frame.caller;
-  Slot result = loop != nullptr ? enterCompiledLoop(*loop, frame) : runtime().executor->resume(thread);
+  Slot result = loop != nullptr ? enterCompiledLoop(thread, *loop, frame) : runtime().executor->resume(thread);
   thread.javaStackTop = stackTop;
   return result.bits;
 }

@@ -9,6 +9,7 @@
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/remote_call.h"
+#include "vm/runtime/runtime.h"
 #include "vm/runtime/strings.h"
 
 namespace ferry::vm {
@@ -165,7 +166,10 @@ Thrown throwStackOverflow(Thread& thread) {
 }
 
 Thrown throwOutOfMemory(Thread& thread, std::string_view message) {
-  if (spareOutOfMemory == nullptr) fatal("the heap is too small for the library to start; raise -Xmx");
+  if (spareOutOfMemory == nullptr) {
+    std::fputs("vm: the heap is too small for the library to start; raise -Xmx\n", stderr);
+    exitProcess(1);
+  }
   if (thread.isReportingOutOfMemory) return throwObject(thread, Handle(spareOutOfMemory));
   HandleScope scope(thread);
   thread.isReportingOutOfMemory = true;

@@ -144,8 +144,7 @@ void uncounted::storeReference(Thread& thread, Handle object, size_t offset, Han
   detail::afterStore<Handle>(object.get()->at<Object*>(offset));
 }
 
-Lease::Lease(Thread& thread, Handle object, size_t offset, size_t bytes)
-    : object_(object), offset_(offset), bytes_(bytes), data_(object.get()->at<uint8_t>(offset)) {
+Lease::Lease(Thread& thread, Handle object, size_t offset, size_t bytes) : data_(object.get()->at<uint8_t>(offset)) {
   if (barriers.guard == nullptr && object.get()->sizeBytes() >= gc::kLargeObjectBytes) {
     gc::LargeObjectSpace::pin(addressOf(object.get()));
     pinned_.reset(object.get());
@@ -157,9 +156,5 @@ Lease::Lease(Thread& thread, Handle object, size_t offset, size_t bytes)
 }
 
 void Lease::Unpin::operator()(Object* object) const { gc::LargeObjectSpace::unpin(addressOf(object)); }
-
-void Lease::commit(Thread& thread) const {
-  if (isCopy()) writePieces(thread, object_, offset_, copy_.get(), bytes_);
-}
 
 }  // namespace ferry::vm::heap

@@ -108,6 +108,7 @@ T compareAndExchange(Thread& thread, Handle object, size_t offset, T expected, T
 }
 
 inline int32_t length(Handle array) { return array.get()->length(); }
+inline size_t contentBytes(Handle array) { return size_t(length(array)) << array.get()->layout().elementShift; }
 
 template <typename T>
 constexpr size_t elementOffset(size_t index) {
@@ -159,13 +160,10 @@ void storeReference(Thread& thread, Handle object, size_t offset, Handle value);
 // pinned, if the object is large and cannot be closed; otherwise it is a copy.
 class Lease {
  public:
-  // `object` must stay a valid handle as long as the lease is used.
   Lease(Thread& thread, Handle object, size_t offset, size_t bytes);
 
   void* data() const { return data_; }
   bool isCopy() const { return copy_ != nullptr; }
-  // Writes a copy's changes back; without this they are lost.
-  void commit(Thread& thread) const;
 
  private:
   struct Unpin {
@@ -173,9 +171,6 @@ class Lease {
   };
 
   std::unique_ptr<Object, Unpin> pinned_;
-  Handle object_;
-  size_t offset_;
-  size_t bytes_;
   std::unique_ptr<uint8_t[]> copy_;
   void* data_;
 };

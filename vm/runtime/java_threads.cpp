@@ -40,8 +40,6 @@ constinit KnownMethod groupAdd{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thre
 
 constexpr int32_t kNormalPriority = 5;
 constexpr uint32_t kNotYetBegun = UINT32_MAX;  // In place of the id of a thread that is on its way to another node.
-// An unpark goes to the thread that a proxy stands for, so a proxy looks for itself. Waking early is allowed.
-constexpr int64_t kLongestProxyParkNanos = 1'000'000;
 constexpr size_t kMinimumStackBytes = 128 * kKiB;
 // Calls between the tiers, and through natives, put C++ frames between the Java ones.
 constexpr size_t kNativeStackScale = 2;
@@ -120,18 +118,22 @@ Result<void> startSomewhere(Thread& thread, Handle javaThread, size_t stackBytes
   return throwOutOfMemory(thread, "unable to create native thread: out of memory, or at the limit on processes");
 }
 
+void parkFor(Thread& thread, int64_t nanos) { park(thread, nanos == kForever ? kForever : deadlineAfter(nanos)); }
+
 }  // namespace
 
 void setStatus(Thread& thread, Handle javaThread, ThreadStatus status) {
   if (javaThread) heap::store<int32_t>(thread, javaThread, threadStatus, static_cast<int32_t>(status), Order::Volatile);
 }
 
-StatusScope::StatusScope(Thread& thread, ThreadStatus status) : thread_(thread) {
-  if (!thread.isProxy) setStatus(thread, javaThreadOf(thread), status);
+// A proxy often waits briefly for a token, and showing that would move its Thread to this node and back.
+StatusScope::StatusScope(Thread& thread, ThreadStatus status)
+    : thread_(thread), isShown_(!thread.isProxy || status != ThreadStatus::BlockedOnMonitor) {
+  if (isShown_) setStatus(thread, javaThreadOf(thread), status);
 }
 
 StatusScope::~StatusScope() {
-  if (!thread_.isProxy) setStatus(thread_, javaThreadOf(thread_), ThreadStatus::Runnable);
+  if (isShown_) setStatus(thread_, javaThreadOf(thread_), ThreadStatus::Runnable);
 }
 
 bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
@@ -247,6 +249,7 @@ bool takeInterrupt(Thread& thread) {
 }
 
 Result<void> sleep(Thread& thread, int64_t nanos) {
+  if (thread.isProxy) return callAtHome<&sleep>(thread, nanos);
   int64_t deadline = deadlineAfter(nanos);
   while (!takeInterrupt(thread)) {
     if (monotonicNanos() >= deadline) return {};
@@ -258,11 +261,13 @@ Result<void> sleep(Thread& thread, int64_t nanos) {
 }
 
 void park(Thread& thread, int64_t deadlineNanos) {
+  // The permit is at home, where the clock is another.
+  if (thread.isProxy)
+    return callAtHome<&parkFor>(thread, deadlineNanos == kForever ? kForever : deadlineNanos - monotonicNanos());
   if (!thread.signals().unpark.tryTake() && !isInterrupted(thread)) {
     StatusScope status(thread, deadlineNanos == kForever ? ThreadStatus::Parked : ThreadStatus::TimedParked);
     BlockedScope blocked(thread);
-    thread.signals().unpark.take(
-        std::min(deadlineNanos, thread.isProxy ? deadlineAfter(kLongestProxyParkNanos) : kForever));
+    thread.signals().unpark.take(deadlineNanos);
   }
   if (thread.javaThread == nullptr) return;
   for (Extension* extension : extensions) extension->threadResumes(thread, Handle(&thread.javaThread));

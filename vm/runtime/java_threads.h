@@ -32,6 +32,7 @@ class StatusScope {
 
  private:
   Thread& thread_;
+  bool isShown_;
 };
 
 // Of this node's Java threads.

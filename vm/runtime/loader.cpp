@@ -139,7 +139,17 @@ CallLink& Loader::newCallLink(const CallLink& link) {
 
 Object** Loader::newRoot(Object* object) {
   std::scoped_lock lock(mutex_);
-  return &roots_.emplace_back(object);
+  if (freeRoots_.empty()) return &roots_.emplace_back(object);
+  Object** root = freeRoots_.back();
+  freeRoots_.pop_back();
+  *root = object;
+  return root;
+}
+
+void Loader::releaseRoot(Object** root) {
+  std::scoped_lock lock(mutex_);
+  *root = nullptr;
+  freeRoots_.push_back(root);
 }
 
 Handle Loader::findModule(std::string_view package) {

@@ -53,6 +53,7 @@ class Loader {
   Method& newMethod(Class& holder, const MethodInfo& info, MethodKind kind = MethodKind::Ordinary, uint32_t id = 0);
   CallLink& newCallLink(const CallLink& link);
   Object** newRoot(Object* object);
+  void releaseRoot(Object** root);
 
   // Packages are named with slashes. Null if the package is in no named module of this loader.
   Handle findModule(std::string_view package);
@@ -72,6 +73,7 @@ class Loader {
   std::deque<Method> methods_;
   std::deque<CallLink> callLinks_;
   std::deque<Object*> roots_;
+  std::vector<Object**> freeRoots_;
 };
 
 }  // namespace ferry::vm

@@ -39,6 +39,8 @@ Method** Method::idTable() { return methodsById.entries(); }
 
 void Method::leaveIdsToMaster() { methodsById.leaveLowerHalf(); }
 
+bool Method::areIdsScarce() { return methodsById.isNearlyFull(); }
+
 bool Method::isHidden() const { return has(kHidden) || holder->isHidden || isLinker(); }
 
 std::string Method::qualifiedName() const { return holder->javaName() + "." + std::string(name()); }

@@ -60,6 +60,7 @@ class Method {
   static Method** idTable();
   // A worker's methods have the master's ids, but for its own stand-ins and linkers.
   static void leaveIdsToMaster();
+  static bool areIdsScarce();
 
   std::string_view name() const { return info->name; }
   std::string_view descriptor() const { return info->descriptor; }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <mutex>
 
+#include "vm/runtime/collection.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/java_threads.h"
+#include "vm/runtime/remote_call.h"
 
 namespace ferry::vm {
 namespace {
@@ -16,7 +18,11 @@ constexpr uint32_t kPayloadShift = 3;
 constexpr uint32_t kOneReentry = 1U << kPayloadShift;
 constexpr uint32_t kReentryMask = (1U << kLockOwnerShift) - kOneReentry;
 constexpr size_t kMaxMonitors = size_t{1} << 26;
+// Only a collection deflates monitors, and a program may inflate them without allocating.
+constexpr size_t kInflationsPerCollection = size_t{1} << 20;
 constexpr int kSpins = 40;
+// An interrupt wakes the thread that a proxy stands for, so a waiting proxy looks for itself.
+constexpr int64_t kProxyInterruptCheckNanos = 5'000'000;
 
 uint32_t thinOwner(uint32_t word) { return word >> kLockOwnerShift; }
 uint32_t thinReentries(uint32_t word) { return (word & kReentryMask) >> kPayloadShift; }
@@ -113,11 +119,19 @@ class MonitorTable {
 };
 
 MonitorTable monitors;
+std::atomic<size_t> inflationsSinceSweep = 0;
+
+void deflateIfDue(Thread& thread) {
+  if (inflationsSinceSweep < kInflationsPerCollection || inflationsSinceSweep.exchange(0) < kInflationsPerCollection)
+    return;
+  collectGarbage(thread, gc::Effort::Routine, "monitors");
+}
 
 Monitor& inflate(Object* object) {
   uint32_t word = object->lockWord().load();
   while ((word & kInflatedBit) == 0) {
     uint32_t index = monitors.take();
+    inflationsSinceSweep++;
     Monitor& monitor = monitors[index];
     monitor.object = object;
     monitor.owner = thinOwner(word);
@@ -146,6 +160,7 @@ void enterLocally(Thread& thread, Handle object) {
     }
     __builtin_ia32_pause();
   }
+  deflateIfDue(thread);
   Monitor& monitor = inflate(object.get());
   if (monitor.owner == thread.id()) {
     monitor.reentries++;
@@ -160,10 +175,22 @@ void awaitToken(Thread& thread, Handle object) {
   cluster->acquireToken(thread, object);
 }
 
+bool holdsHere(const Thread& thread, Object* object) {
+  uint32_t word = object->lockWord().load();
+  return thread.id() == ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].owner.load() : thinOwner(word));
+}
+
+bool mayHoldAtHome(const Thread& thread, Object* object) { return thread.isProxy && tokenOf(object) == Token::Away; }
+
+bool holdsAtHome(Thread& thread, Handle object) {
+  return mayHoldAtHome(thread, object.get()) && callAtHome<&holdsMonitor>(thread, object);
+}
+
 }  // namespace
 
 void monitorEnter(Thread& thread, Handle object) {
   if (takesCensus) countLocking(object.get());
+  if (holdsAtHome(thread, object)) return;
   thread.awaitedMonitor = object;
   enterLocally(thread, object);
   awaitToken(thread, object);
@@ -171,11 +198,12 @@ void monitorEnter(Thread& thread, Handle object) {
 }
 
 bool holdsMonitor(Thread& thread, Handle object) {
-  uint32_t word = object.get()->lockWord().load();
-  return thread.id() == ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].owner.load() : thinOwner(word));
+  return holdsHere(thread, object.get()) || holdsAtHome(thread, object);
 }
 
 bool tryExitMonitor(Thread& thread, Object* object) {
+  // Bytecode leaves only what it has entered, so there is no need to ask again.
+  if (mayHoldAtHome(thread, object)) return true;
   uint32_t word = object->lockWord().load();
   for (Token reported = Token::Here; (word & kInflatedBit) == 0;) {
     if (thinOwner(word) != thread.id()) return false;
@@ -202,7 +230,8 @@ Result<void> monitorExit(Thread& thread, Handle object) {
 }
 
 Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
-  if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
+  if (mayHoldAtHome(thread, object.get())) return callAtHome<&monitorNotify>(thread, object, all);
+  if (!holdsHere(thread, object.get())) return throwNotOwner(thread);
   for (Extension* extension : extensions) extension->threadSignals(thread, object.get());
   // Waiting inflates, so nobody waits on a thin lock.
   if ((object.get()->lockWord().load() & kInflatedBit) == 0) return {};
@@ -222,10 +251,12 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
 }
 
 Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
-  if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
+  if (mayHoldAtHome(thread, object.get())) return callAtHome<&monitorWait>(thread, object, timeoutNanos);
+  if (!holdsHere(thread, object.get())) return throwNotOwner(thread);
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
+  deflateIfDue(thread);
   Monitor& monitor = inflate(object.get());
-  monitor.waiters.push_back({thisNode(), thread.id(), thread.isProxy ? nullptr : &thread});
+  monitor.waiters.push_back({thisNode(), thread.id(), &thread});
   auto isThisThread = [&](MonitorWaiter waiter) { return waiter.node == thisNode() && waiter.threadId == thread.id(); };
   monitor.blockedUsers++;
   uint32_t reentries = std::exchange(monitor.reentries, 0);
@@ -241,7 +272,8 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
     monitor.release();
     while (!mayBeNotified && !(givesUp = isInterrupted(thread) || monotonicNanos() >= deadline)) {
       BlockedScope blocked(thread);
-      thread.signals().wake.take(deadline);
+      thread.signals().wake.take(thread.isProxy ? std::min(deadline, deadlineAfter(kProxyInterruptCheckNanos))
+                                                : deadline);
     }
     monitor.acquire(thread);
     awaitToken(thread, object);
@@ -256,6 +288,16 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   std::erase_if(monitor.waiters, isThisThread);
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
   return {};
+}
+
+void enterLastingMonitor(Thread& thread, Handle object) {
+  if (thread.isProxy && !holdsHere(thread, object.get())) return callAtHome<&monitorEnter>(thread, object);
+  monitorEnter(thread, object);
+}
+
+Result<void> exitLastingMonitor(Thread& thread, Handle object) {
+  if (thread.isProxy && !holdsHere(thread, object.get())) return callAtHome<&monitorExit>(thread, object);
+  return monitorExit(thread, object);
 }
 
 Token tokenOf(Object* object) { return tokenIn(object->lockWord().load()); }
@@ -291,6 +333,7 @@ void hintAtNotification(uint32_t threadId) {
 }
 
 void sweepMonitors(gc::WeakVisitor& visitor) {
+  inflationsSinceSweep = 0;
   for (uint32_t index = 0; index < monitors.size(); index++) {
     Monitor& monitor = monitors[index];
     if (monitor.object == nullptr) continue;

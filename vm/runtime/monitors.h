@@ -5,6 +5,10 @@
 //
 // Invariant: the word changes only by compare-and-swap, or while the world is stopped. So any thread may inflate a
 // lock that another holds, and a token that is not simply Here makes both fast paths fail.
+//
+// A thread and its proxies on other nodes are one owner. A monitor lies on the node where it was first entered, and its
+// token stays there. So a proxy that finds a token away first asks its home node whether the thread has the monitor. If
+// so, entering and leaving it change nothing, and the thread waits and notifies at home.
 #pragma once
 
 #include "vm/runtime/census.h"
@@ -35,6 +39,10 @@ Result<void> monitorExit(Thread& thread, Handle object);
 Result<void> monitorNotify(Thread& thread, Handle object, bool all);
 // Zero waits for ever. Also throws InterruptedException.
 Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos);
+
+// For JNI, whose monitors may still be held when the native method returns. A proxy takes those at home.
+void enterLastingMonitor(Thread& thread, Handle object);
+Result<void> exitLastingMonitor(Thread& thread, Handle object);
 
 // A shared monitor is a local one on each node, and one token. None of these blocks or collects.
 enum class Token : uint8_t {

@@ -46,6 +46,7 @@ struct Options {
   Pattern jitPrint;
   std::string jitLibraryPath;
   std::string quickJitLibraryPath;
+  size_t codeCacheBytes = SIZE_MAX;
   bool writesPerfMap = false;
 
   bool count = false;  // Also makes hashes, salts and the points of collection the same in every run.

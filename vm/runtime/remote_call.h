@@ -10,6 +10,7 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/cluster.h"
 #include "vm/runtime/loader.h"
+#include "vm/support/id_table.h"
 
 namespace ferry::vm {
 
@@ -58,6 +59,7 @@ class Parcel {
     } else if constexpr (std::is_same_v<Plain, std::vector<uint8_t>>) {
       return takeSequence<Plain>(thread);
     } else if constexpr (std::is_same_v<Plain, Handle>) {
+      require(nextObject_ < objects.size(), "too few objects");
       return objects[nextObject_++];
     } else if constexpr (std::is_same_v<Plain, Value>) {
       Value value(Slot{.bits = take<uint64_t>(thread)});
@@ -66,10 +68,14 @@ class Parcel {
     } else if constexpr (std::is_same_v<Plain, Loader>) {
       return Loader::of(thread, take<Handle>(thread));
     } else if constexpr (std::is_same_v<Plain, Class> || std::is_same_v<Plain, Method>) {
-      return *take<Plain*>(thread);
+      Plain* named = take<Plain*>(thread);
+      require(named != nullptr, "an unknown class or method");
+      return *named;
     } else if constexpr (std::is_pointer_v<Plain>) {
       nextObject_++;
-      return std::remove_pointer_t<Plain>::idTable()[take<uint32_t>(thread)];
+      auto id = take<uint32_t>(thread);
+      require(id < kIdCapacity, "an unknown class or method");
+      return std::remove_pointer_t<Plain>::idTable()[id];
     } else {
       Plain value;
       std::memcpy(&value, advance(sizeof value), sizeof value);
@@ -77,6 +83,12 @@ class Parcel {
     }
   }
 
+  // Ends the job if a parcel that has arrived is not what its procedure takes.
+  void require(bool holds, const char* fault) const {
+    if (!holds) cluster->fail("node " + std::to_string(sender) + " sent a call with " + fault);
+  }
+
+  uint16_t sender = 0;
   std::vector<uint8_t> bytes;
   std::vector<Handle> objects;
   std::vector<const Class*> classes;  // Those that the receiver must know first.
@@ -93,7 +105,7 @@ class Parcel {
   }
 
   const uint8_t* advance(size_t count) {
-    FERRY_ASSERT(count <= bytes.size() - nextByte_);
+    require(count <= bytes.size() - nextByte_, "too few bytes");
     return bytes.data() + std::exchange(nextByte_, nextByte_ + count);
   }
 
@@ -177,6 +189,12 @@ auto callOnNode(Thread& thread, uint16_t node, Arguments&&... arguments) {
 template <auto kFunction, typename... Arguments>
 auto callOnMaster(Thread& thread, Arguments&&... arguments) {
   return callOnNode<kFunction>(thread, kMasterNode, std::forward<Arguments>(arguments)...);
+}
+
+// For a proxy: has the thread that it stands for run the function.
+template <auto kFunction, typename... Arguments>
+auto callAtHome(Thread& proxy, Arguments&&... arguments) {
+  return callOnNode<kFunction>(proxy, proxy.homeNode, std::forward<Arguments>(arguments)...);
 }
 
 // See Cluster::tell.

@@ -22,14 +22,39 @@ constinit KnownClass virtualMachineErrorClass{"java/lang/VirtualMachineError"};
 // Reflection's generated classes extend it, and may use any member.
 constinit KnownClass magicAccessorClass{"jdk/internal/reflect/MagicAccessorImpl"};
 
-// An entry that failed with a LinkageError fails in the same way for ever (JVMS 5.4.3).
-std::mutex failuresMutex;
+// The first outcome of resolving an entry holds for ever, whichever threads race: either its value, or a LinkageError
+// (JVMS 5.4.3). Both are recorded under the mutex.
+std::mutex outcomesMutex;
 std::map<std::pair<Class*, uint16_t>, Object**> failures;
 
-Object** earlierFailure(Class& from, uint16_t index) {
-  std::scoped_lock lock(failuresMutex);
+Object** findFailure(Class& from, uint16_t index) {
   auto found = failures.find({&from, index});
   return found != failures.end() ? found->second : nullptr;
+}
+
+Object** earlierFailure(Class& from, uint16_t index) {
+  std::scoped_lock lock(outcomesMutex);
+  return findFailure(from, index);
+}
+
+// Records the value, or else the failure, unless the entry has an outcome. Returns the outcome that it has then.
+template <typename T>
+Result<T*> settle(Thread& thread, Class& from, uint16_t index, T* value, Handle failure) {
+  std::scoped_lock lock(outcomesMutex);
+  if (T* known = alreadyResolved<T>(from, index)) return known;
+  if (Object** earlier = findFailure(from, index)) return throwObject(thread, Handle(earlier));
+  if (failure) {
+    failures.try_emplace({&from, index}, from.storage->newRoot(failure.get()));
+    return throwObject(thread, failure);
+  }
+  from.resolved[index] = static_cast<void*>(value);
+  return value;
+}
+
+// Other errors, such as running out of memory, say nothing about the entry.
+template <typename T>
+bool isOutcome(Thread& thread, const Result<T*>& result) {
+  return result.ok() || linkageErrorClass.isSupertypeOf(classOf(thread.pendingException));
 }
 
 template <typename T, typename Resolve>
@@ -38,16 +63,8 @@ Result<T*> resolveOnce(Thread& thread, Class& from, uint16_t index, Resolve reso
   if (Object** failure = earlierFailure(from, index)) return throwObject(thread, Handle(failure));
   HandleScope scope(thread);
   Result<T*> result = resolve();
-  if (!result.ok()) {
-    if (linkageErrorClass.isSupertypeOf(classOf(thread.pendingException))) {
-      std::scoped_lock lock(failuresMutex);
-      failures.try_emplace({&from, index}, from.storage->newRoot(thread.pendingException));
-    }
-    return Thrown{};
-  }
-  void* unresolved = nullptr;
-  from.resolved[index].compare_exchange_strong(unresolved, static_cast<void*>(result.value()));
-  return alreadyResolved<T>(from, index);
+  if (!isOutcome(thread, result)) return Thrown{};
+  return settle(thread, from, index, result.value(), thread.takeException());
 }
 
 bool skipsAccessChecks(const Class& from) { return from.loader->isBoot() || magicAccessorClass.isSupertypeOf(from); }
@@ -105,20 +122,29 @@ Result<Method*> selectSpecial(Thread& thread, Class& from, Class& named, Method&
   return &from.storage->newMethod(*method->holder, *method->info, MethodKind::ConflictingDefaults);
 }
 
+Result<Class*> loadNamedClass(Thread& thread, Class& from, uint16_t index) {
+  std::string_view name = from.pool().text(index);
+  if (name == from.file->name) return &from;
+  Class* type = FERRY_TRY(loadClass(thread, *from.loader, name));
+  if (type->sharesPackageWith(from) || skipsAccessChecks(from)) return type;
+  if (!type->is(kPublic)) {
+    return throwIllegalAccess(
+        thread, fmt::format("failed to access class {} from class {}", type->javaName(), from.javaName()));
+  }
+  FERRY_TRY(checkModuleAccess(thread, from, *type));
+  return type;
+}
+
 }  // namespace
 
 Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
   return resolveOnce<Class>(thread, from, index, [&]() -> Result<Class*> {
-    std::string_view name = from.pool().text(index);
-    if (name == from.file->name) return &from;
-    Class* type = FERRY_TRY(loadClass(thread, *from.loader, name));
-    if (type->sharesPackageWith(from) || skipsAccessChecks(from)) return type;
-    if (!type->is(kPublic)) {
-      return throwIllegalAccess(
-          thread, fmt::format("failed to access class {} from class {}", type->javaName(), from.javaName()));
-    }
-    FERRY_TRY(checkModuleAccess(thread, from, *type));
-    return type;
+    Result<Class*> found = loadNamedClass(thread, from, index);
+    // A loader may fail for one node and then succeed for another, so the master has the outcome that counts. The JDK's
+    // classes are always there. Members follow from classes, and the master links all other constants.
+    bool isCertain = from.isPartOfJdk() || (found.ok() && found.value()->isPartOfJdk());
+    if (!isWorker() || isCertain || !isOutcome(thread, found)) return found;
+    return callOnMaster<&settle<Class>>(thread, from, index, found.value(), thread.takeException());
   });
 }
 
@@ -218,7 +244,7 @@ Result<bool> canAccessMember(Thread& thread, Class& from, Class& holder, uint16_
 }
 
 void forgetFailedResolutions(Class& from) {
-  std::scoped_lock lock(failuresMutex);
+  std::scoped_lock lock(outcomesMutex);
   failures.erase(failures.lower_bound({&from, 0}), failures.upper_bound({&from, UINT16_MAX}));
 }
 

@@ -18,7 +18,6 @@
 namespace ferry::vm {
 namespace {
 
-constexpr size_t kHandleBytes = 64 * kMiB;  // Addresses only. A kernel may hold millions of objects.
 // Below the limit there is room for native code, for a compiled frame, and for reporting the overflow.
 constexpr size_t kNativeStackReserveBytes = 96 * kKiB;
 // An interpreted frame here is about twice the size of the JDK's.
@@ -28,9 +27,12 @@ constexpr size_t kJavaStackReserveBytes = 2 * kMiB;
 
 constexpr int kYieldsBeforeSleep = 200;
 
-// The values of `stopRequested` besides zero.
-constexpr uint32_t kStopRequested = 1;
-constexpr uint32_t kAsleepUntilResumed = 2;
+// The bits of `stopRequested`.
+constexpr uint32_t kStopRequested = 1U << 0;
+constexpr uint32_t kAsleepUntilResumed = 1U << 1;
+constexpr uint32_t kMemoryFaultDeferred = 1U << 2;
+
+bool mustStop(const std::atomic<uint32_t>& stopRequested) { return (stopRequested.load() & kStopRequested) != 0; }
 
 thread_local Thread* currentThread = nullptr;
 thread_local Reservation* threadMemory = nullptr;
@@ -42,7 +44,7 @@ uint32_t nextId = 1;
 uint32_t takeId() {
   std::scoped_lock lock(idMutex);
   if (freeIds.empty()) {
-    FERRY_ASSERT(nextId < Thread::kMaxThreads);
+    if (nextId == Thread::kMaxThreads) throw std::bad_alloc();
     return nextId++;
   }
   uint32_t id = freeIds.back();
@@ -72,7 +74,7 @@ void awaitShortStop(const std::atomic<uint32_t>& stopRequested) {
   static const unsigned cores = std::thread::hardware_concurrency();
   static std::atomic<unsigned> awake = 0;
   if (awake++ < cores) {
-    for (int turn = 0; turn < kYieldsBeforeSleep && stopRequested.load() != 0; turn++) sched_yield();
+    for (int turn = 0; turn < kYieldsBeforeSleep && mustStop(stopRequested); turn++) sched_yield();
   }
   awake--;
 }
@@ -83,22 +85,21 @@ Thread::Thread(uint32_t id, size_t stackBytes)
     : id_(id),
       hashState_(nextHashSeed()),
       nativeStackLimit_(nativeStackBottom() + kNativeStackReserveBytes),
-      handles_(kHandleBytes),
       javaStack_(stackBytes * kJavaStackScale + kJavaStackReserveBytes) {
   self = this;
   pthread_getcpuclockid(pthread_self(), &cpuClock);
   entryStackLimit = nativeStackLimit_;
   bodyAdapter = bodyAdapterAddress();
   lockWord = id << kLockOwnerShift;
-  handleTop = pointerAt<Object*>(handles_.begin());
   javaStackTop = pointerAt<Slot>(javaStack_.begin());
   javaStackLimit = pointerAt<Slot>(javaStack_.end() - kJavaStackReserveBytes);
 }
 
 Thread& Thread::attach(size_t stackBytes) {
   FERRY_ASSERT(currentThread == nullptr);
-  threadMemory = new Reservation(isProfiling ? kProfiledThreadBytes : sizeof(Thread));
-  auto* thread = new (pointerAt<void>(threadMemory->begin())) Thread(takeId(), stackBytes);
+  auto memory = std::make_unique<Reservation>(isProfiling ? kProfiledThreadBytes : sizeof(Thread));
+  auto* thread = new (pointerAt<void>(memory->begin())) Thread(takeId(), stackBytes);
+  threadMemory = memory.release();
   currentThread = thread;
   FERRY_ASSERT(syscall(SYS_arch_prctl, ARCH_SET_GS, static_cast<ThreadState*>(thread)) == 0);
   thread->signals().unpark.tryTake();  // Meant for an earlier thread with this id.
@@ -131,23 +132,23 @@ ThreadSignals& Thread::signalsOf(uint32_t id) {
 // This thread writes `blocked_` and then reads `stopRequested`; a stopper does the reverse. So one sees the other.
 void Thread::block() {
   blocked_.store(1);
-  if (stopRequested.load() != 0) futexWake(blocked_, 1);
+  if (mustStop(stopRequested)) futexWake(blocked_, 1);
 }
 
 void Thread::unblock() {
   blocked_.store(0);
-  while (stopRequested.load() != 0) {
+  while (mustStop(stopRequested)) {
     block();
     awaitShortStop(stopRequested);
-    uint32_t requested = kStopRequested;
-    stopRequested.compare_exchange_strong(requested, kAsleepUntilResumed);
-    futexWait(stopRequested, kAsleepUntilResumed);
+    uint32_t requested = stopRequested.load() | kStopRequested;
+    uint32_t asleep = requested | kAsleepUntilResumed;
+    if (stopRequested.compare_exchange_strong(requested, asleep)) futexWait(stopRequested, asleep);
     blocked_.store(0);
   }
 }
 
 void Thread::requestStop() {
-  stopRequested.store(kStopRequested);
+  stopRequested |= kStopRequested;
   entryStackLimit.store(UINTPTR_MAX);
 }
 
@@ -158,14 +159,28 @@ void Thread::awaitStop() {
 }
 
 void Thread::resume() {
+  if ((stopRequested.load() & kMemoryFaultDeferred) == 0) entryStackLimit.store(nativeStackLimit_);
+  uint32_t before = stopRequested.fetch_and(kMemoryFaultDeferred);
+  if ((before & kAsleepUntilResumed) != 0) futexWake(stopRequested, 1);
+}
+
+void Thread::deferMemoryFault() {
+  stopRequested |= kMemoryFaultDeferred;
+  entryStackLimit.store(UINTPTR_MAX);
+}
+
+bool Thread::takeMemoryFaultSlowly() {
+  if ((stopRequested.fetch_and(~kMemoryFaultDeferred) & kMemoryFaultDeferred) == 0) return false;
+  // A stopper sets its bit and then raises the limit. This does the reverse, so a request is never undone.
   entryStackLimit.store(nativeStackLimit_);
-  if (stopRequested.exchange(0) == kAsleepUntilResumed) futexWake(stopRequested, 1);
+  if (mustStop(stopRequested)) entryStackLimit.store(UINTPTR_MAX);
+  return true;
 }
 
 void Thread::visitOwnRoots(gc::RootVisitor& visitor) {
   visitor.visit(&pendingException);
   visitor.visit(&javaThread);
-  for (auto** root = pointerAt<Object*>(handles_.begin()); root < handleTop; root++) visitor.visit(root);
+  handles.visit(visitor);
 }
 
 // Marsaglia, "Xorshift RNGs".

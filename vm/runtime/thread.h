@@ -13,6 +13,7 @@
 #include "gc/object/side_record.h"
 #include "gc/plan/plan.h"
 #include "vm/runtime/frame.h"
+#include "vm/runtime/handle_stack.h"
 #include "vm/support/futex.h"
 #include "vm/support/result.h"
 
@@ -30,8 +31,8 @@ struct ThreadState {
   std::atomic<Address> entryStackLimit = 0;
   Address bodyAdapter = 0;  // Where a compiled method goes when that check fails.
   Object* javaThread = nullptr;
-  uint32_t lockWord = 0;  // Of an object that this thread has locked once.
-  std::atomic<uint32_t> stopRequested = 0;
+  uint32_t lockWord = 0;                    // Of an object that this thread has locked once.
+  std::atomic<uint32_t> stopRequested = 0;  // Not zero if the next poll must take its slow path.
   gc::Counts counts;
 };
 
@@ -53,6 +54,7 @@ class Thread : public ThreadState {
   static constexpr uint32_t kMaxThreads = 1U << 20;
 
   // Makes the calling OS thread a running VM thread. `stackBytes` is what -Xss means: room for Java frames.
+  // Throws std::bad_alloc if there is no room for another.
   static Thread& attach(size_t stackBytes);
   // Destroys the thread. It must be the current one, and have no frames.
   void detach();
@@ -64,12 +66,7 @@ class Thread : public ThreadState {
   uint32_t id() const { return id_; }
   ThreadSignals& signals() const { return signalsOf(id_); }
 
-  Handle root(Object* object) {
-    if (object == nullptr) return {};
-    FERRY_ASSERT(addressOf(handleTop) < handles_.end());
-    *handleTop = object;
-    return Handle(handleTop++);
-  }
+  Handle root(Object* object) { return object != nullptr ? Handle(handles.push(object)) : Handle(); }
 
   bool hasException() const { return pendingException != nullptr; }
   Handle takeException() { return root(std::exchange(pendingException, nullptr)); }
@@ -89,12 +86,16 @@ class Thread : public ThreadState {
   void awaitStop();
   void resume();
 
+  // An access to mapped memory failed where nothing can be thrown (see memory_faults.h). Safe in a signal handler.
+  void deferMemoryFault();
+  bool takeMemoryFault() { return stopRequested.load(std::memory_order_relaxed) != 0 && takeMemoryFaultSlowly(); }
+
   bool nativeStackIsLow() const { return addressOf(__builtin_frame_address(0)) < nativeStackLimit_; }
   // All roots but those in frames.
   void visitOwnRoots(gc::RootVisitor& visitor);
   uint32_t nextIdentityHash();
 
-  Object** handleTop;
+  HandleStack handles;
   Slot* javaStackTop;  // Free from here on. The interpreter sets it before it calls out.
   Slot* javaStackLimit;
   std::vector<DivertedReturn> divertedReturns;
@@ -102,39 +103,41 @@ class Thread : public ThreadState {
   Handle awaitedMonitor;  // While the thread waits to enter it, or for a notification.
   int cpuClock;           // For clock_gettime.
   bool isReportingOutOfMemory = false;
-  bool isProxy = false;  // It acts for a thread of another node, whose java.lang.Thread it borrows.
+  bool mayUseHeapReserve = false;
+  bool isProxy = false;   // It acts for a thread of another node, whose java.lang.Thread it borrows.
+  uint16_t homeNode = 0;  // Of a proxy: where that thread runs.
 
  private:
   Thread(uint32_t id, size_t stackBytes);
+  bool takeMemoryFaultSlowly();
 
   uint32_t id_;
   uint32_t hashState_;
   std::atomic<uint32_t> blocked_ = 1;
   Address nativeStackLimit_;
-  Reservation handles_;
   Reservation javaStack_;
 };
 
 // Frees the handles made since it began. Every native method runs in one; loops need their own.
 class HandleScope {
  public:
-  explicit HandleScope(Thread& thread) : thread_(thread), top_(thread.handleTop) {}
-  ~HandleScope() { thread_.handleTop = top_; }
+  explicit HandleScope(Thread& thread) : thread_(thread), mark_(thread.handles.mark()) {}
+  ~HandleScope() { thread_.handles.popTo(mark_); }
   HandleScope(const HandleScope&) = delete;
   HandleScope& operator=(const HandleScope&) = delete;
 
   // Frees the scope's handles but one, which passes to the enclosing scope.
   Handle escape(Handle handle) {
     Object* object = handle.get();
-    thread_.handleTop = top_;
+    thread_.handles.popTo(mark_);
     Handle kept = thread_.root(object);
-    top_ = thread_.handleTop;
+    mark_ = thread_.handles.mark();
     return kept;
   }
 
  private:
   Thread& thread_;
-  Object** top_;
+  Object** mark_;
 };
 
 // Around anything that may wait, and around foreign code.

@@ -10,6 +10,8 @@
 
 namespace ferry::vm {
 
+constexpr size_t kIdCapacity = size_t{1} << 26;
+
 // Entries never move, so reading needs no lock and compiled code may index the table. Id 0 names nothing.
 template <typename T>
 class IdTable {
@@ -17,7 +19,7 @@ class IdTable {
   // Without an id, the entry gets a new one.
   uint32_t add(T* entry, uint32_t id = 0) {
     if (id == 0) id = freshId();
-    FERRY_ASSERT(id < kCapacity);
+    FERRY_ASSERT(id < kIdCapacity);
     entries()[id] = entry;
     return id;
   }
@@ -30,14 +32,18 @@ class IdTable {
   }
 
   // For a worker, so that the ids which it makes for itself are none of the master's.
-  void leaveLowerHalf() { first_ = next_ = kCapacity / 2; }
+  void leaveLowerHalf() { first_ = next_ = kIdCapacity / 2; }
+
+  // Of the half that this node gives out. What is left is room for several threads that have just asked.
+  bool isNearlyFull() {
+    std::scoped_lock lock(mutex_);
+    return next_ - first_ - freeIds_.size() > kIdCapacity / 2 - kIdCapacity / 32;
+  }
 
   T* operator[](uint32_t id) const { return entries()[id]; }
   T** entries() const { return pointerAt<T*>(memory_.begin()); }
 
  private:
-  static constexpr size_t kCapacity = size_t{1} << 26;
-
   uint32_t freshId() {
     std::scoped_lock lock(mutex_);
     if (freeIds_.empty()) return next_++;
@@ -46,7 +52,7 @@ class IdTable {
     return id;
   }
 
-  Reservation memory_{kCapacity * sizeof(T*)};
+  Reservation memory_{kIdCapacity * sizeof(T*)};
   std::mutex mutex_;
   uint32_t first_ = 1;
   uint32_t next_ = 1;

@@ -2,12 +2,16 @@
 //
 // The library has marked the scope as closing, so every access that starts from now on fails its own check. The
 // memory may be freed once each other thread has been seen outside the methods that check and then access.
+// Compiled code may have moved that check out of a loop, so its frames are handed to the interpreter.
 #include <sched.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "stdlib/native/misc/misc.h"
 #include "vm/runtime/class.h"
+#include "vm/runtime/compiled_code.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/stack_walk.h"
 
@@ -28,7 +32,22 @@ bool isAccessing(Thread& thread) {
   return found;
 }
 
-bool closeScope(Thread& thread, Handle /*self*/, Handle /*scope*/, Handle /*error*/) {
+bool hasInlinedAccess(const CompiledCode& code) {
+  return std::ranges::any_of(
+      code.dependencies, [](const Dependency& inlined) { return inlined.method->holder->name == kScopedMemoryAccess; });
+}
+
+// Only the newest frame of a run can be at a poll or an allocation. The others are at calls, which no load is moved
+// across.
+void deoptimizeAccessors(Thread& thread) {
+  for (Frame* run = thread.topFrame; run != nullptr; run = run->caller) {
+    if (run->kind != FrameKind::Compiled) continue;
+    std::optional<CompiledFrame> newest = CompiledFrame::above(thread, static_cast<CompiledFrames&>(*run).link);
+    if (newest && hasInlinedAccess(*newest->code)) divertReturn(thread, newest->link);
+  }
+}
+
+void awaitAccessesOnThisNode(Thread& thread) {
   std::unordered_set<uint32_t> seenOutside;
   while (true) {
     bool anyInside = false;
@@ -38,12 +57,18 @@ bool closeScope(Thread& thread, Handle /*self*/, Handle /*scope*/, Handle /*erro
         anyInside = true;
       } else {
         seenOutside.insert(other.id());
+        deoptimizeAccessors(other);
       }
     });
-    if (!anyInside) return true;
+    if (!anyInside) return;
     BlockedScope blocked(thread);
     sched_yield();
   }
+}
+
+bool closeScope(Thread& thread, Handle /*self*/, Handle /*scope*/, Handle /*error*/) {
+  for (uint16_t node = 0; node < nodeCount(); node++) callOnNode<&awaitAccessesOnThisNode>(thread, node);
+  return true;
 }
 
 }  // namespace

@@ -7,8 +7,10 @@
 
 #include "stdlib/native/misc/misc.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/runtime/remote_call.h"
 
 namespace ferry::stdlib {
@@ -19,30 +21,37 @@ using heap::Order;
 
 constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
 
+// Raw memory may be a mapped file that has shrunk.
+template <typename Access>
+Result<void> accessRaw(Thread& thread, Access access) {
+  if (tryMappedAccess(access) && !thread.takeMemoryFault()) return {};
+  return throwMemoryFault(thread);
+}
+
 // The same three operations as the access interface has, on raw memory.
 template <typename T>
 struct Raw {
-  static T load(Thread& thread, int64_t address, Order order) {
-    T value;
+  static Result<T> load(Thread& thread, int64_t address, Order order) {
+    T value{};
     if (order == Order::Plain) {
-      heap::readRaw(thread, address, &value, sizeof value);
-    } else if (isWorker()) {
-      value = callOnMaster<&load>(thread, address, order);
-    } else {
-      __atomic_load(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST);
+      FERRY_TRY(accessRaw(thread, [&] { heap::readRaw(thread, address, &value, sizeof value); }));
+      return value;
     }
+    if (isWorker()) return callOnMaster<&load>(thread, address, order);
+    FERRY_TRY(accessRaw(thread, [&] { __atomic_load(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST); }));
     return value;
   }
 
-  static void store(Thread& thread, int64_t address, T value, Order order) {
-    if (order == Order::Plain) return heap::writeRaw(address, &value, sizeof value);
+  static Result<void> store(Thread& thread, int64_t address, T value, Order order) {
+    if (order == Order::Plain) return accessRaw(thread, [&] { heap::writeRaw(address, &value, sizeof value); });
     if (isWorker()) return callOnMaster<&store>(thread, address, value, order);
-    __atomic_store(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST);
+    return accessRaw(thread, [&] { __atomic_store(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST); });
   }
 
-  static T compareAndExchange(Thread& thread, int64_t address, T expected, T desired) {
+  static Result<T> compareAndExchange(Thread& thread, int64_t address, T expected, T desired) {
     if (isWorker()) return callOnMaster<&compareAndExchange>(thread, address, expected, desired);
-    std::atomic_ref(*pointerAt<T>(address)).compare_exchange_strong(expected, desired);
+    FERRY_TRY(
+        accessRaw(thread, [&] { std::atomic_ref(*pointerAt<T>(address)).compare_exchange_strong(expected, desired); }));
     return expected;
   }
 };
@@ -50,39 +59,46 @@ struct Raw {
 // No collector would find a reference there.
 template <>
 struct Raw<Handle> {
-  [[noreturn]] static void refuse() { fatal("Unsafe was asked for a reference outside the heap"); }
+  static Thrown refuse(Thread& thread) {
+    return throwNew(thread, "java/lang/InternalError", "Ferry does not support references outside the heap");
+  }
 
-  static Handle load(Thread& /*thread*/, int64_t /*address*/, Order /*order*/) { refuse(); }
-  static void store(Thread& /*thread*/, int64_t /*address*/, Handle /*value*/, Order /*order*/) { refuse(); }
-  static Handle compareAndExchange(Thread& /*thread*/, int64_t /*address*/, Handle /*expected*/, Handle /*desired*/) {
-    refuse();
+  static Result<Handle> load(Thread& thread, int64_t /*address*/, Order /*order*/) { return refuse(thread); }
+  static Result<void> store(Thread& thread, int64_t /*address*/, Handle /*value*/, Order /*order*/) {
+    return refuse(thread);
+  }
+  static Result<Handle> compareAndExchange(Thread& thread, int64_t /*address*/, Handle /*expected*/,
+                                           Handle /*desired*/) {
+    return refuse(thread);
   }
 };
 
 template <typename T, Order kOrder>
-T get(Thread& thread, Handle self, Handle base, int64_t offset) {
+Result<T> get(Thread& thread, Handle self, Handle base, int64_t offset) {
   if constexpr (std::is_same_v<T, bool>) {
-    return get<int8_t, kOrder>(thread, self, base, offset) != 0;  // The byte may hold any value.
+    return FERRY_TRY(get<int8_t, kOrder>(thread, self, base, offset)) != 0;  // The byte may hold any value.
   } else {
-    return base ? heap::load<T>(thread, base, offset, kOrder) : Raw<T>::load(thread, offset, kOrder);
+    if (base) return heap::load<T>(thread, base, offset, kOrder);
+    return Raw<T>::load(thread, offset, kOrder);
   }
 }
 
 template <typename T, Order kOrder>
-void put(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T value) {
-  if (base) return heap::store<T>(thread, base, offset, value, kOrder);
-  Raw<T>::store(thread, offset, value, kOrder);
+Result<void> put(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T value) {
+  if (!base) return Raw<T>::store(thread, offset, value, kOrder);
+  heap::store<T>(thread, base, offset, value, kOrder);
+  return {};
 }
 
 template <typename T>
-T compareAndExchange(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T expected, T desired) {
+Result<T> compareAndExchange(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T expected, T desired) {
   if (base) return heap::compareAndExchange<T>(thread, base, offset, expected, desired);
   return Raw<T>::compareAndExchange(thread, offset, expected, desired);
 }
 
 template <typename T>
-bool compareAndSet(Thread& thread, Handle self, Handle base, int64_t offset, T expected, T desired) {
-  return compareAndExchange<T>(thread, self, base, offset, expected, desired) == expected;
+Result<bool> compareAndSet(Thread& thread, Handle self, Handle base, int64_t offset, T expected, T desired) {
+  return FERRY_TRY(compareAndExchange<T>(thread, self, base, offset, expected, desired)) == expected;
 }
 
 // In a cluster, all full fences are put in one order by an atomic update of one object, which changes nothing.
@@ -95,46 +111,54 @@ void fullFence(Thread& thread, Handle /*self*/) {
 void loadFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_acquire); }
 void storeFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_release); }
 
-void readRange(Thread& thread, Handle base, int64_t offset, void* to, size_t bytes) {
-  if (base) return heap::readBytes(thread, base, offset, to, bytes);
-  heap::readRaw(thread, offset, to, bytes);
+Result<void> readRange(Thread& thread, Handle base, int64_t offset, void* to, size_t bytes) {
+  return accessRaw(thread, [&] {
+    if (base) return heap::readBytes(thread, base, offset, to, bytes);
+    heap::readRaw(thread, offset, to, bytes);
+  });
 }
 
-void writeRange(Thread& thread, Handle base, int64_t offset, const void* from, size_t bytes) {
-  if (base) return heap::writeBytes(thread, base, offset, from, bytes);
-  heap::writeRaw(offset, from, bytes);
+Result<void> writeRange(Thread& thread, Handle base, int64_t offset, const void* from, size_t bytes) {
+  return accessRaw(thread, [&] {
+    if (base) return heap::writeBytes(thread, base, offset, from, bytes);
+    heap::writeRaw(offset, from, bytes);
+  });
 }
 
-void copyMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
-                int64_t bytes) {
-  if (from && to) return heap::copyBytes(thread, from, fromOffset, to, toOffset, bytes);
+Result<void> copyMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
+                        int64_t bytes) {
+  if (from && to) {
+    heap::copyBytes(thread, from, fromOffset, to, toOffset, bytes);
+    return {};
+  }
   if (!isWorker()) {
-    if (from) return heap::readBytes(thread, from, fromOffset, pointerAt<void>(toOffset), bytes);
+    if (from) return readRange(thread, from, fromOffset, pointerAt<void>(toOffset), bytes);
     return writeRange(thread, to, toOffset, pointerAt<void>(fromOffset), bytes);
   }
   if (!from && !to) return callOnMaster<&copyMemory>(thread, Handle(), from, fromOffset, to, toOffset, bytes);
   std::vector<uint8_t> piece(std::min<int64_t>(bytes, 256 * kKiB));
   for (int64_t done = 0; done < bytes; done += std::ssize(piece)) {
     size_t length = std::min(bytes - done, std::ssize(piece));
-    readRange(thread, from, fromOffset + done, piece.data(), length);
-    writeRange(thread, to, toOffset + done, piece.data(), length);
+    FERRY_TRY(readRange(thread, from, fromOffset + done, piece.data(), length));
+    FERRY_TRY(writeRange(thread, to, toOffset + done, piece.data(), length));
   }
+  return {};
 }
 
 // Bytes that must be made or changed on their way pass through a buffer of this size.
 constexpr int64_t kPieceBytes = 2048;
 
-void setMemory(Thread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes, int8_t value) {
+Result<void> setMemory(Thread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes, int8_t value) {
   if (!base) {
     if (isWorker()) return callOnMaster<&setMemory>(thread, Handle(), base, offset, bytes, value);
-    std::memset(pointerAt<void>(offset), value, bytes);
-    return;
+    return accessRaw(thread, [&] { std::memset(pointerAt<void>(offset), value, bytes); });
   }
   std::array<int8_t, kPieceBytes> piece;
   std::fill_n(piece.begin(), std::min(bytes, kPieceBytes), value);
   for (int64_t done = 0; done < bytes; done += kPieceBytes) {
     heap::writeBytes(thread, base, offset + done, piece.data(), std::min(bytes - done, kPieceBytes));
   }
+  return {};
 }
 
 template <size_t kElementBytes>
@@ -144,18 +168,19 @@ void reverseEach(uint8_t* elements, int64_t bytes) {
   }
 }
 
-void copySwapMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
-                    int64_t bytes, int64_t elementBytes) {
+Result<void> copySwapMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to,
+                            int64_t toOffset, int64_t bytes, int64_t elementBytes) {
   auto* reverse = elementBytes == 2 ? reverseEach<2> : elementBytes == 4 ? reverseEach<4> : reverseEach<8>;
   bool backwards = from == to && toOffset > fromOffset;  // The ranges may overlap.
   std::array<uint8_t, kPieceBytes> piece;
   for (int64_t done = 0; done < bytes; done += kPieceBytes) {
     int64_t length = std::min(bytes - done, kPieceBytes);
     int64_t start = backwards ? bytes - done - length : done;
-    readRange(thread, from, fromOffset + start, piece.data(), length);
+    FERRY_TRY(readRange(thread, from, fromOffset + start, piece.data(), length));
     reverse(piece.data(), length);
-    writeRange(thread, to, toOffset + start, piece.data(), length);
+    FERRY_TRY(writeRange(thread, to, toOffset + start, piece.data(), length));
   }
+  return {};
 }
 
 }  // namespace

@@ -20,10 +20,8 @@ public class DiscardedCodeIsFreed {
     }
   }
 
-  static final class Loader extends ClassLoader {
-    IntUnaryOperator newPlugin() throws ReflectiveOperationException {
-      return (IntUnaryOperator) defineClass(NAME, BYTES, 0, BYTES.length).getConstructor().newInstance();
-    }
+  static IntUnaryOperator newPlugin() throws ReflectiveOperationException {
+    return (IntUnaryOperator) new BytesLoader().define(BYTES).getConstructor().newInstance();
   }
 
   static int drive(int value, Runnable meanwhile) {
@@ -41,7 +39,7 @@ public class DiscardedCodeIsFreed {
     }
     try {
       for (int turn = 0; turn < 2; turn++) {
-        plugin = new Loader().newPlugin();
+        plugin = newPlugin();
         System.gc();
       }
     } catch (ReflectiveOperationException thrown) {
@@ -73,8 +71,8 @@ public class DiscardedCodeIsFreed {
   }
 
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
-    plugin = new Loader().newPlugin();
-    mappings();
+    plugin = newPlugin();
+    mappings(); // So that its own code is there before the first measurement.
     int value = runRounds(runRounds(1));
     String before = mappings();
     value = runRounds(runRounds(value));
