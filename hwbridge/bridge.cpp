@@ -122,6 +122,7 @@ class Bridge final : public vm::Extension {
   }
 
   void collectionComes(Thread& /*thread*/) override {
+    if (OffTheClock::isActive()) return;  // The modelled run has no such collection.
     if (hintsAreReady()) hints_.collectionComes();
     policy_->collectionComes();
   }
@@ -141,11 +142,12 @@ class Bridge final : public vm::Extension {
   void processEnds() override {
     removeControlSocket();
     if (mainThread_ == nullptr) return;
-    for (const MappedMethod* entry : interceptor_.entries()) {
+    for (MappedMethod* entry : interceptor_.entries()) {
       if (!entry->isUnused()) continue;
       fmt::print(stderr, "vm: warning: {} is mapped to a kernel, but was never called\n",
                  entry->method().qualifiedName());
     }
+    if (failsRun()) fmt::print(stderr, "vm: --verify-kernels fails the run, since a kernel differed from its Java body\n");
     if (kernelCalls() != 0 && movedObjects.value() == 0) {
       vm::addNote(fmt::format(
           "The kernels' data never left the host, so they reached it over the link. {}",
@@ -154,6 +156,8 @@ class Bridge final : public vm::Extension {
     if (profile().assumptions().empty()) return;
     vm::addNote(fmt::format("Modelled time assumes {}.", fmt::join(profile().assumptions(), ", ")));
   }
+
+  bool failsRun() const override { return hasFailedVerification(); }
 
  private:
   static vm::Result<Handle> platformNameOf(Thread& thread) { return vm::newString(thread, profile().name); }
@@ -268,6 +272,11 @@ void attach(Settings settings, vm::Options& options) {
       settings.wavesFile = waves.replace_filename(
           fmt::format("{}-node{}{}", waves.stem().string(), vm::thisNode(), waves.extension().string()));
     }
+  } else {
+    settings.listClasses = [readClassPath = settings.listClasses] {
+      vm::BlockedScope blocked(*Thread::current());
+      return readClassPath();
+    };
   }
   setProfile(Profile::read(settings.platform, settings.platformChanges));
   options.count = true;

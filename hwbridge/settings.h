@@ -10,6 +10,13 @@ namespace ferry::hwbridge {
 
 enum class Placement : uint8_t { Hints, Held, Cost };
 
+// How the calls of a kernel are compared with the Java body.
+enum class Checking : uint8_t {
+  None,     // --trust-kernels
+  Default,  // At a cost in proportion to the kernel's own work.
+  Strict,   // --verify-kernels: in all that the arguments reach, and a mismatch fails the run.
+};
+
 struct Settings {
   std::string platform;                      // Empty if no FPGA is attached.
   std::vector<std::string> platformChanges;  // Each KEY=NUMBER.
@@ -20,7 +27,7 @@ struct Settings {
   Placement placement = Placement::Hints;
   std::vector<std::string> preferences;  // Each Class.method:ARGUMENT or Class.field.
   std::string kernelPath;
-  bool verifiesKernels = false;
+  Checking checking = Checking::Default;
   std::string wavesFile;
   // The dotted names of the classes on the class path. Asked only for a name that is not a class's full one.
   std::function<std::vector<std::string>()> listClasses;

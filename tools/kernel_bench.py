@@ -45,7 +45,7 @@ def build_bare_bench(kernel: str, method: str, scratch: Path) -> Path:
 
 def run_on_ferry(vm: Sequence[str], kernel: str, method: str, repeats: int, scratch: Path) -> Figures:
     stats = scratch / "stats.json"
-    options = ["--platform=instant.toml", f"--map=KernelCalls.{method}={kernel}", f"--stats-file={stats}"]
+    options = ["--platform=instant.toml", "--trust-kernels", f"--map=KernelCalls.{method}={kernel}", f"--stats-file={stats}"]
     figures = run([*vm, *options, "KernelCalls.java", method, str(repeats)], HERE)
     totals = json.loads(stats.read_text())["hw"]
     return {**figures, "cycles": totals["cycles"] // totals["kernel_calls"]}

@@ -42,7 +42,7 @@ def time_control(executable: str, process: int, environment: dict[str, str]) -> 
 def measure(vm: Sequence[str]) -> bool:
     """Prints the section, and returns whether it ran. `vm` is the command up to `run` and its options."""
     # With so long a dispatch, auto finds Java faster.
-    command = [*vm, "--platform=htx", "--platform-set=fpga.dispatch_us=1000", "Switching.java"]
+    command = [*vm, "--platform=htx", "--trust-kernels", "--platform-set=fpga.dispatch_us=1000", "Switching.java"]
     with tempfile.TemporaryDirectory(prefix="ferry-bench-") as sockets:
         environment = {**os.environ, "XDG_RUNTIME_DIR": sockets}
         pipe = subprocess.PIPE

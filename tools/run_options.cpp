@@ -58,7 +58,7 @@ void addHardwareOptions(CLI::App& app, hwbridge::Settings& hardware) {
   addList(app, "--platform-set", hardware.platformChanges, "KEY=NUMBER",
           "Change a figure of the profile, as link.latency_us=5");
   addList(app, "--map", hardware.mappings, "Class.method=KERNEL",
-          "Run a method on a kernel from `vm kernel list`, or on the best one with `auto`");
+          "Run a method on a kernel from `vm kernel list`, or on the best of several with `auto:A,B`");
   app.add_option("--manager", hardware.manager, "The `vm manager` to get slots from; default: yours, if it runs")
       ->option_text("SOCKET|none");
   addChoice(
@@ -183,7 +183,13 @@ void addKernelOptions(CLI::App& app, hwbridge::Settings& hardware) {
   app.add_option("--kernel-path", hardware.kernelPath, "Folders of more kernels, between colons")
       ->join(':')
       ->option_text("DIRS");
-  app.add_flag("--verify-kernels", hardware.verifiesKernels, "Check each call of a kernel against the Java body");
+  CLI::Option* verify = app.add_flag_callback(
+      "--verify-kernels", [&] { hardware.checking = hwbridge::Checking::Strict; },
+      "Compare all that a kernel's arguments reach with the Java body, and exit with 1 after a mismatch");
+  app.add_flag_callback(
+         "--trust-kernels", [&] { hardware.checking = hwbridge::Checking::None; },
+         "Do not check a kernel's calls against the Java body")
+      ->excludes(verify);
 }
 
 void addHostOptions(CLI::App& app, dsm::LaunchOptions& launch) {

@@ -33,6 +33,13 @@ void setLowBits(const Signal& port, unsigned count) {
   for (unsigned bit = 0; bit < std::min(count, port.bits()); ++bit) setBitsAt(port.bytes(), bit, 1, 1);
 }
 
+bool isAllLow(const Signal& port) {
+  for (unsigned first = 0; first < port.bits(); first += 64) {
+    if (bitsAt(port.bytes(), first, std::min(port.bits() - first, 64U)) != 0) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 StreamEnd::StreamEnd(Ports& ports, const Stream& stream, Direction direction, MemoryPort& memory)
@@ -71,6 +78,11 @@ void StreamEnd::attach(const StreamValues& values) {
   beatBytes_ = size_t{lanes_} * array_.elementBytes;
 }
 
+bool StreamEnd::endsLaterInLastBeatOf(const StreamEnd& other) const {
+  uint64_t padding = (lanes_ - other.length_ % lanes_) % lanes_;
+  return !stream_.endsAtLast && lanes_ == other.lanes_ && length_ > other.length_ && length_ <= other.length_ + padding;
+}
+
 StreamFeeder::StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memory)
     : StreamEnd(ports, stream, Direction::In, memory),
       strobes_(ports.optional(stream.port, "tstrb", Direction::In)),
@@ -86,6 +98,14 @@ void StreamFeeder::clear() {
 void StreamFeeder::begin(const StreamValues& values) {
   attach(values);
   packet_ = values.packet == 0 || values.packet > length_ ? length_ : values.packet;
+}
+
+void StreamFeeder::refusePaddingBeside(const StreamEnd& other) const {
+  if (keep_.exists() || strobes_.exists() || stream_.length || !other.endsLaterInLastBeatOf(*this)) return;
+  throw KernelFault(fmt::format(
+      "the array of `{}` has {} elements and that of `{}` has {}, and without TKEEP the design would take the zeros "
+      "that fill the last beat for data; if that is meant, give `{}` a `length`",
+      stream_.port.name, length_, other.portName(), other.length(), stream_.port.name));
 }
 
 // One burst in a cycle at most, so that several streams share the link.
@@ -153,7 +173,7 @@ StreamDrain::StreamDrain(Ports& ports, const Stream& stream, MemoryPort& memory)
     : StreamEnd(ports, stream, Direction::Out, memory) {}
 
 void StreamDrain::clear() {
-  position_ = writtenBytes_ = lastBeat_ = lastArrivalCycle_ = pendingBytes_ = plainBeats_ = 0;
+  position_ = writtenBytes_ = lastBeat_ = lastArrivalCycle_ = pendingBytes_ = plainBeats_ = nullBeats_ = 0;
   isOpen_ = false;
   ready_.raise(false);
 }
@@ -172,10 +192,15 @@ void StreamDrain::begin(const StreamValues& values, bool keepsData) {
 }
 
 void StreamDrain::accept(uint64_t cycle) {
-  lastBeat_ = data_.get();
-  if (!keepsData_) ++position_;
-  for (unsigned lane = 0; keepsData_ && lane < lanes_; ++lane) {
-    // A core that does not use TKEEP on a bus of one lane may leave it at any value.
+  bool isNull = keep_.exists() && isAllLow(keep_);
+  if (isNull) {
+    ++nullBeats_;
+  } else {
+    lastBeat_ = data_.get();
+    if (!keepsData_) ++position_;
+  }
+  for (unsigned lane = 0; keepsData_ && !isNull && lane < lanes_; ++lane) {
+    // On a bus of one lane, any bit of TKEEP keeps the element.
     unsigned keepBit = lane * laneBits_ / 8;
     if (lanes_ > 1 && keepBit < keep_.bits() && bitsAt(keep_.bytes(), keepBit, 1) == 0) continue;
     if (position_ == length_) {
@@ -199,6 +224,9 @@ void StreamDrain::accept(uint64_t cycle) {
 }
 
 std::string StreamDrain::shortfall() const {
+  if (position_ == 0 && nullBeats_ != 0) {
+    return fmt::format("`{}` has sent only beats whose TKEEP is zero, which carry no data", stream_.port.name);
+  }
   if (stream_.endsAtLast) return fmt::format("`{}` has sent {} elements but no TLAST", stream_.port.name, position_);
   return fmt::format("`{}` has sent {} of {} elements; if that is all, give the stream a `length` or `ends_at_last`",
                      stream_.port.name, position_, length_);

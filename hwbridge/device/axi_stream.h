@@ -32,6 +32,12 @@ inline void copyBeat(uint8_t* to, const uint8_t* from, size_t bytes) {
 // What the two directions share. Most beats are plain: full, in the middle of a burst and of a packet, and laid out as
 // in the array. The slow path counts how many such beats lie ahead, and they are then only copied.
 class StreamEnd {
+ public:
+  const std::string& portName() const { return stream_.port.name; }
+  uint64_t length() const { return length_; }
+  // Whether both have the same beats, and this one has elements where the other's last beat is padded.
+  bool endsLaterInLastBeatOf(const StreamEnd& other) const;
+
  protected:
   StreamEnd(Ports& ports, const Stream& stream, Direction direction, MemoryPort& memory);
 
@@ -51,7 +57,7 @@ class StreamEnd {
   uint64_t plainBeats_ = 0;
 };
 
-class StreamFeeder : private StreamEnd {
+class StreamFeeder : public StreamEnd {
  public:
   StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memory);
 
@@ -59,6 +65,8 @@ class StreamFeeder : private StreamEnd {
   bool isComplete() const { return position_ == length_; }
   void clear();
   void begin(const StreamValues& values);
+  // Once both have begun. Faults if the design cannot see that this array is the shorter one, where Java would throw.
+  void refusePaddingBeside(const StreamEnd& other) const;
 
   void sample() {
     if (ready_.isHigh() || !ready_.exists()) position_ += std::exchange(offered_, 0);
@@ -96,7 +104,7 @@ class StreamFeeder : private StreamEnd {
   uint64_t arrivedBytes_ = 0;
 };
 
-class StreamDrain : private StreamEnd {
+class StreamDrain : public StreamEnd {
  public:
   StreamDrain(Ports& ports, const Stream& stream, MemoryPort& memory);
 
@@ -134,6 +142,7 @@ class StreamDrain : private StreamEnd {
   size_t pendingBytes_ = 0;
   uint64_t writtenBytes_ = 0;
   uint64_t lastBeat_ = 0;
+  uint64_t nullBeats_ = 0;
   uint64_t lastArrivalCycle_ = 0;
   bool keepsData_ = true;
   bool isOpen_ = false;

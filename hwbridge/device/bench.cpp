@@ -76,6 +76,10 @@ void Bench::openStreams(const uint64_t* values) {
     stream.isFeeder ? feeders_[stream.index].begin(own) : drains_[stream.index].begin(own, stream.keepsData);
     values += 3;
   }
+  for (const StreamFeeder& feeder : feeders_) {
+    for (const StreamFeeder& other : feeders_) feeder.refusePaddingBeside(other);
+    for (const StreamDrain& drain : drains_) feeder.refusePaddingBeside(drain);
+  }
 }
 
 void Bench::runStreams() {

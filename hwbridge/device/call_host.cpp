@@ -27,8 +27,10 @@ int64_t CallHost::serve(FerryHost* host, Request request) {
     return static_cast<int64_t>(request(self));
   } catch (const KernelFault& fault) {
     self.noteFault(fault.what());
-    return FERRY_FAULT;
+  } catch (const std::bad_alloc&) {
+    self.noteFault(kOutOfMemory);
   }
+  return FERRY_FAULT;
 }
 
 CallHost::CallHost(Host& host) : FerryHost(), host_(host) {

@@ -13,6 +13,8 @@ namespace ferry::hwbridge {
 
 class CallHost : public FerryHost {
  public:
+  static constexpr const char* kOutOfMemory = "the process has no memory left for the call";
+
   explicit CallHost(Host& host);
 
   // Throws a KernelFault if it is too large. `name` must outlive this.

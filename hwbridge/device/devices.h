@@ -21,7 +21,8 @@ FerryDevice loadPlugin(const std::filesystem::path& library, const Place& place)
 void runInSteps(const FerryDevice& device, FerryInstance* instance, const Manifest& manifest, FerryCall& call);
 
 // Writes a whole array in bursts that are in flight together. Returns as FerryHost::write does.
-int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle);
+int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle,
+                   const uint8_t* strobes = nullptr);
 
 // Null if the library lacks the symbol; throws an InputError if it cannot be loaded. Libraries are never unloaded.
 void* findSymbol(const std::filesystem::path& library, const char* symbol);

@@ -146,6 +146,8 @@ class Kernel::State {
       callHost.noteFault(fault.what());
     } catch (const InputError& error) {
       callHost.noteFault(error.what());
+    } catch (const std::bad_alloc&) {
+      callHost.noteFault(CallHost::kOutOfMemory);
     }
     if (slot) giveBack(*std::move(slot));
     outcome.fault = std::move(callHost.fault());

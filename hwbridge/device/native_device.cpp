@@ -1,6 +1,7 @@
 // Calls a function of a native library through libffi. An array that it only reads is passed where it lies; one that
 // it writes is a copy, so that a failed call leaves the heap as it was.
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <vector>
 
@@ -9,6 +10,39 @@
 
 namespace ferry::hwbridge {
 namespace {
+
+// What the function writes to, in place of an array.
+class ArrayCopy {
+ public:
+  ArrayCopy(const uint8_t* data, const FerryArray& array)
+      : original_(data, data + array.length * array.elementBytes), copy_(original_), elementBytes_(array.elementBytes) {
+    copy_.resize(original_.size() + kRedZoneBytes, kRedZoneFill);
+  }
+
+  uint8_t* data() { return copy_.data(); }
+
+  bool wasOverrun() const {
+    return std::count(copy_.end() - kRedZoneBytes, copy_.end(), kRedZoneFill) != kRedZoneBytes;
+  }
+
+  // Only the elements that have changed, since other threads may be writing the rest.
+  void writeBack(FerryHost& host, FerryAddress array) const {
+    std::vector<uint8_t> strobes(original_.size());
+    for (size_t at = 0; at < original_.size(); at += elementBytes_) {
+      if (std::memcmp(&original_[at], &copy_[at], elementBytes_) != 0) std::fill_n(&strobes[at], elementBytes_, 1);
+    }
+    writeArray(host, array, copy_.data(), original_.size(), 0, strobes.data());
+  }
+
+ private:
+  // Takes the writes of a function that runs a little past the end, where Java would throw.
+  static constexpr ptrdiff_t kRedZoneBytes = 4096;
+  static constexpr uint8_t kRedZoneFill = 0xA5;
+
+  std::vector<uint8_t> original_;
+  std::vector<uint8_t> copy_;
+  size_t elementBytes_;
+};
 
 class NativeInstance {
  public:
@@ -35,7 +69,8 @@ class NativeInstance {
     if (!copyWritten(call, copies)) return;
     for (size_t index = 0; index < values_.size(); ++index) {
       values_[index] = call.values[index];
-      if (valueTypes_[index] != 'L' || values_[index] == 0) continue;
+      if (valueTypes_[index] != 'L') continue;
+      if (values_[index] == 0) return host.fail(&host, "an array that it would be given is null");
       const void* data = nullptr;
       if (auto copy = copies.find(values_[index]); copy != copies.end()) {
         data = copy->second.data();
@@ -48,11 +83,14 @@ class NativeInstance {
     if (auto status = static_cast<int32_t>(call.result); native_.returnsStatus && status != 0) {
       return host.fail(&host, reasonFor(native_.reasons, status).c_str());
     }
-    for (const auto& [address, copy] : copies) writeArray(host, address, copy.data(), copy.size(), 0);
+    for (const auto& [address, copy] : copies) {
+      if (copy.wasOverrun()) return host.fail(&host, "it wrote past the end of an array, which is out of bounds");
+      copy.writeBack(host, address);
+    }
   }
 
  private:
-  using Copies = std::map<FerryAddress, std::vector<uint8_t>>;
+  using Copies = std::map<FerryAddress, ArrayCopy>;
 
   bool copyWritten(const FerryCall& call, Copies& copies) const {
     FerryHost& host = *call.host;
@@ -65,8 +103,7 @@ class NativeInstance {
           host.describe(&host, address, &array) == FERRY_FAULT) {
         return false;
       }
-      const auto* first = static_cast<const uint8_t*>(data);
-      copies.try_emplace(address, first, first + array.length * array.elementBytes);
+      copies.try_emplace(address, static_cast<const uint8_t*>(data), array);
     }
     return true;
   }

@@ -14,9 +14,9 @@ void* findSymbol(const std::filesystem::path& library, const char* symbol) {
   void* found = dlsym(handle, symbol);
   // dlsym also searches what the library depends on, and would take a misspelt function from the C library.
   Dl_info owner;
-  return found != nullptr && dladdr(found, &owner) != 0 && std::filesystem::equivalent(owner.dli_fname, library)
-             ? found
-             : nullptr;
+  if (found == nullptr || dladdr(found, &owner) == 0) return nullptr;
+  std::error_code ignored;
+  return std::filesystem::equivalent(owner.dli_fname, library, ignored) ? found : nullptr;
 }
 
 FerryDevice loadPlugin(const std::filesystem::path& library, const Place& place) {
@@ -53,12 +53,12 @@ FerryDevice loadPlugin(const std::filesystem::path& library, const Place& place)
   return device;
 }
 
-int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle) {
+int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle, const uint8_t* strobes) {
   constexpr uint64_t kBurstBytes = 4096;
   int64_t wait = 0;
   for (uint64_t done = 0; done < bytes; done += kBurstBytes) {
     FerryBurst burst{array + done, static_cast<uint32_t>(std::min(kBurstBytes, bytes - done)), 0, cycle};
-    int64_t cycles = host.write(&host, &burst, static_cast<const char*>(data) + done, nullptr);
+    int64_t cycles = host.write(&host, &burst, static_cast<const char*>(data) + done, strobes != nullptr ? strobes + done : nullptr);
     if (cycles == FERRY_FAULT) return FERRY_FAULT;
     wait = std::max(wait, cycles);
   }

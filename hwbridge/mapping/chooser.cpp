@@ -10,16 +10,12 @@ namespace {
 
 constexpr uint64_t kJavaCallsPerTiming = 64;
 
-uint64_t doublingOf(uint64_t size) { return uint64_t{1} << std::min<int>(std::bit_width(size), 63); }
-
 }  // namespace
 
-Candidate& Chooser::add(Offload& offload, bool isGuess) {
+Candidate& Chooser::add(Offload& offload) {
   std::scoped_lock lock(mutex_);
   auto known = std::ranges::find(candidates_, &offload, &Candidate::offload);
-  if (known != candidates_.end() && isGuess) return *known;
   Candidate& candidate = known != candidates_.end() ? *known : candidates_.emplace_back(&offload);
-  candidate.isGuess = isGuess;
   candidate.isRemoved = false;
   shapeForJava_ = kNoShape;
   return candidate;
@@ -65,7 +61,7 @@ Chooser::Shape Chooser::shapeOf(const vm::Slot* arguments) const {
 
 Chooser::Plan Chooser::plan(const Shape& shape, Candidate* selected, std::string_view why) {
   std::scoped_lock lock(mutex_);
-  Plan plan{{}, requirements_.mostSeconds(shape.bytes), false, std::string(why)};
+  Plan plan{{}, requirements_.mostSeconds(shape.bytes), requirements_.error, false, std::string(why)};
   bool explains = vm::tracing(vm::Topic::Hw);
   for (Candidate& candidate : candidates_) {
     if (candidate.isRemoved) continue;
@@ -76,8 +72,7 @@ Chooser::Plan Chooser::plan(const Shape& shape, Candidate* selected, std::string
       continue;
     }
     double least = candidate.offload != nullptr ? candidate.offload->leastSeconds(shape.bytes) : 0;
-    plan.options.push_back({&candidate, candidate.costs[shape.isOnFpga].estimate(shape.size, least),
-                            candidate.isGuess && (candidate.checkedSizes & doublingOf(shape.size)) == 0});
+    plan.options.push_back({&candidate, candidate.costs[shape.isOnFpga].estimate(shape.size, least)});
   }
   std::ranges::sort(plan.options, {}, [](const Option& option) {
     return std::tuple(option.cost.seconds, option.candidate->error(), option.candidate->name());
@@ -89,7 +84,7 @@ Chooser::Plan Chooser::plan(const Shape& shape, Candidate* selected, std::string
     std::rotate(plan.options.begin(), wanted, wanted + 1);
   } else if (explains) {
     if (wanted != plan.options.end()) plan.why += fmt::format("; {} misses {}", selected->name(), requirements_.text());
-    for (const auto& [candidate, cost, needsCheck] : plan.options) {
+    for (const auto& [candidate, cost] : plan.options) {
       plan.why += fmt::format("; {} takes {}{:.3g} us", candidate->name(), cost.isMeasured ? "" : "at least ",
                               cost.seconds * 1e6);
     }
@@ -128,14 +123,7 @@ void Chooser::learn(const Shape& shape, const Plan& plan, const Option& taken, c
   candidate.missedSeconds = 0;
   bool hasJavaWon = candidate.offload == nullptr && &taken == &plan.options.front() && taken.cost.isMeasured;
   shapeForJava_ = hasJavaWon ? shape.key() : kNoShape;
-  if (report.javaSeconds) {
-    if (!shape.isOnFpga) candidates_.front().costs[0].learn(shape.size, *report.javaSeconds);
-    candidate.checkedSizes |= doublingOf(shape.size);
-  }
-  if (report.differs && candidate.isGuess) {
-    candidate.isRemoved = true;
-    warn(method_, fmt::format("auto will not use {} again", candidate.name()));
-  }
+  if (report.javaSeconds && !shape.isOnFpga) candidates_.front().costs[0].learn(shape.size, *report.javaSeconds);
   auto mightMeet = [&](const Option& other) { return &other != &taken && other.cost.seconds <= plan.mostSeconds; };
   if (report.seconds <= plan.mostSeconds || hasWarned_ || std::ranges::any_of(plan.options, mightMeet)) return;
   // It is the nearest only if no other may yet turn out to be nearer.
@@ -161,14 +149,14 @@ vm::Slot Chooser::call(vm::Thread& thread, vm::Slot* arguments, Candidate* selec
   Offload::Report report;
   vm::Slot result;
   if (Offload* offload = option.candidate->offload) {
-    result = offload->call(thread, arguments, {chosen.why, option.needsCheck}, slot, report);
+    result = offload->call(thread, arguments, {chosen.why, chosen.requiredError}, slot, report);
   } else {
     double began = modelledSeconds(thread);
     result = callJava(thread, arguments, chosen.why);
     report.seconds = modelledSeconds(thread) - began;
   }
   // The result may be a raw reference, so nothing collects from here on.
-  if (report.differs || !(thread.hasException() || report.lackedSlot)) learn(shape, chosen, option, report);
+  if (!thread.hasException() && !report.lackedSlot) learn(shape, chosen, option, report);
   return result;
 }
 

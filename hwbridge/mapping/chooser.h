@@ -24,9 +24,6 @@ struct Candidate {
 
   Offload* const offload;  // Null for the Java body.
   std::atomic<bool> isRemoved = false;
-  // Nobody named it; its signature fits. It is checked against the Java body once for each doubling of the size.
-  bool isGuess = false;
-  uint64_t checkedSizes = 0;
   CostCurve costs[2];        // With most of the data on the host, and on the FPGA.
   double missedSeconds = 0;  // What it would have saved while another kernel had the slot.
 };
@@ -35,8 +32,8 @@ class Chooser {
  public:
   explicit Chooser(vm::Method& method) : method_(method) { candidates_.emplace_back(nullptr); }
 
-  // One that was removed comes back, unless it is a guess.
-  Candidate& add(Offload& offload, bool isGuess);
+  // One that was removed comes back.
+  Candidate& add(Offload& offload);
   std::vector<Candidate*> candidates();
   Requirements requirements();
   void require(const Requirements& requirements);
@@ -59,12 +56,12 @@ class Chooser {
   struct Option {
     Candidate* candidate;
     CostCurve::Estimate cost;
-    bool needsCheck;
   };
 
   struct Plan {
     std::vector<Option> options;  // The best first. The Java body is among them.
     double mostSeconds;
+    std::optional<double> requiredError;
     bool followsSelection;
     std::string why;
   };

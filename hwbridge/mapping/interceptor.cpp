@@ -132,8 +132,7 @@ void Interceptor::applyAnnotations(vm::Thread& thread, vm::Method& method) {
     entryOf(method).chooser().require(required);
   }
   if (auto name = vm::readAnnotationText(pool, annotations, "Lferry/Offload;")) {
-    MappedMethod& entry = entryOf(method);
-    entry.select(thread, entry.selection(Selection::Kind::Unbuilt, "@Offload", nullptr, std::string(*name)));
+    entryOf(method).selectAnnotated(thread, std::string(*name));
   }
 }
 

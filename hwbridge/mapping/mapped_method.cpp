@@ -36,6 +36,12 @@ std::vector<std::string> kernelsIn(const std::string& name) {
   return kernels;
 }
 
+// It reads folders and files, which may be slow.
+KernelChoice findKernel(vm::Thread& thread, const Catalog& catalog, const std::string& name) {
+  vm::BlockedScope blocked(thread);
+  return catalog.find(name);
+}
+
 void noteCalledElsewhere(vm::Thread& /*thread*/, vm::Method& method) {
   if (auto* mapped = dynamic_cast<MappedMethod*>(method.dispatcher.load())) mapped->noteCalled();
 }
@@ -55,7 +61,7 @@ void refuseMisfit(const Catalog& catalog, const std::string& name, std::span<vm:
   std::vector<std::string> signatures;
   for (const vm::Method* method : overloads) signatures.push_back("`" + method->sourceSignature() + "`");
   for (const std::string& kernel : kernelsIn(name)) {
-    Manifest manifest = catalog.find(kernel).manifest;
+    Manifest manifest = findKernel(*vm::Thread::current(), catalog, kernel).manifest;
     if (std::ranges::any_of(overloads, [&](const vm::Method* method) { return fits(manifest, *method); })) continue;
     for (const vm::Method* method : overloads) {
       if (!manifest.signature.matches(method->descriptor())) continue;
@@ -89,7 +95,7 @@ const Selection& MappedMethod::selection(Kind kind, std::string_view why, Candid
   return made;
 }
 
-Candidate& MappedMethod::add(vm::Thread& thread, const KernelChoice& choice, bool isGuess) {
+Candidate& MappedMethod::add(vm::Thread& thread, const KernelChoice& choice) {
   std::string id = KernelIdentity(choice).id;
   std::unique_lock lock(mutex_);
   if (!offloads_.contains(id)) {
@@ -98,34 +104,41 @@ Candidate& MappedMethod::add(vm::Thread& thread, const KernelChoice& choice, boo
     lock.lock();
     offloads_.try_emplace(id, &made);
   }
-  return chooser_.add(*offloads_[id], isGuess);
+  return chooser_.add(*offloads_[id]);
 }
 
-// A C model beside RTL is an estimate of the same hardware, so it is no rival.
-bool MappedMethod::addFitting(vm::Thread& thread) {
-  for (const std::filesystem::path& file : context_.catalog.manifestFiles()) {
+// One that has been removed stays so.
+void MappedMethod::addAnnotated(vm::Thread& thread) {
+  for (const std::string& kernel : annotatedKernels_) {
+    if (std::ranges::count(chooser_.candidates(), kernel, &Candidate::name) != 0) continue;
     try {
-      Manifest manifest = Manifest::read(file);
-      if (!fits(manifest, method_)) continue;
-      add(thread, {manifest, manifest.implementations().front()}, /*isGuess=*/true);
-      if (manifest.native) add(thread, {manifest, Implementation::Native}, /*isGuess=*/true);
+      KernelChoice choice = findKernel(thread, context_.catalog, kernel);
+      if (!fits(choice.manifest, method_)) refuseMisfit(context_.catalog, kernel, std::array{&method_});
+      if (std::ranges::count(chooser_.candidates(), choice.name(), &Candidate::name) == 0) add(thread, choice);
     } catch (const InputError& error) {
-      warn(method_, fmt::format("auto leaves out {}: {}", file.string(), error.what()));
+      warn(method_, fmt::format("auto leaves out {}: {}", kernel, error.what()));
     }
   }
-  return chooser_.candidates().size() > 1;
+}
+
+void MappedMethod::selectAnnotated(vm::Thread& thread, const std::string& name) {
+  if (name != "java") annotatedKernels_ = kernelsIn(name);
+  select(thread, selection(Kind::Unbuilt, "@Offload", nullptr, name));
 }
 
 const Selection* MappedMethod::resolve(vm::Thread& thread, const std::string& name, std::string_view why) {
   if (name == "java") return &selection(Kind::Java, why);
   std::vector<KernelChoice> choices;
-  for (const std::string& kernel : kernelsIn(name)) choices.push_back(context_.catalog.find(kernel));
+  for (const std::string& kernel : kernelsIn(name)) choices.push_back(findKernel(thread, context_.catalog, kernel));
   if (!std::ranges::all_of(choices, [&](const KernelChoice& choice) { return fits(choice.manifest, method_); })) {
     return nullptr;
   }
-  if (choices.empty()) return addFitting(thread) ? &selection(Kind::Auto, "auto") : nullptr;
+  if (choices.empty()) {
+    addAnnotated(thread);
+    return &selection(Kind::Auto, "auto");
+  }
   Candidate* last = nullptr;
-  for (const KernelChoice& choice : choices) last = &add(thread, choice, /*isGuess=*/false);
+  for (const KernelChoice& choice : choices) last = &add(thread, choice);
   return name.starts_with(kAutoAmong) ? &selection(Kind::Auto, "auto") : &selection(Kind::Fixed, why, last);
 }
 
@@ -155,8 +168,9 @@ void MappedMethod::selectForThread(vm::Thread& thread, uint32_t selectionId) {
   if (selectionId != 0) keepDispatcher(thread);
 }
 
-bool MappedMethod::isUnused() const {
-  return !wasCalled_ && (selected_.load()->kind == Kind::Fixed || selected_.load()->kind == Kind::Auto);
+bool MappedMethod::isUnused() {
+  Kind kind = selected_.load()->kind;
+  return !wasCalled_ && (kind == Kind::Fixed || (kind == Kind::Auto && chooser_.candidates().size() > 1));
 }
 
 const Selection& MappedMethod::build(vm::Thread& thread, const Selection& unbuilt) {
@@ -189,7 +203,11 @@ vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot
     }
   }
   switch (route->kind) {
-    case Kind::Auto: return chooser_.call(thread, arguments, nullptr, route->why);
+    case Kind::Auto:
+      if (!hasChosen_.load(std::memory_order_relaxed) && !hasChosen_.exchange(true) && chooser_.candidates().size() == 1) {
+        warn(method, "auto has only the Java body to choose from; name this method's kernels, as in auto:KERNEL,KERNEL");
+      }
+      return chooser_.call(thread, arguments, nullptr, route->why);
     case Kind::Broken:
       reportFallback(method, route->text, route->failure);
       return vm::invokeBody(thread, method, arguments);
@@ -198,7 +216,7 @@ vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot
       if (chooser_.hasRequirements()) return chooser_.call(thread, arguments, route->candidate, route->why);
       SlotUse slot;
       Offload::Report report;
-      return route->candidate->offload->call(thread, arguments, {route->why, false}, slot, report);
+      return route->candidate->offload->call(thread, arguments, {route->why, std::nullopt}, slot, report);
     }
     default: return chooser_.callJava(thread, arguments, route->why);
   }

@@ -56,8 +56,11 @@ class MappedMethod final : public vm::Dispatcher {
   Chooser& chooser() { return chooser_; }
 
   // `name` is java, auto, auto:KERNEL,... or a kernel, which is built and added. Null if it does not fit the method.
-  // Throws an InputError.
+  // A signature does not say what a kernel computes, so a bare auto has only the kernels that were named for this
+  // method. Throws an InputError.
   const Selection* resolve(vm::Thread& thread, const std::string& name, std::string_view why);
+  // Follows @Offload. What it names is sought and built at the first call, and is tied to the method for `auto`.
+  void selectAnnotated(vm::Thread& thread, const std::string& name);
   const Selection& selection(Selection::Kind kind, std::string_view why, Candidate* candidate = nullptr,
                              const std::string& text = {}, const std::string& failure = {});
   void select(vm::Thread& thread, const Selection& selection);
@@ -67,15 +70,15 @@ class MappedMethod final : public vm::Dispatcher {
   void keepDispatcher(vm::Thread& thread);
 
   void noteCalled() { wasCalled_ = true; }
-  bool isUnused() const;
+  bool isUnused();
   // For `vm ctl`. Empty if there is nothing to say.
   std::string describe();
 
   vm::Slot dispatch(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) override;
 
  private:
-  Candidate& add(vm::Thread& thread, const KernelChoice& choice, bool isGuess);
-  bool addFitting(vm::Thread& thread);
+  Candidate& add(vm::Thread& thread, const KernelChoice& choice);
+  void addAnnotated(vm::Thread& thread);
   const Selection& build(vm::Thread& thread, const Selection& unbuilt);
   void updateDispatcher(vm::Thread& thread);
 
@@ -83,12 +86,14 @@ class MappedMethod final : public vm::Dispatcher {
   const size_t number_;
   MappingContext& context_;
   Chooser chooser_;
+  std::vector<std::string> annotatedKernels_;  // Set before the class is published.
   std::mutex mutex_;
   std::deque<Selection> selections_;
   std::map<std::string, Offload*> offloads_;  // By the kernel's id.
   std::atomic<const Selection*> selected_;
   std::atomic<bool> keepsDispatcher_ = false;
   std::atomic<bool> wasCalled_ = false;
+  std::atomic<bool> hasChosen_ = false;  // Under `auto`.
 };
 
 // Says why the kernel that `name` stands for fits none of the overloads.

@@ -4,12 +4,12 @@
 #include <mutex>
 #include <set>
 
-#include "hwbridge/mapping/verification.h"
+#include "hwbridge/mapping/hazards.h"
 #include "hwbridge/mmu/mmu.h"
 #include "hwbridge/model/clock.h"
 #include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitors.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
 
@@ -24,11 +24,15 @@ vm::Counter successes{"hw", "kernel_calls"};
 vm::Counter nativeCalls{"hw", "native_calls"};
 vm::Counter fallbacks{"hw", "fallbacks"};
 vm::Counter cycles{"hw", "cycles"};
+vm::Counter checkedCalls{"hw", "checked_calls"};
 vm::Counter verifiedCalls{"hw", "verified_calls"};
 vm::Counter mismatches{"hw", "mismatches"};
 
 std::mutex mutex;
 std::vector<const Offload*> allOffloads;
+std::atomic<bool> verificationHasFailed = false;
+
+void failVerification(vm::Thread& /*thread*/) { verificationHasFailed = true; }
 
 // Each design needs a file of its own: waves.vcd, waves-2.vcd, and so on.
 std::string nextWavesFile(const std::filesystem::path& given) {
@@ -88,6 +92,8 @@ void reportOffloads() {
 
 uint64_t kernelCalls() { return successes.value(); }
 
+bool hasFailedVerification() { return verificationHasFailed; }
+
 bool fits(const Manifest& manifest, const vm::Method& method) {
   return manifest.signature.matches(method.descriptor()) && !(manifest.needsReceiver() && method.is(vm::kStatic));
 }
@@ -105,7 +111,7 @@ Offload::Offload(vm::Thread& thread, vm::Method& method, const KernelChoice& cho
     : method_(method),
       isNative_(choice.implementation == Implementation::Native),
       policy_(isNative_ ? noPolicy_ : policy),
-      verifies_(settings.verifiesKernels),
+      checking_(settings.checking),
       kernelName_(choice.name()),
       identity_(choice),
       inputs_(thread, choice.manifest, method, settings.listClasses),
@@ -133,15 +139,18 @@ vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, Order order, Slo
   try {
     vm::PushedFrame frame(thread, vm::FrameKind::Arguments, method_, arguments);
     vm::HandleScope scope(thread);
-    vm::Value result = callKernel({thread, arguments, order, slot, report});
-    calls_.fetch_add(1, std::memory_order_relaxed);
-    (isNative_ ? nativeCalls : successes).add();
-    policy_.callEnded();
+    auto [result, fallback] = callKernel({thread, arguments, order, slot, report});
+    if (fallback) {
+      countFallback(*fallback);
+    } else {
+      calls_.fetch_add(1, std::memory_order_relaxed);
+      (isNative_ ? nativeCalls : successes).add();
+      policy_.callEnded();
+    }
     vm::collectIfRequested(thread);
     return method_.returnType == BasicType::Reference ? vm::Slot{.ref = result.reference.get()} : result.primitive;
   } catch (const KernelFault& fault) {
-    fallbacks_++;
-    reportFallback(method_, kernelName_, fault.what());
+    countFallback(fault.what());
   }
   slot.giveBack();
   double began = modelledSeconds(thread);
@@ -150,17 +159,20 @@ vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, Order order, Slo
   return result;
 }
 
-vm::Value Offload::callKernel(const Call& call) {
+Offload::Ending Offload::callKernel(const Call& call) {
+  if (checking_ == Checking::None) {
+    if (std::optional<std::string> write = staticUses(call.thread).describeAnyWrite()) throw KernelFault(*write);
+  }
   MethodLock lock(call.thread, method_, call.arguments);
   HeldObjects objects(call.thread, policy_);
-  uint64_t result = run(call, objects);
-  if (verifies_ || call.order.isTrial) return verify(call, objects, result);
+  KernelRun done = run(call, objects);
+  if (checking_ != Checking::None) return check(call, objects, done);
   objects.commitWrites();
-  if (method_.returnType != BasicType::Reference) return vm::Slot{.bits = result};
-  return result != 0 ? objects.find(result)->object : vm::Handle();
+  if (method_.returnType != BasicType::Reference) return {vm::Slot{.bits = done.result}, std::nullopt};
+  return {done.result != 0 ? objects.find(done.result)->object : vm::Handle(), std::nullopt};
 }
 
-uint64_t Offload::run(const Call& call, HeldObjects& objects) {
+KernelRun Offload::run(const Call& call, HeldObjects& objects) {
   vm::Thread& thread = call.thread;
   SlotUse& slot = call.slot;
   if (!isNative_ && !slot.isTaken() && !slot.take(thread, identity_, SlotUse::Eviction::IfNeeded)) {
@@ -197,6 +209,9 @@ uint64_t Offload::run(const Call& call, HeldObjects& objects) {
     objects.resolve(outcome.result, resultType_, [] { return "the result"; });
   }
   objects.checkWrites();
+  if (checking_ == Checking::None) {
+    if (std::optional<std::string> hazard = findHazard(objects)) throw KernelFault(*hazard);
+  }
 
   if (vm::tracing(vm::Topic::Hw)) {
     vm::emit(vm::Topic::Hw, "call", method_.holder->name,
@@ -212,63 +227,63 @@ uint64_t Offload::run(const Call& call, HeldObjects& objects) {
               {"slot", slotIndex}},
              vm::nanosSinceStart() - startNanos);
   }
-  return outcome.result;
+  return {outcome.result, mmu.accessedBytes()};
 }
 
-// On a copy of the arguments, which the body may overwrite.
-vm::Value Offload::callBody(vm::Thread& thread, const vm::Slot* arguments) {
-  vm::Slot* copy = thread.javaStackTop;
-  thread.javaStackTop = std::copy_n(arguments, method_.argumentSlots, copy);
-  vm::Slot result = vm::invokeBody(thread, method_, copy);
-  thread.javaStackTop = copy;
-  if (thread.hasException()) return {};
-  return method_.returnType == BasicType::Reference ? vm::Value(thread.root(result.ref)) : vm::Value(result);
-}
-
-// The Java body's effects are the ones that stand, but outside a trial the modelled time is the kernel's.
-vm::Value Offload::verify(const Call& call, HeldObjects& objects, uint64_t kernelResult) {
+// The modelled time is the kernel's, unless the call turns out to be one that no kernel could have made.
+Offload::Ending Offload::check(const Call& call, HeldObjects& objects, const KernelRun& run) {
   vm::Thread& thread = call.thread;
-  const vm::Slot* arguments = call.arguments;
-  const Manifest& manifest = kernel_->choice().manifest;
-  int position = method_.is(vm::kStatic) ? 0 : -1;
+  const StaticUses& statics = staticUses(thread);
   OffTheClock aside(thread);
-  objects.stopTellingPolicy();
-  method_.forEachArgument([&](BasicType type, int slot) {
-    std::string_view name = position < 0 ? std::string_view("this") : manifest.signature.parameters[position].name;
-    if (type == BasicType::Reference) objects.hold(arguments[slot].ref, name);
-    position++;
-  });
-  Expectation expectation(objects, manifest.tolerance, manifest.capabilities.error);
-
-  vm::Value result = callBody(thread, arguments);
-  vm::Handle thrown = thread.takeException();
-  std::optional<std::string> difference;
-  try {
-    bool isReference = method_.returnType == BasicType::Reference;
-    uint64_t javaResult = isReference ? objects.hold(result.reference.get(), "result")
-                                      : normalised(result.primitive.bits, method_.returnType);
-    difference = thrown ? "the kernel finished, but Java threw " + vm::describeThrowable(thread, thrown)
-                        : expectation.compare(method_.returnType, kernelResult, javaResult,
-                                              manifest.result.kind == ResultSource::Kind::NewArray);
-  } catch (const KernelFault& fault) {  // The body has run, and must not run again.
-    difference = fault.what();
+  CheckedCall checked = checkCall(thread, {method_, call.arguments, kernel_->choice().manifest, statics, checking_,
+                                           call.order.requiredError}, objects, run);
+  checkedCalls.add();
+  if (checked.verdict == Verdict::Unfit) {
+    call.report.seconds += aside.seconds();
+    aside.keepCounts();
+    return {checked.result, checked.reason};
   }
-  thread.pendingException = thrown.get();
+  if (checked.verdict == Verdict::Differs) reportMismatch(thread, checked.reason);
+  if (checking_ != Checking::Strict) return {checked.result, std::nullopt};
 
-  call.report.javaSeconds = aside.seconds();
-  call.report.differs = difference.has_value();
-  if (call.order.isTrial) aside.keepCounts();
+  if (checked.verdict == Verdict::Inconclusive) {
+    warn(method_, fmt::format("either another thread has written during a call, or the kernel {} leaves out a write: {}",
+                              kernelName_, checked.reason));
+  }
   verifiedCalls.add();
+  call.report.javaSeconds = aside.seconds();
   kernelSeconds_ += call.report.seconds;
-  javaSeconds_ += *call.report.javaSeconds;
-  if (difference) {
-    mismatches.add();
-    warn(method_, fmt::format("the kernel {} differs from the Java body: {}", kernelName_, *difference));
-    if (vm::tracing(vm::Topic::Hw)) {
-      vm::emit(vm::Topic::Hw, "mismatch", method_.holder->name, {{"method", method_.name()}, {"first", *difference}});
-    }
+  javaSeconds_ += aside.seconds();
+  return {checked.result, std::nullopt};
+}
+
+// Threads that race here find the same.
+const StaticUses& Offload::staticUses(vm::Thread& thread) {
+  const StaticUses* known = staticUses_;
+  if (known != nullptr) return *known;
+  OffTheClock aside(thread);
+  auto found = std::make_unique<const StaticUses>(thread, method_);
+  return staticUses_.compare_exchange_strong(known, found.get()) ? *found.release() : *known;
+}
+
+void Offload::countFallback(const std::string& reason) {
+  fallbacks_++;
+  reportFallback(method_, kernelName_, reason);
+}
+
+void Offload::reportMismatch(vm::Thread& thread, const std::string& difference) {
+  mismatches.add();
+  if (checking_ == Checking::Strict && !verificationHasFailed) {
+    // The master must know before this thread goes on, perhaps to end the program.
+    vm::Handle thrown = thread.takeException();
+    if (vm::isWorker()) vm::callOnMaster<&failVerification>(thread);
+    failVerification(thread);
+    thread.pendingException = thrown.get();
   }
-  return result;
+  warn(method_, fmt::format("Java's result is used, since the kernel {} differs from the Java body: {}", kernelName_, difference));
+  if (vm::tracing(vm::Topic::Hw)) {
+    vm::emit(vm::Topic::Hw, "mismatch", method_.holder->name, {{"method", method_.name()}, {"first", difference}});
+  }
 }
 
 std::string Offload::describeCounts() const {
@@ -278,7 +293,7 @@ std::string Offload::describeCounts() const {
 }
 
 std::string Offload::describeSpeedUp() const {
-  if (kernelSeconds_ == 0 || !verifies_) return "";
+  if (kernelSeconds_ == 0) return "";
   double reconfiguring = static_cast<double>(reconfigurations_) * profile().reconfigurationSeconds;
   return fmt::format("In modelled time, {} on {} is {:.3g}x as fast as in Java, or {:.3g}x with reconfiguration.",
                      method_.qualifiedName(), kernelName_, javaSeconds_ / kernelSeconds_,

@@ -1,11 +1,13 @@
 // One kernel standing in for one method.
 //
-// Invariant: a call has all of the kernel's effects or none of them. If none, the Java body runs, and that is reported.
+// Invariant: a call has the effects of the Java body, which runs once, unless the user trusts the kernel. It then has
+// all of the kernel's effects or, after a fault, all of the body's. Each fault and each mismatch is reported.
 #pragma once
 
 #include <atomic>
 
 #include "hwbridge/device/kernel.h"
+#include "hwbridge/mapping/call_check.h"
 #include "hwbridge/mapping/inputs.h"
 #include "hwbridge/model/slots.h"
 #include "hwbridge/settings.h"
@@ -20,6 +22,8 @@ void reportFallback(const vm::Method& method, std::string_view kernel, const std
 // What --stats says in words about all the offloads.
 void reportOffloads();
 uint64_t kernelCalls();
+// On the master: whether --verify-kernels has found a mismatch on any node.
+bool hasFailedVerification();
 
 bool fits(const Manifest& manifest, const vm::Method& method);
 
@@ -27,14 +31,13 @@ class Offload {
  public:
   struct Order {
     std::string_view why;  // For the trace.
-    bool isTrial;          // The Java body runs too, on the clock, and its effects are the ones that stand.
+    std::optional<double> requiredError;
   };
 
   // In modelled time.
   struct Report {
     double seconds = 0;                 // With the Java body's, after a fault.
-    std::optional<double> javaSeconds;  // If the two were compared.
-    bool differs = false;
+    std::optional<double> javaSeconds;  // Only under --verify-kernels, so that the default check changes no choice.
     bool lackedSlot = false;
   };
 
@@ -66,25 +69,33 @@ class Offload {
     Report& report;
   };
 
+  struct Ending {
+    vm::Value result;
+    std::optional<std::string> fallback;  // Why the Java body, which has run, counts in the kernel's place.
+  };
+
   Offload(vm::Thread& thread, vm::Method& method, const KernelChoice& choice, const Settings& settings,
           PlacementPolicy& policy);
-  // These three throw a KernelFault.
-  vm::Value callKernel(const Call& call);
-  uint64_t run(const Call& call, HeldObjects& objects);
-  vm::Value verify(const Call& call, HeldObjects& objects, uint64_t kernelResult);
+  // These two throw a KernelFault, and have then had no effect on the heap.
+  Ending callKernel(const Call& call);
+  KernelRun run(const Call& call, HeldObjects& objects);
+  Ending check(const Call& call, HeldObjects& objects, const KernelRun& run);
+  const StaticUses& staticUses(vm::Thread& thread);
+  void countFallback(const std::string& reason);
+  void reportMismatch(vm::Thread& thread, const std::string& difference);
   double secondsFor(double cycles) const;
-  vm::Value callBody(vm::Thread& thread, const vm::Slot* arguments);
 
   vm::Method& method_;
   bool isNative_;
   PlacementPolicy noPolicy_;  // What a native library touches is not drawn to the FPGA.
   PlacementPolicy& policy_;
-  bool verifies_;
+  Checking checking_;
   std::string kernelName_;
   KernelIdentity identity_;
   BoundInputs inputs_;
   vm::Class& resultType_;
   std::optional<Kernel> kernel_;
+  std::atomic<const StaticUses*> staticUses_ = nullptr;  // Found at the first call.
   std::atomic<uint64_t> reconfigurations_ = 0;
   std::atomic<uint64_t> calls_ = 0;
   std::atomic<uint64_t> fallbacks_ = 0;

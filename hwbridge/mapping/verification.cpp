@@ -20,36 +20,79 @@ long double numberOf(BasicType type, uint64_t bits) {
 
 bool isFloating(BasicType type) { return type == BasicType::Float || type == BasicType::Double; }
 
-uint64_t valueAt(const std::vector<uint8_t>& image, const Cell& cell) {
+uint64_t valueAt(const std::vector<uint8_t>& image, uint64_t begin, const Cell& cell) {
   uint64_t bits = 0;
-  std::memcpy(&bits, &image[cell.offset], cell.bytes());
+  std::memcpy(&bits, &image[cell.offset - begin], cell.bytes());
   return normalised(bits, cell.type);
+}
+
+// Calls `visit(begin, end)` for each stretch that the kernel has written, widened to whole cells.
+template <typename Visit>
+void forEachWrittenRange(const HeldObject& held, Visit visit) {
+  constexpr uint64_t kLargestCellBytes = 8;
+  held.writes.forEachRun(0, held.cells.bytes(), [&](uint64_t offset, const uint8_t* /*data*/, size_t bytes) {
+    visit(alignDown(offset, kLargestCellBytes), std::min(alignUp(offset + bytes, kLargestCellBytes), held.cells.bytes()));
+  });
+}
+
+// In bytes of a primitive array, which is far quicker to copy than cells that must be looked at one by one.
+uint64_t costOfCopying(const Cells& cells) {
+  constexpr uint64_t kCostOfObject = 256;
+  constexpr uint64_t kCostOfByteInCells = 16;
+  return kCostOfObject + cells.bytes() * (cells.arePrimitiveElements() ? 1 : kCostOfByteInCells);
 }
 
 }  // namespace
 
-Expectation::Expectation(HeldObjects& objects, Tolerance tolerance, double error)
-    : objects_(objects), tolerance_(tolerance), error_(std::isfinite(error) ? error : 0) {
-  // Reading an object holds those that it refers to, so the list grows until it is closed.
-  while (images_.size() < objects.size()) {
-    const HeldObject& held = objects[images_.size()];
-    Image& image = images_.emplace_back(imageOf(held));
-    held.writes.overlay(0, image.data(), image.size());
-  }
+Expectation::Expectation(HeldObjects& objects, const Accuracy& accuracy)
+    : objects_(objects), accuracy_(accuracy), heldByKernel_(objects.size()) {
+  if (!std::isfinite(accuracy_.promisedError)) accuracy_.promisedError = 0;
 }
 
-Expectation::Image Expectation::imageOf(const HeldObject& held) {
-  Image image(held.cells.bytes());
-  if (!image.empty()) objects_.read(held, 0, image.data(), image.size());
+void Expectation::copyReachable(uint64_t budgetBytes, bool includesShared) {
+  // Reading an object holds those that it refers to, so the list grows until it is closed.
+  for (size_t index = 0; index < objects_.size(); index++) {
+    const HeldObject& held = objects_[index];
+    uint64_t cost = costOfCopying(held.cells);
+    uint64_t mostReferences = held.cells.arePrimitiveElements() ? 0 : held.cells.bytes() / sizeof(FerryAddress);
+    // The other half is for what the body stores.
+    if (cost > budgetBytes || (mostReferences != 0 && objects_.size() + mostReferences > HeldObjects::kCapacity / 2)) continue;
+    if (!includesShared && gc::isShared(held.object.get())) continue;
+    // It changes only by caching its hash code.
+    if (held.cells.type().name == "java/lang/String") continue;
+    budgetBytes -= cost;
+    copies_.emplace_hint(copies_.end(), held.address, imageOf(held));
+  }
+  heldBeforeBody_ = objects_.size();
+}
+
+Expectation::Image Expectation::imageOf(const HeldObject& held, uint64_t begin, uint64_t end) {
+  Image image(end - begin);
+  if (!image.empty()) objects_.read(held, begin, image.data(), image.size());
   return image;
 }
 
-void Expectation::noteResults(const HeldObject& held) {
-  Image image = imageOf(held);
-  held.cells.forEach(0, image.size(), [&](const Cell& cell) {
-    long double value = isFloating(cell.type) ? std::abs(numberOf(cell.type, valueAt(image, cell))) : 0;
-    if (std::isfinite(value)) largestResult_ = std::max(largestResult_, value);
+void Expectation::noteResults(const HeldObject& held, uint64_t begin, uint64_t end) {
+  Image image = imageOf(held, begin, end);
+  held.cells.forEach(begin, end, [&](const Cell& cell) {
+    long double value = std::abs(numberOf(cell.type, valueAt(image, begin, cell)));
+    long double& largest = isFloating(cell.type) ? largestFloating_ : largestInteger_;
+    if (std::isfinite(value)) largest = std::max(largest, value);
   });
+}
+
+// Of an array that was too large to copy, only the written part counts.
+void Expectation::findLargestResults(const HeldObject* newArray) {
+  if (newArray != nullptr) noteResults(*newArray, 0, newArray->cells.bytes());
+  for (size_t index = 0; index < heldByKernel_; index++) {
+    const HeldObject& held = objects_[index];
+    if (held.writes.empty() || !held.cells.arePrimitiveElements()) continue;
+    if (copies_.contains(held.address)) {
+      noteResults(held, 0, held.cells.bytes());
+    } else {
+      forEachWrittenRange(held, [&](uint64_t begin, uint64_t end) { noteResults(held, begin, end); });
+    }
+  }
 }
 
 bool Expectation::agree(BasicType type, uint64_t kernels, uint64_t javas) const {
@@ -58,8 +101,11 @@ bool Expectation::agree(BasicType type, uint64_t kernels, uint64_t javas) const 
   long double given = numberOf(type, kernels);
   long double wanted = numberOf(type, javas);
   if (!std::isfinite(wanted)) return std::isnan(wanted) && std::isnan(given);
-  long double allowed = isFloating(type) ? error_ * std::max(largestResult_, std::abs(wanted)) : 0;
-  return std::abs(given - wanted) <= allowed + tolerance_.absolute + tolerance_.relative * std::abs(wanted);
+  long double largest = std::max(isFloating(type) ? largestFloating_ : largestInteger_, std::abs(wanted));
+  long double allowed = accuracy_.tolerance.absolute + accuracy_.tolerance.relative * std::abs(wanted);
+  if (isFloating(type)) allowed += accuracy_.promisedError * largest;
+  if (accuracy_.requiredError) allowed = std::min(allowed, *accuracy_.requiredError * largest);
+  return std::abs(given - wanted) <= allowed;
 }
 
 std::string Expectation::show(BasicType type, uint64_t bits) {
@@ -67,7 +113,7 @@ std::string Expectation::show(BasicType type, uint64_t bits) {
     case BasicType::Reference: {
       const HeldObject* held = objects_.find(bits);
       if (held == nullptr) return "null";
-      bool isNew = (bits >> FERRY_OFFSET_BITS) > images_.size();
+      bool isNew = (bits >> FERRY_OFFSET_BITS) > heldBeforeBody_;
       return isNew ? "another " + held->cells.describe() : "what was `" + held->path() + "`";
     }
     case BasicType::Boolean: return bits != 0 ? "true" : "false";
@@ -81,13 +127,31 @@ std::string Expectation::difference(std::string_view place, BasicType type, uint
   return fmt::format("{} is {} from the kernel, but {} from Java", place, show(type, kernels), show(type, javas));
 }
 
-std::optional<std::string> Expectation::compareImages(const HeldObject& held, const Image& kernels,
+std::optional<std::string> Expectation::compareImages(const HeldObject& held, uint64_t begin, const Image& kernels,
                                                       const Image& javas) {
   std::optional<std::string> first;
   if (kernels == javas) return first;
-  held.cells.forEach(0, kernels.size(), [&](const Cell& cell) {
-    if (first || agree(cell.type, valueAt(kernels, cell), valueAt(javas, cell))) return;
-    first = difference("`" + held.pathOf(cell) + "`", cell.type, valueAt(kernels, cell), valueAt(javas, cell));
+  held.cells.forEach(begin, begin + kernels.size(), [&](const Cell& cell) {
+    uint64_t given = valueAt(kernels, begin, cell);
+    uint64_t wanted = valueAt(javas, begin, cell);
+    if (first || given == wanted) return;
+    if (!agree(cell.type, given, wanted)) {
+      first = difference("`" + held.pathOf(cell) + "`", cell.type, given, wanted);
+    } else if (accuracy_.requiredError) {
+      approximations_.push_back({&held, cell, given});
+    }
+  });
+  return first;
+}
+
+std::optional<std::string> Expectation::compareWrites(const HeldObject& held) {
+  std::optional<std::string> first;
+  forEachWrittenRange(held, [&](uint64_t begin, uint64_t end) {
+    if (first) return;
+    Image javas = imageOf(held, begin, end);
+    Image kernels = javas;
+    held.writes.overlay(begin, kernels.data(), kernels.size());
+    first = compareImages(held, begin, kernels, javas);
   });
   return first;
 }
@@ -99,27 +163,47 @@ std::optional<std::string> Expectation::compareNewArrays(FerryAddress kernels, F
     return fmt::format("the result is a new {} from the kernel, but {} from Java", made.cells.describe(),
                        show(BasicType::Reference, javas));
   }
-  return compareImages(made, images_[(kernels >> FERRY_OFFSET_BITS) - 1], imageOf(*wanted));
+  Image filled(made.cells.bytes());
+  made.writes.overlay(0, filled.data(), filled.size());
+  return compareImages(*wanted, 0, filled, imageOf(*wanted));
 }
 
 std::optional<std::string> Expectation::compare(BasicType resultType, uint64_t kernelResult, uint64_t javaResult,
                                                 bool resultIsNewArray) {
-  for (size_t index = 0; error_ > 0 && index < objects_.size(); index++) {
-    const HeldObject& held = objects_[index];
-    bool isResult = !held.writes.empty() || (resultIsNewArray && held.address == javaResult);
-    if (isResult && held.cells.arePrimitiveElements()) noteResults(held);
-  }
+  bool isExact = accuracy_.promisedError + accuracy_.tolerance.absolute + accuracy_.tolerance.relative == 0;
+  if (!isExact) findLargestResults(resultIsNewArray ? objects_.find(javaResult) : nullptr);
   if (resultIsNewArray) {
     if (auto found = compareNewArrays(kernelResult, javaResult)) return found;
   } else if (!agree(resultType, kernelResult, javaResult)) {
     return difference("the result", resultType, kernelResult, javaResult);
   }
-  for (size_t index = 0; index < images_.size(); index++) {
+  for (size_t index = 0; index < heldByKernel_; index++) {
     const HeldObject& held = objects_[index];
     if (resultIsNewArray && held.address == kernelResult) continue;
-    if (auto found = compareImages(held, images_[index], imageOf(held))) return found;
+    if (auto found = compareWrites(held)) return found;
   }
   return std::nullopt;
+}
+
+std::optional<Expectation::Change> Expectation::findOtherChange() {
+  std::optional<Change> first;
+  size_t kernelsNumbers = approximations_.size();
+  for (auto& [address, before] : copies_) {
+    const HeldObject& held = *objects_.find(address);
+    Image now = imageOf(held);
+    held.writes.overlay(0, before.data(), before.size());
+    held.writes.overlay(0, now.data(), now.size());
+    std::optional<std::string> text = compareImages(held, 0, before, now);
+    bool isShared = gc::isShared(held.object.get());
+    if (text && (!first || (first->isShared && !isShared))) first = {*text, isShared};
+  }
+  // An old value is not the kernel's, however near it is.
+  approximations_.resize(kernelsNumbers);
+  return first;
+}
+
+void Expectation::storeApproximations() {
+  for (const auto& [holder, cell, bits] : approximations_) objects_.store(*holder, cell, bits);
 }
 
 }  // namespace ferry::hwbridge

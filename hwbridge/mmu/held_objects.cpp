@@ -14,7 +14,6 @@ namespace heap = vm::heap::uncounted;
 using vm::BasicType;
 
 constexpr size_t kMostSearchedInOrder = 32;
-constexpr size_t kMostHeld = 4'000'000;
 constexpr int kMostStepsShown = 12;
 
 bool takesAnyBytes(const Cells& cells) {
@@ -67,10 +66,16 @@ HeldObject* HeldObjects::findByIdentity(vm::Object* object) {
 
 FerryAddress HeldObjects::hold(vm::Object* object, std::string_view name, const HeldObject* parent, Cell cell) {
   if (object == nullptr) return 0;
-  if (HeldObject* known = findByIdentity(object)) return known->address;
-  if (held_.size() == kMostHeld) throw KernelFault(fmt::format("a call can reach at most {} objects", kMostHeld));
+  if (HeldObject* known = findByIdentity(object)) {
+    bool isSameWay = known->name == name && known->parent == parent && known->cellInParent.offset == cell.offset;
+    if (!isSameWay && known->alias.empty() && known->cells.type().isArray() && mostTold_ == SIZE_MAX) {
+      known->alias = parent != nullptr ? parent->pathOf(cell) : std::string(name);
+    }
+    return known->address;
+  }
+  if (held_.size() == kCapacity) throw KernelFault(fmt::format("a call can reach at most {} objects", kCapacity));
   FerryAddress address = (held_.size() + 1) << FERRY_OFFSET_BITS;
-  held_.push_back({thread_.root(object), Cells(object), address, name, parent, cell, {}});
+  held_.push_back({thread_.root(object), Cells(object), address, name, parent, cell, {}, {}});
   if (held_.size() <= mostTold_) policy_.kernelHolds(object);
   return address;
 }
@@ -156,11 +161,15 @@ void HeldObjects::commitWrites() {
       if (cell.type == BasicType::Reference) {
         heap::storeReference(thread_, target.object, base + cell.offset, bits != 0 ? find(bits)->object : vm::Handle());
       } else {
-        if (cell.type == BasicType::Boolean) bits &= 1;
-        heap::writeBytes(thread_, target.object, base + cell.offset, &bits, cell.bytes());
+        store(target, cell, bits);
       }
     });
   }
+}
+
+void HeldObjects::store(const HeldObject& target, const Cell& cell, uint64_t bits) {
+  if (cell.type == BasicType::Boolean) bits &= 1;
+  heap::writeBytes(thread_, target.object, target.cells.base() + cell.offset, &bits, cell.bytes());
 }
 
 }  // namespace ferry::hwbridge

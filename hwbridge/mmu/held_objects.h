@@ -25,6 +25,8 @@ struct HeldObject {
   const HeldObject* parent;
   Cell cellInParent;
   WriteBuffer writes;
+  std::string alias;         // The path of a second way to an array, if the kernel has found one.
+  uint64_t paddedBytes = 0;  // How far a read has gone, if that was past the end, where it gave zeros.
 
   // "matrix[3]", "this.head.next".
   std::string path() const { return parent != nullptr ? parent->pathOf(cellInParent) : std::string(name); }
@@ -43,8 +45,11 @@ class HeldObjects {
   FerryAddress hold(vm::Object* object, std::string_view name) { return hold(object, name, nullptr, {}); }
   // Objects that are held from now on are not the kernel's, but only for checking it.
   void stopTellingPolicy() { mostTold_ = held_.size(); }
+  // How many objects one call may hold.
+  static constexpr size_t kCapacity = 4'000'000;
   size_t size() const { return held_.size(); }
   HeldObject& operator[](size_t index) { return held_[index]; }
+  const std::deque<HeldObject>& all() const { return held_; }
   // The object that the address lies in; null if there is none.
   HeldObject* find(FerryAddress address);
 
@@ -56,6 +61,8 @@ class HeldObjects {
   // Throws a KernelFault if committing would store a reference that Java could not.
   void checkWrites();
   void commitWrites();
+  // Stores one primitive at once.
+  void store(const HeldObject& target, const Cell& cell, uint64_t bits);
 
  private:
   FerryAddress hold(vm::Object* object, std::string_view name, const HeldObject* parent, Cell cell);

@@ -52,6 +52,7 @@ HeldObject& Mmu::objectAt(FerryAddress address, std::string_view access) {
 }
 
 uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access access) {
+  accessedBytes_ += burst.bytes;
   if (onHost_) {
     vm::applyWatch(held.object.get(), burst.bytes, access);
     return 0;
@@ -81,6 +82,7 @@ uint64_t Mmu::read(const FerryBurst& burst, void* data) {
   } else {
     objects_.read(from, offset, bytes, inside);
     from.writes.overlay(offset, bytes, inside);
+    if (inside < burst.bytes) from.paddedBytes = std::max(from.paddedBytes, offset + burst.bytes);
   }
   std::fill(bytes + inside, bytes + burst.bytes, 0);
   return finish(from, burst, gc::Access::Read);

@@ -25,6 +25,8 @@ class Mmu final : public Host {
   FerryAddress newArray(vm::BasicType elementType, int32_t length) override;
 
   uint64_t linkBytes() const { return timer_.linkBytes(); }
+  // All that the kernel has read and written, wherever it lies.
+  uint64_t accessedBytes() const { return accessedBytes_; }
 
  private:
   HeldObject& objectAt(FerryAddress address, std::string_view access);
@@ -36,6 +38,7 @@ class Mmu final : public Host {
   PlacementPolicy& policy_;
   bool onHost_;
   BurstTimer timer_;
+  uint64_t accessedBytes_ = 0;
   std::vector<vm::heap::Lease> leases_;
 };
 

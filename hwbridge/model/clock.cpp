@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "vm/runtime/collection.h"
 #include "vm/support/stats.h"
 
 namespace ferry::hwbridge {
@@ -21,12 +22,15 @@ struct Clock {
   double otherSeconds = 0;             // All but what the thread's counts stand for.
   bool isPaused = false;
   double nativeSeconds = 0;
+  uint64_t resumptions = 0;  // Its own share of `forgottenCounts`.
 };
 
 Profile platform;
 thread_local constinit Clock ownClock;
 std::mutex runningMutex;
 std::vector<const Clock*> runningClocks;
+// How often a thread's counts have been dropped or set back, after which they no longer show that it has run.
+std::atomic<uint64_t> forgottenCounts = 0;
 
 double hostSeconds(const gc::Counts& counts) {
   return static_cast<double>(counts.bytecodes) / platform.bytecodesPerSecond +
@@ -47,7 +51,7 @@ void setProfile(Profile chosen) { platform = std::move(chosen); }
 double modelledSeconds(const vm::Thread& thread) { return hostSeconds(thread.counts) + ownClock.otherSeconds; }
 
 void spend(Activity activity, double seconds) {
-  if (!hasClock()) return;
+  if (ownClock.thread == nullptr || (ownClock.isPaused && activity != Activity::Migration)) return;
   ownClock.otherSeconds += seconds;
   if (activity == Activity::Native) ownClock.nativeSeconds += seconds;
   activitySeconds[static_cast<size_t>(activity)].add(seconds);
@@ -77,6 +81,19 @@ void stopClock(const vm::Thread& thread) {
   std::scoped_lock lock(runningMutex);
   if (std::erase(runningClocks, &ownClock) != 0) addToTotals(ownClock);
   ownClock.thread = nullptr;
+  forgottenCounts++;
+}
+
+std::optional<uint64_t> progressOfOtherThreads() {
+  std::scoped_lock lock(runningMutex);
+  uint64_t progress = forgottenCounts - ownClock.resumptions;
+  for (const Clock* clock : runningClocks) {
+    if (clock == &ownClock) continue;
+    if (!clock->thread->isBlocked()) return std::nullopt;
+    // Compiled code that a collection has stopped may not have stored its counts.
+    progress += clock->thread->counts.bytecodes + vm::collectionTotals().count;
+  }
+  return progress;
 }
 
 void reportClocks() {
@@ -90,6 +107,8 @@ OffTheClock::OffTheClock(vm::Thread& thread)
 OffTheClock::~OffTheClock() {
   thread_.counts = counts_;
   ownClock.isPaused = wasPaused_;
+  ownClock.resumptions++;
+  forgottenCounts++;
 }
 
 bool OffTheClock::isActive() { return ownClock.isPaused; }

@@ -4,6 +4,8 @@
 // Invariant: for one application thread, its readings are the same in every tier.
 #pragma once
 
+#include <optional>
+
 #include "hwbridge/model/profile.h"
 #include "vm/runtime/thread.h"
 
@@ -29,10 +31,12 @@ double busySeconds(const vm::Thread& thread);
 void startClock(vm::Thread& thread, double seconds);
 bool hasClock();
 void stopClock(const vm::Thread& thread);
+// Changes whenever another of the program's threads on this node has run. Nothing while one is running.
+std::optional<uint64_t> progressOfOtherThreads();
 // The latest clock is the run's modelled time.
 void reportClocks();
 
-// What the thread does meanwhile is not part of the modelled run.
+// What the thread does meanwhile is not part of the modelled run. An object that moves meanwhile is still paid for.
 class OffTheClock {
  public:
   explicit OffTheClock(vm::Thread& thread);

@@ -43,7 +43,8 @@ vm::Counter deviceErrors{"hw", "device_errors"};
 vm::Counter managerRequests{"hw", "manager_requests"};
 vm::Counter memoryShare{"hw", "fpga_memory_share_bytes"};
 
-// Its mutex guards every HeldSlot too. Nothing polls under it.
+// Invariant: a request to the manager may take a minute, so only blocked threads take `requestMutex_`, and nobody
+// waits for the manager while holding `slotMutex`, which running threads take too.
 class Client {
  public:
   uint64_t join(const std::string& socket) {
@@ -57,29 +58,27 @@ class Client {
 
   // The best is an idle slot with the kernel, then one that costs nobody theirs, then a wait for the kernel.
   HeldSlot* take(const KernelIdentity& kernel, bool mayEvict, double now, bool& reconfigures, std::string& refusal) {
-    HeldSlot* best = nullptr;
-    auto load = [](const HeldSlot& slot) { return std::pair(slot.callsInFlight, slot.freeAtSeconds); };
-    for (HeldSlot& slot : slots_) {
-      if (slot.kernelId == kernel.id && (best == nullptr || load(slot) < load(*best))) best = &slot;
-    }
-    if (best == nullptr || best->callsInFlight != 0 || best->freeAtSeconds > now) {
-      if (HeldSlot* fresh = acquire(kernel, mayEvict && best == nullptr, reconfigures, refusal)) best = fresh;
-    }
-    if (best != nullptr) best->callsInFlight++;
-    return best;
+    if (HeldSlot* idle = takeIdle(kernel, now)) return idle;
+    std::scoped_lock request(requestMutex_);
+    if (HeldSlot* idle = takeIdle(kernel, now)) return idle;
+    if (HeldSlot* fresh = acquire(kernel, mayEvict && !holds(kernel), reconfigures, refusal)) return fresh;
+    std::scoped_lock lock(slotMutex);
+    HeldSlot* busy = leastBusy(kernel);
+    if (busy != nullptr) busy->callsInFlight++;
+    return busy;
   }
 
   std::string reportFailure(HeldSlot& failed) {
-    if (std::exchange(failed.kernelId, "").empty()) return "the manager knows";
+    std::scoped_lock request(requestMutex_);
+    if (disown(failed).empty()) return "the manager knows";
     std::optional<Message> reply = ask({"failed", failed.number}, kPatience);
     // A recovery empties the board's other slots too.
-    for (HeldSlot& slot : slots_) {
-      if (slot.library == failed.library && slot.address == failed.address && slot.callsInFlight == 0) release(slot);
-    }
+    releaseIdle([&](const HeldSlot& slot) { return slot.library == failed.library && slot.address == failed.address; });
     return reply && reply->size() == 1 ? reply->front() : "there is no manager to recover it";
   }
 
-  std::mutex mutex;
+  // Guards the list of slots and each HeldSlot. Which kernel a slot holds changes only under both mutexes.
+  std::mutex slotMutex;
 
  private:
   struct Refusal {
@@ -135,15 +134,42 @@ class Client {
                socket_.string());
   }
 
+  // Under slotMutex.
+  HeldSlot* leastBusy(const KernelIdentity& kernel) {
+    HeldSlot* best = nullptr;
+    auto load = [](const HeldSlot& slot) { return std::pair(slot.callsInFlight, slot.freeAtSeconds); };
+    for (HeldSlot& slot : slots_) {
+      if (slot.kernelId == kernel.id && (best == nullptr || load(slot) < load(*best))) best = &slot;
+    }
+    return best;
+  }
+
+  bool holds(const KernelIdentity& kernel) {
+    std::scoped_lock lock(slotMutex);
+    return leastBusy(kernel) != nullptr;
+  }
+
+  HeldSlot* takeIdle(const KernelIdentity& kernel, double now) {
+    std::scoped_lock lock(slotMutex);
+    HeldSlot* best = leastBusy(kernel);
+    if (best == nullptr || best->callsInFlight != 0 || best->freeAtSeconds > now) return nullptr;
+    best->callsInFlight++;
+    return best;
+  }
+
+  // Returns the id of the kernel that it held.
+  std::string disown(HeldSlot& slot) {
+    std::scoped_lock lock(slotMutex);
+    return std::exchange(slot.kernelId, "");
+  }
+
   HeldSlot* acquire(const KernelIdentity& kernel, bool mayEvict, bool& reconfigures, std::string& refusal) {
     Refusal& last = refusals_[{kernel.id, mayEvict}];
     refusal = last.reason;
     if (!own_ && WallClock::now() < last.until) return nullptr;
     if (own_ && !own_->knows(kernel.library)) addOwnBoard(kernel);
 
-    Message request{"acquire", kernel.id, kernel.name, kernel.library, kernel.image, mayEvict ? "evict" : "keep"};
-    if (const HeldSlot* spare = mayEvict ? longestIdle(kernel) : nullptr) request.push_back(spare->number);
-    std::optional<Message> reply = ask(request, kPatience);
+    std::optional<Message> reply = askForSlot(kernel, mayEvict);
     if (!reply || reply->size() != 6) {
       refusal = reply && !reply->empty() ? reply->back() : "the manager has gone";
       last = {WallClock::now() + kRetryDelay, refusal};
@@ -151,15 +177,7 @@ class Client {
     }
 
     const Message& grant = *reply;
-    auto known = std::ranges::find_if(
-        slots_, [&](const HeldSlot& slot) { return slot.number == grant[1] && slot.callsInFlight == 0; });
-    HeldSlot& slot = known != slots_.end() ? *known : slots_.emplace_back();
-    slot.number = grant[1];
-    slot.kernelId = kernel.id;
-    slot.device = grant[2];
-    slot.address = grant[3];
-    slot.index = numberIn(grant[4]);
-    slot.library = kernel.library;
+    HeldSlot& slot = takeGranted(kernel, grant);
     reconfigures = grant[5] == "loaded";
     if (!reconfigures) return &slot;
     reconfigurations.add();
@@ -170,6 +188,39 @@ class Client {
     return &slot;
   }
 
+  // A slot that is offered in exchange may be programmed anew, so no call may begin there until the reply is in.
+  std::optional<Message> askForSlot(const KernelIdentity& kernel, bool mayEvict) {
+    Message request{"acquire", kernel.id, kernel.name, kernel.library, kernel.image, mayEvict ? "evict" : "keep"};
+    std::unique_lock lock(slotMutex);
+    HeldSlot* spare = mayEvict ? longestIdle(kernel) : nullptr;
+    std::string spareKernel;
+    if (spare != nullptr) {
+      request.push_back(spare->number);
+      spareKernel = std::exchange(spare->kernelId, "");
+    }
+    lock.unlock();
+    std::optional<Message> reply = ask(request, kPatience);
+    lock.lock();
+    if (spare != nullptr && !(reply && reply->size() == 6 && (*reply)[1] == spare->number)) spare->kernelId = spareKernel;
+    return reply;
+  }
+
+  HeldSlot& takeGranted(const KernelIdentity& kernel, const Message& grant) {
+    auto index = static_cast<uint32_t>(numberIn(grant[4]));
+    std::scoped_lock lock(slotMutex);
+    auto known = std::ranges::find_if(
+        slots_, [&](const HeldSlot& slot) { return slot.number == grant[1] && slot.callsInFlight == 0; });
+    HeldSlot& slot = known != slots_.end() ? *known : slots_.emplace_back();
+    slot.number = grant[1];
+    slot.kernelId = kernel.id;
+    slot.device = grant[2];
+    slot.address = grant[3];
+    slot.index = index;
+    slot.library = kernel.library;
+    slot.callsInFlight = 1;
+    return slot;
+  }
+
   void addOwnBoard(const KernelIdentity& kernel) {
     DeviceDescription board = DeviceDescription::emulating(profile());
     board.name = std::filesystem::path(kernel.library).filename();
@@ -177,17 +228,28 @@ class Client {
     own_->add(board);
   }
 
-  const HeldSlot* longestIdle(const KernelIdentity& kernel) {
-    const HeldSlot* best = nullptr;
-    for (const HeldSlot& slot : slots_) {
+  // Under slotMutex.
+  HeldSlot* longestIdle(const KernelIdentity& kernel) {
+    HeldSlot* best = nullptr;
+    for (HeldSlot& slot : slots_) {
       if (slot.kernelId.empty() || slot.callsInFlight != 0 || slot.library != kernel.library) continue;
       if (best == nullptr || slot.freeAtSeconds < best->freeAtSeconds) best = &slot;
     }
     return best;
   }
 
-  void release(HeldSlot& slot) {
-    if (!std::exchange(slot.kernelId, "").empty()) ask({"release", slot.number}, kPatience);
+  template <typename Predicate>
+  void releaseIdle(Predicate isUnwanted) {
+    std::vector<std::string> numbers;
+    {
+      std::scoped_lock lock(slotMutex);
+      for (HeldSlot& slot : slots_) {
+        if (slot.kernelId.empty() || slot.callsInFlight != 0 || !isUnwanted(slot)) continue;
+        slot.kernelId.clear();
+        numbers.push_back(slot.number);
+      }
+    }
+    for (const std::string& number : numbers) ask({"release", number}, kPatience);
   }
 
   // A new daemon knows nothing of our slots, so they are dropped.
@@ -195,7 +257,7 @@ class Client {
     try {
       daemon_ = Connection::open(socket_);
       if (!daemon_) return;
-      for (HeldSlot& slot : slots_) slot.kernelId.clear();
+      for (HeldSlot& slot : slots_) disown(slot);
       greet();
     } catch (const InputError&) {
       daemon_.reset();
@@ -205,20 +267,19 @@ class Client {
   [[noreturn]] void keepHouse() {
     while (true) {
       std::this_thread::sleep_for(idleTime_);
-      std::scoped_lock lock(mutex);
+      std::scoped_lock request(requestMutex_);
       if (daemon_ && daemon_->hasEnded()) loseDaemon();
       if (!daemon_) rejoin();
-      for (HeldSlot& slot : slots_) {
-        if (daemon_ && slot.callsInFlight == 0 && !std::exchange(slot.wasUsed, false)) release(slot);
-      }
+      if (daemon_) releaseIdle([](HeldSlot& slot) { return !std::exchange(slot.wasUsed, false); });
     }
   }
 
+  std::list<HeldSlot> slots_;
+  std::mutex requestMutex_;  // Guards all that follows, and is taken before slotMutex.
   std::filesystem::path socket_;
   std::optional<Connection> daemon_;
   std::optional<ResourceManager> own_;
   std::chrono::milliseconds idleTime_{0};
-  std::list<HeldSlot> slots_;
   std::map<std::pair<std::string, bool>, Refusal> refusals_;
 };
 
@@ -247,7 +308,6 @@ bool SlotUse::take(vm::Thread& thread, const KernelIdentity& kernel, Eviction ev
   double now = modelledSeconds(thread);
   vm::BlockedScope blocked(thread);
   try {
-    std::scoped_lock lock(client.mutex);
     slot_ = client.take(kernel, eviction == Eviction::IfNeeded, now, hasReconfigured_, refusal_);
   } catch (const InputError& error) {
     refusal_ = error.what();
@@ -261,7 +321,7 @@ std::unique_lock<std::mutex> SlotUse::awaitTurn() const {
 
 void SlotUse::giveBack() {
   if (!isTaken()) return;
-  std::scoped_lock lock(client.mutex);
+  std::scoped_lock lock(client.slotMutex);
   slot_->callsInFlight--;
   slot_->wasUsed = true;
   slot_ = nullptr;
@@ -272,7 +332,7 @@ BoardSlot SlotUse::where() const { return isTaken() ? BoardSlot{slot_->address.c
 std::string SlotUse::device() const { return isTaken() ? slot_->device : ""; }
 
 void SlotUse::charge(const vm::Thread& thread, double seconds) {
-  std::scoped_lock lock(client.mutex);
+  std::scoped_lock lock(client.slotMutex);
   advanceTo(thread, slot_->freeAtSeconds);
   spend(Activity::Kernel, seconds);
   if (hasClock()) slot_->freeAtSeconds = modelledSeconds(thread);
@@ -281,7 +341,6 @@ void SlotUse::charge(const vm::Thread& thread, double seconds) {
 std::string SlotUse::reportFailure(vm::Thread& thread) {
   deviceErrors.add();
   vm::BlockedScope blocked(thread);
-  std::scoped_lock lock(client.mutex);
   return client.reportFailure(*slot_);
 }
 

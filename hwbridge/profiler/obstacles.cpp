@@ -123,6 +123,8 @@ const ObstacleFinder::Summary& ObstacleFinder::summaryOf(Method& method) {
       case Opcode::putstatic:
         if (instruction.field->is(vm::kVolatile))
           add("locks", fmt::format("the volatile {}", instruction.field->name()));
+        if (bytecode.opcode == Opcode::putstatic && !method.holder->isPartOfJdk())
+          add("static writes", fmt::format("a write to the static {}", instruction.field->name()));
         break;
       case Opcode::invokevirtual:
       case Opcode::invokespecial:

@@ -42,7 +42,7 @@ final class TripleDes {
     }
   }
 
-  @Offload("auto")
+  @Offload("auto:triple-des")
   static void encrypt(byte[] key, byte[] input, byte[] output) {
     if (key.length != 24 || input.length % 8 != 0 || output.length < input.length) {
       throw new IllegalArgumentException("the key must have 24 bytes, and the output room for whole blocks of input");

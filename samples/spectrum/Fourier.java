@@ -3,7 +3,7 @@ import ferry.Requires;
 
 final class Fourier {
   /** The forward transform, unscaled. The length is a power of two. */
-  @Offload("auto")
+  @Offload("auto:fft,fftw")
   @Requires(error = 1e-3)
   static void fft(float[] re, float[] im) {
     int points = re.length;

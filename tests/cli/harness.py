@@ -115,13 +115,14 @@ class HardwareTest(VmTest):
             shared.mkdir(parents=True, exist_ok=True)
             (self.cache / "ferry" / name).symlink_to(shared)
 
-    def run_with_stats(self, *arguments):
+    def run_with_stats(self, *arguments, status=0):
         """The kernels of tests/kernels are at hand, and the class path is the same for every test."""
         attaches = any(str(word).startswith(("--map", "--platform", "--prefer")) for word in arguments)
         options = [f"--kernel-path={ROOT}/tests/kernels"] * attaches
-        result = self.vm("run", "--stats-file=stats.json", "-cp", ROOT / "tests/kernels", *options, *arguments)
+        result = self.vm("run", "--stats-file=stats.json", "-cp", ROOT / "tests/kernels", *options, *arguments, status=status)
         return result, json.loads((self.folder / "stats.json").read_text())
 
     def offloading(self, options, *arguments):
-        """Runs offloading/Offloading.java."""
-        return self.run_with_stats(*options, ROOT / "tests/cli/offloading/Offloading.java", *arguments)
+        """Runs offloading/Offloading.java, whose bodies differ from their kernels to show which of the two ran."""
+        trust = ["--trust-kernels"] if options else []
+        return self.run_with_stats(*options, *trust, ROOT / "tests/cli/offloading/Offloading.java", *arguments)

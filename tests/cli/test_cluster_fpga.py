@@ -14,6 +14,8 @@ TOTAL = "--map=Devices.total=total:model"
 class EveryNode(SteeringTest):
     def on_nodes(self, nodes, *arguments):
         options = ["-n", str(nodes), "--stats-file=stats.json", f"--kernel-path={KERNELS}"]
+        if DEVICES in arguments:  # Its bodies differ from their kernels, to show which of the two ran.
+            options.append("--trust-kernels")
         result = self.vm("cluster", *options, *arguments)
         return result, json.loads((self.folder / "stats.json").read_text())
 
@@ -39,7 +41,7 @@ class EveryNode(SteeringTest):
 
     def test_other_nodes_read_what_a_kernel_has_written(self):
         program = ["--map=Devices.encrypt=triple-des", DEVICES, "writes"]
-        alone = self.vm("run", *program).stdout.splitlines()
+        alone = self.vm("run", "--trust-kernels", *program).stdout.splitlines()
         lines = self.on_nodes(3, *program)[0].stdout.splitlines()
         self.assertEqual(lines[:2], alone)
         self.assertEqual(len(set(lines)), 6)
@@ -80,7 +82,7 @@ class EveryNode(SteeringTest):
         self.assertEqual(result.stderr.count("did you mean `total`?"), 1)
 
     def test_ctl_steers_all_nodes(self):
-        process = self.start("cluster", "-n", "2", "--platform=xd1", f"--kernel-path={KERNELS}", DEVICES, "live")
+        process = self.start("cluster", "-n", "2", "--platform=xd1", "--trust-kernels", f"--kernel-path={KERNELS}", DEVICES, "live")
 
         def results():
             process.stdin.write("x")

@@ -25,10 +25,10 @@ class Selection(SteeringTest):
 
     def test_wrong_names_throw_and_change_nothing(self):
         commands = ["select total totl", "remove total java", "remove total totl", "require total eror=1"]
-        commands += ["require total error=-1", "select scale auto", "call total 9"]
+        commands += ["require total error=-1", "select scale auto:total", "call total 9"]
         answers, _, totals = self.steered(["--platform=htx", "--map=Steered.total=total"], *commands)
         words = ["did you mean `total`?", "cannot be removed", "did you mean `total`?", "did you mean `error`?"]
-        for answer, word in zip(answers, [*words, "not negative", "no kernel fits", "ok"], strict=True):
+        for answer, word in zip(answers, [*words, "not negative", "the kernel's signature is", "ok"], strict=True):
             self.assertIn(word, answer)
         self.assertEqual(totals["kernel_calls"], 1)
 
@@ -80,7 +80,7 @@ class Requirements(SteeringTest):
 class Auto(SteeringTest):
     def test_each_size_settles_on_its_fastest_implementation(self):
         commands = [f"call total {length} 4" for length in (4, 500, 100_000)]
-        _, trace, totals = self.steered([*TRACED, "--platform-set=host.bytecodes_per_second=1e9", "--map=Steered.total=auto"], *commands)
+        _, trace, totals = self.steered([*TRACED, "--platform-set=host.bytecodes_per_second=1e9", "--map=Steered.total=auto:total,total:native"], *commands)
         self.assertEqual(places(trace)[3::4], ["java", "total:native", "total"])
         self.assertEqual((totals["mismatches"], totals["fallbacks"]), (0, 0))
 
@@ -89,10 +89,16 @@ class Auto(SteeringTest):
         self.assertEqual(places(self.steered(options, "call total 200 4")[1])[-1], "java")
         self.assertEqual(places(self.steered([*options, "--prefer=Steered.total:0"], "call total 200 4")[1])[-1], "total")
 
-    def test_a_kernel_that_only_has_the_signature_is_dropped_before_it_does_harm(self):
-        _, said, totals = self.steered(["--platform=htx", "--map=Steered.largest=auto"], "call largest 50000 8")
-        self.assertIn("auto will not use total again", said)
-        self.assertEqual(totals["mismatches"], totals["kernel_calls"] + totals["native_calls"])
+    def test_a_kernel_that_only_has_the_signature_never_runs(self):
+        options = ["--platform=htx", "--map=Steered.total=total", "--map=Steered.largest=auto"]
+        _, said, totals = self.steered(options, "call largest 50000 8")
+        self.assertEqual(said.count("Steered.largest: auto has only the Java body"), 1)
+        self.assertEqual((totals["kernel_calls"], totals["native_calls"]), (0, 0))
+
+    def test_a_bare_auto_has_the_kernels_that_were_named_for_its_method(self):
+        commands = ["select total total", "select total auto", "call total 100000 4", "remove total total"]
+        _, trace, _ = self.steered(TRACED, *commands, "select total auto", "call total 100000")
+        self.assertEqual(places(trace)[3:], ["total", "java"])
 
     def test_a_configured_kernel_is_evicted_only_once_that_would_have_paid(self):
         options = ["--platform=htx", "--platform-set=fpga.slots=1", "--trace=hw", "--map=Steered.again=" + self.variant("other")]

@@ -52,7 +52,7 @@ class Interception(HardwareTest):
         main = "public static void main(String[] a) { System.out.println(In.f(new int[] {4}, 0)); }"
         self.write("app/Main.java", f"package app; public class Main {{ {method} {main} }}")
         for name in ("app.Main$In.f", "app.Main.In.f", "Main.In.f([II)I", "In.f"):
-            self.assertEqual(self.run_with_stats(f"--map={name}=misbehaving:model", "app/Main.java")[0].stdout, "4\n")
+            self.assertEqual(self.run_with_stats(f"--map={name}=misbehaving:model", "--trust-kernels", "app/Main.java")[0].stdout, "4\n")
 
     def test_a_wrong_mapping_names_the_near_match(self):
         self.write("bad/model.c", "")
@@ -111,17 +111,18 @@ class RealProteins(HardwareTest):
 
 
 class Mmu(HardwareTest):
-    def probing(self, options, length, *modes):
+    def probing(self, options, length, *modes, status=0):
         arguments = [PROGRAMS / "Probing.java", str(length), *map(str, modes)]
-        result, stats = self.run_with_stats("--map=Probing.probe=probe", *options, *arguments)
+        result, stats = self.run_with_stats("--map=Probing.probe=probe", *options, *arguments, status=status)
         self.assertEqual(result.stdout, self.vm("run", *arguments).stdout)
         return result.stderr, stats
 
     def test_a_kernel_follows_and_stores_references_while_they_move(self):
-        for options in (["--placement=held"], ["--placement=cost"], ["--gc=generational"], ["--guard-stress=1"]):
+        trusted = [["--trust-kernels", option] for option in ("--placement=held", "--placement=cost", "--gc=generational", "--guard-stress=1")]
+        for options in (*trusted, ["--placement=cost"]):
             with self.subTest(options):
                 _, stats = self.probing(["--platform=u250", "-Dchurn=true", *options], 20_000, 0, 0)
-                self.assertEqual((stats["hw"]["kernel_calls"], stats["hw"]["fallbacks"]), (2, 0))
+                self.assertEqual([stats["hw"][key] for key in ("kernel_calls", "fallbacks", "mismatches")], [2, 0, 0])
                 self.assertGreater(stats["gc"]["collections"], 2)
 
     def test_a_fault_discards_the_writes_and_names_its_cause(self):
@@ -140,12 +141,12 @@ class Mmu(HardwareTest):
         }
         for mode, cause in causes.items():
             with self.subTest(mode):
-                said, stats = self.probing([], 3, mode, 0)
+                said, stats = self.probing(["--trust-kernels"], 3, mode, 0)
                 self.assertIn(cause, said)
                 self.assertEqual((stats["hw"]["kernel_calls"], stats["hw"]["fallbacks"]), (1, 1))
 
     def test_verification_names_the_first_difference(self):
-        said, stats = self.probing(["--verify-kernels"], 3, 0, 20, 21, 22, 23, 24)
+        said, stats = self.probing(["--verify-kernels"], 3, 0, 20, 21, 22, 23, 24, status=1)
         self.assertEqual((stats["hw"]["verified_calls"], stats["hw"]["mismatches"]), (6, 5))
         self.assertEqual(
             re.findall("differs from the Java body: (.*)", said),
@@ -163,7 +164,7 @@ class Mmu(HardwareTest):
         self.write("loose/model.c", (ROOT / "tests/kernels/probe/model.c").read_text())
         self.write("loose/kernel.toml", "tolerance = { absolute = 1, relative = 0.2 }\n" + manifest)
         options = ["--verify-kernels", "--map=Probing.probe=loose", PROGRAMS / "Probing.java", "3", "21", "20"]
-        result, stats = self.run_with_stats(*options)
+        result, stats = self.run_with_stats(*options, status=1)
         self.assertEqual(stats["hw"]["mismatches"], 1)
         self.assertIn("`data[2]`", result.stderr)
 

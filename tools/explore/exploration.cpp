@@ -43,6 +43,17 @@ std::string complaintIn(const Path& errors) {
   return last.empty() ? "" : ": " + last.substr(0, kLongestQuotation);
 }
 
+// What the first warning of a mismatch says.
+std::string mismatchIn(const Path& errors) {
+  constexpr std::string_view kLead = "differs from the Java body";
+  std::ifstream lines(errors);
+  for (std::string line; std::getline(lines, line);) {
+    size_t lead = line.find(kLead);
+    if (lead != std::string::npos) return line.substr(lead + kLead.size(), kLongestQuotation);
+  }
+  return "";
+}
+
 // Empty if the files are the same.
 std::string firstDifference(const Path& expected, const Path& actual) {
   std::ifstream one(expected);
@@ -69,7 +80,7 @@ void replaceFile(const Path& file, const std::string& content) {
 }  // namespace
 
 std::string_view Run::statusName() const {
-  static constexpr std::string_view kNames[] = {"ok", "failed", "timed-out", "different-output"};
+  static constexpr std::string_view kNames[] = {"ok", "failed", "timed-out", "different-output", "mismatch"};
   return kNames[static_cast<size_t>(status)];
 }
 
@@ -100,6 +111,11 @@ Exploration::Exploration(const Settings& settings) : settings_(settings), folder
 }
 
 bool Exploration::hasGoodRun() const { return std::ranges::any_of(runs_, &Run::isGood); }
+
+const Run* Exploration::findMismatch() const {
+  auto found = std::ranges::find(runs_, Run::Status::Mismatch, &Run::status);
+  return found != runs_.end() ? &*found : nullptr;
+}
 
 std::string Exploration::commandOf(const Run& run) const {
   return "vm " + shellWords(run.options) + " " + shellWords(settings_.program);
@@ -175,6 +191,11 @@ void Exploration::judge(Run& run, const Ending& ending, const Path& stem) {
   if (ending.hasTimedOut)
     return fail(Run::Status::TimedOut, fmt::format("past --time-limit={:g}", settings_.limitSeconds));
   Json stats = Json::parse(hwbridge::contentOf(stem.string() + ".json"), nullptr, /*allow_exceptions=*/false);
+  if (stats.is_object() && stats.value("/hw/mismatches"_json_pointer, 0) != 0) {
+    run.stats = stats;
+    return fail(Run::Status::Mismatch, fmt::format("in {} calls{}", run.total("hw", "mismatches"),
+                                                   mismatchIn(stem.string() + ".err")));
+  }
   if (ending.status != 0 || !stats.is_object()) {
     std::string cause = WIFSIGNALED(ending.status) ? strsignal(WTERMSIG(ending.status))
                                                    : fmt::format("exit code {}", WEXITSTATUS(ending.status));
@@ -201,7 +222,7 @@ bool Exploration::finish(bool isComplete) {
     note(settings_.comparesOutputs ? "A run whose output differs is not recommended. If the program prints times, or a "
                                      "kernel rounds differently, add --any-output."
                                    : "The runs did not all print the same.");
-  } else if (std::ranges::count_if(runs_, &Run::isGood) > 1) {
+  } else if (std::ranges::count_if(runs_, &Run::isGood) > 1 && findMismatch() == nullptr) {
     note("Every run that ended printed the same.");
   }
   return save();

@@ -15,13 +15,13 @@
 namespace ferry::tools::explore {
 
 struct Run {
-  enum class Status : uint8_t { Ok, Failed, TimedOut, DifferentOutput };
+  enum class Status : uint8_t { Ok, Failed, TimedOut, DifferentOutput, Mismatch };
 
   Run(std::string label, Json settings, Words options)
       : label(std::move(label)), settings(std::move(settings)), options(std::move(options)) {}
 
   bool isGood() const { return status == Status::Ok; }
-  // It has stats, whatever it printed.
+  // Its times mean something, whatever it printed.
   bool hasEnded() const { return isGood() || status == Status::DifferentOutput; }
   std::string_view statusName() const;
   double total(const char* section, const char* key) const;
@@ -47,6 +47,8 @@ class Exploration {
   const std::deque<Run>& runs() const { return runs_; }
   const Json& document() const { return document_; }
   bool hasGoodRun() const;
+  // The first in which a kernel differed from its Java body, or null.
+  const Run* findMismatch() const;
   std::string commandOf(const Run& run) const;
 
   // Those that the user named, or all that are shipped. They are listed in the document.

@@ -63,7 +63,9 @@ int run(const ExploreCommand& command, const std::string& classPath) {
     fmt::print(
         "{}", settings.mode == Mode::Candidates ? methodsCsv(exploration.document()) : runsCsv(exploration.document()));
   }
-  return !isComplete ? kExitInterrupted : hasResult ? 0 : kExitCannotStart;
+  if (!isComplete) return kExitInterrupted;
+  bool failsVerification = command.run.hardware.checking == hwbridge::Checking::Strict && exploration.findMismatch() != nullptr;
+  return hasResult && !failsVerification ? 0 : kExitCannotStart;
 }
 
 }  // namespace ferry::tools::explore

@@ -75,6 +75,11 @@ class Mapping final : public Study {
 
   void conclude() override {
     exploration_.add("sweeps", sweeps_);
+    if (const Run* wrong = exploration_.findMismatch()) {
+      return exploration_.recommend(
+          fmt::format("A kernel gives other results than its Java body, so none is recommended. In `{}` that happened {}.",
+                      wrong->label, wrong->detail), "");
+    }
     const Cell* winner = best();
     if (winner == nullptr) {
       return exploration_.recommend(
@@ -174,8 +179,10 @@ class Mapping final : public Study {
         modelledSeconds(baseline) / (modelledSeconds(run) + run.total("hw", "reconfiguration_seconds"));
   }
 
-  // The platforms' hosts differ, so it is the gain that counts and not the time.
+  // The platforms' hosts differ, so it is the gain that counts and not the time. All runs have the same kernels, so a
+  // mismatch in one rules out all.
   const Cell* best() const {
+    if (exploration_.findMismatch() != nullptr) return nullptr;
     const Cell* winner = nullptr;
     for (const Cell& cell : grid_) {
       if (!cell.choice.offloads || !cell.run->isGood() || !cell.run->results.contains("speed_up")) continue;

@@ -117,6 +117,20 @@ Input readInput(const Path& path, const Json& shapes) {
   return {kind, std::move(document)};
 }
 
+// A file may call a run good, and even recommend it, although its totals count mismatches.
+void withdrawMismatchedKernels(Json& exploration) {
+  if (!exploration.contains("runs") || !exploration["runs"].is_array()) return;
+  bool hasMismatch = false;
+  for (Json& run : exploration["runs"]) {
+    Json mismatches = run.value("/stats/hw/mismatches"_json_pointer, Json());
+    if (!mismatches.is_number() || mismatches <= 0) continue;
+    hasMismatch = true;
+    if (run["status"] == "ok") run.update({{"status", "mismatch"}, {"detail", "a kernel differed from its Java body"}});
+  }
+  if (!hasMismatch || exploration.value("/recommendation/run"_json_pointer, Json()).is_null()) return;
+  exploration["recommendation"] = {{"summary", "A kernel gives other results than its Java body, so none is recommended."}};
+}
+
 class Gatherer {
  public:
   explicit Gatherer(const Json& shapes) : shapes_(shapes) {}
@@ -139,6 +153,7 @@ class Gatherer {
         failUsage("{} is of one run, and an exploration brings its own; make a report of each",
                   pathByKind_[kind].string());
       }
+      withdrawMismatchedKernels(inputs_.data["exploration"]);
       addTraceOfExploration();
     }
     inputs_.data["warnings"] = inputs_.warnings;

@@ -24,6 +24,8 @@ class Extension {
   virtual void addTotals() {}
   // Only on the master, after that and before the totals are written.
   virtual void processEnds() {}
+  // Asked after that. If so, an exit code of 0 becomes 1.
+  virtual bool failsRun() const { return false; }
 
   // Before the class is published.
   virtual void classDefined(Thread& /*thread*/, Class& /*type*/) {}

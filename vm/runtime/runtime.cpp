@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "vm/runtime/barriers.h"
@@ -68,7 +69,8 @@ void exitProcess(int status) {
   finishReporting();
   // A JNI library may have written through the C library's buffers.
   std::fflush(nullptr);
-  _exit(status);
+  bool readsAsSuccess = static_cast<uint8_t>(status) == 0;
+  _exit(readsAsSuccess && std::ranges::any_of(extensions, &Extension::failsRun) ? 1 : status);
 }
 
 }  // namespace ferry::vm
