@@ -219,8 +219,8 @@ bool Exploration::finish(bool isComplete) {
   document_["complete"] = isComplete;
   if (isComplete) plannedRuns_ = runs_.size();
   if (!document_.value("outputs_agree", true)) {
-    note(settings_.comparesOutputs ? "A run whose output differs is not recommended. If the program prints times, or a "
-                                     "kernel rounds differently, add --any-output."
+    note(settings_.comparesOutputs ? "A run whose output differs is not recommended. If the program prints times, or "
+                                     "accepts a kernel's rounding, add --any-output."
                                    : "The runs did not all print the same.");
   } else if (std::ranges::count_if(runs_, &Run::isGood) > 1 && findMismatch() == nullptr) {
     note("Every run that ended printed the same.");

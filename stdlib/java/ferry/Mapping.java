@@ -6,7 +6,7 @@ import java.util.Objects;
  * Moves a method between its implementations while the program runs. Calls in flight finish where they began.
  *
  * <p>A method is named as in {@code --map}: {@code "align"}, or {@code "align([B[B[[III)I"} to pick an overload. An
- * implementation is a kernel, {@code "java"} or {@code "auto"}. Without an FPGA nothing here has an effect. With one, a
+ * implementation is a kernel, {@code "java"}, or {@code "auto"} for the best of those that were named for the method. Without an FPGA nothing here has an effect. With one, a
  * name that is wrong throws an {@link IllegalArgumentException}.
  */
 public final class Mapping {

@@ -7,13 +7,13 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Runs a method on a kernel whenever an FPGA is attached. The Java body is the specification, and runs if there is no
- * FPGA or the kernel faults. A {@code --map} for the same method takes precedence.
+ * Runs a method on a kernel whenever an FPGA is attached. The Java body is the specification. It checks each call, and
+ * runs alone if there is no FPGA. A {@code --map} for the same method takes precedence.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Offload {
-  /** A kernel's name or {@code "auto"}, as {@code --map} takes it. */
+  /** A kernel's name, or several to choose from as in {@code "auto:fft,fftw"}, as {@code --map} takes them. */
   String value();
 }

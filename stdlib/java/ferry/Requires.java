@@ -14,7 +14,10 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Requires {
-  /** How far a result may be from the Java body's, as a share of the largest result. It is never exceeded. */
+  /**
+   * How far a result may be from the Java body's, as a share of the largest result. It is never exceeded. A method that
+   * states none gets the Java body's own numbers.
+   */
   double error() default Double.POSITIVE_INFINITY;
 
   /** The longest that a call may take. If nothing is that fast, the nearest runs. */
