@@ -147,7 +147,8 @@ class Bridge final : public vm::Extension {
       fmt::print(stderr, "vm: warning: {} is mapped to a kernel, but was never called\n",
                  entry->method().qualifiedName());
     }
-    if (failsRun()) fmt::print(stderr, "vm: --verify-kernels fails the run, since a kernel differed from its Java body\n");
+    if (failsRun())
+      fmt::print(stderr, "vm: --verify-kernels fails the run, since a kernel differed from its Java body\n");
     if (kernelCalls() != 0 && movedObjects.value() == 0) {
       vm::addNote(fmt::format(
           "The kernels' data never left the host, so they reached it over the link. {}",

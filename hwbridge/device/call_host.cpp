@@ -64,6 +64,14 @@ CallHost::CallHost(Host& host) : FerryHost(), host_(host) {
   };
 }
 
+bool CallHost::beforeNativeFunction() {
+  auto request = [](CallHost& self) {
+    self.host_.beforeNativeFunction();
+    return 0;
+  };
+  return serve(this, request) != FERRY_FAULT;
+}
+
 FerryAddress CallHost::addScratch(const std::string& name, uint64_t bytes) {
   if (bytes > kLargestScratchBytes) {
     throw KernelFault(fmt::format("the scratch memory `{}` would take {} bytes, and the limit is 1 GiB", name, bytes));

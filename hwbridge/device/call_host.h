@@ -20,6 +20,9 @@ class CallHost : public FerryHost {
   // Throws a KernelFault if it is too large. `name` must outlive this.
   FerryAddress addScratch(const std::string& name, uint64_t bytes);
 
+  // False after a fault.
+  bool beforeNativeFunction();
+
   void noteFault(const std::string& reason) {
     if (!fault_) fault_ = reason;
   }

@@ -33,6 +33,8 @@ class Host {
   virtual FerryArray describe(FerryAddress array) = 0;
   // A zeroed array of primitives, which the kernel fills and the method returns.
   virtual FerryAddress newArray(vm::BasicType elementType, int32_t length) = 0;
+  // A native function, whose accesses nothing can check, is about to run. It has copies of the arrays that it writes.
+  virtual void beforeNativeFunction() {}
 
  protected:
   ~Host() = default;

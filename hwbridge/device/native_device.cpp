@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "hwbridge/device/call_host.h"
 #include "hwbridge/device/devices.h"
 #include "hwbridge/device/ffi_types.h"
 
@@ -79,6 +80,7 @@ class NativeInstance {
       }
       values_[index] = reinterpret_cast<uintptr_t>(data);
     }
+    if (!static_cast<CallHost&>(host).beforeNativeFunction()) return;
     ffi_call(&interface_, FFI_FN(function_), &call.result, arguments_.data());
     if (auto status = static_cast<int32_t>(call.result); native_.returnsStatus && status != 0) {
       return host.fail(&host, reasonFor(native_.reasons, status).c_str());

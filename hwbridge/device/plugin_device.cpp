@@ -53,12 +53,14 @@ FerryDevice loadPlugin(const std::filesystem::path& library, const Place& place)
   return device;
 }
 
-int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle, const uint8_t* strobes) {
+int64_t writeArray(FerryHost& host, FerryAddress array, const void* data, uint64_t bytes, uint64_t cycle,
+                   const uint8_t* strobes) {
   constexpr uint64_t kBurstBytes = 4096;
   int64_t wait = 0;
   for (uint64_t done = 0; done < bytes; done += kBurstBytes) {
     FerryBurst burst{array + done, static_cast<uint32_t>(std::min(kBurstBytes, bytes - done)), 0, cycle};
-    int64_t cycles = host.write(&host, &burst, static_cast<const char*>(data) + done, strobes != nullptr ? strobes + done : nullptr);
+    int64_t cycles =
+        host.write(&host, &burst, static_cast<const char*>(data) + done, strobes != nullptr ? strobes + done : nullptr);
     if (cycles == FERRY_FAULT) return FERRY_FAULT;
     wait = std::max(wait, cycles);
   }

@@ -1,4 +1,4 @@
-// Runs the Java body after a kernel, and judges the kernel by it.
+// Runs the Java body beside a kernel, and judges the kernel by it.
 //
 // Invariant: the kernel's writes are still in their buffers, and the body runs exactly once, on the real heap. So the
 // program has Java's result, exception and side effects whatever the verdict, and whatever the comparison overlooks.
@@ -7,16 +7,10 @@
 
 #include "hwbridge/kernel/manifest.h"
 #include "hwbridge/mapping/static_uses.h"
-#include "hwbridge/mmu/held_objects.h"
+#include "hwbridge/mapping/verification.h"
 #include "hwbridge/settings.h"
 
 namespace ferry::hwbridge {
-
-// Of a kernel that has ended without a fault.
-struct KernelRun {
-  uint64_t result;  // Encoded as for a device.
-  uint64_t accessedBytes;
-};
 
 struct CallToCheck {
   vm::Method& method;
@@ -27,19 +21,51 @@ struct CallToCheck {
   std::optional<double> requiredError;
 };
 
-enum class Verdict : uint8_t {
-  Agrees,
-  Differs,
-  Inconclusive,  // Something has changed that the kernel did not write, but another thread may have.
-  Unfit,         // They differ, but so might a correct kernel in this call.
-};
+struct Verdict {
+  enum class Kind : uint8_t {
+    Agrees,
+    Differs,
+    Inconclusive,  // Something has changed that the kernel did not write, but another thread may have.
+    Unfit,         // They differ, but so might a correct kernel in this call.
+  };
 
-struct CheckedCall {
-  vm::Value result;  // It means nothing if an exception is pending.
-  Verdict verdict;
+  Kind kind;
   std::string reason;
 };
 
-CheckedCall checkCall(vm::Thread& thread, const CallToCheck& call, HeldObjects& objects, const KernelRun& run);
+// None of this is on the clock. Its roots belong to the innermost HandleScope.
+class CallCheck {
+ public:
+  CallCheck(vm::Thread& thread, const CallToCheck& call, HeldObjects& objects)
+      : thread_(thread), call_(call), objects_(objects) {}
+
+  // Once the kernel has read its input. If it throws a KernelFault, the body has not run.
+  void runBody(uint64_t bytesAccessedByKernel);
+  bool hasRunBody() const { return hasRunBody_; }
+  const gc::Counts& bodysCounts() const { return bodysCounts_; }
+  std::optional<std::string> describeException() const;
+
+  // `kernelResult` is encoded as for a device. May throw a KernelFault.
+  Verdict judge(uint64_t kernelResult);
+  // Makes the body's exception pending, if it threw one.
+  vm::Value finish();
+
+ private:
+  void holdRoots();
+  Verdict differs(const std::string& difference) const;
+  bool acceptsKernelsNumbers() const;
+
+  vm::Thread& thread_;
+  CallToCheck call_;
+  HeldObjects& objects_;
+  StaticValues statics_;
+  Expectation expectation_{objects_,
+                           {call_.manifest.tolerance, call_.manifest.capabilities.error, call_.requiredError}};
+  std::optional<uint64_t> othersProgress_;
+  bool hasRunBody_ = false;
+  gc::Counts bodysCounts_;
+  vm::Value result_;
+  vm::Handle thrown_;
+};
 
 }  // namespace ferry::hwbridge

@@ -204,8 +204,10 @@ vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot
   }
   switch (route->kind) {
     case Kind::Auto:
-      if (!hasChosen_.load(std::memory_order_relaxed) && !hasChosen_.exchange(true) && chooser_.candidates().size() == 1) {
-        warn(method, "auto has only the Java body to choose from; name this method's kernels, as in auto:KERNEL,KERNEL");
+      if (!hasChosen_.load(std::memory_order_relaxed) && !hasChosen_.exchange(true) &&
+          chooser_.candidates().size() == 1) {
+        warn(method,
+             "auto has only the Java body to choose from; name this method's kernels, as in auto:KERNEL,KERNEL");
       }
       return chooser_.call(thread, arguments, nullptr, route->why);
     case Kind::Broken:

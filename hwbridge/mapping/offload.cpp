@@ -139,7 +139,8 @@ vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, Order order, Slo
   try {
     vm::PushedFrame frame(thread, vm::FrameKind::Arguments, method_, arguments);
     vm::HandleScope scope(thread);
-    auto [result, fallback] = callKernel({thread, arguments, order, slot, report});
+    Call details{thread, arguments, order, slot, report};
+    auto [result, fallback] = checking_ == Checking::None ? callTrusted(details) : callChecked(details);
     if (fallback) {
       countFallback(*fallback);
     } else {
@@ -159,20 +160,39 @@ vm::Slot Offload::call(vm::Thread& thread, vm::Slot* arguments, Order order, Slo
   return result;
 }
 
-Offload::Ending Offload::callKernel(const Call& call) {
-  if (checking_ == Checking::None) {
-    if (std::optional<std::string> write = staticUses(call.thread).describeAnyWrite()) throw KernelFault(*write);
-  }
+Offload::Ending Offload::callTrusted(const Call& call) {
+  if (std::optional<std::string> write = staticUses(call.thread).describeAnyWrite()) throw KernelFault(*write);
   MethodLock lock(call.thread, method_, call.arguments);
   HeldObjects objects(call.thread, policy_);
-  KernelRun done = run(call, objects);
-  if (checking_ != Checking::None) return check(call, objects, done);
+  uint64_t result = run(call, objects, nullptr).result;
   objects.commitWrites();
-  if (method_.returnType != BasicType::Reference) return {vm::Slot{.bits = done.result}, std::nullopt};
-  return {done.result != 0 ? objects.find(done.result)->object : vm::Handle(), std::nullopt};
+  if (method_.returnType != BasicType::Reference) return {vm::Slot{.bits = result}, std::nullopt};
+  return {result != 0 ? objects.find(result)->object : vm::Handle(), std::nullopt};
 }
 
-KernelRun Offload::run(const Call& call, HeldObjects& objects) {
+// The modelled time is the kernel's, with the body's only if the call turns out to be a fallback.
+Offload::Ending Offload::callChecked(const Call& call) {
+  vm::Thread& thread = call.thread;
+  const StaticUses& statics = staticUses(thread);
+  MethodLock lock(thread, method_, call.arguments);
+  HeldObjects objects(thread, policy_);
+  CallCheck check(thread,
+                  {method_, call.arguments, kernel_->choice().manifest, statics, checking_, call.order.requiredError},
+                  objects);
+  try {
+    KernelRun done = run(call, objects, &check);
+    if (!check.hasRunBody()) check.runBody(done.accessedBytes);
+    judge(call, check, done.result);
+    return {check.finish(), std::nullopt};
+  } catch (const KernelFault& fault) {
+    if (!check.hasRunBody()) throw;
+    addCounts(thread, check.bodysCounts());
+    call.report.seconds += hostSeconds(check.bodysCounts());
+    return {check.finish(), fault.what()};
+  }
+}
+
+Offload::KernelRun Offload::run(const Call& call, HeldObjects& objects, CallCheck* check) {
   vm::Thread& thread = call.thread;
   SlotUse& slot = call.slot;
   if (!isNative_ && !slot.isTaken() && !slot.take(thread, identity_, SlotUse::Eviction::IfNeeded)) {
@@ -182,6 +202,13 @@ KernelRun Offload::run(const Call& call, HeldObjects& objects) {
   if (slot.hasReconfigured()) reconfigurations_++;
   std::vector<uint64_t> values = inputs_.evaluate(thread, call.arguments, objects);
   Mmu mmu(thread, objects, policy_, /*onHost=*/isNative_);
+  if (isNative_ && check != nullptr) {
+    // The body goes first, since arguments that make it throw could make the function crash.
+    mmu.callBeforeNativeFunction([&] {
+      check->runBody(mmu.accessedBytes());
+      if (std::optional<std::string> exception = check->describeException()) throw KernelFault(*exception);
+    });
+  }
   int64_t startNanos = vm::tracing(vm::Topic::Hw) ? vm::nanosSinceStart() : 0;
   double began = modelledSeconds(thread);
   CallOutcome outcome = [&] {
@@ -209,7 +236,7 @@ KernelRun Offload::run(const Call& call, HeldObjects& objects) {
     objects.resolve(outcome.result, resultType_, [] { return "the result"; });
   }
   objects.checkWrites();
-  if (checking_ == Checking::None) {
+  if (check == nullptr) {
     if (std::optional<std::string> hazard = findHazard(objects)) throw KernelFault(*hazard);
   }
 
@@ -230,31 +257,23 @@ KernelRun Offload::run(const Call& call, HeldObjects& objects) {
   return {outcome.result, mmu.accessedBytes()};
 }
 
-// The modelled time is the kernel's, unless the call turns out to be one that no kernel could have made.
-Offload::Ending Offload::check(const Call& call, HeldObjects& objects, const KernelRun& run) {
-  vm::Thread& thread = call.thread;
-  const StaticUses& statics = staticUses(thread);
-  OffTheClock aside(thread);
-  CheckedCall checked = checkCall(thread, {method_, call.arguments, kernel_->choice().manifest, statics, checking_,
-                                           call.order.requiredError}, objects, run);
+void Offload::judge(const Call& call, CallCheck& check, uint64_t kernelResult) {
   checkedCalls.add();
-  if (checked.verdict == Verdict::Unfit) {
-    call.report.seconds += aside.seconds();
-    aside.keepCounts();
-    return {checked.result, checked.reason};
-  }
-  if (checked.verdict == Verdict::Differs) reportMismatch(thread, checked.reason);
-  if (checking_ != Checking::Strict) return {checked.result, std::nullopt};
+  auto [kind, reason] = check.judge(kernelResult);
+  if (kind == Verdict::Kind::Unfit) throw KernelFault(reason);
+  if (kind == Verdict::Kind::Differs) reportMismatch(call.thread, reason);
+  if (checking_ != Checking::Strict) return;
 
-  if (checked.verdict == Verdict::Inconclusive) {
-    warn(method_, fmt::format("either another thread has written during a call, or the kernel {} leaves out a write: {}",
-                              kernelName_, checked.reason));
+  if (kind == Verdict::Kind::Inconclusive) {
+    warn(method_,
+         fmt::format("either another thread has written during a call, or the kernel {} leaves out a write: {}",
+                     kernelName_, reason));
   }
   verifiedCalls.add();
-  call.report.javaSeconds = aside.seconds();
+  double javaSeconds = hostSeconds(check.bodysCounts());
+  call.report.javaSeconds = javaSeconds;
   kernelSeconds_ += call.report.seconds;
-  javaSeconds_ += aside.seconds();
-  return {checked.result, std::nullopt};
+  javaSeconds_ += javaSeconds;
 }
 
 // Threads that race here find the same.
@@ -275,12 +294,11 @@ void Offload::reportMismatch(vm::Thread& thread, const std::string& difference) 
   mismatches.add();
   if (checking_ == Checking::Strict && !verificationHasFailed) {
     // The master must know before this thread goes on, perhaps to end the program.
-    vm::Handle thrown = thread.takeException();
     if (vm::isWorker()) vm::callOnMaster<&failVerification>(thread);
     failVerification(thread);
-    thread.pendingException = thrown.get();
   }
-  warn(method_, fmt::format("Java's result is used, since the kernel {} differs from the Java body: {}", kernelName_, difference));
+  warn(method_, fmt::format("Java's result is used, since the kernel {} differs from the Java body: {}", kernelName_,
+                            difference));
   if (vm::tracing(vm::Topic::Hw)) {
     vm::emit(vm::Topic::Hw, "mismatch", method_.holder->name, {{"method", method_.name()}, {"first", difference}});
   }

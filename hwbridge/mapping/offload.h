@@ -69,6 +69,11 @@ class Offload {
     Report& report;
   };
 
+  struct KernelRun {
+    uint64_t result;  // Encoded as for a device.
+    uint64_t accessedBytes;
+  };
+
   struct Ending {
     vm::Value result;
     std::optional<std::string> fallback;  // Why the Java body, which has run, counts in the kernel's place.
@@ -76,10 +81,12 @@ class Offload {
 
   Offload(vm::Thread& thread, vm::Method& method, const KernelChoice& choice, const Settings& settings,
           PlacementPolicy& policy);
-  // These two throw a KernelFault, and have then had no effect on the heap.
-  Ending callKernel(const Call& call);
-  KernelRun run(const Call& call, HeldObjects& objects);
-  Ending check(const Call& call, HeldObjects& objects, const KernelRun& run);
+  // These two throw a KernelFault only if the Java body has yet to run.
+  Ending callTrusted(const Call& call);
+  Ending callChecked(const Call& call);
+  // These two throw a KernelFault. `check` is null for a trusted kernel.
+  KernelRun run(const Call& call, HeldObjects& objects, CallCheck* check);
+  void judge(const Call& call, CallCheck& check, uint64_t kernelResult);
   const StaticUses& staticUses(vm::Thread& thread);
   void countFallback(const std::string& reason);
   void reportMismatch(vm::Thread& thread, const std::string& difference);

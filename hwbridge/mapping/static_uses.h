@@ -41,6 +41,7 @@ class StaticValues {
     vm::Value value;
   };
 
+  StaticValues() = default;
   // Leaves out the fields of classes that are not initialised yet.
   StaticValues(vm::Thread& thread, const StaticUses& uses);
 

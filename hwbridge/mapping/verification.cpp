@@ -31,7 +31,8 @@ template <typename Visit>
 void forEachWrittenRange(const HeldObject& held, Visit visit) {
   constexpr uint64_t kLargestCellBytes = 8;
   held.writes.forEachRun(0, held.cells.bytes(), [&](uint64_t offset, const uint8_t* /*data*/, size_t bytes) {
-    visit(alignDown(offset, kLargestCellBytes), std::min(alignUp(offset + bytes, kLargestCellBytes), held.cells.bytes()));
+    visit(alignDown(offset, kLargestCellBytes),
+          std::min(alignUp(offset + bytes, kLargestCellBytes), held.cells.bytes()));
   });
 }
 
@@ -44,8 +45,7 @@ uint64_t costOfCopying(const Cells& cells) {
 
 }  // namespace
 
-Expectation::Expectation(HeldObjects& objects, const Accuracy& accuracy)
-    : objects_(objects), accuracy_(accuracy), heldByKernel_(objects.size()) {
+Expectation::Expectation(HeldObjects& objects, const Accuracy& accuracy) : objects_(objects), accuracy_(accuracy) {
   if (!std::isfinite(accuracy_.promisedError)) accuracy_.promisedError = 0;
 }
 
@@ -56,7 +56,8 @@ void Expectation::copyReachable(uint64_t budgetBytes, bool includesShared) {
     uint64_t cost = costOfCopying(held.cells);
     uint64_t mostReferences = held.cells.arePrimitiveElements() ? 0 : held.cells.bytes() / sizeof(FerryAddress);
     // The other half is for what the body stores.
-    if (cost > budgetBytes || (mostReferences != 0 && objects_.size() + mostReferences > HeldObjects::kCapacity / 2)) continue;
+    if (cost > budgetBytes || (mostReferences != 0 && objects_.size() + mostReferences > HeldObjects::kCapacity / 2))
+      continue;
     if (!includesShared && gc::isShared(held.object.get())) continue;
     // It changes only by caching its hash code.
     if (held.cells.type().name == "java/lang/String") continue;
@@ -84,7 +85,7 @@ void Expectation::noteResults(const HeldObject& held, uint64_t begin, uint64_t e
 // Of an array that was too large to copy, only the written part counts.
 void Expectation::findLargestResults(const HeldObject* newArray) {
   if (newArray != nullptr) noteResults(*newArray, 0, newArray->cells.bytes());
-  for (size_t index = 0; index < heldByKernel_; index++) {
+  for (size_t index = 0; index < heldBeforeBody_; index++) {
     const HeldObject& held = objects_[index];
     if (held.writes.empty() || !held.cells.arePrimitiveElements()) continue;
     if (copies_.contains(held.address)) {
@@ -177,7 +178,7 @@ std::optional<std::string> Expectation::compare(BasicType resultType, uint64_t k
   } else if (!agree(resultType, kernelResult, javaResult)) {
     return difference("the result", resultType, kernelResult, javaResult);
   }
-  for (size_t index = 0; index < heldByKernel_; index++) {
+  for (size_t index = 0; index < heldBeforeBody_; index++) {
     const HeldObject& held = objects_[index];
     if (resultIsNewArray && held.address == kernelResult) continue;
     if (auto found = compareWrites(held)) return found;

@@ -63,7 +63,6 @@ class Expectation {
 
   HeldObjects& objects_;
   Accuracy accuracy_;
-  size_t heldByKernel_;
   size_t heldBeforeBody_ = 0;
   long double largestFloating_ = 0;
   long double largestInteger_ = 0;

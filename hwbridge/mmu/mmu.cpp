@@ -139,6 +139,12 @@ FerryArray Mmu::describe(FerryAddress array) {
           static_cast<FerryType>(type.component->basicType)};
 }
 
+void Mmu::beforeNativeFunction() {
+  if (!beforeNativeFunction_) return;
+  vm::RunningScope running(thread_);
+  beforeNativeFunction_();
+}
+
 FerryAddress Mmu::newArray(vm::BasicType elementType, int32_t length) {
   vm::RunningScope running(thread_);
   vm::Result<vm::Handle> array = vm::newPrimitiveArray(thread_, elementType, length);

@@ -23,6 +23,10 @@ class Mmu final : public Host {
   uint64_t expose(FerryAddress array, uint64_t cycle, const void*& data) override;
   FerryArray describe(FerryAddress array) override;
   FerryAddress newArray(vm::BasicType elementType, int32_t length) override;
+  void beforeNativeFunction() override;
+
+  // It runs with the thread running, and may throw a KernelFault.
+  void callBeforeNativeFunction(std::function<void()> action) { beforeNativeFunction_ = std::move(action); }
 
   uint64_t linkBytes() const { return timer_.linkBytes(); }
   // All that the kernel has read and written, wherever it lies.
@@ -37,6 +41,7 @@ class Mmu final : public Host {
   HeldObjects& objects_;
   PlacementPolicy& policy_;
   bool onHost_;
+  std::function<void()> beforeNativeFunction_;
   BurstTimer timer_;
   uint64_t accessedBytes_ = 0;
   std::vector<vm::heap::Lease> leases_;

@@ -32,11 +32,6 @@ std::vector<const Clock*> runningClocks;
 // How often a thread's counts have been dropped or set back, after which they no longer show that it has run.
 std::atomic<uint64_t> forgottenCounts = 0;
 
-double hostSeconds(const gc::Counts& counts) {
-  return static_cast<double>(counts.bytecodes) / platform.bytecodesPerSecond +
-         static_cast<double>(counts.rangeBytes) / platform.hostBytesPerSecond;
-}
-
 void addToTotals(const Clock& clock) {
   bytecodeSeconds.add(hostSeconds(clock.thread->counts));
   totalSeconds.raiseTo(hostSeconds(clock.thread->counts) + clock.otherSeconds);
@@ -48,6 +43,11 @@ const Profile& profile() { return platform; }
 
 void setProfile(Profile chosen) { platform = std::move(chosen); }
 
+double hostSeconds(const gc::Counts& counts) {
+  return static_cast<double>(counts.bytecodes) / platform.bytecodesPerSecond +
+         static_cast<double>(counts.rangeBytes) / platform.hostBytesPerSecond;
+}
+
 double modelledSeconds(const vm::Thread& thread) { return hostSeconds(thread.counts) + ownClock.otherSeconds; }
 
 void spend(Activity activity, double seconds) {
@@ -55,6 +55,13 @@ void spend(Activity activity, double seconds) {
   ownClock.otherSeconds += seconds;
   if (activity == Activity::Native) ownClock.nativeSeconds += seconds;
   activitySeconds[static_cast<size_t>(activity)].add(seconds);
+}
+
+void addCounts(vm::Thread& thread, const gc::Counts& counts) {
+  thread.counts.bytecodes += counts.bytecodes;
+  thread.counts.reads += counts.reads;
+  thread.counts.writes += counts.writes;
+  thread.counts.rangeBytes += counts.rangeBytes;
 }
 
 void advanceTo(const vm::Thread& thread, double seconds) {
@@ -113,6 +120,10 @@ OffTheClock::~OffTheClock() {
 
 bool OffTheClock::isActive() { return ownClock.isPaused; }
 
-double OffTheClock::seconds() const { return hostSeconds(thread_.counts) - hostSeconds(counts_); }
+gc::Counts OffTheClock::counted() const {
+  const gc::Counts& now = thread_.counts;
+  return {now.bytecodes - counts_.bytecodes, now.reads - counts_.reads, now.writes - counts_.writes,
+          now.rangeBytes - counts_.rangeBytes};
+}
 
 }  // namespace ferry::hwbridge

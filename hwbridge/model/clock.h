@@ -18,9 +18,14 @@ enum class Activity : uint8_t { Kernel, RemoteAccess, Migration, Native };
 const Profile& profile();
 void setProfile(Profile chosen);
 
+// What that work takes, with all data on the host.
+double hostSeconds(const gc::Counts& counts);
+
 // These are about the calling thread.
 double modelledSeconds(const vm::Thread& thread);
 void spend(Activity activity, double seconds);
+// For work that was done off the clock, and counts after all.
+void addCounts(vm::Thread& thread, const gc::Counts& counts);
 void advanceTo(const vm::Thread& thread, double seconds);
 // Also backwards: for a thread that has waited for the emulation, which says nothing about the modelled machine.
 void setClock(const vm::Thread& thread, double seconds);
@@ -45,10 +50,8 @@ class OffTheClock {
   OffTheClock& operator=(const OffTheClock&) = delete;
 
   static bool isActive();
-  // What it would have taken, with all data on the host.
-  double seconds() const;
-  // Puts what has been counted so far on the clock after all.
-  void keepCounts() { counts_ = thread_.counts; }
+  // What the thread has done since.
+  gc::Counts counted() const;
 
  private:
   vm::Thread& thread_;

@@ -201,7 +201,8 @@ class Client {
     lock.unlock();
     std::optional<Message> reply = ask(request, kPatience);
     lock.lock();
-    if (spare != nullptr && !(reply && reply->size() == 6 && (*reply)[1] == spare->number)) spare->kernelId = spareKernel;
+    if (spare != nullptr && !(reply && reply->size() == 6 && (*reply)[1] == spare->number))
+      spare->kernelId = spareKernel;
     return reply;
   }
 

@@ -51,9 +51,10 @@ class DefaultCheck(CheckTest):
             "`this.calls` is 0 from the kernel, but 1 from Java",
             "Java threw java.lang.IllegalStateException: only in Java",
         ]
-        for kernel in ("differences", "differences:native"):
+        # A native function is not called where Java throws.
+        for kernel, counts in [("differences", (6, 0, 4)), ("differences:native", (5, 1, 3))]:
             with self.subTest(kernel):
-                self.assert_as_java([f"--map=Checked.{method}={kernel}" for method in methods], methods, (6, 0, 4), *differences)
+                self.assert_as_java([f"--map=Checked.{method}={kernel}" for method in methods], methods, counts, *differences)
 
     def test_the_check_changes_no_modelled_figure(self):
         options = ["--platform=htx", "--placement=cost", "--map=Checked.exact=differences"]
@@ -109,6 +110,10 @@ class Hazards(CheckTest):
     def test_a_native_function_with_a_null_or_a_short_array(self):
         options = ["--map=Checked.exact=differences:native", TRUSTED]
         self.assert_as_java(options, ["null", "overrun"], (0, 2, 0), "is null", "past the end")
+        self.assert_as_java(options[:1], ["far-overrun"], (0, 1, 0), "Java threw java.lang.ArrayIndexOutOfBoundsException")
+
+    def test_a_full_stack_is_no_mismatch(self):
+        self.assert_as_java(["--map=Checked.endless=differences", VERIFIED], ["endless"], (0, 1, 0), "StackOverflowError")
 
     def test_a_beat_without_tkeep_bits_carries_nothing(self):
         cases = ["last-dropped", "all-dropped", "output-full"]
@@ -167,13 +172,12 @@ class Verification(CheckTest):
 class SlowManager(CheckTest):
     def test_kernels_and_collections_go_on_while_a_thread_waits_for_a_slot(self):
         """The test is the manager, and grants the second slot only when the program has made its progress."""
-        shutil.copytree(KERNELS / "differences", self.folder / "second")
         self.sockets.mkdir(mode=0o700)
         listener = self.enterContext(socket.socket(socket.AF_UNIX))
         listener.bind(str(self.sockets / "manager"))
         listener.listen()
         listener.settimeout(HANG_SECONDS)
-        options = ["--platform=htx", "--map=Checked.exact=differences", "--map=Checked.other=auto:./second", f"--kernel-path={KERNELS}"]
+        options = ["--platform=htx", "--map=Checked.exact=differences", "--map=Checked.halve=auto:halve", f"--kernel-path={KERNELS}"]
         program = self.start("run", *options, "-cp", class_path(), "Checked", "beside-a-wait")
         peer = self.enterContext(listener.accept()[0])
         requests = self.enterContext(peer.makefile())
@@ -182,7 +186,7 @@ class SlowManager(CheckTest):
         peer.sendall(b"ferry-1\tok\t1000000\t3600000\n")
         self.assertIn("\tacquire\tdifferences", requests.readline())
         peer.sendall(b"ferry-1\tok\tgranted\t0\tcard\t\t0\tloaded\n")
-        self.assertIn("\tacquire\tsecond", requests.readline())
+        self.assertIn("\tacquire\thalve", requests.readline())
         program.stdin.write("x")
         program.stdin.flush()
         self.assertEqual(program.stdout.readline(), "went on\n")

@@ -193,8 +193,8 @@ void Exploration::judge(Run& run, const Ending& ending, const Path& stem) {
   Json stats = Json::parse(hwbridge::contentOf(stem.string() + ".json"), nullptr, /*allow_exceptions=*/false);
   if (stats.is_object() && stats.value("/hw/mismatches"_json_pointer, 0) != 0) {
     run.stats = stats;
-    return fail(Run::Status::Mismatch, fmt::format("in {} calls{}", run.total("hw", "mismatches"),
-                                                   mismatchIn(stem.string() + ".err")));
+    return fail(Run::Status::Mismatch,
+                fmt::format("in {} calls{}", run.total("hw", "mismatches"), mismatchIn(stem.string() + ".err")));
   }
   if (ending.status != 0 || !stats.is_object()) {
     std::string cause = WIFSIGNALED(ending.status) ? strsignal(WTERMSIG(ending.status))

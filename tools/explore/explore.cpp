@@ -64,7 +64,8 @@ int run(const ExploreCommand& command, const std::string& classPath) {
         "{}", settings.mode == Mode::Candidates ? methodsCsv(exploration.document()) : runsCsv(exploration.document()));
   }
   if (!isComplete) return kExitInterrupted;
-  bool failsVerification = command.run.hardware.checking == hwbridge::Checking::Strict && exploration.findMismatch() != nullptr;
+  bool failsVerification =
+      command.run.hardware.checking == hwbridge::Checking::Strict && exploration.findMismatch() != nullptr;
   return hasResult && !failsVerification ? 0 : kExitCannotStart;
 }
 

@@ -77,8 +77,10 @@ class Mapping final : public Study {
     exploration_.add("sweeps", sweeps_);
     if (const Run* wrong = exploration_.findMismatch()) {
       return exploration_.recommend(
-          fmt::format("A kernel gives other results than its Java body, so none is recommended. In `{}` that happened {}.",
-                      wrong->label, wrong->detail), "");
+          fmt::format(
+              "A kernel gives other results than its Java body, so none is recommended. In `{}` that happened {}.",
+              wrong->label, wrong->detail),
+          "");
     }
     const Cell* winner = best();
     if (winner == nullptr) {

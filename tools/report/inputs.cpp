@@ -128,7 +128,8 @@ void withdrawMismatchedKernels(Json& exploration) {
     if (run["status"] == "ok") run.update({{"status", "mismatch"}, {"detail", "a kernel differed from its Java body"}});
   }
   if (!hasMismatch || exploration.value("/recommendation/run"_json_pointer, Json()).is_null()) return;
-  exploration["recommendation"] = {{"summary", "A kernel gives other results than its Java body, so none is recommended."}};
+  exploration["recommendation"] = {
+      {"summary", "A kernel gives other results than its Java body, so none is recommended."}};
 }
 
 class Gatherer {

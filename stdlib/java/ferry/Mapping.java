@@ -6,8 +6,9 @@ import java.util.Objects;
  * Moves a method between its implementations while the program runs. Calls in flight finish where they began.
  *
  * <p>A method is named as in {@code --map}: {@code "align"}, or {@code "align([B[B[[III)I"} to pick an overload. An
- * implementation is a kernel, {@code "java"}, or {@code "auto"} for the best of those that were named for the method. Without an FPGA nothing here has an effect. With one, a
- * name that is wrong throws an {@link IllegalArgumentException}.
+ * implementation is a kernel, {@code "java"}, or {@code "auto"} for the best of those that were named for the method.
+ * Without an FPGA nothing here has an effect. With one, a name that is wrong throws an {@link
+ * IllegalArgumentException}.
  */
 public final class Mapping {
   /** An implementation that is built and ready, so that switching to it takes next to no time. */

@@ -66,6 +66,10 @@ public class Checked {
     throw new IllegalStateException("only in Java");
   }
 
+  static int endless(int[] in, int[] out, int from, int to) {
+    return to == 0 ? 0 : 1 + endless(in, out, from, to);
+  }
+
   static float[] halve(float[] values, float noise) {
     float[] halves = new float[values.length];
     for (int i = 0; i < halves.length; i++) {
@@ -161,7 +165,7 @@ public class Checked {
     calls.acquire();
     Thread waiter = new Thread(() -> {
       for (int call = 0; call < 2; call++) { // `auto` tries Java first.
-        other(squares(50_000), new int[50_000], 1, 50_000);
+        halve(new float[50_000], 0);
       }
     });
     waiter.start();
@@ -177,31 +181,65 @@ public class Checked {
 
   static Object run(String name, int[] in, int[] out) throws InterruptedException, IOException {
     switch (name) {
-      case "exact": return exact(in, out, 1, 5);
-      case "annotated": return annotated(squares(50_000), new int[50_000], 1, 50_000);
-      case "other": return other(in, out, 1, 3) + other(in, out, 1, 4);
-      case "counting": return counting(in, out, 1, 5) + counting(new int[] {3, 1}, out, 1, 2) + " " + negatives;
-      case "tallying": return tallying(in, out, 1, 5) + " " + LENGTHS[5];
+      case "exact":
+        return exact(in, out, 1, 5);
+      case "annotated":
+        return annotated(squares(50_000), new int[50_000], 1, 50_000);
+      case "other":
+        return other(in, out, 1, 3) + other(in, out, 1, 4);
+      case "counting":
+        return counting(in, out, 1, 5) + counting(new int[] {3, 1}, out, 1, 2) + " " + negatives;
+      case "tallying":
+        return tallying(in, out, 1, 5) + " " + LENGTHS[5];
       case "remembering":
         Checked receiver = new Checked();
         return receiver.remembering(in, out, 1, 5) + " " + receiver.calls;
-      case "printing": return printing(in, out, 1, 5);
-      case "throwing": return throwing(in, out, 1, 5);
-      case "in-place": return exact(in, in, 1, 5);
-      case "in-place-once": return exact(in, in, 2, 3);
-      case "null": return exact(null, out, 1, 5);
-      case "overrun": return exact(squares(40), out, 1, 40);
-      case "halve": return Arrays.toString(halve(new float[] {2, 100}, 0.25f));
-      case "halve-roughly": return Arrays.toString(halveRoughly(new float[] {2, 100}, 0.25f));
-      case "halve-too-roughly": return Arrays.toString(halveRoughly(new float[] {2, 100}, 0.75f));
-      case "last-dropped": return positives(new int[] {-1, 4, 0, 7, -2}, out);
-      case "all-dropped": return positives(new int[] {-1}, out);
-      case "output-full": return positives(new int[] {1, 2, 3, 4, 5, 6, 7, -1}, out);
-      case "add": add(in, squares(7), out); return "";
-      case "add-short": add(in, squares(5), out); return "";
-      case "add-in-place": add(in, out, out); return "";
-      case "brighten-short": brighten(new byte[5], new byte[7], 1); return "";
-      case "slices": return slices();
+      case "printing":
+        return printing(in, out, 1, 5);
+      case "throwing":
+        return throwing(in, out, 1, 5);
+      case "in-place":
+        return exact(in, in, 1, 5);
+      case "in-place-once":
+        return exact(in, in, 2, 3);
+      case "null":
+        return exact(null, out, 1, 5);
+      case "overrun":
+        return exact(squares(40), out, 1, 40);
+      case "far-overrun":
+        return exact(in, out, 1, 2_000_000_000);
+      case "endless":
+        try {
+          return endless(in, out, 1, 5);
+        } catch (StackOverflowError e) {
+          return "too deep";
+        }
+      case "halve":
+        return Arrays.toString(halve(new float[] {2, 100}, 0.25f));
+      case "halve-roughly":
+        return Arrays.toString(halveRoughly(new float[] {2, 100}, 0.25f));
+      case "halve-too-roughly":
+        return Arrays.toString(halveRoughly(new float[] {2, 100}, 0.75f));
+      case "last-dropped":
+        return positives(new int[] {-1, 4, 0, 7, -2}, out);
+      case "all-dropped":
+        return positives(new int[] {-1}, out);
+      case "output-full":
+        return positives(new int[] {1, 2, 3, 4, 5, 6, 7, -1}, out);
+      case "add":
+        add(in, squares(7), out);
+        return "";
+      case "add-short":
+        add(in, squares(5), out);
+        return "";
+      case "add-in-place":
+        add(in, out, out);
+        return "";
+      case "brighten-short":
+        brighten(new byte[5], new byte[7], 1);
+        return "";
+      case "slices":
+        return slices();
       case "other-on-worker":
         onThreads(2, own -> {
           if (ferry.Cluster.node() != 0) {
@@ -209,11 +247,20 @@ public class Checked {
           }
         });
         return "";
-      case "beside-a-wait": goOnBesideAWait(); return "";
-      case "exit-0": System.exit(0); return "";
-      case "exit-7": System.exit(7); return "";
-      case "halt-0": Runtime.getRuntime().halt(0); return "";
-      default: throw new AssertionError(name);
+      case "beside-a-wait":
+        goOnBesideAWait();
+        return "";
+      case "exit-0":
+        System.exit(0);
+        return "";
+      case "exit-7":
+        System.exit(7);
+        return "";
+      case "halt-0":
+        Runtime.getRuntime().halt(0);
+        return "";
+      default:
+        throw new AssertionError(name);
     }
   }
 
@@ -224,7 +271,8 @@ public class Checked {
       try {
         System.out.println(run(name, in, out));
       } catch (RuntimeException e) {
-        System.out.println(e.getClass() + " " + Arrays.stream(e.getStackTrace()).filter(at -> at.getClassName().equals("Checked")).toList());
+        System.out.println(e.getClass() + " "
+            + Arrays.stream(e.getStackTrace()).filter(at -> at.getClassName().equals("Checked")).toList());
       }
       System.out.println(Arrays.toString(in) + " " + Arrays.toString(out));
     }

@@ -2,8 +2,10 @@
 
 const MOST_CHARTED_METHODS = 8;
 const MOST_UNFOLDED_ROWS = 10;
-const STATUS_WORDS =
-    new Map([['ok', 'ok'], ['failed', 'failed'], ['timed-out', 'timed out'], ['different-output', 'other output'], ['mismatch', 'wrong results']]);
+const STATUS_WORDS = new Map([
+  ['ok', 'ok'], ['failed', 'failed'], ['timed-out', 'timed out'], ['different-output', 'other output'],
+  ['mismatch', 'wrong results']
+]);
 
 /** @param {Run} run */
 const statusOf = run => STATUS_WORDS.get(run.status) ?? run.status;
