@@ -77,7 +77,7 @@ def soak(options, nodes):
     """What is wrong with one run; empty if it passed."""
     program = ["-cp", str(tests.compile_folder("tests/soak")), "Soak", str(options.seed)]
     launcher = [str(options.vm), *(["run"] if nodes == 1 else ["cluster", "-n", str(nodes)]), "-Xmx64m"]
-    kernel = [f"--kernel-path={tests.ROOT}/tests/kernels", "--map=Soak.total=total:model", "-Dsoak.kernel=true"]
+    kernel = [f"--kernel-path={tests.ROOT}/tests/kernels", "--map=Soak.total=total:model", "--trust-kernels", "-Dsoak.kernel=true"]
     seconds = options.minutes * 60
     limits = [UNLIMITED, seconds] if seconds else [options.rounds, UNLIMITED]
     command = [*launcher, *kernel, *options.vm_option, *program, *map(str, limits)]
