@@ -9,6 +9,7 @@
 #include "vm/runtime/known.h"
 #include "vm/runtime/profiling.h"
 #include "vm/runtime/stack_walk.h"
+#include "vm/runtime/unsafe_statics.h"
 
 namespace ferry::jit {
 namespace {
@@ -309,7 +310,8 @@ bool Intrinsics::expandUnsafe() {
   }
   if (is("allocateInstance")) {
     Class* type = constantClass(arguments_[1]);
-    if (type == nullptr || !type->isInitialized() || type->is(vm::kAbstract) || type->hasFinalizer) return false;
+    if (type == nullptr || !type->isInitialized() || type->is(vm::kAbstract) || type == &vm::known::classClass.loaded())
+      return false;
     parser_.checkpoint();
     return give(parser_.allocate(Op::New, *type));
   }
@@ -324,11 +326,25 @@ bool Intrinsics::expandUnsafe() {
   return false;
 }
 
+// False if the access may name a static field by its class, which only the native handles; see unsafe_statics.h.
+bool Intrinsics::ruleOutStatic(Node* base, Node* offset) {
+  if (offset->isConstant() && offset->immediate < vm::kStaticOffsetBias) return true;
+  const Parser* caller = &parser_;
+  while (caller != nullptr && vm::isInternalUnsafe(*caller->method_.holder)) caller = caller->caller_;
+  if (caller != nullptr && !vm::callsUnsafeForProgram(*caller->method_.holder)) return true;
+  Node* isClass = out().instanceOf(base, vm::known::classClass.loaded(), false);
+  if (isClass->isConstant()) return isClass->isConstant(0);
+  if (!maySpeculate()) return false;
+  parser_.speculate(out().negation(isClass), TrapReason::Speculation);
+  return true;
+}
+
 bool Intrinsics::expandUnsafeAccess(std::string_view operation, BasicType type, std::string_view order) {
   bool isPlain = order.empty() || order == "Unaligned";
   bool isAtomic = operation.starts_with("compare");
   if (isAtomic ? !target_.is(vm::kNative) : arguments_.size() != (operation == "get" ? 3 : 4)) return false;
   Node* object = arguments_[1];
+  if (!ruleOutStatic(object, arguments_[2])) return false;
   // A null base means a raw address, which must pass the VM's hook while a guard is on.
   if (isGuarded() && !object->facts.isNonNull) {
     if (!maySpeculate()) return false;

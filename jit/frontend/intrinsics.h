@@ -43,6 +43,7 @@ class Intrinsics {
   bool expandArrayCopy();
   bool expandNewArray();
   bool expandUnsafe();
+  bool ruleOutStatic(Node* base, Node* offset);
   bool expandUnsafeAccess(std::string_view operation, BasicType type, std::string_view order);
   bool expandOther();
 

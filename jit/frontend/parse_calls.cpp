@@ -196,9 +196,17 @@ void Parser::callLinker(Method& linker, Arguments arguments) {
   isSelected ? callSelected(target, std::move(arguments)) : callDirect(target, arguments);
 }
 
+// At a call of Object's constructor, which has something to do only for an object with a finalizer.
+bool Parser::ruleOutFinalizer(const Facts& receiver) {
+  if (receiver.isExact) return !receiver.type->hasFinalizer;
+  if (!method_.isConstructor() || method_.isOverridden) return false;
+  graph_.dependencies.push_back({&method_, /*notOverridden=*/true});
+  return true;
+}
+
 void Parser::callDirect(Method& target, const Arguments& arguments) {
   if (target.isLinker()) return callLinker(target, arguments);
-  if (target.dispatcher == nullptr) {
+  if (target.dispatcher == nullptr && (!target.isObjectConstructor() || ruleOutFinalizer(arguments[0]->facts))) {
     const BlockMap* map = nullptr;
     if (Intrinsics(*this, target, arguments).expand() || (map = mapIfWorthInlining(target)) != nullptr) {
       graph_.dependencies.push_back({&target, /*notOverridden=*/false});

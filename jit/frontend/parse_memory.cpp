@@ -221,7 +221,7 @@ Node* Parser::allocate(Op op, Class& type, Arguments inputs) {
 
 void Parser::parseNew() {
   Class& type = *instruction_->type;
-  if (type.is(vm::kAbstract) || type.hasFinalizer) {
+  if (type.is(vm::kAbstract)) {
     flushCounts();
     Node* call = emitRuntimeCall(functionAddress(runtime::newInstance), Type::Reference, {graph_.address(&type)});
     return push(finishCall(call, BasicType::Reference));

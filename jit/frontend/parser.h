@@ -173,6 +173,7 @@ class Parser {
   void callDirect(Method& target, const Arguments& arguments);
   void emitCall(Node* method, Arguments arguments, std::string_view descriptor);
   Node* emitRuntimeCall(const void* function, Type type, Arguments arguments);
+  bool ruleOutFinalizer(const Facts& receiver);
   const BlockMap* mapIfWorthInlining(Method& target);
   void inlineCall(Method& target, const BlockMap& map, const Arguments& arguments);
 

@@ -1,8 +1,9 @@
-"""Code that nothing runs any more is freed, and a full code cache does not stop the JIT."""
+"""Code that nothing runs any more is freed, and neither a full code cache nor a lack of files stops the JIT."""
 
 import json
+from pathlib import Path
 
-from harness import VmTest
+from harness import VM, VmTest
 
 METHODS = 50
 CASES = 30
@@ -22,6 +23,29 @@ def program():
     return f"public class Main {{ {members} public static void main(String[] args) {{ {main} }} }}\n"
 
 
+HOARDER = """
+import java.io.*;
+import java.util.*;
+
+public class Hoarder {
+  static long sum;
+  static void early(int i) { sum += i; }
+  static void late(int i) { sum += i; }
+
+  public static void main(String[] args) throws Exception {
+    List<InputStream> open = new ArrayList<>();
+    try {
+      while (true) open.add(new FileInputStream("/dev/null"));
+    } catch (IOException full) {
+      for (int i = 0; i < 1000; i++) early(i);
+    }
+    for (InputStream file : open) file.close();
+    for (int i = 0; i < 1000; i++) late(i);
+  }
+}
+"""
+
+
 class CodeCacheTest(VmTest):
     def run_program(self, cases, *options):
         source = self.write("Main.java", program())
@@ -39,3 +63,9 @@ class CodeCacheTest(VmTest):
         self.assertIn("code-cache-emptied", trace)
         self.assertRegex(trace, rf"compiled .*Main\.m{METHODS - 1}\b")
         self.assertLessEqual(stats["code_bytes"] - stats["code_bytes_freed"], 64 << 10)
+
+    def test_the_jit_loads_once_there_are_files_again(self):
+        command = ["--nofile=40", VM, "run", "--jit=quick", "--trace=jit", self.write("Hoarder.java", HOARDER)]
+        trace = self.vm(*command, executable=Path("prlimit")).stderr
+        self.assertNotRegex(trace, r"compiled .*Hoarder\.early")
+        self.assertRegex(trace, r"compiled .*Hoarder\.late")

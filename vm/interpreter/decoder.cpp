@@ -86,6 +86,8 @@ class Decoder {
       instruction.operand = bytecode.operand2;
     } else if (bytecode.opcode == Opcode::newarray) {
       instruction.type = &primitiveArrayClass(newarrayElementType(bytecode.operand));
+    } else if (bytecode.opcode == Opcode::return_ && method_.isObjectConstructor()) {
+      operation = Operation::returnConstructed;
     } else if (bytecode.opcode == Opcode::ireturn && method_.returnType != BasicType::Int) {
       operation = Operation::returnNarrowed;
     }
@@ -190,7 +192,7 @@ Result<Operation> quicken(Thread& thread, Method& method, Instruction& instructi
       instruction.operand = static_cast<int32_t>(instruction.field->offset);
       break;
     case Opcode::new_:
-      if (instruction.type->is(kAbstract) || instruction.type->hasFinalizer || recordsSites) {
+      if (instruction.type->is(kAbstract) || recordsSites) {
         operation = Operation::newObjectSlowly;
         break;
       }

@@ -450,6 +450,11 @@ call:
   sp += slotCount(callee->returnType);
   NEXT();
 
+returnConstructed:
+  if (classOf(locals[0].ref).hasFinalizer) [[unlikely]] {
+    SAVE();
+    if (!registerReceiversFinalizer(thread, *frame).ok()) goto unwind;
+  }
 return0:
   RETURN(0);
 returnNarrowed:

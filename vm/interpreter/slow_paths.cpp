@@ -46,6 +46,12 @@ Result<void> pushNewObject(Thread& thread, InterpretedFrame& frame) {
   return {};
 }
 
+Result<void> registerReceiversFinalizer(Thread& thread, InterpretedFrame& frame) {
+  HandleScope scope(thread);
+  FERRY_TRY(registerFinalizer(thread, thread.root(frame.locals[0].ref)));
+  return {};
+}
+
 Result<void> pushNewArray(Thread& thread, InterpretedFrame& frame, int dimensions) {
   HandleScope scope(thread);
   frame.sp -= dimensions;

@@ -9,6 +9,7 @@ namespace ferry::vm {
 Result<void> pushUnboxedConstant(Thread& thread, InterpretedFrame& frame);
 Result<void> accessField(Thread& thread, InterpretedFrame& frame);
 Result<void> pushNewObject(Thread& thread, InterpretedFrame& frame);
+Result<void> registerReceiversFinalizer(Thread& thread, InterpretedFrame& frame);
 Result<void> pushNewArray(Thread& thread, InterpretedFrame& frame, int dimensions);
 
 // Moves the frame to its handler for the pending exception, which it pushes. If there is none, releases the method's

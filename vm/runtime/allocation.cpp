@@ -54,11 +54,6 @@ Handle rootNew(Thread& thread, Object* object) {
   return thread.root(object);
 }
 
-Result<Handle> registerFinalizer(Thread& thread, Handle object) {
-  if (classOf(object).hasFinalizer) FERRY_TRY(call(thread, finalizerRegister, {object}));
-  return object;
-}
-
 Thrown throwNegativeSize(Thread& thread, int32_t length) {
   return throwNew(thread, "java/lang/NegativeArraySizeException", std::to_string(length));
 }
@@ -127,7 +122,12 @@ Result<Handle> allocateInstance(Thread& thread, const Hub& hub) {
 Result<Handle> newInstance(Thread& thread, Class& type) {
   if (type.is(kAbstract)) return throwNew(thread, "java/lang/InstantiationError", type.javaName());
   FERRY_TRY(initialize(thread, type));
-  return registerFinalizer(thread, FERRY_TRY(allocateInstance(thread, *type.hub)));
+  return allocateInstance(thread, *type.hub);
+}
+
+Result<Handle> registerFinalizer(Thread& thread, Handle object) {
+  if (classOf(object).hasFinalizer) FERRY_TRY(call(thread, finalizerRegister, {object}));
+  return object;
 }
 
 Result<Handle> newArray(Thread& thread, Class& arrayClass, int32_t length) {

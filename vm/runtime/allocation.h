@@ -17,8 +17,10 @@ inline Address allocateFromBuffer(Thread& thread, size_t bytes) {
 
 // Neither initialises the class nor runs a constructor.
 Result<Handle> allocateInstance(Thread& thread, const Hub& hub);
-// What the `new` instruction does: also throws InstantiationError, initialises the class and registers a finalizer.
+// What the `new` instruction does: also throws InstantiationError, and initialises the class.
 Result<Handle> newInstance(Thread& thread, Class& type);
+// If the object has one. That is due once Object's constructor has completed for it (JLS 12.6.1), or it is a clone.
+Result<Handle> registerFinalizer(Thread& thread, Handle object);
 
 // These also throw NegativeArraySizeException.
 Result<Handle> newArray(Thread& thread, Class& arrayClass, int32_t length);

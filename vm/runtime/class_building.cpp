@@ -1,5 +1,7 @@
 #include "vm/runtime/class_building.h"
 
+#include <algorithm>
+
 #include "vm/runtime/class_layout.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/exceptions.h"
@@ -23,6 +25,13 @@ bool hasFinalizer(Class& type) {
   return finalizer->code().bytecode.size() != 1;  // One that only returns is not worth running.
 }
 
+// Compiled code leaves out their call of Object's constructor, until that has a finalizer to register.
+void addConstructorsBelowObject(Class& type, std::vector<Method*>& methods) {
+  Class* top = &type;
+  while (top->super->super != nullptr) top = top->super;
+  std::ranges::copy_if(top->methods, std::back_inserter(methods), &Method::isConstructor);
+}
+
 }  // namespace
 
 std::optional<std::vector<uint8_t>> readBootClass(std::string_view name) {
@@ -44,6 +53,7 @@ Result<std::vector<Method*>> buildClass(Thread& thread, Class& type, std::span<c
   }
   type.hasFinalizer = hasFinalizer(type);
   std::vector<Method*> overridden = FERRY_TRY(layOutClass(thread, type));
+  if (type.hasFinalizer) addConstructorsBelowObject(type, overridden);
   if (type.loader->isBoot()) runtime().nativeLinker->classDefined(type);
   return overridden;
 }

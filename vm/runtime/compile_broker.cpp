@@ -127,7 +127,8 @@ void enableCompilation() { isEnabled = true; }
 void reportCalls(Thread& thread, Method& method) {
   DecodedCode& code = *method.decoded;
   code.callBudget = DecodedCode::kCallBudget;
-  if (!isEnabled) return;
+  // Only the interpreter registers finalizers.
+  if (!isEnabled || method.isObjectConstructor()) return;
   // Linking runs Java code, which may itself match.
   thread_local bool isLinking = false;
   bool isForced = matches(runtime().options.jitForce, method) && !historyOf(method, bestTier()).isRefused;

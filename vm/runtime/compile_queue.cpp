@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cstdio>
+#include <cstring>
 
 #include "vm/runtime/class_unloading.h"
 #include "vm/runtime/code_cache.h"
@@ -160,28 +161,35 @@ void compile(Thread& thread, Compiler& compiler, const CompileRequest& request) 
        nanos);
 }
 
-Compiler* loadCompiler(Tier tier) {
+// Null for good if the library is broken. Nothing if the program has all the open files that it may, for now.
+std::optional<Compiler*> loadCompiler(Tier tier) {
   const Options& options = runtime().options;
   const std::string& path = tier == Tier::Quick ? options.quickJitLibraryPath : options.jitLibraryPath;
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* create = library != nullptr ? dlsym(library, "ferryCreateCompiler") : nullptr;
   if (create != nullptr) return reinterpret_cast<decltype(&ferryCreateCompiler)>(create)();
+  std::string error = dlerror();
+  if (error.ends_with(std::strerror(EMFILE)) || error.ends_with(std::strerror(ENFILE))) return std::nullopt;
   std::fprintf(stderr, "vm: warning: running without the JIT's %s tier, which did not load: %s\n", nameOf(tier),
-               dlerror());
+               error.c_str());
   return nullptr;
 }
 
 template <Tier OwnTier>
 void runCompiler() {
   pthread_setname_np(pthread_self(), fmt::format("jit {}", nameOf(OwnTier)).c_str());
-  Compiler* compiler = loadCompiler(OwnTier);
+  std::optional<Compiler*> compiler = loadCompiler(OwnTier);
   Thread& thread = Thread::attach(kMiB);
   Queue& queue = queueOf(OwnTier);
   while (true) {
     CompileRequest request = takeHottest(thread, queue);
-    if (compiler != nullptr) compile(thread, *compiler, request);
+    if (!compiler) {
+      BlockedScope blocked(thread);
+      compiler = loadCompiler(OwnTier);
+    }
+    if (compiler && *compiler != nullptr) compile(thread, **compiler, request);
     std::scoped_lock lock(historyMutex);
-    if (compiler == nullptr) historyOf(*request.method, OwnTier).isRefused = true;
+    if (compiler && *compiler == nullptr) historyOf(*request.method, OwnTier).isRefused = true;
     queuedFlag(request) = false;
     queue.changed.notify_all();
   }

@@ -82,6 +82,13 @@ Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& byteco
   return call;
 }
 
+// A Class object that stands for no class would crash its natives.
+Result<Class*> linkNew(Thread& thread, Class& from, uint16_t index) {
+  Class* type = FERRY_TRY(resolveClass(thread, from, index));
+  if (type == &known::classClass.loaded()) return throwNew(thread, "java/lang/IllegalAccessError", type->javaName());
+  return type;
+}
+
 // What Instruction::link becomes.
 Result<void*> findLink(Thread& thread, Method& method, const Bytecode& bytecode) {
   Class& from = *method.holder;
@@ -91,7 +98,7 @@ Result<void*> findLink(Thread& thread, Method& method, const Bytecode& bytecode)
     case Opcode::putstatic:
     case Opcode::getfield:
     case Opcode::putfield: return FERRY_TRY(linkField(thread, method, bytecode.opcode, index));
-    case Opcode::new_:
+    case Opcode::new_: return FERRY_TRY(linkNew(thread, from, index));
     case Opcode::checkcast:
     case Opcode::instanceof:
     case Opcode::multianewarray: return FERRY_TRY(resolveClass(thread, from, index));

@@ -41,6 +41,8 @@ void Method::leaveIdsToMaster() { methodsById.leaveLowerHalf(); }
 
 bool Method::areIdsScarce() { return methodsById.isNearlyFull(); }
 
+bool Method::isObjectConstructor() const { return holder->super == nullptr && isConstructor(); }
+
 bool Method::isHidden() const { return has(kHidden) || holder->isHidden || isLinker(); }
 
 std::string Method::qualifiedName() const { return holder->javaName() + "." + std::string(name()); }

@@ -68,6 +68,7 @@ class Method {
   bool is(AccessFlag flag) const { return (info->flags & flag) != 0; }
   bool has(VmAnnotation annotation) const { return (annotations & annotation) != 0; }
   bool isConstructor() const { return name() == "<init>"; }
+  bool isObjectConstructor() const;
   bool isLinker() const { return kind >= MethodKind::InvokeBasic && kind <= MethodKind::LinkToInterface; }
   bool matches(std::string_view otherName, std::string_view otherDescriptor) const {
     return name() == otherName && descriptor() == otherDescriptor;
@@ -108,6 +109,7 @@ class Method {
   const uint8_t annotations;
   const uint16_t argumentSlots;  // With the receiver.
   const BasicType returnType;
+  // A constructor that calls Object's counts as overridden once it may be constructing an object with a finalizer.
   std::atomic<bool> isOverridden = false;
   // In the vtable, or for an interface's method in that interface's part of it.
   int32_t dispatchIndex = kNotDispatched;

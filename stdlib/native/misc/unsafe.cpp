@@ -1,6 +1,4 @@
 // Unsafe, apart from its accesses: layout, classes, raw allocation and parking.
-//
-// A static field's base is its class's statics object, so the same accesses serve static and instance fields.
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -12,6 +10,7 @@
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/unsafe_statics.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -27,13 +26,25 @@ Result<Field*> fieldOfKind(Thread& thread, Handle reflected) {
   return &field;
 }
 
+bool isCalledForProgram(Thread& thread) {
+  bool isForProgram = true;
+  walkStack(thread, [&](CodePosition position) {
+    if (isInternalUnsafe(*position.method->holder) || onlyPassesCallOn(*position.method)) return true;
+    isForProgram = callsUnsafeForProgram(*position.method->holder);
+    return false;
+  });
+  return isForProgram;
+}
+
 template <bool kIsStatic>
 Result<int64_t> fieldOffset(Thread& thread, Handle /*self*/, Handle reflected) {
-  return FERRY_TRY(fieldOfKind<kIsStatic>(thread, reflected))->offset;
+  int64_t bias = kIsStatic && isCalledForProgram(thread) ? kStaticOffsetBias : 0;
+  return FERRY_TRY(fieldOfKind<kIsStatic>(thread, reflected))->offset + bias;
 }
 
 Result<Handle> staticFieldBase(Thread& thread, Handle /*self*/, Handle reflected) {
-  return FERRY_TRY(fieldOfKind<true>(thread, reflected))->holder->statics();
+  Class& holder = *FERRY_TRY(fieldOfKind<true>(thread, reflected))->holder;
+  return isCalledForProgram(thread) ? holder.mirror() : holder.statics();
 }
 
 Result<int64_t> fieldOffsetByName(Thread& thread, Handle /*self*/, Handle mirror, Handle name) {

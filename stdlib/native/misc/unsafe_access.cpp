@@ -12,6 +12,7 @@
 #include "vm/runtime/known.h"
 #include "vm/runtime/memory_faults.h"
 #include "vm/runtime/remote_call.h"
+#include "vm/runtime/unsafe_statics.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -73,27 +74,37 @@ struct Raw<Handle> {
   }
 };
 
+// See unsafe_statics.h.
+void redirectIfStatic(Thread& thread, Handle& base, int64_t& offset) {
+  if (offset < kStaticOffsetBias || !known::classClass.isSupertypeOf(classOf(base))) return;
+  base = classFromMirror(thread, base).statics();
+  offset -= kStaticOffsetBias;
+}
+
 template <typename T, Order kOrder>
 Result<T> get(Thread& thread, Handle self, Handle base, int64_t offset) {
   if constexpr (std::is_same_v<T, bool>) {
     return FERRY_TRY(get<int8_t, kOrder>(thread, self, base, offset)) != 0;  // The byte may hold any value.
   } else {
-    if (base) return heap::load<T>(thread, base, offset, kOrder);
-    return Raw<T>::load(thread, offset, kOrder);
+    if (!base) return Raw<T>::load(thread, offset, kOrder);
+    redirectIfStatic(thread, base, offset);
+    return heap::load<T>(thread, base, offset, kOrder);
   }
 }
 
 template <typename T, Order kOrder>
 Result<void> put(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T value) {
   if (!base) return Raw<T>::store(thread, offset, value, kOrder);
+  redirectIfStatic(thread, base, offset);
   heap::store<T>(thread, base, offset, value, kOrder);
   return {};
 }
 
 template <typename T>
 Result<T> compareAndExchange(Thread& thread, Handle /*self*/, Handle base, int64_t offset, T expected, T desired) {
-  if (base) return heap::compareAndExchange<T>(thread, base, offset, expected, desired);
-  return Raw<T>::compareAndExchange(thread, offset, expected, desired);
+  if (!base) return Raw<T>::compareAndExchange(thread, offset, expected, desired);
+  redirectIfStatic(thread, base, offset);
+  return heap::compareAndExchange<T>(thread, base, offset, expected, desired);
 }
 
 template <typename T>
