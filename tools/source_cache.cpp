@@ -16,6 +16,7 @@
 #include "tools/failure.h"
 #include "tools/ferry_jar.h"
 #include "tools/javac.h"
+#include "vm/support/cache_folder.h"
 
 namespace ferry::tools {
 namespace {
@@ -24,19 +25,11 @@ namespace fs = std::filesystem;
 using Time = std::chrono::system_clock::time_point;
 
 // Changes with the layout of a build, and with the options that javac gets.
-constexpr std::string_view kVersionedFolder = "ferry/sources-1";
+constexpr std::string_view kVersionedFolder = "sources-1";
 
 [[noreturn]] void failToUseCache(const Path& folder, const std::string& reason) {
   failToStart("cannot use the source cache at {}: {}; set XDG_CACHE_HOME to a writable directory", folder.string(),
               reason);
-}
-
-Path cacheFolder() {
-  const char* cacheHome = std::getenv("XDG_CACHE_HOME");
-  if (cacheHome != nullptr && *cacheHome != '\0') return fs::absolute(cacheHome) / kVersionedFolder;
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0') failToUseCache("~/.cache", "HOME is not set");
-  return fs::absolute(home) / ".cache" / kVersionedFolder;
 }
 
 // An advisory lock on a folder. The kernel releases it however the process ends.
@@ -158,10 +151,12 @@ CompiledSource compileCached(const Path& source, const ClassPath& classPath, con
   for (const std::string& entry : classPath) request.classPath.push_back(fs::current_path() / entry);
 
   std::string key = fmt::format("{}\n{}\n{}", request.source.string(), join(request.classPath), jdkHome.string());
-  Path entry = cacheFolder() / fmt::format("{:016x}", std::hash<std::string>()(key));
+  std::optional<Path> cache = vm::cacheFolder(kVersionedFolder);
+  if (!cache) failToStart("no folder can be written to hold compiled sources; set XDG_CACHE_HOME to a writable one");
+  Path entry = *cache / fmt::format("{:016x}", std::hash<std::string>()(key));
   std::error_code error;
   fs::create_directories(entry, error);
-  if (error) failToUseCache(cacheFolder(), error.message());
+  if (error) failToUseCache(*cache, error.message());
 
   // Of several first runs at once, one compiles and the others wait for its build.
   FolderLock entryLock(entry);
