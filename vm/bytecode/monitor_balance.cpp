@@ -1,7 +1,11 @@
 // Gives each block the monitors that are held at its start. Any two paths that disagree end the proof.
+//
+// A monitor is known by the locals that surely hold its object. An exit must load the innermost from one of those.
 #include "vm/bytecode/monitor_balance.h"
 
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "vm/bytecode/bytecode.h"
 #include "vm/bytecode/control_flow.h"
@@ -25,25 +29,83 @@ bool mayThrow(Opcode opcode) {
          isIn(getstatic, monitorenter) || opcode == multianewarray;
 }
 
-// Locals that are known to have the object on top of the stack, as bits. Those beyond 64 share them.
+// The locals that surely hold one object. Compilers use two at most; to forget a third errs on the safe side.
 class Aliases {
  public:
-  void follow(const Bytecode& instruction) {
-    uint64_t local = uint64_t{1} << static_cast<uint32_t>(instruction.operand) % 64;
-    bool wasCopied = std::exchange(isCopied_, instruction.opcode == Opcode::dup);
-    if (instruction.opcode == Opcode::aload) {
-      locals_ = local;
-    } else if (instruction.opcode == Opcode::astore && wasCopied) {
-      locals_ |= local;
-    } else if (!isCopied_) {
-      locals_ = 0;
+  bool operator==(const Aliases&) const = default;
+
+  bool contains(int32_t local) const { return local == first_ || local == last_; }
+
+  std::vector<uint32_t> locals() const {
+    std::vector<uint32_t> known;
+    for (int32_t local : {first_, last_}) {
+      if (local != kNone) known.push_back(local);
     }
+    return known;
   }
 
-  bool differFrom(Aliases other) const { return locals_ != 0 && other.locals_ != 0 && (locals_ & other.locals_) == 0; }
+  void add(int32_t local) {
+    if (first_ == kNone) first_ = local;
+    last_ = local;
+  }
+
+  void remove(int32_t local) {
+    if (first_ == local) first_ = kNone;
+    if (last_ == local) last_ = kNone;
+  }
+
+  void keepThoseIn(const Aliases& other) {
+    if (!other.contains(first_)) first_ = kNone;
+    if (!other.contains(last_)) last_ = kNone;
+  }
 
  private:
-  uint64_t locals_ = 0;
+  static constexpr int32_t kNone = -1;
+
+  int32_t first_ = kNone;
+  int32_t last_ = kNone;
+};
+
+// The monitors that are held, from the outermost on.
+using Held = std::vector<Aliases>;
+
+// The top of the operand stack, as far down as it is known.
+class Operands {
+ public:
+  struct Operand {
+    Aliases aliases;
+    bool isInnermostMonitor = false;
+  };
+
+  Operand top() const { return stack_.empty() ? Operand() : stack_.back(); }
+
+  // A store also changes what is known of the monitors.
+  void follow(const Bytecode& instruction, Held& held) {
+    int32_t local = instruction.operand;
+    bool wasCopied = std::exchange(isCopied_, instruction.opcode == Opcode::dup);
+    if (instruction.opcode == Opcode::aload) {
+      stack_.push_back({{}, !held.empty() && held.back().contains(local)});
+      stack_.back().aliases.add(local);
+    } else if (instruction.opcode == Opcode::dup) {
+      Operand copy = top();
+      stack_.assign(2, copy);
+    } else if (instruction.opcode == Opcode::aconst_null) {
+      stack_.emplace_back();  // Clojure clears a local between its last load and the exit.
+    } else if (instruction.opcode == Opcode::astore) {
+      if (!stack_.empty()) stack_.pop_back();
+      for (Aliases& monitor : held) monitor.remove(local);
+      for (Operand& operand : stack_) operand.aliases.remove(local);
+      if (wasCopied) stack_.back().aliases.add(local);
+    } else {
+      stack_.clear();
+    }
+    if (stack_.size() > kDeepest) stack_.erase(stack_.begin());
+  }
+
+ private:
+  static constexpr size_t kDeepest = 2;
+
+  std::vector<Operand> stack_;
   bool isCopied_ = false;
 };
 
@@ -64,18 +126,11 @@ class Balance {
 
   // The monitors at this instruction are noted while holds() runs.
   void watch(uint32_t bci) { watchedBci_ = bci; }
-
-  std::vector<uint32_t> localsHeldAtWatch() const {
-    std::vector<uint32_t> locals;
-    for (size_t held = heldAtWatch_; held != kNothing; held = entries_[held].outer) {
-      if (std::optional<uint32_t> local = entries_[held].exitLocal) locals.push_back(*local);
-    }
-    return locals;
-  }
+  const Held& heldAtWatch() const { return heldAtWatch_; }
 
   bool holds() {
     if (flow_.hasSubroutines()) return false;
-    reach({0}, kNothing);
+    reach({0}, {});
     while (!pending_.empty()) {
       uint32_t block = pending_.back();
       pending_.pop_back();
@@ -85,54 +140,49 @@ class Balance {
   }
 
  private:
-  static constexpr size_t kNothing = 0;
-
-  // A monitorenter. It also stands for all that is held just after it.
-  struct Entry {
-    size_t outer = kNothing;
-    Aliases aliases;
-    std::optional<uint32_t> exitLocal = {};
-  };
+  // Bounds the time that a hostile class file can take.
+  static constexpr size_t kDeepestNesting = 32;
 
   struct Notes {
-    std::optional<size_t> held;
+    std::optional<Held> held;
     std::vector<uint32_t> handlers;  // Up to the first that catches everything.
     bool isAllCaught = false;
   };
 
-  bool reach(const std::vector<uint32_t>& blocks, size_t held) {
+  // A block is walked again whenever less is known at its start.
+  bool reach(const std::vector<uint32_t>& blocks, const Held& held) {
     for (uint32_t block : blocks) {
-      if (!notes_[block].held) pending_.push_back(block);
-      if (notes_[block].held.value_or(held) != held) return false;
-      notes_[block].held = held;
+      Held merged = notes_[block].held.value_or(held);
+      if (merged.size() != held.size()) return false;
+      for (size_t depth = 0; depth < held.size(); depth++) merged[depth].keepThoseIn(held[depth]);
+      if (notes_[block].held != merged) pending_.push_back(block);
+      notes_[block].held = std::move(merged);
     }
     return true;
   }
 
   bool walk(const BasicBlock& block, const Notes& notes) {
-    size_t held = notes.held.value_or(kNothing);
-    std::optional<size_t> heldAtThrow;
-    Aliases aliases;
-    std::optional<uint32_t> justLoaded;
+    Held held = notes.held.value_or(Held());
+    std::optional<Held> heldAtThrow;
+    Operands operands;
     for (uint32_t bci = block.startBci; bci < block.endBci;) {
       Bytecode instruction = decodeBytecode(code_, bci);
       Opcode opcode = instruction.opcode;
       if (bci == watchedBci_) heldAtWatch_ = held;
       if (mayThrow(opcode) && heldAtThrow != held) {
-        if ((held != kNothing && !notes.isAllCaught) || !reach(notes.handlers, held)) return false;
+        if ((!held.empty() && !notes.isAllCaught) || !reach(notes.handlers, held)) return false;
         heldAtThrow = held;
       }
       if (opcode == Opcode::monitorenter) {
-        entries_.push_back({std::exchange(held, entries_.size()), aliases});
+        if (held.size() == kDeepestNesting) return false;
+        held.push_back(operands.top().aliases);
       } else if (opcode == Opcode::monitorexit) {
-        if (held == kNothing || aliases.differFrom(entries_[held].aliases)) return false;
-        if (justLoaded) entries_[held].exitLocal = justLoaded;
-        held = entries_[held].outer;
-      } else if (opcodeInfo(opcode).flow == Flow::Return && held != kNothing) {
+        if (!operands.top().isInnermostMonitor) return false;
+        held.pop_back();
+      } else if (opcodeInfo(opcode).flow == Flow::Return && !held.empty()) {
         return false;
       }
-      aliases.follow(instruction);
-      justLoaded = opcode == Opcode::aload ? std::optional<uint32_t>(instruction.operand) : std::nullopt;
+      operands.follow(instruction, held);
       bci = instruction.nextBci;
     }
     return reach(block.successors, held);
@@ -141,10 +191,9 @@ class Balance {
   Bytes code_;
   ControlFlow flow_;
   std::vector<Notes> notes_;
-  std::vector<Entry> entries_{Entry()};
   std::vector<uint32_t> pending_;
   std::optional<uint32_t> watchedBci_;
-  size_t heldAtWatch_ = kNothing;
+  Held heldAtWatch_;
 };
 
 }  // namespace
@@ -153,10 +202,13 @@ bool balancesMonitors(const ConstantPool& pool, const Code& code) {
   return !usesMonitors(code.bytecode) || Balance(pool, code).holds();
 }
 
-std::vector<uint32_t> localsOfHeldMonitors(const ConstantPool& pool, const Code& code, uint32_t bci) {
+std::vector<std::vector<uint32_t>> localsOfHeldMonitors(const ConstantPool& pool, const Code& code, uint32_t bci) {
   Balance balance(pool, code);
   balance.watch(bci);
-  return balance.holds() ? balance.localsHeldAtWatch() : std::vector<uint32_t>();
+  if (!balance.holds()) return {};
+  std::vector<std::vector<uint32_t>> monitors;
+  for (const Aliases& monitor : balance.heldAtWatch()) monitors.push_back(monitor.locals());
+  return monitors;
 }
 
 }  // namespace ferry::vm

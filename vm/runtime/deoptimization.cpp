@@ -85,10 +85,10 @@ class FrameRebuilder {
       const Method& method = *scope.method;
       bool isPast = completes && &scope == &state_.scopes.back();
       uint32_t bci = isPast ? decodeBytecode(method.code().bytecode, scope.bci).nextBci : scope.bci;
-      std::vector<uint32_t> slots = localsOfHeldMonitors(method.holder->pool(), method.code(), bci);
-      if (!scope.skippedLock) slots.push_back(Scope::lockSlot(method));
-      for (uint32_t slot : slots) {
-        auto lock = std::ranges::find(scope.values, slot, &StateValue::destination);
+      std::vector<std::vector<uint32_t>> monitors = localsOfHeldMonitors(method.holder->pool(), method.code(), bci);
+      if (!scope.skippedLock) monitors.push_back({Scope::lockSlot(method)});
+      for (const std::vector<uint32_t>& slots : monitors) {
+        auto lock = std::ranges::find_first_of(scope.values, slots, {}, &StateValue::destination);
         // An object that was never made was never locked.
         if (lock == scope.values.end() || lock->source == StateValue::Source::Eliminated) continue;
         tryExitMonitor(thread_, read(*lock).ref);

@@ -50,6 +50,9 @@ public class UnbalancedMonitors {
     run("throws", 0, code -> code.op(ALOAD, 1, MONITORENTER, ACONST_NULL, ATHROW));
     run("onlyExits", 0, code -> code.op(ALOAD, 1, MONITOREXIT, RETURN));
     run("exitsAnother", 0, code -> code.op(ALOAD, 0, MONITORENTER, ALOAD, 1, MONITOREXIT, RETURN));
+    run("reusesTheLocal", 0,
+        code -> code.op(ALOAD, 1, MONITORENTER, ALOAD, 0, ASTORE, 1, ALOAD, 1, MONITOREXIT, RETURN));
+    run("exitsAnotherFromTheStack", 0, code -> code.op(ALOAD, 1, ALOAD, 0, SWAP, MONITORENTER, MONITOREXIT, RETURN));
     run("exitsThenEnters", 0, code -> code.op(ALOAD, 1, DUP, MONITOREXIT, MONITORENTER, RETURN));
     run("handOverHand", 0, code -> {
       collect(code.op(ALOAD, 1, MONITORENTER, ALOAD, 2, MONITORENTER));

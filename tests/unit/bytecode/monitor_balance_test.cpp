@@ -42,5 +42,16 @@ TEST_CASE("every path must exit as often as it enters") {
   CHECK_FALSE(balances({aload_0, monitorenter, aload_0, ifnull, u2(5), aload_0, monitorexit, return_}));
 }
 
+TEST_CASE("an exit must be from the object that was entered") {
+  CHECK(balances({aload_0, monitorenter, aload_0, aconst_null, astore_0, monitorexit, return_}));  // As Clojure has it.
+  CHECK(balances({aload_0, dup, astore_1, monitorenter, aconst_null, astore_0, aload_1, monitorexit, return_}));
+  CHECK_FALSE(balances({aload_0, monitorenter, aconst_null, astore_0, aload_0, monitorexit, return_}));
+  CHECK_FALSE(balances({aload_0, monitorenter, aconst_null, monitorexit, return_}));
+  CHECK_FALSE(balances({aload_0, monitorenter, aload, 64, monitorexit, return_}));
+  // Only one of two paths replaces the object.
+  CHECK_FALSE(
+      balances({aload_0, monitorenter, aload_0, ifnull, u2(5), aconst_null, astore_0, aload_0, monitorexit, return_}));
+}
+
 }  // namespace
 }  // namespace ferry::test
