@@ -49,6 +49,12 @@ struct DivertedReturn {
   Address returnAddress;
 };
 
+// How often a thread has been blocked on a monitor, and how often it has waited, slept or parked.
+struct WaitCounts {
+  int64_t blocked = 0;
+  int64_t waited = 0;
+};
+
 class Thread : public ThreadState {
  public:
   static constexpr uint32_t kMaxThreads = 1U << 20;
@@ -102,6 +108,7 @@ class Thread : public ThreadState {
   std::shared_ptr<void> jniState;
   Handle awaitedMonitor;  // While the thread waits to enter it, or for a notification.
   int cpuClock;           // For clock_gettime.
+  WaitCounts waitCounts;
   bool isReportingOutOfMemory = false;
   bool mayUseHeapReserve = false;
   bool isProxy = false;   // It acts for a thread of another node, whose java.lang.Thread it borrows.

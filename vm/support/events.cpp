@@ -159,6 +159,22 @@ int64_t startNanos() { return origin; }
 
 void setStartNanos(int64_t nanos) { origin = nanos; }
 
+bool isPrinted(Topic topic) {
+  std::lock_guard lock(sink.mutex);
+  return sink.printedTopics.contains(topic);
+}
+
+void setPrinted(Topic topic, bool prints) {
+  std::lock_guard lock(sink.mutex);
+  if (prints) {
+    sink.printedTopics.add(topic);
+    tracedTopics.add(topic);
+  } else {
+    sink.printedTopics.remove(topic);
+    if (!sink.records) tracedTopics.remove(topic);
+  }
+}
+
 const Pattern& traceFilter() { return sink.filter; }
 
 void emit(Topic topic, std::string_view name, std::string_view className, std::initializer_list<EventField> fields,

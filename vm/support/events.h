@@ -29,6 +29,7 @@ class TopicSet {
   }
 
   constexpr void add(Topic topic) { bits_ |= bit(topic); }
+  constexpr void remove(Topic topic) { bits_ &= ~bit(topic); }
   constexpr bool contains(Topic topic) const { return (bits_ & bit(topic)) != 0; }
   constexpr bool empty() const { return bits_ == 0; }
 
@@ -53,6 +54,11 @@ extern TopicSet tracedTopics;
 
 // Lets a caller skip the work of describing an event that nobody would see.
 inline bool tracing(Topic topic) { return tracedTopics.contains(topic); }
+
+// Whether the topic's events go to stderr. Change it only while no other thread runs; a trace file loses no topic by
+// it.
+bool isPrinted(Topic topic);
+void setPrinted(Topic topic, bool prints);
 
 // Empty if every class is let through.
 const Pattern& traceFilter();

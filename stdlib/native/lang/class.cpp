@@ -67,9 +67,7 @@ void setSigners(Thread& thread, Handle self, Handle signers) {
 }
 
 Handle getProtectionDomain(Thread& thread, Handle self) {
-  Class* element = &classFromMirror(thread, self);
-  while (element->isArray()) element = element->component;
-  return heap::load<Handle>(thread, element->mirror(), known::classProtectionDomain);
+  return heap::load<Handle>(thread, self, known::classProtectionDomain);
 }
 
 Result<Handle> getGenericSignature(Thread& thread, Handle self) {

@@ -43,7 +43,19 @@ int64_t freeMemory(Thread& thread, Handle self) {
 
 int64_t maxMemory(Thread& /*thread*/, Handle /*self*/) { return static_cast<int64_t>(maximumHeapBytes()); }
 
-void collect(Thread& thread, Handle /*self*/) { collectForProgram(thread); }
+std::atomic<int64_t> lastCollectionNanos = monotonicNanos();  // Of those that the program has asked this node for.
+
+void collect(Thread& thread, Handle /*self*/) {
+  lastCollectionNanos = monotonicNanos();
+  collectForProgram(thread);
+}
+
+// At most how long an object has gone unexamined. RMI calls System.gc() when that is too long, so as to release remote
+// objects. Other collections do not count, since they may leave out old objects, or those that nodes share.
+int64_t maxObjectInspectionMillis(Thread& /*thread*/) {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(nanoseconds(monotonicNanos() - lastCollectionNanos)).count();
+}
 
 void halt(Thread& /*thread*/, int32_t status) { exitProcess(status); }
 
@@ -65,6 +77,7 @@ void bindSystem(NativeRegistry& natives) {
   natives.bind<&freeMemory>(kRuntime, "freeMemory", "()J");
   natives.bind<&maxMemory>(kRuntime, "maxMemory", "()J");
   natives.bind<&collect>(kRuntime, "gc", "()V");
+  natives.bind<&maxObjectInspectionMillis>("sun/rmi/transport/GC", "maxObjectInspectionAge", "()J");
 
   natives.bindNothing("java/lang/Shutdown", "beforeHalt", "()V");
   natives.bind<&halt>("java/lang/Shutdown", "halt0", "(I)V", Site::Node0);

@@ -9,6 +9,7 @@
 #include "stdlib/native/misc/misc.h"
 #include "vm/runtime/class_building.h"
 #include "vm/runtime/collection.h"
+#include "vm/runtime/remote_call.h"
 #include "vm/support/events.h"
 
 namespace ferry::stdlib {
@@ -60,8 +61,20 @@ int64_t unloadedClassCount(Thread& /*thread*/, Handle /*self*/) { return classCo
 
 template <Topic kTopic>
 bool isVerbose(Thread& /*thread*/, Handle /*self*/) {
-  return tracing(kTopic);
+  return isPrinted(kTopic);
 }
+
+void setPrintedHere(Thread& thread, Topic topic, bool prints) {
+  WorldStop world(thread);
+  setPrinted(topic, prints);
+}
+
+void setVerbose(Thread& thread, Topic topic, bool prints) {
+  for (uint16_t node = 0; node < nodeCount(); node++) callOnNode<&setPrintedHere>(thread, node, topic, prints);
+}
+
+void setVerboseGc(Thread& thread, Handle /*self*/, bool prints) { setVerbose(thread, Topic::Gc, prints); }
+void setVerboseClass(Thread& thread, bool prints) { setVerbose(thread, Topic::Class, prints); }
 
 Result<Handle> flagNames(Thread& thread) { return newStringArray(thread, {}); }
 
@@ -103,6 +116,8 @@ void bindManagement(NativeRegistry& natives) {
   natives.bind<&unloadedClassCount>(kManagement, "getUnloadedClassCount", "()J", Site::Node0);
   natives.bind<&isVerbose<Topic::Gc>>(kManagement, "getVerboseGC", "()Z");
   natives.bind<&isVerbose<Topic::Class>>(kManagement, "getVerboseClass", "()Z");
+  natives.bind<&setVerboseGc>(kMemory, "setVerboseGC", "(Z)V");
+  natives.bind<&setVerboseClass>("sun/management/ClassLoadingImpl", "setVerboseClass", "(Z)V");
 
   // Libraries probe for HotSpot's options. They are told that there is no such option.
   natives.bind<&flagNames>(kFlag, "getAllFlagNames", "()[Ljava/lang/String;");

@@ -1,4 +1,4 @@
-// ThreadMXBean: counts, CPU times, stacks, locks and deadlocks. Contention and allocation are not measured.
+// ThreadMXBean: counts, CPU times, stacks, locks and deadlocks. Waiting times and allocation are not measured.
 #include <algorithm>
 
 #include "stdlib/native/java_values.h"
@@ -101,8 +101,8 @@ Result<Handle> describe(Thread& thread, const Snapshots& all, const ThreadSnapsh
   Handle synchronizers = FERRY_TRY(newArrayWith(thread, known::objectClass, one->synchronizers));
   Handle owner = one->ownerOfAwaited ? all[*one->ownerOfAwaited].thread : Handle();
   return construct(thread, newInfo,
-                   {one->thread, static_cast<int32_t>(one->status), one->awaited, owner, int64_t{0}, kNotMeasured,
-                    int64_t{0}, kNotMeasured, trace, monitors, depths, synchronizers});
+                   {one->thread, static_cast<int32_t>(one->status), one->awaited, owner, one->waits.blocked,
+                    kNotMeasured, one->waits.waited, kNotMeasured, trace, monitors, depths, synchronizers});
 }
 
 // Null ids mean all threads.

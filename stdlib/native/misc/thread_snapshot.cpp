@@ -51,6 +51,8 @@ void putThread(Thread& thread, Thread& other, Detail detail, Parcel& parcel) {
   parcel.put(readCpuNanos(other, /*onlyUserTime=*/false));
   parcel.put(readCpuNanos(other, /*onlyUserTime=*/true));
   if (detail == Detail::Times) return;
+  parcel.put(other.waitCounts.blocked);
+  parcel.put(other.waitCounts.waited);
   parcel.put(thread.root(other.awaitedMonitor.get()));
   for (Object* monitor : HeldMonitors(other).objects) parcel.put(thread.root(monitor));
   parcel.put(Handle());
@@ -86,6 +88,8 @@ void takeThread(Thread& thread, Detail detail, Parcel& parcel, ThreadSnapshot& s
   snapshot.userNanos = parcel.take<int64_t>(thread);
   if (detail == Detail::Times) return;
   snapshot.status = static_cast<ThreadStatus>(heap::load<int32_t>(thread, snapshot.thread, threadStatus));
+  snapshot.waits.blocked = parcel.take<int64_t>(thread);
+  snapshot.waits.waited = parcel.take<int64_t>(thread);
   snapshot.awaited = parcel.take<Handle>(thread);
   if (!snapshot.awaited) snapshot.awaited = heap::load<Handle>(thread, snapshot.thread, threadBlocker);
   while (Handle monitor = parcel.take<Handle>(thread)) snapshot.monitors.push_back(monitor);

@@ -17,6 +17,7 @@ struct ThreadSnapshot {
   vm::ThreadStatus status{};
   int64_t cpuNanos = 0;
   int64_t userNanos = 0;
+  vm::WaitCounts waits;
   std::vector<vm::CodePosition> stack;
   vm::Handle awaited;                     // A monitor, or what it is parked for.
   std::vector<vm::Handle> monitors;       // Those that it holds.

@@ -49,5 +49,6 @@ public class LoadersAreNamespaces {
     System.out.println(String.class.getClassLoader() + " " + java.sql.Date.class.getClassLoader().getName() + " "
         + Counter.class.getClassLoader().getName() + " "
         + Counter.class.getProtectionDomain().getCodeSource().getLocation().getProtocol());
+    System.out.println(Counter[].class.getProtectionDomain().getCodeSource());
   }
 }
