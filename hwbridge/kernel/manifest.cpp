@@ -79,9 +79,9 @@ class ManifestParser {
         scope_{manifest.signature, manifest.inputs, {}} {}
 
   void parse() {
+    root_.requireSchema(kSchema);
     root_.allowOnly({"schema", "description", "signature", "cycle_budget", "tolerance", "registers", "streams",
                      "scratch", "result", "status", "rtl", "model", "plugin", "native", "capabilities"});
-    root_.requireSchema(kSchema);
     if (auto description = root_.find("description")) manifest_.description = description->asString();
     manifest_.signaturePlace = root_.get("signature").place();
     manifest_.signature = Signature::parse(root_.get("signature").asString(), manifest_.signaturePlace);

@@ -183,10 +183,9 @@ TomlValue TomlValue::get(std::string_view key) const {
 
 void TomlValue::requireSchema(int version) const {
   std::optional<TomlValue> schema = find("schema");
-  if (!schema) place().refuse("the file does not give its format; start it with `schema = {}`", version);
-  if (schema->asInteger() != version) {
-    schema->place().refuse("this Ferry reads schema {}, not {}", version, schema->asInteger());
-  }
+  if (!schema || schema->asInteger() == version) return;
+  schema->place().refuse("this Ferry reads schema {}, not {}{}", version, schema->asInteger(),
+                         schema->asInteger() > version ? "; use the newer Ferry that the file was written for" : "");
 }
 
 }  // namespace ferry::hwbridge

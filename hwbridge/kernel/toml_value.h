@@ -47,7 +47,8 @@ class TomlValue {
   std::optional<TomlValue> find(std::string_view key) const;
   TomlValue get(std::string_view key) const;
   std::vector<TomlValue> members() const;  // In the order of the file.
-  // Requires `schema = version`.
+  // Requires `schema = version`; a file without one has schema 1. Call it first, since a later schema may have other
+  // keys.
   void requireSchema(int version) const;
 
  private:

@@ -70,7 +70,8 @@ void DeviceDescription::usePlugin(const fs::path& file, const Place& place) {
 
 DeviceList DeviceList::read(const fs::path& file) {
   TomlValue root = TomlValue::read(file);
-  root.allowOnly({"schema", "idle_ms", "device"}).requireSchema(kSchema);
+  root.requireSchema(kSchema);
+  root.allowOnly({"schema", "idle_ms", "device"});
   DeviceList list;
   if (auto idle = root.find("idle_ms")) list.idleMillis = idle->asInteger(1, INT32_MAX);
   for (const TomlValue& table : root.get("device").asList()) {

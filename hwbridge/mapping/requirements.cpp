@@ -78,7 +78,8 @@ std::string Requirements::text() const {
 
 std::vector<Guidance> Guidance::read(const std::string& file) {
   TomlValue root = TomlValue::read(file);
-  root.allowOnly({"schema", "method"}).requireSchema(kSchema);
+  root.requireSchema(kSchema);
+  root.allowOnly({"schema", "method"});
   std::vector<Guidance> all;
   for (const TomlValue& table : root.get("method").asList()) {
     table.allowOnly({"name", "map", "error", "latency_us", "mib_per_second"});

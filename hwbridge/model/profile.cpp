@@ -83,7 +83,8 @@ Figure readFigure(const std::string& key, const TomlValue& entry) {
 
 Figures readFigures(const fs::path& file, int basesLeft) {
   TomlValue document = TomlValue::read(file);
-  document.allowOnly({"schema", "description", "base", "host", "link", "fpga"}).requireSchema(kProfileSchema);
+  document.requireSchema(kProfileSchema);
+  document.allowOnly({"schema", "description", "base", "host", "link", "fpga"});
   Figures figures;
   if (std::optional<TomlValue> base = document.find("base")) {
     if (basesLeft == 0) base->place().refuse("`base` leads in a circle, or through more than {} files", kMostBases);

@@ -34,8 +34,9 @@ void checkStart(std::istream& in, const std::string& name) {
   }
 }
 
+// A file that gives no version has version 1.
 void checkVersion(const Json& holder, const char* key, const std::string& name) {
-  Json version = holder.value(key, Json());
+  Json version = holder.value(key, Json(1));
   if (!version.is_number() || version < 1) failToStart("{}: `{}` must be a number from 1 up", name, key);
   if (version > kNewestVersion) {
     failToStart("{} has {} {}, and this Ferry reads only {}; use the Ferry that wrote it", name, key, version.dump(),
@@ -109,9 +110,7 @@ Input readInput(const Path& path, const Json& shapes) {
   if (!read.fault.empty()) failToStart("{} cannot be read as JSON: {}", name, read.fault);
 
   Json kind = document.value("kind", document.contains("wall_seconds") ? Json("stats") : Json());
-  if (!document.contains("schema") || !kind.is_string() || !shapes.contains(kind)) {
-    failToStart("{} is JSON of another kind; {}", name, kWanted);
-  }
+  if (!kind.is_string() || !shapes.contains(kind)) failToStart("{} is JSON of another kind; {}", name, kWanted);
   checkVersion(document, "schema", name);
   checkShape(document, shapes[kind], "", name);
   return {kind, std::move(document)};

@@ -29,7 +29,7 @@ TEST_CASE("a bad manifest is refused with its file, its line and the near match"
   };
   const Mistake mistakes[] = {
       {"schema = 1", "schema = 2", 1, "reads schema 1, not 2"},
-      {"schema = 1", "", 1, "start it with `schema = 1`"},
+      {"schema = 1", "schema = 2\nnewer = true", 1, "reads schema 1, not 2"},
       {"signature", "signatrue", 2, "did you mean `signature`?"},
       {"int amount", "int", 2, "the parameter's name"},
       {"void", "int", 2, "say where the RTL leaves it"},
