@@ -21,7 +21,7 @@ std::unique_ptr<vm::ClassFile> findInternalName(const std::string& name, const v
   std::string file = name + ".class";
   for (const std::string& entry : classPath) {
     if (fs::is_regular_file(entry)) {
-      if (auto bytes = Jar(entry).read(file)) return parseClass(*std::move(bytes), file + " in " + entry);
+      if (auto bytes = Jar(entry).readForThisRelease(file)) return parseClass(*std::move(bytes), file + " in " + entry);
     } else if (fs::exists(Path(entry) / file)) {
       return readClass(Path(entry) / file);
     }

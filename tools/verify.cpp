@@ -40,9 +40,8 @@ class Archive {
     } else if (path.ends_with(".class")) {
       addFile(path);
     } else {
-      Jar(path).forEachClass([&](const std::string& name, std::vector<uint8_t> bytes) {
-        if (!isForLaterJava(name)) add(name + " in " + path, std::move(bytes));
-      });
+      Jar(path).forEachClass(
+          [&](const std::string& name, std::vector<uint8_t> bytes) { add(name + " in " + path, std::move(bytes)); });
     }
   }
 
@@ -54,12 +53,6 @@ class Archive {
   }
 
  private:
-  static bool isForLaterJava(const std::string& entryName) {
-    constexpr std::string_view kVersions = "META-INF/versions/";
-    constexpr long kRelease = 17;
-    return entryName.starts_with(kVersions) && std::strtol(&entryName[kVersions.size()], nullptr, 10) > kRelease;
-  }
-
   void add(std::string origin, std::vector<uint8_t> bytes) {
     entries_.push_back({std::move(origin), vm::parseClassFile(std::move(bytes), vm::Trust::Untrusted)});
     if (const vm::ClassFile* file = entries_.back().file()) byName_.emplace(file->name, file);

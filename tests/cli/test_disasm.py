@@ -1,5 +1,7 @@
 """vm disasm finds a class wherever vm run would."""
 
+import zipfile
+
 from harness import VmTest, class_bytes, classes, printing
 
 
@@ -19,6 +21,16 @@ class Disassembly(VmTest):
         listing = self.vm("disasm", "app.jar").stdout
         self.assertIn("println", listing)
         self.assertIn('"ahoy"', listing)
+
+    def test_a_multi_release_jar_shows_what_java_17_would_run(self):
+        words = class_bytes("library/Words")
+        self.jar("app.jar", ["library/Words"], "Multi-Release: true\n")
+        with zipfile.ZipFile(self.folder / "app.jar", "a") as archive:
+            archive.writestr("META-INF/versions/11/library/Words.class", words.replace(b"ahoy", b"hiya"))
+            archive.writestr("META-INF/versions/21/library/Words.class", words[:7] + bytes([65]) + words[8:])
+        listing = self.vm("disasm", "app.jar").stdout
+        self.assertEqual((listing.count('"ahoy"'), listing.count('"hiya"')), (1, 1))
+        self.assertIn('"hiya"', self.vm("disasm", "-cp", "app.jar", "library.Words").stdout)
 
     def test_a_source(self):
         self.write("Main.java", printing("args.length * 3"))
