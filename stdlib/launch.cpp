@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "stdlib/boot.h"
 #include "stdlib/entry_point.h"
 #include "stdlib/native/natives.h"
@@ -25,6 +27,7 @@ namespace {
 using namespace vm;
 
 constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown", "()V"};
+constinit KnownMethod startManagementAgent{"jdk/internal/agent/Agent", "startAgent", "()V"};
 constinit KnownMethod printVersion{"java/lang/VersionProps", "print", "(Z)V"};
 
 Options withProgramProperties(Options options, const Program& program) {
@@ -49,6 +52,12 @@ Options withProgramProperties(Options options, const Program& program) {
         fmt::format("\n  in {}, line {}", position.method->qualifiedName(), position.method->lineNumber(position.bci));
   }
   failToStart(message);
+}
+
+// The library's own JMX server, which -Dcom.sun.management.jmxremote and its kin ask for.
+bool wantsManagementAgent(const Options& options) {
+  return std::ranges::any_of(options.properties,
+                             [](const auto& property) { return property.first.starts_with("com.sun.management"); });
 }
 
 Result<void> runMain(Thread& thread, const EntryPoint& entry) {
@@ -84,6 +93,8 @@ Result<void> shutDown(Thread& thread, Handle group) {
 
   Result<Handle> mainGroup = bootLibrary(thread);
   if (!mainGroup.ok()) reportBootFailure(thread);
+  // The agent says why it has failed.
+  if (wantsManagementAgent(options) && !call(thread, startManagementAgent).ok()) exitProcess(1);
   if (program.versionStream != nullptr && !call(thread, printVersion, {program.versionStream == stderr}).ok()) {
     reportBootFailure(thread);
   }

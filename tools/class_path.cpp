@@ -28,11 +28,17 @@ ClassPath expand(const std::string& entry) {
 
 }  // namespace
 
+ClassPath splitPath(const std::string& text) {
+  std::istringstream entries(text + ":");
+  ClassPath path;
+  for (std::string entry; std::getline(entries, entry, ':');) path.push_back(entry);
+  return path;
+}
+
 ClassPath chooseClassPath(const std::optional<std::string>& option) {
   const char* variable = std::getenv("CLASSPATH");
-  std::istringstream text(option.value_or(variable != nullptr ? variable : ".") + ":");
   ClassPath classPath;
-  for (std::string entry; std::getline(text, entry, ':');) {
+  for (const std::string& entry : splitPath(option.value_or(variable != nullptr ? variable : "."))) {
     std::ranges::move(expand(entry), std::back_inserter(classPath));
   }
   return classPath;

@@ -12,6 +12,8 @@ using ClassPath = std::vector<std::string>;
 // From `option`, else CLASSPATH, else the working directory. Each `dir/*` becomes the jars in dir, sorted.
 ClassPath chooseClassPath(const std::optional<std::string>& option);
 
+// The entries between the colons, empty ones included.
+ClassPath splitPath(const std::string& text);
 std::string join(const ClassPath& classPath);
 
 // The dotted names of its classes, for finding what a user may have meant. A huge folder is listed only in part.

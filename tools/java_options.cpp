@@ -23,7 +23,8 @@ const std::string_view kJavaOptionsHelp = R"(Options as in java:
   -Xint                       The same as --jit=off
   -version, -showversion      Print the version of Java, and stop or go on
   -XX:ReservedCodeCacheSize=N The most memory for compiled code
-  Other -XX:...               Ignored, with one warning
+  -XX:-MaxFDLimit             Leave the limit on open files as it is, and do not raise it to the hard limit
+  -XX:...                     The others are ignored, with one warning
   @FILE                       Read more of the command line from a file
 JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS may hold options too.
 )";
@@ -124,6 +125,15 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--patch-module", "jdk.module.patch.", "MODULE=PATH"},
 };
 
+void setModuleProperty(std::string_view name, const std::string& value, vm::Options& options) {
+  std::string property(name);
+  if (property.ends_with('.')) {
+    auto isEarlier = [&](const auto& other) { return other.first.starts_with(name); };
+    property += std::to_string(std::ranges::count_if(options.properties, isEarlier));
+  }
+  setProperty(fmt::format("-D{}={}", property, value), options);
+}
+
 bool applyModuleOption(const std::string& word, WordStream& rest, vm::Options& options) {
   size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
   const ModuleOption* option = std::ranges::find(kModuleOptions, word.substr(0, equals), &ModuleOption::name);
@@ -136,12 +146,7 @@ bool applyModuleOption(const std::string& word, WordStream& rest, vm::Options& o
   if (option->name == "--patch-module" && (value.starts_with("java.") || value.starts_with("jdk."))) {
     failUsage("--patch-module {}: Ferry does not support changes to the JDK's classes", value);
   }
-  std::string property(option->property);
-  if (property.ends_with('.')) {
-    auto isEarlier = [&](const auto& other) { return other.first.starts_with(option->property); };
-    property += std::to_string(std::ranges::count_if(options.properties, isEarlier));
-  }
-  setProperty(fmt::format("-D{}={}", property, value), options);
+  setModuleProperty(option->property, value, options);
   options.javaArguments.push_back(fmt::format("{}={}", option->name == "-p" ? "--module-path" : option->name, value));
   return true;
 }
@@ -169,6 +174,8 @@ bool applyVmOption(const std::string& word, RunCommand& command) {
   vm::Options& options = command.options;
   if (word.starts_with("-D")) {
     setProperty(word, options);
+    if (word.starts_with("-Dcom.sun.management"))
+      setModuleProperty("jdk.module.addmods.", "jdk.management.agent", options);
   } else if (word.starts_with("-Xmx")) {
     options.maximumHeapBytes = parseSize(word, kMaximumHeap);
   } else if (word.starts_with("-Xms")) {
@@ -183,6 +190,8 @@ bool applyVmOption(const std::string& word, RunCommand& command) {
     options.verifiesClasses = false;
   } else if (word == "-verify" || word == "-Xverify" || word == "-Xverify:remote" || word == "-Xverify:all") {
     options.verifiesClasses = true;
+  } else if (word == "-XX:+MaxFDLimit" || word == "-XX:-MaxFDLimit") {
+    command.raisesOpenFileLimit = word == "-XX:+MaxFDLimit";
   } else if (word == "-verbose:gc" || word == "-Xlog:gc") {
     command.trace.topics.add(vm::Topic::Gc);
   } else if (word == "-verbose" || word == "-verbose:class") {

@@ -135,11 +135,27 @@ Compilation compile(const CompileRequest& request, const Path& classes, const Pa
   StandIn link = linkSources(sourcePath, request.source.parent_path(), outline.package);
 
   Path log = scratch / "log";
-  bool succeeded =
-      runJavac({javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Duser.language=en", "-verbose", "-g",
-                "-nowarn", "-encoding", "UTF-8", "-proc:none", "-implicit:class", "-Xprefer:source", "-sourcepath",
-                sourcePath, "-classpath", join(request.classPath), "-d", classes, copy.given},
-               log);
+  std::vector<std::string> command = {javac,
+                                      "-J-XX:TieredStopAtLevel=1",
+                                      "-J-XX:+UseSerialGC",
+                                      "-J-Duser.language=en",
+                                      "-verbose",
+                                      "-g",
+                                      "-nowarn",
+                                      "-encoding",
+                                      "UTF-8",
+                                      "-proc:none",
+                                      "-implicit:class",
+                                      "-Xprefer:source",
+                                      "-sourcepath",
+                                      sourcePath,
+                                      "-classpath",
+                                      join(request.classPath),
+                                      "-d",
+                                      classes,
+                                      copy.given};
+  command.insert(command.end(), request.moduleOptions.begin(), request.moduleOptions.end());
+  bool succeeded = runJavac(command, log);
   std::string output = readFile(log);
   copy.restoreIn(output);
   link.restoreIn(output);

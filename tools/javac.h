@@ -3,6 +3,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 #include "tools/class_path.h"
 #include "tools/files.h"
@@ -14,6 +15,7 @@ struct CompileRequest {
   Path jdkHome;
   Path source;
   ClassPath classPath;
+  std::vector<std::string> moduleOptions;  // Each is one word, as in --add-modules=NAME.
 };
 
 struct Compilation {

@@ -5,6 +5,7 @@
 
 #include "tools/failure.h"
 #include "tools/files.h"
+#include "tools/jar.h"
 
 namespace ferry::tools {
 namespace {
@@ -16,7 +17,10 @@ std::string versionOf(const Path& home) {
   for (std::string line; std::getline(release, line);) {
     if (line.starts_with(kKey)) return line.substr(kKey.size(), line.rfind('"') - kKey.size());
   }
-  return "";
+  // Some packages, such as conda-forge's earlier ones, leave that file out.
+  Path jar = home / "lib/jrt-fs.jar";
+  std::error_code ignored;
+  return std::filesystem::exists(jar, ignored) ? Jar(jar).manifestAttribute("Implementation-Version") : "";
 }
 
 // What keeps Ferry from using `home`; empty if nothing does.

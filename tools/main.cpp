@@ -21,6 +21,7 @@
 #include "tools/explore/explore.h"
 #include "tools/failure.h"
 #include "tools/ferry_jar.h"
+#include "tools/file_descriptors.h"
 #include "tools/jdk.h"
 #include "tools/kernel_command.h"
 #include "tools/program.h"
@@ -65,8 +66,13 @@ void surviveFailedWrites() {
   for (int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int /*number*/) {});
 }
 
-int execute(RunCommand& command) {
+void prepareProcess(const RunCommand& command) {
   surviveFailedWrites();
+  if (command.raisesOpenFileLimit) raiseOpenFileLimit();
+}
+
+int execute(RunCommand& command) {
+  prepareProcess(command);
   stdlib::Program program = prepare(command);
   attachFpga(command);
   if (!command.profileFile.empty()) hwbridge::attachProfiler(command.profileFile, command.options);
@@ -77,7 +83,7 @@ int execute(RunCommand& command) {
 
 // Every node runs the same command line. The cluster's code is a library of its own, so `vm run` never loads it.
 int execute(ClusterCommand& command) {
-  surviveFailedWrites();
+  prepareProcess(command.run);
   findLibraries(command.run);
   command.cluster.launch.jdkHome = command.run.options.jdkHome;
   void* library = dlopen(libraryPath("libferry-dsm.so").c_str(), RTLD_NOW);
@@ -132,6 +138,7 @@ int report(const std::exception& error, int exitCode) {
 
 int main(int argc, char** argv) {
   using namespace ferry::tools;
+  reserveStandardDescriptors();
   try {
     std::vector<std::string> words(argv + 1, argv + argc);
     // A link named `java` serves the scripts that expect one.

@@ -47,7 +47,7 @@ stdlib::Program locateProgram(const RunCommand& command, const std::string& jdkH
   ClassPath classPath = chooseClassPath(target.classPath);
   std::string mainClass = target.name;
   if (target.name.ends_with(".java")) {
-    CompiledSource compiled = compileCached(target.name, classPath, jdkHome);
+    CompiledSource compiled = compileCached(target.name, classPath, jdkHome, command.options.javaArguments);
     classPath.insert(classPath.begin(), compiled.classes);
     mainClass = compiled.mainClass;
   } else if (target.name.ends_with(".class")) {

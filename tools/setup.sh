@@ -64,7 +64,15 @@ ferry_is_configured() {
     grep -qsFx "CMAKE_HOME_DIRECTORY:INTERNAL=$ferry_root" "$ferry_build/CMakeCache.txt"
 }
 
+# ccache fails every compilation if it cannot write its folder, which is in the home by default.
+ferry_choose_compiler_cache() {
+  local folder
+  folder=$(ccache --get-config cache_dir 2>/dev/null) && mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] && return
+  export CCACHE_DIR=$ferry_build/ccache
+}
+
 ferry_build_target() {
+  ferry_choose_compiler_cache
   # The stamp takes the time from before the build, so a file saved meanwhile counts as newer.
   touch "$ferry_build/building"
   cmake --build "$ferry_build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ||

@@ -113,6 +113,24 @@ std::set<Path> pathsToWatch(const CompileRequest& request, const Compilation& co
   return watched;
 }
 
+ClassPath madeAbsolute(ClassPath path) {
+  for (std::string& entry : path) entry = fs::current_path() / entry;
+  return path;
+}
+
+std::vector<std::string> moduleOptionsAmong(const std::vector<std::string>& javaOptions) {
+  std::vector<std::string> options;
+  for (const std::string& option : javaOptions) {
+    std::string name = option.substr(0, option.find('='));
+    if (name == "--module-path") {
+      options.push_back(name + "=" + join(madeAbsolute(splitPath(option.substr(name.size() + 1)))));
+    } else if (name == "--add-modules" || name == "--add-exports" || name == "--limit-modules") {
+      options.push_back(option);
+    }
+  }
+  return options;
+}
+
 CompiledSource makeBuild(const Path& entry, const std::string& key, const CompileRequest& request) {
   std::string name = entry / "build-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) failToUseCache(entry, std::strerror(errno));
@@ -143,14 +161,17 @@ CompiledSource makeBuild(const Path& entry, const std::string& key, const Compil
 
 }  // namespace
 
-CompiledSource compileCached(const Path& source, const ClassPath& classPath, const Path& jdkHome) {
+CompiledSource compileCached(const Path& source, const ClassPath& classPath, const Path& jdkHome,
+                             const std::vector<std::string>& javaOptions) {
   if (access(source.c_str(), R_OK) != 0) {
     failToStart("cannot read {}: {}; check the path", source.string(), std::strerror(errno));
   }
-  CompileRequest request{jdkHome, folderOf(source) / source.filename(), {ferryJarPath()}};
-  for (const std::string& entry : classPath) request.classPath.push_back(fs::current_path() / entry);
+  CompileRequest request{jdkHome, folderOf(source) / source.filename(), madeAbsolute(classPath),
+                         moduleOptionsAmong(javaOptions)};
+  request.classPath.insert(request.classPath.begin(), ferryJarPath());
 
   std::string key = fmt::format("{}\n{}\n{}", request.source.string(), join(request.classPath), jdkHome.string());
+  for (const std::string& option : request.moduleOptions) key += "\n" + option;
   std::optional<Path> cache = vm::cacheFolder(kVersionedFolder);
   if (!cache) failToStart("no folder can be written to hold compiled sources; set XDG_CACHE_HOME to a writable one");
   Path entry = *cache / fmt::format("{:016x}", std::hash<std::string>()(key));

@@ -1,13 +1,14 @@
 // Keeps the classes compiled from a .java file, so that only its first run pays for javac.
 //
-// A source, class path and JDK together name an entry, which holds builds. A build's record lists what it was made
-// from; it is written last, so a build that was interrupted has none and is never used.
+// A source, class path, module options and JDK together name an entry, which holds builds. A build's record lists what
+// it was made from; it is written last, so a build that was interrupted has none and is never used.
 //
 // Invariant: a build never changes, and is never removed while a process that was handed it lives. Java loads
 // classes lazily, so a running program needs its build however often the source is edited meanwhile.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "tools/class_path.h"
 #include "tools/files.h"
@@ -19,6 +20,8 @@ struct CompiledSource {
   std::string mainClass;
 };
 
-CompiledSource compileCached(const Path& source, const ClassPath& classPath, const Path& jdkHome);
+// Those of `javaOptions` that concern modules reach javac too, as in `java Main.java`.
+CompiledSource compileCached(const Path& source, const ClassPath& classPath, const Path& jdkHome,
+                             const std::vector<std::string>& javaOptions = {});
 
 }  // namespace ferry::tools

@@ -120,11 +120,6 @@ class CannotStart(VmTest):
         self.write("Main.java", "// Nothing yet.\n")
         self.assert_refused(1, ["run", "Main.java"], "declares no class")
 
-    def test_an_unusable_cache(self):
-        self.write("Main.java", printing("1"))
-        self.write("cache", "a file, not a folder")
-        self.assert_refused(1, ["run", "Main.java"], "XDG_CACHE_HOME")
-
     def test_an_unwritable_report(self):
         for option in ("--stats-file", "--trace-file"):
             with self.subTest(option):

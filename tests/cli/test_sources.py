@@ -42,6 +42,16 @@ class SourceFiles(VmTest):
         self.jar("lib/words.jar", [])
         self.assert_refused(1, ["run", "-cp", "lib/*", "Main.java"], "does not compile")
 
+    def test_module_options_serve_javac_and_the_program(self):
+        self.write("src/module-info.java", "module lib {}")
+        self.write("Main.java", printing("b.Words.TEXT"))
+        options = ["-p", "mods", "--add-modules", "lib", "--add-exports", "lib/b=ALL-UNNAMED"]
+        for text in ("one", "two"):
+            self.write("src/b/Words.java", words(text, "package b;"))
+            self.vm("-d", "mods/lib", "src/module-info.java", "src/b/Words.java", executable=JDK / "bin/javac")
+            self.assert_prints(text, *options, "Main.java")
+        self.assert_refused(1, ["run", *options[:4], "Main.java"], "does not compile", "does not export")
+
     def test_standard_input_is_left_for_the_program(self):
         self.write("Main.java", printing("System.in.read()"))
         self.assertEqual(self.vm("run", "Main.java", stdin="A").stdout, "65\n")
