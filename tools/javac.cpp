@@ -43,8 +43,8 @@ StandIn linkSources(const Path& sourcePath, const Path& folder, const Path& pack
 
 // Returns whether javac succeeded. All that it prints goes to `log`; the program's standard input is kept from it.
 bool runJavac(std::vector<std::string> command, const Path& log) {
-  // Under a plain C locale javac cannot open a file whose name is not ASCII.
-  command.insert(command.begin(), {"env", "LC_ALL=C.UTF-8"});
+  // Under a plain C locale javac cannot open a file whose name is not ASCII. The options are the program's.
+  command.insert(command.begin(), {"env", "--unset=JAVA_TOOL_OPTIONS", "--unset=JDK_JAVAC_OPTIONS", "LC_ALL=C.UTF-8"});
   std::vector<char*> arguments(command.size() + 1);
   std::ranges::transform(command, arguments.begin(), [](std::string& argument) { return argument.data(); });
 

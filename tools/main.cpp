@@ -139,6 +139,7 @@ int report(const std::exception& error, int exitCode) {
 int main(int argc, char** argv) {
   using namespace ferry::tools;
   reserveStandardDescriptors();
+  std::signal(SIGCHLD, SIG_DFL);  // If it is inherited as ignored, javac and the other tools leave no status.
   try {
     std::vector<std::string> words(argv + 1, argv + argc);
     // A link named `java` serves the scripts that expect one.

@@ -73,16 +73,18 @@ class Manifests(SteeringTest):
         self.assert_prints("[10.0, -2.0, -2.0, -2.0]", f"--map=Main.fft={self.shipped('fftw')}", "Main.java")
 
     def test_a_scaffold_says_that_it_is_unfinished_and_runs_once_it_is_filled_in(self):
-        result = self.verified(f"--map=Stored.total={V1}/kernels/scaffolded", STORED, "sum", calls=0, fallbacks=12)
+        self.vm("kernel", "new", "scaffolded", "Stored.total", STORED)
+        shutil.copy(V1 / "kernels/scaffolded.toml", self.folder / "scaffolded/kernel.toml")
+        result = self.verified("--map=Stored.total=scaffolded", STORED, "sum", calls=0, fallbacks=12)
         self.assertEqual(result.stdout, SUM)
         self.assertIn("not written yet; see scaffolded_kernel.sv", result.stderr)
-        model = shutil.copytree(V1 / "kernels/scaffolded", self.folder / "filled") / "model.c"
+        model = self.folder / "scaffolded/model.c"
         body = """int64_t sum = 0;
                   const int32_t* data = ferry_fetch(model, arg_data, 4 * (size_t)arg_data_length);
                   for (int32_t i = 0; i < arg_data_length; i++) sum += data[i];
                   return sum;"""
         model.write_text(model.read_text().replace("// The computation goes here.", body))
-        self.assertEqual(self.verified("--map=Stored.total=filled:model", STORED, "sum", calls=12).stdout, SUM)
+        self.assertEqual(self.verified("--map=Stored.total=scaffolded:model", STORED, "sum", calls=12).stdout, SUM)
 
     def test_imported_designs(self):
         mappings = [f"--map=Stored.scale={V1}/kernels/imported-stream", f"--map=Stored.add={V1}/kernels/imported-hls"]
@@ -217,7 +219,7 @@ class FilesForScripts(SteeringTest):
 class Versions(SteeringTest):
     RUN = [STORED, "sum"]
     TOML = [
-        ("kernels/scaffolded/kernel.toml", ["kernel", "build", ".:model"]),
+        ("kernels/shipped/fftw.toml", ["kernel", "build", "."]),
         ("platforms/htx.toml", ["run", "--platform=htx.toml", *RUN]),
         ("requirements.toml", ["run", "--requirements=requirements.toml", f"--kernel-path={KERNELS}", *RUN]),
         ("devices.toml", ["manager", "devices.toml"]),
@@ -228,7 +230,8 @@ class Versions(SteeringTest):
         """Copies a file here with no version, or with a later one and a key that only that has."""
         path = V1 / stored
         if path.suffix == ".toml":
-            return self.write(path.name, path.read_text().replace("schema = 1", f"schema = {version}\nlater = 1" if version else ""))
+            name = "kernel.toml" if "kernels" in stored else path.name
+            return self.write(name, path.read_text().replace("schema = 1", f"schema = {version}\nlater = 1" if version else ""))
         document = load(path)
         holder, key = (document["otherData"], "format_version") if "otherData" in document else (document, "schema")
         del holder[key]
@@ -246,7 +249,7 @@ class Versions(SteeringTest):
                 self.assert_refused(1, ["report", name], name, "2, and this Ferry reads only 1")
 
     def test_a_file_without_a_version_has_the_first(self):
-        shutil.copytree(V1 / "kernels/scaffolded", self.folder, dirs_exist_ok=True)
+        shutil.copy(ROOT / "hwbridge/kernels/fftw/fftw.c", self.folder)
         for stored, command in self.TOML[:-1]:
             with self.subTest(stored):
                 self.with_version(stored, None)

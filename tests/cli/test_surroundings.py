@@ -58,6 +58,10 @@ class WithoutAHome(SurroundingsTest):
         self.environment["XDG_CACHE_HOME"] = str(self.write("cache", "a file, not a folder"))
         self.assert_runs_from("home/.cache/ferry")
 
+    def test_a_cache_home_that_a_class_path_cannot_name(self):
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "12:00")
+        self.assert_runs_from("home/.cache/ferry")
+
     def test_a_cache_that_has_become_read_only(self):
         self.assert_runs_from("home/.cache/ferry")
         self.assert_runs_from("temporary/ferry-cache-0", "mount --bind -o ro home home", self.namespaces("--mount"))
@@ -101,6 +105,19 @@ class WithoutAHome(SurroundingsTest):
         script = 'source "$0" && ferry_build=$PWD && ferry_choose_compiler_cache && ccache cc -c empty.c'
         self.vm("-c", script, ROOT / "tools/setup.sh", executable="bash")
         self.assertTrue((self.folder / "ccache").is_dir())
+
+
+class Compiling(SurroundingsTest):
+    def setUp(self):
+        super().setUp()
+        self.write("Main.java", printing('"ahoy"'))
+
+    def test_a_caller_that_ignores_its_children(self):
+        self.assertEqual(self.vm("--ignore-signal=CHLD", VM, "run", "Main.java", executable="env").stdout, "ahoy\n")
+
+    def test_the_programs_options_do_not_reach_javac(self):
+        self.environment["JAVA_TOOL_OPTIONS"] = "-Xmx4m --jit=off"
+        self.assertEqual(self.vm("run", "Main.java").stdout, "ahoy\n")
 
 
 class Descriptors(SurroundingsTest):

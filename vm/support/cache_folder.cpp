@@ -60,7 +60,10 @@ std::vector<Candidate> candidatesFor(std::string_view name) {
   for (const fs::path& temporary : std::vector<fs::path>{folderNamedBy("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"}) {
     candidates.push_back({temporary, freeOrOwnName(temporary) / name});
   }
-  std::erase_if(candidates, [](const Candidate& candidate) { return candidate.base.empty(); });
+  // A class path cannot name a folder with a colon, and nor can a makefile.
+  std::erase_if(candidates, [](const Candidate& candidate) {
+    return candidate.base.empty() || candidate.base.native().find(':') != std::string::npos;
+  });
   return candidates;
 }
 
