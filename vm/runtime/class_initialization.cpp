@@ -38,12 +38,24 @@ Result<void> setConstantValues(Thread& thread, Class& type) {
   return {};
 }
 
+Result<void> initializeLinked(Thread& thread, Class& type);
+
+// A stack overflow here would spoil the subclass for good, though no initialiser has run. So the supertypes of all
+// but the deepest hierarchies are initialised in the stack's reserve.
+Result<void> initializeSupertype(Thread& thread, Class& type) {
+  constexpr int kMostUncheckedLevels = 16;
+  int levels = 0;
+  for (Class* next = &type; next != nullptr && !next->isInitialized(); next = next->super) levels++;
+  if (levels == 0) return {};
+  return levels <= kMostUncheckedLevels ? initializeLinked(thread, type) : initialize(thread, type);
+}
+
 Result<void> initializeInterfacesWithBodies(Thread& thread, Class& type, std::vector<Class*>& seen) {
   auto hasBody = [](Method* method) { return !method->is(kAbstract) && !method->is(kStatic); };
   for (Class* interface : type.interfaces) {
     if (std::ranges::find(seen, interface) != seen.end()) continue;
     FERRY_TRY(initializeInterfacesWithBodies(thread, *seen.emplace_back(interface), seen));
-    if (std::ranges::any_of(interface->methods, hasBody)) FERRY_TRY(initialize(thread, *interface));
+    if (std::ranges::any_of(interface->methods, hasBody)) FERRY_TRY(initializeSupertype(thread, *interface));
   }
   return {};
 }
@@ -51,7 +63,7 @@ Result<void> initializeInterfacesWithBodies(Thread& thread, Class& type, std::ve
 Result<void> runInitializers(Thread& thread, Class& type) {
   FERRY_TRY(setConstantValues(thread, type));
   if (!type.is(kInterface) && type.super != nullptr) {
-    FERRY_TRY(initialize(thread, *type.super));
+    FERRY_TRY(initializeSupertype(thread, *type.super));
     std::vector<Class*> seen;
     FERRY_TRY(initializeInterfacesWithBodies(thread, type, seen));
   }
@@ -110,11 +122,7 @@ Result<Claim> claim(Thread& thread, Class& type) {
   return throwEarlierFailure(thread, type);
 }
 
-}  // namespace
-
-Result<void> initializeSlowly(Thread& thread, Class& type) {
-  if (thread.nativeStackIsLow()) return throwStackOverflow(thread);
-  FERRY_TRY(linkClass(thread, type));
+Result<void> initializeLinked(Thread& thread, Class& type) {
   HandleScope scope(thread);
   if (FERRY_TRY(claim(thread, type)) != Claim::Granted) return {};
   if (!runInitializers(thread, type).ok()) return fail(thread, type);
@@ -122,6 +130,14 @@ Result<void> initializeSlowly(Thread& thread, Class& type) {
   if (tracing(Topic::Class)) emit(Topic::Class, "initialized", type.name, {});
   for (Extension* extension : extensions) extension->classInitialized(thread, type);
   return {};
+}
+
+}  // namespace
+
+Result<void> initializeSlowly(Thread& thread, Class& type) {
+  if (thread.nativeStackIsLow()) return throwStackOverflow(thread);
+  FERRY_TRY(linkClass(thread, type));
+  return initializeLinked(thread, type);
 }
 
 }  // namespace ferry::vm
