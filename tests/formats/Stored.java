@@ -49,32 +49,34 @@ public class Stored {
   static void share() throws InterruptedException {
     Tally tally = new Tally();
     for (int turn = 0; turn < 4; turn++) {
-      Thread thread = new Thread(() -> {
-        synchronized (tally) {
-          tally.count++;
+      Thread thread = new Thread(() -> increment(tally));
+      thread.start();
+      thread.join();
     }
-  });
-  thread.start();
-  thread.join();
-}
-System.out.println(tally.count);
-}
-
-static void chart() throws IOException {
-  Chart chart = new Chart("Scaling", "Two protocols");
-  Chart.Panel time = chart.panel("Time", Chart.Type.LINE, Chart.Basis.MEASURED);
-  time.axis(Chart.Axis.X, "threads", true).point("lsi", 1, 4.0).point("lsi", 2, 2.25).point("esu", 2, 3.5);
-  chart.panel("Bytes", Chart.Type.STEP, Chart.Basis.MODELLED).point("sent", 1, 64).point("sent", 2, 512);
-  chart.write(Path.of("chart.json"));
-}
-
-public static void main(String[] args) throws Exception {
-  switch (args[0]) {
-    case "sum" -> sum();
-    case "transform" -> transform();
-    case "share" -> share();
-    case "chart" -> chart();
-    default -> throw new IllegalArgumentException(args[0]);
+    System.out.println(tally.count);
   }
-}
+
+  static void increment(Tally tally) {
+    synchronized (tally) {
+      tally.count++;
+    }
+  }
+
+  static void chart() throws IOException {
+    Chart chart = new Chart("Scaling", "Two protocols");
+    Chart.Panel time = chart.panel("Time", Chart.Type.LINE, Chart.Basis.MEASURED);
+    time.axis(Chart.Axis.X, "threads", true).point("lsi", 1, 4.0).point("lsi", 2, 2.25).point("esu", 2, 3.5);
+    chart.panel("Bytes", Chart.Type.STEP, Chart.Basis.MODELLED).point("sent", 1, 64).point("sent", 2, 512);
+    chart.write(Path.of("chart.json"));
+  }
+
+  public static void main(String[] args) throws Exception {
+    switch (args[0]) {
+      case "sum" -> sum();
+      case "transform" -> transform();
+      case "share" -> share();
+      case "chart" -> chart();
+      default -> throw new IllegalArgumentException(args[0]);
+    }
+  }
 }

@@ -5,6 +5,7 @@
 #include "stdlib/native/lang/stack_trace.h"
 #include "stdlib/native/misc/misc.h"
 #include "stdlib/native/misc/thread_snapshot.h"
+#include "vm/native/jni_methods.h"
 #include "vm/runtime/remote_call.h"
 
 namespace ferry::stdlib {
@@ -87,6 +88,14 @@ void cpuTimes(Thread& thread, Handle ids, Handle times) {
   }
 }
 
+// The status, with the flag that ThreadInfo.isInNative reads.
+int32_t stateOf(const ThreadSnapshot& snapshot) {
+  constexpr int32_t kInNative = 0x400000;
+  const Method* newest = snapshot.stack.empty() ? nullptr : snapshot.stack.front().method;
+  bool isInJni = newest != nullptr && newest->is(kNative) && !isBoundInVm(*newest);
+  return static_cast<int32_t>(snapshot.status) | (isInJni ? kInNative : 0);
+}
+
 // A negative depth means the whole stack. Which frame locked a monitor is not known.
 Result<Handle> describe(Thread& thread, const Snapshots& all, const ThreadSnapshot* one, int32_t depth,
                         bool withMonitors) {
@@ -101,8 +110,8 @@ Result<Handle> describe(Thread& thread, const Snapshots& all, const ThreadSnapsh
   Handle synchronizers = FERRY_TRY(newArrayWith(thread, known::objectClass, one->synchronizers));
   Handle owner = one->ownerOfAwaited ? all[*one->ownerOfAwaited].thread : Handle();
   return construct(thread, newInfo,
-                   {one->thread, static_cast<int32_t>(one->status), one->awaited, owner, one->waits.blocked,
-                    kNotMeasured, one->waits.waited, kNotMeasured, trace, monitors, depths, synchronizers});
+                   {one->thread, stateOf(*one), one->awaited, owner, one->waits.blocked, kNotMeasured,
+                    one->waits.waited, kNotMeasured, trace, monitors, depths, synchronizers});
 }
 
 // Null ids mean all threads.
