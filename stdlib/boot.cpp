@@ -57,8 +57,9 @@ Result<Handle> bootLibrary(Thread& thread) {
   FERRY_TRY(initializeEach(thread, {"java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"}));
   FERRY_TRY(call(thread, startCoreLibrary));
   FERRY_TRY(prepareResourceErrors(thread));
-  // These report a failed initialisation. If a full stack or heap made their own fail, the report would never end.
-  FERRY_TRY(initializeEach(thread, {"java/lang/ExceptionInInitializerError", "java/lang/NoClassDefFoundError"}));
+  // These report that a class is missing or has failed. A full stack or heap must not be able to spoil them too.
+  FERRY_TRY(initializeEach(thread, {"java/lang/ClassNotFoundException", "java/lang/ExceptionInInitializerError",
+                                    "java/lang/NoClassDefFoundError"}));
 
   Value failure = FERRY_TRY(call(thread, startModuleSystem, {/*printToStderr=*/1, /*printStackTrace=*/0}));
   if (failure.primitive.i != 0) exitProcess(1);  // The library has said why.

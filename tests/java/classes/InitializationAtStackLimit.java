@@ -38,11 +38,20 @@ public class InitializationAtStackLimit {
     }
   }
 
+  static void seekMissingClass() {
+    try {
+      Class.forName("no.Such");
+    } catch (ClassNotFoundException expected) {
+      throw new IllegalStateException();
+    }
+  }
+
   public static void main(String[] args) {
     // Loaded now, so that only their initialisation is left.
     System.out.println(Leaf.class.getSimpleName() + " " + Endless.class.getSimpleName());
     attempt(() -> new Leaf());
     attempt(() -> { throw new IllegalStateException(); });
+    attempt(InitializationAtStackLimit::seekMissingClass);
     attempt(() -> Endless.value++);
     try {
       Endless.value++;
