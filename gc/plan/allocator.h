@@ -4,7 +4,6 @@
 // mix of sizes, and eden, which is as large as that limit, cannot overflow.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 
 #include "gc/plan/plan.h"
@@ -19,8 +18,8 @@ class Allocator {
   Address allocate(BumpSpace& eden, LargeObjectSpace& large, AllocationBuffer* buffer, size_t bytes);
 
   void setBudget(size_t bytes);
-  // Raises the budget, if need be, so that `bytes` of it are left.
-  void allow(size_t bytes) { budgetBytes_ = std::max(budgetBytes_, spentBytes() + bytes); }
+  // Mutators are stopped.
+  void raiseBudget(size_t bytes) { budgetBytes_ += bytes; }
   size_t budgetBytes() const { return budgetBytes_; }
   size_t spentBytes() const { return spentBytes_.load(std::memory_order_relaxed); }
   // Has a request been refused since the budget was set?

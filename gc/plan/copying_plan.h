@@ -1,9 +1,11 @@
 // What the copying plans share: the address space, the large objects, the allocator and the size of the heap.
 // A plan adds its bump spaces, and says in collect() which of them are evacuated to which.
 //
-// Invariant: what survived the last collection, plus the allocator's budget, is at most the heap's maximum.
-// So a space of that size can take every survivor, and an evacuation never stops halfway.
+// Invariant: what survived the last collection, plus the allocator's budget, is at most the heap's maximum and
+// its overdraft. So a space of that size can take every survivor, and an evacuation never stops halfway.
 #pragma once
+
+#include <algorithm>
 
 #include "gc/plan/allocator.h"
 #include "gc/plan/evacuator.h"
@@ -16,7 +18,7 @@ namespace ferry::gc {
 class CopyingPlan : public Plan {
  public:
   void poisonVacatedMemory() final { poisoning_ = true; }
-  void openReserve(size_t bytes) final;
+  Address overdraw(size_t bytes) final;
   size_t usedBytes() const override { return survivingBytes_ + allocator_.spentBytes(); }
   size_t capacityBytes() const override;
 
@@ -41,7 +43,8 @@ class CopyingPlan : public Plan {
   // Ends any collection: allows `wantedBytes` and `budgetBytes` more to be allocated, as far as the maximum does.
   void resumeAllocation(size_t smallSurvivorBytes, size_t budgetBytes, size_t wantedBytes);
 
-  size_t survivingBytes() const { return survivingBytes_; }
+  // What the last collection left of the maximum.
+  size_t freeBytes() const { return limits_.maximumBytes - std::min(survivingBytes_, limits_.maximumBytes); }
 
   const HeapLimits limits_;
   HeapMap map_;

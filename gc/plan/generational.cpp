@@ -99,8 +99,7 @@ class GenerationalPlan final : public CopyingPlan {
   bool isFullCollectionDue() const {
     bool headroomIsUsed = oldBytes() > sizer_.liveBytes() + sizer_.headroomBytes();
     // Near the maximum, what has been promoted leaves the nursery less and less.
-    size_t freeBytes = limits_.maximumBytes - survivingBytes();
-    bool nurseryIsSqueezed = freeBytes < (limits_.maximumBytes - sizer_.liveBytes()) / 4;
+    bool nurseryIsSqueezed = freeBytes() < (limits_.maximumBytes - sizer_.liveBytes()) / 4;
     return headroomIsUsed || nurseryIsSqueezed || sizer_.isNearlyFull();
   }
 

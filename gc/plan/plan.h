@@ -28,7 +28,8 @@ struct HeapLimits {
   std::span<const size_t> deviceBytes = {};
   // Sizes the heap without looking at a clock, so that collections come at the same allocations in every run.
   bool isRepeatable = false;
-  size_t reserveBytes = 0;  // The part of the maximum that only Plan::openReserve gives out.
+  // How far Plan::overdraw may go beyond the maximum. It costs only addresses.
+  size_t overdraftBytes = 0;
 };
 
 // A quarter of the machine's memory.
@@ -63,11 +64,12 @@ class Plan {
   // kLargeObjectBytes); 0 if a collection must come first. With no buffer, takes just `bytes`. Thread-safe.
   virtual Address allocate(AllocationBuffer* buffer, size_t bytes) = 0;
 
+  // The same for an object that cannot be refused, even if the heap is full. Other allocations then fail until
+  // collections have brought it below its maximum. Mutators are stopped. 0 if the overdraft is used up too.
+  virtual Address overdraw(size_t bytes) = 0;
+
   // Afterwards `wantedBytes` can be allocated, if this effort and the limits allow it.
   virtual CollectionReport collect(VmBinding& vm, Effort effort, size_t wantedBytes) = 0;
-
-  // Lets `bytes` more be allocated, if the reserve has them. Mutators are stopped.
-  virtual void openReserve(size_t /*bytes*/) {}
 
   // Checks every reachable object and reference, and aborts at the first fault. Mutators are stopped.
   virtual void verify(VmBinding& vm) = 0;

@@ -47,7 +47,8 @@ constexpr size_t element(size_t index) { return kElementsOffset + index * kRefer
 class FakeVm : public VmBinding {
  public:
   FakeVm(std::string_view planName, size_t maximumBytes, const std::vector<size_t>& deviceBytes = {})
-      : plan(makePlan(planName, {.maximumBytes = maximumBytes, .deviceBytes = deviceBytes})), traits_(plan->traits()) {}
+      : FakeVm(planName, HeapLimits{.maximumBytes = maximumBytes, .deviceBytes = deviceBytes}) {}
+  FakeVm(std::string_view planName, HeapLimits limits) : plan(makePlan(planName, limits)), traits_(plan->traits()) {}
   // Side records are the process's, and would outlive this heap.
   virtual ~FakeVm() {
     struct : WeakVisitor {
