@@ -8,6 +8,7 @@
 
 #include "dsm/channels/end.h"
 #include "dsm/channels/links.h"
+#include "dsm/protocol/malformed_frame.h"
 #include "gc/base/assert.h"
 
 namespace ferry::dsm::channels {
@@ -34,7 +35,9 @@ struct Context {
   // For an end that must be here, and is about to change.
   End& change(Address address) {
     if (changed.empty() || changed.back() != address) changed.push_back(address);
-    return ends.at(address);
+    End* end = findEnd(address);
+    require(end != nullptr);
+    return *end;
   }
 
   bool isLeaving(const End& end) const { return end.destination && end.queue.size() <= config.longestMovingQueue; }

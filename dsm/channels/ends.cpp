@@ -24,6 +24,8 @@ void Ends::create(Address address, uint32_t capacity) {
 }
 
 void Ends::on(NodeId /*from*/, Arrival& arrival) {
+  require(context_.findEnd(arrival.address) == nullptr && translatorOf(arrival.address) < context_.nodes);
+  require(arrival.capacity != 0 && arrival.queue.size() <= arrival.capacity);
   End& end = context_.ends[arrival.address] = {.address = arrival.address,
                                                .epoch = arrival.epoch,
                                                .capacity = arrival.capacity,
@@ -61,6 +63,8 @@ void Ends::on(NodeId from, Request& request) {
 // These are answered at once. A move or a swap only waits for the handler to return, and nothing can tell it from done.
 void Ends::control(End& end, const Caller& caller) {
   const Request& request = caller.request;
+  require(request.verb != Verb::Describe && (request.verb != Verb::SwapOut || end.service != nullptr));
+  require((request.verb != Verb::Serve && request.verb != Verb::Move) || request.number < context_.nodes);
   if (request.verb == Verb::Serve) {
     if (end.service) return context_.reply(caller, Status::Served);
     end.service = std::make_unique<Service>(request.value);
@@ -106,14 +110,14 @@ void Ends::on(NodeId from, const Hurry& hurry) {
 // An end stays where it is while it has credits out, so these two always find it.
 void Ends::on(NodeId from, Data& data) {
   End& end = context_.change(data.address);
-  FERRY_ASSERT(end.lease.lessee == from && end.lease.credits > 0);
+  require(end.lease.lessee == from && end.lease.credits > 0);
   end.lease.credits--;
   end.queue.push_back(std::move(data.value));
 }
 
 void Ends::on(NodeId from, const Return& returned) {
   End& end = context_.change(returned.address);
-  FERRY_ASSERT(end.lease.lessee == from && end.lease.credits == returned.credits);
+  require(end.lease.lessee == from && end.lease.credits == returned.credits);
   end.lease.credits = 0;
 }
 

@@ -44,7 +44,7 @@ void Exchange::takeBatch(NodeId to, bool expectsMore, Batch& batch) {
 
 void Exchange::open(uint32_t type, uint32_t capacity, Completion completion) {
   requests_.allocate(type, 0, [this, capacity, completion = std::move(completion)](Reply& reply) {
-    ends_.create(reply.number, capacity);
+    if (reply.status == Status::Done) ends_.create(reply.number, capacity);
     completion(reply);
   });
   settle();

@@ -134,7 +134,7 @@ struct Route {
   uint32_t type = 0;  // The host's name for what the channel carries; zero for anything.
 };
 
-// Answered by a Reply with the first address.
+// Answered by a Reply with the first address, or NotNow if the table has too few left.
 struct Allocate {
   Ticket ticket = 0;
   uint32_t type = 0;

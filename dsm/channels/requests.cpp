@@ -26,10 +26,10 @@ bool Requests::spendCredit(Address address, Value& value) {
 
 void Requests::allocate(uint32_t type, uint32_t reserved, Completion completion) {
   Ticket ticket = ++lastTicket_;
-  pending_[ticket] = {{.verb = Verb::Describe}, std::move(completion)};
   NodeId translator = context_.self;
   if (context_.config.scheme == Scheme::Central) translator = kMaster;
   if (context_.config.scheme == Scheme::Explicit) translator = context_.nodes - 1;
+  pending_[ticket] = {.request = {.verb = Verb::Describe}, .completion = std::move(completion), .asked = translator};
   context_.send(translator, Allocate{ticket, type, reserved});
 }
 
@@ -69,6 +69,7 @@ void Requests::follow(Pending& pending, const Route& route) {
 void Requests::on(NodeId /*from*/, const Translation& translation) {
   auto found = pending_.find(translation.ticket);
   if (found == pending_.end()) return;
+  require(!found->second.asked && translation.status != Status::Moved && translation.route.node < context_.nodes);
   if (translation.status != Status::Done) return complete({translation.ticket, translation.status});
   if (context_.config.caches && translation.route.epoch != 0) {
     // Forgetting everything now and then costs less than keeping an order of use.
@@ -78,10 +79,11 @@ void Requests::on(NodeId /*from*/, const Translation& translation) {
   follow(found->second, translation.route);
 }
 
-void Requests::on(NodeId /*from*/, Reply& reply) {
+void Requests::on(NodeId from, Reply& reply) {
   auto found = pending_.find(reply.ticket);
   if (found == pending_.end()) return;
   Pending& pending = found->second;
+  require(pending.asked == from && (reply.status != Status::Moved || pending.request.verb != Verb::Describe));
   if (pending.turn != 0) unansweredSends_.erase({pending.request.address, pending.turn});
   if (reply.status == Status::Moved) return translate(pending);
   pending_.extract(found).mapped().completion(reply);
@@ -120,7 +122,7 @@ void Requests::on(NodeId from, const Grant& grant) {
   }
   if (left == 0) return;
   Credits& credits = credits_[grant.address];
-  FERRY_ASSERT(credits.count == 0 || credits.lessor == from);
+  require(credits.count == 0 || credits.lessor == from);
   credits = {from, credits.count + left};
 }
 

@@ -86,7 +86,8 @@ void Services::startTask(End& end) {
 void Services::fillSlots() {
   while (!line_.empty()) {
     End* end = context_.findEnd(line_.front());
-    if (end != nullptr && (end->service->phase == Phase::Queued || end->service->phase == Phase::Resuming)) {
+    if (end != nullptr && end->service != nullptr &&
+        (end->service->phase == Phase::Queued || end->service->phase == Phase::Resuming)) {
       if (usedSlots_ == context_.config.slots) {
         if (resident_.empty()) return;
         swapOut(context_.change(resident_.front()));

@@ -3,14 +3,16 @@
 namespace ferry::dsm::channels {
 
 void Table::on(NodeId from, const Allocate& allocate) {
+  if (translatorOf(next_ + std::max<uint32_t>(allocate.reserved, 1)) != context_.self) {
+    return context_.send(from, Reply{allocate.ticket, Status::NotNow});
+  }
   Address first = next_;
   if (allocate.reserved == 0) {
     entries_[next_++] = {.type = allocate.type};
   } else {
-    reservations_[first] = {allocate.type, std::vector<bool>(allocate.reserved)};
+    reservations_[first] = {allocate.type, allocate.reserved};
     next_ += allocate.reserved;
   }
-  FERRY_ASSERT(translatorOf(next_) == context_.self);
   context_.send(from, Reply{allocate.ticket, Status::Done, first});
 }
 
@@ -20,7 +22,7 @@ void Table::on(NodeId from, const Bind& bind) {
   if (entry == entries_.end() || entry->second.epoch >= bind.epoch) return;
   entry->second.node = from;
   entry->second.epoch = bind.epoch;
-  if (auto [range, place] = findReservation(bind.address); range != nullptr) range->wasBound[place] = true;
+  if (auto [range, place] = findReservation(bind.address); range != nullptr) range->bind(place);
   for (const Question& question : takeHeld(bind.address)) answer(question);
 }
 
@@ -52,7 +54,7 @@ void Table::answerWithoutEntry(const Question& question) {
   Address address = question.lookup.address;
   if (address < firstAddressOf(context_.self) || address >= next_) return reply(question, Status::Unknown);
   auto [range, place] = findReservation(address);
-  if (range == nullptr || range->wasBound[place]) return reply(question, Status::Closed);
+  if (range == nullptr || range->wasBound(place)) return reply(question, Status::Closed);
   if (!question.lookup.faults) return reply(question, Status::Done, {.type = range->type});
   entries_[address] = {.type = range->type};
   held_[address].push_back(question);
@@ -80,7 +82,7 @@ std::pair<Table::Reservation*, size_t> Table::findReservation(Address address) {
   auto after = reservations_.upper_bound(address);
   if (after == reservations_.begin()) return {};
   auto& [first, range] = *--after;
-  if (address - first >= range.wasBound.size()) return {};
+  if (address - first >= range.count) return {};
   return {&range, address - first};
 }
 

@@ -4,6 +4,7 @@
 // that has been bounced can wait here for a later epoch.
 #pragma once
 
+#include <bitset>
 #include <map>
 
 #include "dsm/channels/faults.h"
@@ -36,7 +37,12 @@ class Table {
   // A range costs one bit for each address until that is used.
   struct Reservation {
     uint32_t type;
-    std::vector<bool> wasBound;
+    uint32_t count;
+    // By place, in words of 64 bits, so that a large range costs nothing until it is used.
+    std::unordered_map<size_t, std::bitset<64>> bound = {};
+
+    void bind(size_t place) { bound[place / 64].set(place % 64); }
+    bool wasBound(size_t place) const { return bound.contains(place / 64) && bound.at(place / 64).test(place % 64); }
   };
 
   void answer(const Question& question);

@@ -32,8 +32,8 @@ auto fieldsOf(Translation& it) { return std::tie(it.ticket, it.status, it.route)
 template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
-// Passes each number of a batch to one function, and each object to another.
-template <typename OnNumber, typename OnObject>
+// Passes each number of a batch to one function, and each value to another.
+template <typename OnNumber, typename OnValue>
 struct Walker {
   void walk(Number auto number) { onNumber(number); }
 
@@ -41,7 +41,7 @@ struct Walker {
     walk(value.kind);
     walk(value.bits);
     walk(value.object != nullptr);
-    if (value.object != nullptr) onObject(value.object);
+    onValue(value);
   }
 
   void walk(const Message& message) {
@@ -68,12 +68,18 @@ struct Walker {
   }
 
   OnNumber onNumber;
-  OnObject onObject;
+  OnValue onValue;
 };
 
-template <typename OnNumber, typename OnObject>
-void walk(const Batch& batch, OnNumber onNumber, OnObject onObject) {
-  Walker<OnNumber, OnObject>{onNumber, onObject}.walk(batch);
+template <typename OnNumber, typename OnValue>
+void walk(const Batch& batch, OnNumber onNumber, OnValue onValue) {
+  Walker<OnNumber, OnValue>{onNumber, onValue}.walk(batch);
+}
+
+auto collectInto(Objects& objects) {
+  return [&objects](const Value& value) {
+    if (value.object != nullptr) objects.push_back(value.object);
+  };
 }
 
 // After a fault it reads only zeros, so that every list ends.
@@ -152,17 +158,21 @@ struct Decoder {
 
 void encode(const Batch& batch, Bytes& bytes, Objects& objects) {
   size_t size = 0;
-  walk(batch, [&](auto number) { size += sizeof number; }, [&](const auto& object) { objects.push_back(object); });
+  walk(batch, [&](auto number) { size += sizeof number; }, collectInto(objects));
   bytes.resize(size);
   uint8_t* next = bytes.data();
   auto write = [&](auto number) { std::memcpy(std::exchange(next, next + sizeof number), &number, sizeof number); };
-  walk(batch, write, [](const auto& /*object*/) {});
+  walk(batch, write, [](const Value& /*value*/) {});
 }
 
 Objects objectsIn(const Batch& batch) {
   Objects objects;
-  walk(batch, [](auto /*number*/) {}, [&](const auto& object) { objects.push_back(object); });
+  walk(batch, [](auto /*number*/) {}, collectInto(objects));
   return objects;
+}
+
+void forEachValue(const Batch& batch, void (*visit)(const Value&)) {
+  walk(batch, [](auto /*number*/) {}, visit);
 }
 
 bool decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch) {

@@ -13,6 +13,7 @@ using Objects = std::vector<std::shared_ptr<void>>;
 // The output arguments of these are empty to begin with, and are passed in for their memory.
 void encode(const Batch& batch, Bytes& bytes, Objects& objects);
 Objects objectsIn(const Batch& batch);
+void forEachValue(const Batch& batch, void (*visit)(const Value&));
 // False if the bytes are no batch, or one with another number of objects.
 [[nodiscard]] bool decode(std::span<const uint8_t> bytes, Objects objects, Batch& batch);
 

@@ -19,19 +19,53 @@ bool isFollowed(const Object* object) {
                               [&](vm::KnownClass& type) { return type.isSupertypeOf(vm::classOf(object)); });
 }
 
+// An error in the middle of their code would lose a wake-up, or end the thread that runs finalizers.
+bool isLockOrReferenceMachinery(const Object* object) {
+  std::string_view name = namedClassOf(object).name;
+  return object->layout().strength != gc::Strength::Strong || name.starts_with("java/lang/ref/") ||
+         name.starts_with("jdk/internal/ref/") || name.starts_with("java/util/concurrent/locks/");
+}
+
 Access accessOf(gc::Access access) { return {gc::writes(access), gc::synchronizes(access)}; }
 
 }  // namespace
 
-void SharedHeap::open(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes, gc::Access access) {
+bool SharedHeap::open(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes, gc::Access access,
+                      vm::IfNoRoom ifNoRoom) {
+  vm::HandleScope scope(thread);
+  while (auto absent = openAsFarAsThereIsRoom(thread, object, offset, bytes, accessOf(access), ifNoRoom)) {
+    // This may wait for finalizers, which may need the unit, so it comes when that is no longer pinned.
+    if (ifNoRoom == vm::IfNoRoom::GiveUp || !replicas_.makeOrThrow(thread, *absent).ok()) return false;
+  }
+  return true;
+}
+
+// Returns the reference among the bytes for which there was none.
+std::optional<Reference> SharedHeap::openAsFarAsThereIsRoom(vm::Thread& thread, vm::Handle object, size_t offset,
+                                                            size_t bytes, Access access, vm::IfNoRoom ifNoRoom) {
   UnitId first = objects_.unitAt(object.get(), offset);
   UnitId last = objects_.unitAt(object.get(), offset + bytes - 1);
   // An unaligned access may need two chunks. Every node pins them in this order, so none waits in a circle.
-  awaitUnit(thread, first, accessOf(access));
-  if (last != first) awaitUnit(thread, last, accessOf(access));
-  Event event(*this);
-  event->faultDone(first);
-  if (last != first) event->faultDone(last);
+  awaitUnit(thread, first, access);
+  if (last != first) awaitUnit(thread, last, access);
+  // In compiled code, one guard serves for all the fields of an instance.
+  bool needsAll = ifNoRoom == vm::IfNoRoom::GiveUp && object.get()->layout().shape == gc::Shape::Instance;
+  for (bool hasRoom = true;;) {
+    std::optional<Reference> absent;
+    {
+      Event event(*this);
+      absent = needsAll ? absent_.fill(first, 0, SIZE_MAX) : absent_.fill(first, offset, offset + bytes);
+      if (!absent || !hasRoom) {
+        event->faultDone(first);
+        if (last != first) event->faultDone(last);
+        return absent;
+      }
+    }
+    bool mustSucceed = ifNoRoom == vm::IfNoRoom::Overdraw ||
+                       (isLockOrReferenceMachinery(object.get()) && !ReplicaMaker::isLargeArray(*absent));
+    vm::Handle replica = mustSucceed ? replicas_.makeAnyway(thread, *absent) : replicas_.tryToMake(thread, *absent);
+    hasRoom = replica.get() != nullptr;
+  }
 }
 
 void SharedHeap::awaitUnit(vm::Thread& thread, UnitId unit, Access access) {
@@ -70,7 +104,7 @@ void SharedHeap::resume(ThreadId thread) {
 }
 
 void SharedHeap::setGuard(UnitId unit, Permission permission, bool strong) {
-  objects_.setGuard(unit, permission, strong);
+  absent_.setGuard(unit, permission, strong);
   // Its first version here. From now on only a cluster-wide collection can free it.
   if (permission == Permission::Write && unit.exporter() != self_ && node_.recordOf(unit)->version == 1) {
     acquiredBytes_ += bytesOf(unit);
@@ -78,13 +112,13 @@ void SharedHeap::setGuard(UnitId unit, Permission permission, bool strong) {
 }
 
 Bytes SharedHeap::snapshot(UnitId unit) {
-  Bytes contents = packUnit(objects_.unit(unit), objects_);
+  Bytes contents = packUnit(unit, objects_, absent_);
   traffic_.noteSnapshot(unit);
   return contents;
 }
 
 void SharedHeap::install(UnitId unit, const Bytes& contents) {
-  unpackUnit(objects_.unit(unit), contents, objects_);
+  absent_.replace(unit, unpackUnit(objects_.unit(unit), contents, objects_));
   traffic_.noteInstall(unit);
 }
 
@@ -125,7 +159,10 @@ void SharedHeap::leaveMonitor(Object* object, bool hasLocalEntrant) {
 
 void SharedHeap::notify(Waiter waiter) { Event(*this)->notify(waiter); }
 
-bool SharedHeap::tryRecallToken(UnitId object) { return vm::tryRecallToken(objects_.find(object)); }
+bool SharedHeap::tryRecallToken(UnitId object) {
+  require(objects_.find(object) != nullptr);
+  return vm::tryRecallToken(objects_.find(object));
+}
 
 std::vector<Waiter> SharedHeap::surrenderToken(UnitId id) {
   Object* object = objects_.find(id);
@@ -139,11 +176,17 @@ void SharedHeap::acceptToken(UnitId id, const std::vector<Waiter>& waitSet) {
   Object* object = objects_.find(id);
   std::vector<vm::MonitorWaiter> waiters;
   waiters.reserve(waitSet.size());
-  for (Waiter waiter : waitSet) waiters.push_back({waiter.node, waiter.thread});
+  for (Waiter waiter : waitSet) {
+    require(waiter.thread < vm::Thread::kMaxThreads);
+    waiters.push_back({waiter.node, waiter.thread});
+  }
   vm::exchangeWaitSet(object, std::move(waiters));
   vm::setToken(object, config_.isEager() ? vm::Token::Watched : vm::Token::Here);
 }
 
-void SharedHeap::wakeWaiter(ThreadId thread) { vm::hintAtNotification(thread); }
+void SharedHeap::wakeWaiter(ThreadId thread) {
+  require(thread < vm::Thread::kMaxThreads);
+  vm::hintAtNotification(thread);
+}
 
 }  // namespace ferry::dsm

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/runtime/barriers.h"
 #include "vm/runtime/known.h"
+#include "vm/support/id_table.h"
 
 namespace ferry::dsm {
 namespace {
@@ -20,8 +20,8 @@ class CargoWriter {
     if (std::ranges::count(classIds_, classId) == 0) classIds_.push_back(classId);
   }
 
-  void add(Object* object) {
-    Reference reference = referenceTo(object, objects_);
+  void add(Object* object, const Reference* absent = nullptr) {
+    Reference reference = absent != nullptr ? *absent : referenceTo(object, objects_);
     if (!reference.isNull()) need(reference.classId);
     reference.write(references_);
     referenceCount_++;
@@ -73,13 +73,6 @@ void storeWord(Object* object, size_t offset, const uint8_t* from) {
   std::atomic_ref(*object->at<Word>(offset)).store(word, std::memory_order_relaxed);
 }
 
-Object* objectFor(const Reference& reference, const SharedObjects& objects) {
-  if (reference.isNull()) return nullptr;
-  Object* object = objects.find(reference.id);
-  FERRY_ASSERT(object != nullptr);
-  return object;
-}
-
 }  // namespace
 
 Reference referenceTo(Object* object, SharedObjects& objects) {
@@ -88,16 +81,26 @@ Reference referenceTo(Object* object, SharedObjects& objects) {
           gc::identityHash(object, 0), object->layout().shape == gc::Shape::Instance ? 0 : object->length()};
 }
 
-const vm::Hub& hubOf(const Reference& reference) {
-  const vm::Class& type = vm::Class::byId(reference.classId);
-  return reference.isStatics ? *type.staticsHub : *type.hub;
+vm::Class* knownClass(uint32_t id) {
+  require(id < vm::kIdLimit && (id == 0 || vm::Class::idTable()[id] != nullptr));
+  return vm::Class::idTable()[id];
 }
 
-Bytes packUnit(const Unit& unit, SharedObjects& objects) {
+const vm::Hub& hubOf(const Reference& reference) {
+  const vm::Class* type = knownClass(reference.classId);
+  require(type != nullptr && (reference.isStatics || !type->isPrimitive()));
+  const vm::Hub* hub = reference.isStatics ? type->staticsHub : type->hub;
+  require(hub != nullptr && (hub->shape != gc::Shape::Instance || reference.length == 0));
+  require(reference.hash <= UINT32_MAX >> gc::kStatusPayloadShift);
+  return *hub;
+}
+
+Bytes packUnit(UnitId id, SharedObjects& objects, const AbsentReferences& absent) {
+  Unit unit = objects.unit(id);
   CargoWriter cargo(objects);
   cargo.add(unit.object);
   std::vector<size_t> offsets = unit.referenceOffsets();
-  for (size_t offset : offsets) cargo.add(*unit.object->at<Object*>(offset));
+  for (size_t offset : offsets) cargo.add(*unit.object->at<Object*>(offset), absent.find(id, offset));
   if (const vm::Class* named = classNamedIn(unit.object)) cargo.need(named->id);
   Writer out = cargo.finish(unit.bytes());
   forEachPlainStretch(unit, offsets,
@@ -105,14 +108,20 @@ Bytes packUnit(const Unit& unit, SharedObjects& objects) {
   return std::move(out.bytes);
 }
 
-void unpackUnit(const Unit& unit, ByteSpan bytes, const SharedObjects& objects) {
+std::vector<AbsentSlot> unpackUnit(const Unit& unit, ByteSpan bytes, const SharedObjects& objects) {
   Cargo cargo(bytes);
   std::vector<size_t> offsets = unit.referenceOffsets();
-  FERRY_ASSERT(cargo.references.size() == 1 + offsets.size());
+  require(cargo.references.size() == 1 + offsets.size() && cargo.references[0].id == idOf(unit.object));
+  require(cargo.plainBytes.size() == unit.bytes() - offsets.size() * gc::kReferenceBytes);
+  std::vector<AbsentSlot> absent;
   for (size_t index = 0; index < offsets.size(); index++) {
-    Object** slot = unit.object->at<Object*>(offsets[index]);
-    std::atomic_ref(*slot).store(objectFor(cargo.references[1 + index], objects), std::memory_order_release);
-    if (vm::barriers.marksCards) vm::markCard(slot);
+    const Reference& reference = cargo.references[1 + index];
+    Object* target = reference.isNull() ? nullptr : objects.find(reference.id);
+    if (target != nullptr || reference.isNull()) {
+      storeReference(unit.object, offsets[index], target);
+    } else {
+      absent.push_back({offsets[index], reference});
+    }
   }
   Reader in(cargo.plainBytes);
   forEachPlainStretch(unit, offsets, [&](size_t offset, size_t count) {
@@ -121,23 +130,24 @@ void unpackUnit(const Unit& unit, ByteSpan bytes, const SharedObjects& objects) 
     if (done != 0) storeWord<uint32_t>(unit.object, offset, from);
     for (; done < count; done += sizeof(uint64_t)) storeWord<uint64_t>(unit.object, offset + done, from + done);
   });
+  return absent;
 }
 
-Bytes packParcel(const vm::Parcel& parcel, SharedObjects& objects) {
+Bytes packParcel(const vm::Parcel& parcel, SharedObjects& objects, const AbsentReferences& absent) {
   CargoWriter cargo(objects);
   for (const vm::Class* type : parcel.classes) cargo.need(type->id);
-  for (vm::Handle object : parcel.objects) cargo.add(object.get());
+  for (vm::Handle object : parcel.objects) cargo.add(object.get(), absent.behind(object.get()));
   Writer out = cargo.finish(parcel.bytes.size());
   out.raw(parcel.bytes);
   return std::move(out.bytes);
 }
 
-vm::Parcel unpackParcel(vm::Thread& thread, ByteSpan bytes, const SharedObjects& objects) {
+vm::Parcel unpackParcel(ByteSpan bytes, const ReplicaFinder& replicaOf) {
   Cargo cargo(bytes);
+  std::ranges::for_each(Cargo::classIdsIn(bytes), knownClass);
   vm::Parcel parcel;
   parcel.bytes.assign(cargo.plainBytes.begin(), cargo.plainBytes.end());
-  for (const Reference& reference : cargo.references)
-    parcel.objects.push_back(thread.root(objectFor(reference, objects)));
+  for (const Reference& reference : cargo.references) parcel.objects.push_back(replicaOf(reference));
   return parcel;
 }
 

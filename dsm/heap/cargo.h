@@ -1,26 +1,28 @@
 // Turns objects into cargoes and back. The contents of a unit and the VM's own messages both travel as one.
 #pragma once
 
-#include "dsm/heap/shared_objects.h"
-#include "dsm/heap/wire.h"
+#include "dsm/heap/absent_references.h"
 #include "vm/runtime/remote_call.h"
 
 namespace ferry::dsm {
 
 // This shares the object.
 Reference referenceTo(Object* object, SharedObjects& objects);
-// Of the replica that is to be made for a reference.
+// Null for 0. Throws MalformedFrame if the class is not known here.
+vm::Class* knownClass(uint32_t id);
+// Of the replica that is to be made for a reference. Throws MalformedFrame if no object could be like that.
 const vm::Hub& hubOf(const Reference& reference);
 
-// The caller has the shared heap's lock, and a replica exists of every object that a cargo names.
+// For these three, the caller has the shared heap's lock.
 
 // A unit's first reference is to its own object.
-Bytes packUnit(const Unit& unit, SharedObjects& objects);
-// R8: by aligned words, since a thread may still be reading the older contents.
-void unpackUnit(const Unit& unit, ByteSpan bytes, const SharedObjects& objects);
+Bytes packUnit(UnitId id, SharedObjects& objects, const AbsentReferences& absent);
+// R8: by aligned words, since a thread may still be reading the older contents. Returns the slots that it has left as
+// they were, because their objects have no replica.
+std::vector<AbsentSlot> unpackUnit(const Unit& unit, ByteSpan bytes, const SharedObjects& objects);
+Bytes packParcel(const vm::Parcel& parcel, SharedObjects& objects, const AbsentReferences& absent);
 
-Bytes packParcel(const vm::Parcel& parcel, SharedObjects& objects);
-// Its handles are roots of the thread.
-vm::Parcel unpackParcel(vm::Thread& thread, ByteSpan bytes, const SharedObjects& objects);
+using ReplicaFinder = std::function<vm::Handle(const Reference&)>;
+vm::Parcel unpackParcel(ByteSpan bytes, const ReplicaFinder& replicaOf);
 
 }  // namespace ferry::dsm

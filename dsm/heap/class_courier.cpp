@@ -1,19 +1,34 @@
 #include "dsm/heap/class_courier.h"
 
+#include <algorithm>
+
 #include "vm/runtime/class_import.h"
 #include "vm/runtime/method_handles.h"
+#include "vm/support/id_table.h"
 
 namespace ferry::dsm {
+namespace {
 
-void ClassCourier::require(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing) {
+// A class follows those that it depends on.
+void checkIds(const vm::ClassDescription& description) {
+  auto isId = [](uint32_t id) { return id < vm::kIdLimit; };
+  require(description.id != 0 && isId(description.id) && isId(description.loaderId) && isId(description.annexId));
+  require(isId(description.nestHostId) && std::ranges::all_of(description.methodIds, isId));
+  for (uint32_t id : {description.superId, description.componentId}) knownClass(id);
+  for (uint32_t id : description.interfaceIds) require(knownClass(id) != nullptr);
+}
+
+}  // namespace
+
+void ClassCourier::addMissing(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing) {
   if (type == nullptr) return;
   if (type->id >= peer.knowsClass.size()) peer.knowsClass.resize(2 * type->id);
   if (peer.knowsClass[type->id]) return;
   peer.knowsClass[type->id] = true;
-  require(peer, type->super, missing);
-  require(peer, type->component, missing);
-  if (type->isHidden) require(peer, type->nestHost, missing);
-  for (const vm::Class* interface : type->interfaces) require(peer, interface, missing);
+  addMissing(peer, type->super, missing);
+  addMissing(peer, type->component, missing);
+  if (type->isHidden) addMissing(peer, type->nestHost, missing);
+  for (const vm::Class* interface : type->interfaces) addMissing(peer, interface, missing);
   missing.push_back(type);
 }
 
@@ -27,11 +42,11 @@ ClassShipment ClassCourier::shipmentFor(NodeId node, std::span<const uint32_t> c
   Peer& peer = peers_[node];
   std::vector<const vm::Class*> missing;
   if (peer.knowsClass.empty()) {
-    for (const vm::Class* type : vm::coreClasses(*vm::Thread::current())) require(peer, type, missing);
+    for (const vm::Class* type : vm::coreClasses(*vm::Thread::current())) addMissing(peer, type, missing);
   }
-  for (uint32_t id : classIds) require(peer, &vm::Class::byId(id), missing);
+  for (uint32_t id : classIds) addMissing(peer, &vm::Class::byId(id), missing);
   for (size_t next = 0; next < missing.size(); next++) {
-    if (vm::Handle loader = missing[next]->loader->object()) require(peer, &vm::classOf(loader), missing);
+    if (vm::Handle loader = missing[next]->loader->object()) addMissing(peer, &vm::classOf(loader), missing);
   }
   ClassShipment shipment;
   for (auto [id, linker] : vm::mastersLinkers(peer.knownLinkers)) {
@@ -52,10 +67,13 @@ void ClassCourier::forget(const std::unordered_set<vm::Loader*>& dead) {
   }
 }
 
-std::vector<vm::Class*> ClassCourier::learn(vm::Thread& thread, ClassShipment shipment, const ReplicaMaker& replicaOf) {
+std::vector<vm::Class*> ClassCourier::learn(vm::Thread& thread, ClassShipment shipment,
+                                            const ReplicaFinder& replicaOf) {
+  require(vm::isWorker() || (shipment.classes.empty() && shipment.linkers.empty()));
   std::vector<std::pair<vm::Class*, const ShippedClass*>> arrivals;
   std::vector<vm::Class*> initialized;
   for (ShippedClass& shipped : shipment.classes) {
+    checkIds(shipped.description);
     vm::Class* type = vm::Class::idTable()[shipped.description.id];  // Another node may have sent it too.
     if (type == nullptr) {
       type = &vm::importClass(thread, std::move(shipped.description));

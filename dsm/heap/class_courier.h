@@ -2,8 +2,6 @@
 // first message that mentions it, so that the receiver never has to ask or to run a class loader.
 #pragma once
 
-#include <functional>
-
 #include "dsm/heap/cargo.h"
 
 namespace ferry::dsm {
@@ -18,10 +16,9 @@ class ClassCourier {
   // Every node is unloading these, and the master will give their classes' ids to others.
   void forget(const std::unordered_set<vm::Loader*>& dead);
 
-  using ReplicaMaker = std::function<vm::Handle(const Reference&)>;
   // Imports a shipment, and may collect. Returns the classes that are initialised, which the caller marks so
   // once the message's notices have been applied.
-  static std::vector<vm::Class*> learn(vm::Thread& thread, ClassShipment shipment, const ReplicaMaker& replicaOf);
+  static std::vector<vm::Class*> learn(vm::Thread& thread, ClassShipment shipment, const ReplicaFinder& replicaOf);
 
  private:
   struct Peer {
@@ -29,7 +26,7 @@ class ClassCourier {
     size_t knownLinkers = 0;
   };
 
-  void require(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing);
+  void addMissing(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing);
   ShippedClass ship(const vm::Class& type);
 
   SharedObjects& objects_;

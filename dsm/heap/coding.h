@@ -1,15 +1,15 @@
 // The VM's own parts of a frame. Numbers are unsigned LEB128, and a list or a text begins with its length.
 //
-// A reader checks the form of a frame, so that a false length costs neither time nor memory. What the frame says is
-// believed: a peer has proved that it is this build, and can run any code here anyway.
+// A reader checks the form of a frame, so that a false length costs neither time nor memory. Whoever acts on it then
+// checks that what it names exists. That catches faults, not malice: a peer can run any code here anyway.
 #pragma once
 
-#include <exception>
 #include <limits>
 #include <span>
 #include <string_view>
 
 #include "dsm/protocol/ids.h"
+#include "dsm/protocol/malformed_frame.h"
 
 namespace ferry::dsm {
 
@@ -42,19 +42,9 @@ class Writer {
   Bytes bytes;
 };
 
-struct MalformedFrame : std::exception {
-  const char* what() const noexcept override { return "a message that makes no sense"; }
-};
-
 class Reader {
  public:
   explicit Reader(ByteSpan bytes) : rest_(bytes) {}
-
-  static void require(bool isWellFormed) {
-    if (!isWellFormed) [[unlikely]] {
-      throw MalformedFrame();
-    }
-  }
 
   // In its shortest form, and no more than T holds.
   template <typename T = uint64_t>
@@ -111,6 +101,7 @@ enum class FrameKind : uint8_t {
   RawData,
   RawWrites,
   RawWritesDone,
+  StartOutcome,
   Clock,
   Event,
   Warning,

@@ -25,7 +25,7 @@ vm::Counter globalCollections{"dsm", "global_collections"};
 void SharedHeap::visitRoots(gc::RootVisitor& visitor) {
   objects_.forEach([&](gc::SideRecord& record) {
     UnitId id{record.globalId};
-    bool mustKeep = node_.mustKeep(id);
+    bool mustKeep = node_.mustKeep(id) || keptWhileReachable_.contains(id.bits);
     for (size_t chunk = 1, chunks = objects_.chunkCountOf(id); chunk < chunks && !mustKeep; chunk++) {
       mustKeep = node_.mustKeep(id.chunk(chunk));
     }
@@ -45,6 +45,8 @@ void SharedHeap::sweep(gc::WeakVisitor& visitor) {
     }
     return true;
   });
+  absent_.forgetUnitsThatAreGone();
+  absent_.sweepStandIns(visitor);
   std::ranges::sort(freed);
   if (!freed.empty()) node_.forget([&](UnitId unit) { return std::ranges::binary_search(freed, unit.bits); });
 }
@@ -52,6 +54,7 @@ void SharedHeap::sweep(gc::WeakVisitor& visitor) {
 // An exported object also keeps alive all that it reaches, which shows only in the size of the heap.
 void SharedHeap::noteHeapSize() {
   size_t used = vm::heapPlan().usedBytes();
+  replicas_.noteHeapSize(used);
   size_t room = vm::maximumHeapBytes() - std::min(usedBytesBefore_, vm::maximumHeapBytes());
   heapHasGrown_ = used > usedBytesBefore_ + std::min(usedBytesBefore_ + 2 * kSlackBytes, room / 2) &&
                   objects_.exportedBytes() + acquiredBytes_ > exportedBytesBefore_;
@@ -66,7 +69,16 @@ void SharedHeap::collectIfDue() {
   node_.collect();
 }
 
-void SharedHeap::requestCollection() { Event(*this)->collect(); }
+void SharedHeap::keepWhileReachable(Object* object) {
+  std::scoped_lock lock(mutex_);
+  if (UnitId id = idOf(object); id.exporter() != self_) keptWhileReachable_.insert(id.bits);
+}
+
+void SharedHeap::requestCollection(gc::Effort effort) {
+  Event event(*this);
+  isOutOfRoom_ |= effort == gc::Effort::LastResort;
+  event->collect(/*clearsSoftReferences=*/effort == gc::Effort::LastResort);
+}
 
 void SharedHeap::stopThreads() {
   isCollecting_ = true;
@@ -86,18 +98,27 @@ void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
 }
 
 // Another node's marks may come before the order to mark, but never before the last class or replica.
-Marker& SharedHeap::marker() { return marker_ ? *marker_ : marker_.emplace(node_, objects_, *worldStop_); }
+Marker& SharedHeap::marker() {
+  if (marker_) return *marker_;
+  Marker::Copies copies = std::exchange(isOutOfRoom_, false) ? Marker::Copies::GiveUp : Marker::Copies::Keep;
+  marker_.emplace(node_, objects_, absent_, *worldStop_, copies);
+  for (uint64_t bits : keptWhileReachable_) marker_->watch({bits});
+  return *marker_;
+}
 
 std::vector<UnitId> SharedHeap::traceRoots() { return marker().drain(); }
 
 std::vector<UnitId> SharedHeap::traceFrom(std::span<const UnitId> units) {
-  for (UnitId unit : units) marker().reach(objects_.unit(unit).object);
+  for (UnitId unit : units) marker().reach(unit);
   return marker().drain();
 }
 
 void SharedHeap::sweep() {
   size_t before = objects_.size();
+  marker().clearPhantoms();
   objects_.eraseIf([&](gc::SideRecord& record) { return !marker().isMarked(record.object); });
+  absent_.forgetUnitsThatAreGone();
+  std::erase_if(keptWhileReachable_, [&](uint64_t bits) { return !objects_.holds({bits}); });
   deadLoaders_ = marker().deadLoaders();
   courier_.forget(deadLoaders_);
   marker_.reset();

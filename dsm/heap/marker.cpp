@@ -8,19 +8,30 @@
 namespace ferry::dsm {
 namespace {
 
-bool clearsWhenUnreachable(const Object* object) {
-  return object->layout().strength == gc::Strength::Weak || object->layout().strength == gc::Strength::Phantom;
-}
+using vm::known::referenceReferent;
+
+// Null until the Reference is pending or in a queue.
+constinit vm::KnownField referenceNext{"java/lang/ref/Reference", "next"};
+
+Object*& referentOf(Object* reference) { return *reference->at<Object*>(referenceReferent); }
 
 }  // namespace
 
-Marker::Marker(Node& node, const SharedObjects& objects, const vm::WorldStop& stop)
-    : node_(node), objects_(objects), loaders_(stop, vm::UnloadingDelay::isAnyHeld()) {
+Marker::Marker(Node& node, const SharedObjects& objects, AbsentReferences& absent, const vm::WorldStop& stop,
+               Copies copies)
+    : node_(node),
+      objects_(objects),
+      absent_(absent),
+      copies_(copies),
+      loaders_(stop, vm::UnloadingDelay::isAnyHeld()) {
+  absent_.clearFormerValues();
   vm::visitRootsOutsideLoaders(stop, *this);
   for (Object* token : loaders_.unreachedTokens()) {
-    if (gc::isShared(token)) weaklyHeld_.push_back(idOf(token));
+    if (gc::isShared(token)) watch(idOf(token));
   }
 }
+
+// --- Tracing. ---
 
 Marker::Region::reference Marker::bitOf(Object* object) {
   return regions_[addressOf(object) / kRegionBytes][addressOf(object) % kRegionBytes / gc::kObjectAlignment];
@@ -36,40 +47,38 @@ void Marker::reach(Object* object) {
   unscanned_.push_back(object);
 }
 
-// A referent that no node marks loses its id, and the local collection that follows then clears the reference. A
-// finalizer would revive an object whose contents are gone, so a shared object is never finalized.
-void Marker::scanReferent(Object* reference) {
-  Object* referent = *reference->at<Object*>(vm::known::referenceReferent);
-  if (referent == nullptr) return;
-  const Record* record = gc::isShared(reference) ? node_.recordOf(idOf(reference)) : nullptr;
-  bool mayBeCleared = clearsWhenUnreachable(reference) && (record == nullptr || record->isOwned());
-  if (!mayBeCleared) return reach(referent);
-  if (gc::isShared(referent) && !isMarked(referent)) weaklyHeld_.push_back(idOf(referent));
+void Marker::reach(UnitId unit) {
+  if (Object* object = objects_.unit(unit).object) return reach(object);
+  if (markedAbsent_.insert(unit.bits).second) reached_.push_back(unit);
 }
 
 void Marker::scan(Object* object) {
   loaders_.noteReached(object);
-  if (!gc::isShared(object)) {
-    gc::forEachReference(object, [&](Object* target) { reach(target); });
-  } else {
-    // Only the owner may clear a Reference, so every other node fetches it anew.
-    if (clearsWhenUnreachable(object)) node_.discardCopy(idOf(object));
+  if (gc::isShared(object)) {
     scanUnits(object);
+  } else if (const Reference* real = absent_.behind(object)) {
+    reach(real->id);
+  } else {
+    gc::forEachReference(object, [&](Object* target) { reach(target); });
   }
   if (object->layout().strength != gc::Strength::Strong) scanReferent(object);
 }
 
 void Marker::scanUnits(Object* object) {
-  size_t referent = object->layout().strength != gc::Strength::Strong ? size_t{vm::known::referenceReferent} : 0;
+  size_t referent = object->layout().strength != gc::Strength::Strong ? size_t{referenceReferent} : 0;
   for (size_t chunk = 0, chunks = objects_.unitCount(object); chunk < chunks; chunk++) {
     UnitId id = reached_.emplace_back(idOf(object).chunk(chunk));
     if (object->layout().shape == gc::Shape::PrimitiveArray) continue;
+    if (copies_ == Copies::GiveUp || isSettledByOwner(object)) node_.discardCopy(id);
     bool hasContents = node_.hasContents(id);
+    // What an outdated copy refers to may be about to go.
+    if (!hasContents) absent_.replace(id, {});
     for (size_t offset : objects_.unit(id).referenceOffsets()) {
       Object*& slot = *object->at<Object*>(offset);
-      // What an outdated copy refers to may be about to go.
       if (!hasContents) slot = nullptr;
-      if (offset != referent) reach(slot);
+      if (offset == referent) continue;
+      reach(slot);
+      if (const Reference* absent = absent_.find(id, offset)) reach(absent->id);
     }
   }
 }
@@ -83,6 +92,70 @@ std::vector<UnitId> Marker::drain() {
     }
   } while (loaders_.visitNewRoots(*this));
   return std::exchange(reached_, {});
+}
+
+// --- References. ---
+
+const Reference* Marker::absentAt(Object* instance, size_t offset) const {
+  return gc::isShared(instance) ? absent_.find(idOf(instance), offset) : nullptr;
+}
+
+bool Marker::isSettledByOwner(const Object* object) const {
+  gc::Strength strength = object->layout().strength;
+  return strength != gc::Strength::Strong && (strength != gc::Strength::Soft || node_.clearsSoftReferences());
+}
+
+// A copy that could not be given up is about to be read, so it keeps the referent.
+void Marker::scanReferent(Object* reference) {
+  Object* referent = referentOf(reference);
+  const Reference* absent = absentAt(reference, referenceReferent);
+  if (referent == nullptr && absent == nullptr) return;
+  gc::Strength strength = reference->layout().strength;
+  const Record* record = gc::isShared(reference) ? node_.recordOf(idOf(reference)) : nullptr;
+  bool isOwned = record != nullptr ? record->isOwned() : true;
+  bool isBeingFinalized = strength == gc::Strength::Final && (*reference->at<Object*>(referenceNext) != nullptr ||
+                                                              absentAt(reference, referenceNext) != nullptr);
+  if (!isSettledByOwner(reference) || !isOwned || isBeingFinalized || hasJudged_) return reachReferent(reference);
+  if (isReferentMarked(reference)) return;
+
+  if (absent != nullptr) watch(absent->id);
+  if (referent != nullptr && gc::isShared(referent)) watch(idOf(referent));
+  switch (strength) {
+    case gc::Strength::Final: return final_.push_back(reference);
+    case gc::Strength::Phantom: return phantom_.push_back(reference);
+    default: return weak_.push_back(reference);
+  }
+}
+
+void Marker::reachReferent(Object* reference) {
+  reach(referentOf(reference));
+  if (const Reference* absent = absentAt(reference, referenceReferent)) reach(absent->id);
+}
+
+bool Marker::isReferentMarked(Object* reference) {
+  const Reference* absent = absentAt(reference, referenceReferent);
+  Object* referent = absent != nullptr ? objects_.find(absent->id) : referentOf(reference);
+  return referent != nullptr ? isMarked(referent) : markedAbsent_.contains(absent->id.bits);
+}
+
+void Marker::clearDead(std::vector<Object*>& references) {
+  for (Object* reference : std::exchange(references, {})) {
+    if (isReferentMarked(reference)) continue;
+    referentOf(reference) = nullptr;
+    if (gc::isShared(reference)) absent_.drop(idOf(reference), referenceReferent);
+    vm::addPendingReference(reference);
+  }
+}
+
+void Marker::judge() {
+  hasJudged_ = true;
+  clearDead(weak_);
+  std::erase_if(final_, [&](Object* reference) { return isReferentMarked(reference); });
+  for (Object* reference : final_) {
+    storeReference(reference, referenceNext, reference);
+    vm::addPendingReference(reference);
+    reachReferent(reference);
+  }
 }
 
 }  // namespace ferry::dsm

@@ -7,26 +7,31 @@
 
 #include "dsm/heap/event.h"
 #include "dsm/protocol/wire.h"
-#include "vm/runtime/allocation.h"
 #include "vm/runtime/class_unloading.h"
 #include "vm/runtime/closed_kinds.h"
 #include "vm/runtime/collection.h"
+#include "vm/runtime/known.h"
 #include "vm/support/events.h"
 
 namespace ferry::dsm {
 namespace {
 
+constinit vm::KnownClass threadClass{"java/lang/Thread"};
+
+// The parcel that starts a thread, or null.
+const Bytes* startOf(const Body& body) {
+  if (const auto* request = std::get_if<SignalRequest>(&body); request != nullptr && request->signal == Signal::Start) {
+    return &request->reference;
+  }
+  const auto* forward = std::get_if<SignalForward>(&body);
+  return forward != nullptr && forward->signal == Signal::Start ? &forward->reference : nullptr;
+}
+
 template <typename Visit>
 void forEachCargo(const Message& message, Visit visit) {
   for (const Copy& copy : message.copies) visit(copy.contents);
-  std::visit(
-      [&](const auto& body) {
-        if constexpr (requires { body.payload; }) visit(body.payload);
-        if constexpr (requires { body.reference; }) {
-          if (!body.reference.empty()) visit(body.reference);
-        }
-      },
-      message.body);
+  if (const auto* post = std::get_if<Post>(&message.body)) visit(post->payload);
+  if (const Bytes* start = startOf(message.body)) visit(*start);
 }
 
 }  // namespace
@@ -49,38 +54,32 @@ void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   raw_.sendAfterWrites(to, frame_.bytes);
 }
 
-// Only the thread that is handling a frame adds replicas, so none can appear while this one allocates.
-vm::Handle SharedHeap::replicaOf(vm::Thread& thread, const Reference& reference) {
-  if (reference.isNull()) return {};
-  {
-    std::scoped_lock lock(mutex_);
-    if (Object* known = objects_.find(reference.id)) return thread.root(known);
+// A copy whose object finds no room is one that nobody asked for, and is dropped as if a collection had freed it.
+void SharedHeap::makeReplicasFor(vm::Thread& thread, Message& message) {
+  std::erase_if(message.copies, [&](const Copy& copy) {
+    Cargo cargo(copy.contents);
+    require(!cargo.references.empty() && !cargo.references[0].isNull());
+    if (!replicas_.makeSpare(thread, cargo.references[0])) return true;
+    for (const Reference& reference : std::span(cargo.references).subspan(1)) replicas_.makeSpare(thread, reference);
+    return false;
+  });
+  if (const Bytes* start = startOf(message.body)) {
+    for (const Reference& reference : Cargo(*start).references) replicas_.makeAnyway(thread, reference);
   }
-  const vm::Hub& hub = hubOf(reference);
-  bool isInstance = hub.shape == gc::Shape::Instance;
-  size_t bytes = isInstance ? hub.instanceBytes : gc::arrayBytes(hub.elementShift, reference.length);
-  vm::announceClosing(hub);
-  vm::settleClosings(thread);
-  Address memory = vm::allocateFromBuffer(thread, bytes);
-  if (memory == 0) memory = vm::allocateSlowly(thread, bytes);
-  if (memory == 0) {
-    listener_.fail(fmt::format("node {} has no room for a shared {} of {} bytes; raise -Xmx", self_,
-                               vm::sourceTypeName(hub.type->descriptor()), bytes));
-  }
-  Object* replica = isInstance ? Object::format(memory, hub) : Object::formatArray(memory, hub, reference.length);
-  std::scoped_lock lock(mutex_);
-  objects_.adopt(replica, reference.id, reference.hash);
-  return thread.root(replica);
 }
 
 void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
   try {
     bool isBare = static_cast<FrameKind>(frame[0]) == FrameKind::BarePost;
-    isBare ? receiveBarePost(thread, from, frame.subspan(1)) : receiveMessages(thread, from, frame.subspan(1));
+    if (isBare) {
+      receiveBarePost(thread, from, frame.subspan(1));
+    } else {
+      receiveMessages(thread, from, frame.subspan(1));
+    }
+    attend(thread);
   } catch (const MalformedFrame& error) {
     listener_.fail(fmt::format("node {} sent {}", from, error.what()));
   }
-  attend(thread);
 }
 
 void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes) {
@@ -89,26 +88,35 @@ void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes
   std::optional<std::vector<Message>> messages = decode(in.rest(), config_.nodes);
   if (!messages) throw MalformedFrame();
 
-  vm::HandleScope scope(thread);
-  auto makeReplica = [&](const Reference& reference) { return replicaOf(thread, reference); };
-  std::vector<vm::Class*> initialized = ClassCourier::learn(thread, std::move(shipment), makeReplica);
-  for (const Message& message : *messages) {
-    forEachCargo(message, [&](const Bytes& cargo) { std::ranges::for_each(Cargo(cargo).references, makeReplica); });
+  // Nothing may be allocated while marks are kept by address.
+  if (marker_) {
+    require(shipment.classes.empty());
+    for (const Message& message : *messages) forEachCargo(message, [](const Bytes& /*cargo*/) { require(false); });
   }
+
+  vm::HandleScope scope(thread);
+  auto makeReplica = [&](const Reference& reference) { return replicas_.makeAnyway(thread, reference); };
+  std::vector<vm::Class*> initialized = ClassCourier::learn(thread, std::move(shipment), makeReplica);
+  for (Message& message : *messages) makeReplicasFor(thread, message);
   raw_.dropPages();
 
-  std::vector<std::pair<NodeId, vm::Parcel>> parcels;
+  std::vector<Bytes> payloads;
   {
     Event event(*this, Event::Attendant::Caller);
     messageTrace_.noteArrived(from, *messages);
     event->receive(from, *messages);
     for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
-    parcels.swap(delivered_);
+    payloads.swap(delivered_);
   }
-  for (auto& [sender, parcel] : parcels) listener_.receiveParcel(thread, sender, parcel);
+  for (const Bytes& payload : payloads) {
+    vm::Parcel parcel =
+        unpackParcel(payload, [&](const Reference& named) { return replicas_.makeForParcel(thread, named); });
+    listener_.receiveParcel(thread, from, parcel);
+  }
 }
 
 void SharedHeap::receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes) {
+  require(!marker_);
   raw_.dropPages();
   Event(*this, Event::Attendant::Caller)->receiveBarePost();
   vm::HandleScope scope(thread);
@@ -128,7 +136,7 @@ void SharedHeap::attend(vm::Thread& thread) {
     isHandshakeOpen_ = false;
     event->handshakeDone();
   }
-  // It frees what has been swept, and clears the references to it, before any thread can see them.
+  // It frees what has been swept, and clears the weak tables of it, before any thread can see them.
   if (worldStop_ != nullptr && std::exchange(hasSwept_, false)) {
     vm::unloadAndCollect(thread, std::exchange(deadLoaders_, {}), gc::Effort::Full, "cluster");
     usedBytesBefore_ = vm::heapPlan().usedBytes();
@@ -142,7 +150,7 @@ void SharedHeap::heartbeat() { Event(*this)->heartbeat(); }
 void SharedHeap::post(NodeId to, const vm::Parcel& parcel, std::span<const UnitId> enclosures) {
   Event event(*this);
   bool isBare = parcel.objects.empty() && parcel.classes.empty() && !vm::tracing(vm::Topic::Protocol);
-  if (!isBare || !event->tryBarePost(to)) return event->post(to, packParcel(parcel, objects_), enclosures);
+  if (!isBare || !event->tryBarePost(to)) return event->post(to, packParcel(parcel, objects_, absent_), enclosures);
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::BarePost));
   frame_.raw(parcel.bytes);
   raw_.sendAfterWrites(to, frame_.bytes);
@@ -154,20 +162,35 @@ std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId pee
   std::vector<UnitId> units;
   {
     Event event(*this, Event::Attendant::Caller);
-    for (vm::Handle object : objects) units.push_back(objects_.share(object.get()));
+    for (vm::Handle object : objects) {
+      if (absent_.behind(object.get()) == nullptr) units.push_back(objects_.share(object.get()));
+    }
     units = event->prepareEnclosures(peer, units);
   }
   attend(thread);
   return units;
 }
 
-void SharedHeap::deliver(NodeId from, const Bytes& payload) {
-  delivered_.emplace_back(from, unpackParcel(*vm::Thread::current(), payload, objects_));
+void SharedHeap::deliver(NodeId /*from*/, const Bytes& payload) { delivered_.push_back(payload); }
+
+vm::Result<vm::Handle> SharedHeap::claim(vm::Thread& thread, vm::Handle object) {
+  if (!object || !AbsentReferences::mayBeStandIn(object.get())) return object;
+  std::unique_lock lock(mutex_);
+  const Reference* behind = absent_.behind(object.get());
+  if (behind == nullptr) return object;
+  Reference real = *behind;
+  lock.unlock();
+  return replicas_.makeOrThrow(thread, real);
+}
+
+vm::Result<void> SharedHeap::claim(vm::Thread& thread, vm::Parcel& parcel) {
+  for (vm::Handle& object : parcel.objects) object = FERRY_TRY(claim(thread, object));
+  return {};
 }
 
 void SharedHeap::startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel) {
   Event event(*this);
-  Bytes cargo = packParcel(parcel, objects_);
+  Bytes cargo = packParcel(parcel, objects_, absent_);
   event->release();
   event->startThread(idOf(javaThread.get()), place, std::move(cargo));
 }
@@ -179,12 +202,17 @@ void SharedHeap::signalThread(vm::Handle javaThread, bool interrupts) {
 }
 
 void SharedHeap::signalThread(const SignalForward& signal) {
+  Object* javaThread = objects_.find(signal.thread);
+  require(javaThread != nullptr ? threadClass.isSupertypeOf(vm::classOf(javaThread)) : signal.signal != Signal::Start);
   if (signal.signal != Signal::Start) {
-    return listener_.wakeThread(signal.thread, objects_.find(signal.thread), signal.signal == Signal::Interrupt);
+    return listener_.wakeThread(signal.thread, javaThread, signal.signal == Signal::Interrupt);
   }
   vm::Thread& thread = *vm::Thread::current();
-  vm::Parcel parcel = unpackParcel(thread, signal.reference, objects_);
-  listener_.startThread(thread, signal.thread, parcel);
+  vm::Parcel parcel = unpackParcel(signal.reference, [&](const Reference& reference) {
+    require(reference.id == signal.thread);
+    return thread.root(javaThread);
+  });
+  listener_.startThread(signal.thread, parcel);
 }
 
 }  // namespace ferry::dsm

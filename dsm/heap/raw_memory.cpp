@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "vm/runtime/cluster.h"
 #include "vm/support/stats.h"
 
 namespace ferry::dsm {
@@ -41,7 +42,9 @@ void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes
   Writer request = startFrame(FrameKind::RawRead);
   request.number(thread.id());
   request.number(first);
-  request.number(alignUp(address + bytes, kPageBytes) - first);
+  size_t wantedBytes = alignUp(address + bytes, kPageBytes) - first;
+  request.number(wantedBytes);
+  awaitedBytes_[thread.id()] = wantedBytes;
   flush();
   mesh_.send(kMaster, request.bytes);
   rawFetches.add();
@@ -76,14 +79,14 @@ void RawMemory::write(Address address, const void* from, size_t bytes) {
 void RawMemory::flush() {
   if (log_.bytes.empty()) return;
   mesh_.send(kMaster, std::exchange(log_, {}).bytes);
-  unconfirmedFlushes_++;
+  heldFrames_.noteBatch();
 }
 
 void RawMemory::sendAfterWrites(NodeId to, ByteSpan frame) {
   std::scoped_lock lock(mutex_);
   flush();
-  if (to == kMaster || unconfirmedFlushes_ == 0) return mesh_.send(to, frame);
-  heldFrames_.emplace_back(to, Bytes(frame.begin(), frame.end()));
+  if (to == kMaster || !heldFrames_.mustHold()) return mesh_.send(to, frame);
+  heldFrames_.hold(to, frame);
 }
 
 void RawMemory::dropPages() {
@@ -95,24 +98,28 @@ void RawMemory::dropPages() {
 bool RawMemory::receive(NodeId from, FrameKind kind, Reader in) {
   std::scoped_lock lock(mutex_);
   if (kind == FrameKind::RawRead) {
+    require(!vm::isWorker());
     Writer answer = startFrame(FrameKind::RawData);
     answer.number(in.number());
     const auto* first = pointerAt<uint8_t>(in.number());
     answer.raw(first, in.number());
     mesh_.send(from, answer.bytes);
   } else if (kind == FrameKind::RawData) {
-    auto thread = static_cast<ThreadId>(in.number());
+    auto thread = in.number<ThreadId>();
+    auto awaited = awaitedBytes_.extract(thread);
+    require(from == kMaster && !awaited.empty() && awaited.mapped() == in.rest().size());
     answers_[thread].assign(in.rest().begin(), in.rest().end());
     waits_.end(thread);
   } else if (kind == FrameKind::RawWrites) {
+    require(!vm::isWorker());
     while (!in.rest().empty()) {
       auto* to = pointerAt<uint8_t>(in.number());
       std::ranges::copy(in.block(), to);
     }
     mesh_.send(from, startFrame(FrameKind::RawWritesDone).bytes);
   } else if (kind == FrameKind::RawWritesDone) {
-    if (--unconfirmedFlushes_ != 0) return true;
-    for (const auto& [to, frame] : std::exchange(heldFrames_, {})) mesh_.send(to, frame);
+    require(from == kMaster);
+    heldFrames_.confirm([&](NodeId to, ByteSpan frame) { mesh_.send(to, frame); });
   } else {
     return false;
   }

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "dsm/heap/coding.h"
+#include "dsm/heap/held_frames.h"
 #include "dsm/heap/waits.h"
 
 namespace ferry::dsm {
@@ -39,8 +39,8 @@ class RawMemory {
   std::unordered_map<Address, Bytes> pages_;
   uint64_t changes_ = 0;  // Pages that were asked for before the last of these may be out of date.
   Writer log_;
-  size_t unconfirmedFlushes_ = 0;
-  std::vector<std::pair<NodeId, Bytes>> heldFrames_;  // For other workers, until the master has confirmed.
+  HeldFrames heldFrames_;
+  std::unordered_map<ThreadId, size_t> awaitedBytes_;
   std::unordered_map<ThreadId, Bytes> answers_;
 };
 

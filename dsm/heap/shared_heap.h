@@ -12,6 +12,7 @@
 #include "dsm/heap/marker.h"
 #include "dsm/heap/message_trace.h"
 #include "dsm/heap/raw_memory.h"
+#include "dsm/heap/replica_maker.h"
 #include "dsm/heap/traffic.h"
 #include "vm/runtime/barriers.h"
 #include "vm/runtime/safepoint.h"
@@ -24,7 +25,7 @@ class HeapListener {
   // Must not wait for another node. The handles last until it returns.
   virtual void receiveParcel(vm::Thread& thread, NodeId from, vm::Parcel& parcel) = 0;
   // These three come under the lock.
-  virtual void startThread(vm::Thread& thread, UnitId id, vm::Parcel& parcel) = 0;
+  virtual void startThread(UnitId id, const vm::Parcel& parcel) = 0;
   virtual void wakeThread(UnitId id, Object* javaThreadOrNull, bool interrupts) = 0;
   virtual void warn(UnitId about, const std::string& text) = 0;
   // Asks for a call of SharedHeap::attend, from a thread that does nothing else.
@@ -49,6 +50,9 @@ class SharedHeap final : public vm::Guard, private Host {
   void post(NodeId to, const vm::Parcel& parcel, std::span<const UnitId> enclosures = {});
   // As in Node, with the handshake done. May collect.
   std::vector<UnitId> prepareEnclosures(vm::Thread& thread, NodeId peer, std::span<const vm::Handle> objects);
+  // An object of a parcel may be a stand-in. This returns the real one, or throws OutOfMemoryError.
+  vm::Result<vm::Handle> claim(vm::Thread& thread, vm::Handle object);
+  vm::Result<void> claim(vm::Thread& thread, vm::Parcel& parcel);
   void startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel);
   void signalThread(vm::Handle javaThread, bool interrupts);
 
@@ -57,19 +61,23 @@ class SharedHeap final : public vm::Guard, private Host {
   void notify(Waiter waiter);
 
   // The cluster-wide collection. Once it wants the threads stopped, only the thread that stops them calls `receive`.
-  void requestCollection();
+  void requestCollection(gc::Effort effort);
   bool wantsThreadsStopped() const { return wantsThreadsStopped_; }
   void threadsStopped(vm::Thread& thread, const vm::WorldStop& stop);
   bool isCollecting() const { return isCollecting_; }
   // After a local collection. Asks for a cluster-wide one at the next event, if only that can free what has piled up.
   void noteHeapSize();
 
+  // As in vm::Cluster.
+  void keepWhileReachable(Object* object);
+
   // Adds this node's sizes to the statistics. Any thread may call it, running or not.
   TrafficRanking closeAccounts();
 
-  void open(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes, gc::Access access) override;
+  bool open(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes, gc::Access access,
+            vm::IfNoRoom ifNoRoom) override;
   void prefetch(Object* object, size_t offset, size_t bytes, gc::Access access) override;
-  void prepareForCollection(gc::Effort /*effort*/) override {}
+  void prepareForCollection(gc::Effort /*effort*/) override { absent_.clearFormerValues(); }
   void visitRoots(gc::RootVisitor& visitor) override;
   void sweep(gc::WeakVisitor& visitor) override;
 
@@ -78,7 +86,9 @@ class SharedHeap final : public vm::Guard, private Host {
 
   void receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes);
   void receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes);
-  vm::Handle replicaOf(vm::Thread& thread, const Reference& reference);
+  void makeReplicasFor(vm::Thread& thread, Message& message);
+  std::optional<Reference> openAsFarAsThereIsRoom(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes,
+                                                  Access access, vm::IfNoRoom ifNoRoom);
   void awaitUnit(vm::Thread& thread, UnitId unit, Access access);
   void noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos);
   void collectIfDue();
@@ -87,6 +97,7 @@ class SharedHeap final : public vm::Guard, private Host {
   void send(NodeId to, std::span<const Message> messages) override;
   void deliver(NodeId from, const Bytes& payload) override;
   void resume(ThreadId thread) override;
+  bool holds(UnitId unit) override { return objects_.holds(unit); }
   void setGuard(UnitId unit, Permission permission, bool strong) override;
   void startHandshake() override { isHandshakeDue_ = isHandshakeOpen_ = true; }
   Bytes snapshot(UnitId unit) override;
@@ -104,6 +115,8 @@ class SharedHeap final : public vm::Guard, private Host {
   std::vector<UnitId> traceRoots() override;
   std::vector<UnitId> traceFrom(std::span<const UnitId> units) override;
   std::vector<UnitId> takeWeaklyHeld() override { return marker().takeWeaklyHeld(); }
+  void judge() override { marker().judge(); }
+  std::vector<UnitId> revive() override { return marker().drain(); }
   void sweep() override;
   void resumeThreads() override { isCollecting_ = false; }
 
@@ -115,6 +128,8 @@ class SharedHeap final : public vm::Guard, private Host {
 
   std::mutex mutex_;
   SharedObjects objects_{self_, config_};
+  AbsentReferences absent_{objects_};
+  ReplicaMaker replicas_{mutex_, objects_, absent_};
   ClassCourier courier_{config_.nodes, objects_};
   Traffic traffic_;
   MessageTrace messageTrace_{objects_, config_.nodes};
@@ -124,12 +139,14 @@ class SharedHeap final : public vm::Guard, private Host {
   std::atomic<bool> isHandshakeDue_ = false;  // Until a thread takes it on.
   bool isHandshakeOpen_ = false;              // Until it is done.
   std::atomic<uint64_t> handshakesDone_ = 0;
-  std::vector<std::pair<NodeId, vm::Parcel>> delivered_;
+  std::vector<Bytes> delivered_;  // In this event.
+  std::unordered_set<uint64_t> keptWhileReachable_;
 
   std::atomic<bool> wantsThreadsStopped_ = false;
   std::atomic<bool> isCollecting_ = false;
   const vm::WorldStop* worldStop_ = nullptr;
   std::optional<Marker> marker_;
+  bool isOutOfRoom_ = false;  // A thread of this node has asked for the coming collection as its last resort.
   bool hasSwept_ = false;
   std::unordered_set<vm::Loader*> deadLoaders_;  // From the sweep until the local collection that follows it.
   // Since the last cluster-wide collection.

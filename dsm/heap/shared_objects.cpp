@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/barriers.h"
 #include "vm/runtime/closed_kinds.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/monitors.h"
@@ -49,6 +50,12 @@ bool hasVolatileField(const Object* object) {
     if (std::ranges::any_of(type->fields, isOne)) return true;
   }
   return false;
+}
+
+void storeReference(Object* object, size_t offset, Object* value) {
+  Object** slot = object->at<Object*>(offset);
+  std::atomic_ref(*slot).store(value, std::memory_order_release);
+  if (vm::barriers.marksCards) vm::markCard(slot);
 }
 
 UnitId SharedObjects::share(Object* object) {

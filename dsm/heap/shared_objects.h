@@ -34,6 +34,8 @@ inline UnitId idOf(Object* object) { return {gc::findSideRecord(object)->globalI
 // The class whose statics the object holds, or else its own.
 const vm::Class& namedClassOf(const Object* object);
 bool hasVolatileField(const Object* object);
+// Past the guard, and with the card mark.
+void storeReference(Object* object, size_t offset, Object* value);
 
 class SharedObjects {
  public:
@@ -41,11 +43,14 @@ class SharedObjects {
 
   // Gives the object an id, unless it has one. It stays writable.
   UnitId share(Object* object);
+  // Is it the id of another node's, and none that is here already?
+  bool couldAdopt(UnitId id) const { return id.exporter() != self_ && id.exporter() < config_.nodes && !holds(id); }
   // For a new, empty replica. It is closed even to reads.
   void adopt(Object* replica, UnitId id, uint32_t hash);
 
   // By the id of its first unit. Null if it is not here.
   Object* find(UnitId id) const;
+  bool holds(UnitId id) const { return find(id) != nullptr || findChunk(id).first != nullptr; }
   // Its object is null if that is not here.
   Unit unit(UnitId id) const;
   size_t unitCount(const Object* object) const;

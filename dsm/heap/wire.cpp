@@ -65,13 +65,13 @@ Reference Reference::read(Reader& in) {
   Reference reference{.id = {in.number()}};
   if (reference.isNull()) return reference;
   uint64_t classAndFlags = in.number();
-  Reader::require(classAndFlags >> kReferenceFlagBits <= UINT32_MAX);
+  require(classAndFlags >> kReferenceFlagBits <= UINT32_MAX);
   reference.classId = classAndFlags >> kReferenceFlagBits;
   reference.isStatics = (classAndFlags & kIsStatics) != 0;
   reference.hash = in.number<uint32_t>();
   if ((classAndFlags & kHasLength) == 0) return reference;
   reference.length = in.number<int32_t>();
-  Reader::require(reference.length != 0);
+  require(reference.length != 0);
   return reference;
 }
 
@@ -103,7 +103,7 @@ ClassShipment ClassShipment::read(Reader& in) {
   for (size_t left = counts >> 1; left > 0; left--) shipment.classes.push_back(readClass(in));
   if ((counts & 1) == 0) return shipment;
   shipment.linkers.resize(in.count());
-  Reader::require(!shipment.linkers.empty());
+  require(!shipment.linkers.empty());
   for (ShippedLinker& linker : shipment.linkers) linker = {in.number<uint32_t>(), in.text(), in.text()};
   return shipment;
 }

@@ -5,28 +5,46 @@ namespace {
 
 constexpr size_t kMarksPerMessage = 16 * kKiB;
 
+Phase phaseAfter(Phase phase) {
+  return phase == Phase::Resume ? Phase::Drain : static_cast<Phase>(static_cast<uint8_t>(phase) + 1);
+}
+
 }  // namespace
 
-void Collection::on(const CollectRequest& /*request*/) {
-  if (wave_.phase == Phase::Resume) startWave(Phase::Drain, std::nullopt);
+// A running thread's request comes before its node's first reply, so the second wave of Drain tells all nodes of it.
+void Collection::on(const CollectRequest& request) {
+  require(context_.self == kMaster);
+  if (wave_.phase == Phase::Resume) {
+    isAskedToClearSoft_ = request.clearsSoftReferences;
+    startWave(Phase::Drain, std::nullopt);
+  } else if (wave_.phase == Phase::Drain && !wave_.receivedBefore) {
+    isAskedToClearSoft_ |= request.clearsSoftReferences;
+  }
 }
 
 void Collection::startWave(Phase phase, std::optional<uint64_t> receivedBefore) {
-  wave_ = {.phase = phase, .missingReplies = context_.config.nodes, .receivedBefore = receivedBefore};
-  for (NodeId node = 0; node < context_.config.nodes; node++) context_.send(node, Probe{phase});
+  wave_ = {.phase = phase, .receivedBefore = receivedBefore};
+  for (NodeId node = 0; node < context_.config.nodes; node++) {
+    if (phase != Phase::Resume) wave_.awaited.push_back(node);
+    context_.send(node, Probe{phase, isAskedToClearSoft_});
+  }
 }
 
-void Collection::on(const ProbeReply& reply) {
+void Collection::on(NodeId from, const ProbeReply& reply) {
+  size_t answers = std::erase(wave_.awaited, from);
+  require(answers == 1);
   wave_.sent += reply.sent;
   wave_.received += reply.received;
-  if (--wave_.missingReplies > 0) return;
-  if (wave_.phase == Phase::Sweep) return startWave(Phase::Resume, std::nullopt);
-  // All that was sent by this wave had arrived by the one before, so between the two nothing was in flight.
-  if (wave_.receivedBefore != wave_.sent) return startWave(wave_.phase, wave_.received);
-  startWave(wave_.phase == Phase::Drain ? Phase::Mark : Phase::Sweep, std::nullopt);
+  if (!wave_.awaited.empty()) return;
+  // If all that was sent by this wave had arrived by the one before, then between the two nothing was in flight.
+  bool sendsWork = wave_.phase != Phase::Judge && wave_.phase != Phase::Sweep;
+  if (sendsWork && wave_.receivedBefore != wave_.sent) return startWave(wave_.phase, wave_.received);
+  startWave(phaseAfter(wave_.phase), std::nullopt);
 }
 
-void Collection::on(const Probe& probe) {
+void Collection::on(NodeId from, const Probe& probe) {
+  require(from == kMaster && !owesReply_ && (probe.phase == phase_ || probe.phase == phaseAfter(phase_)));
+  if (probe.phase == Phase::Drain) clearsSoftReferences_ = probe.clearsSoftReferences;
   if (probe.phase != phase_) enter(probe.phase);
   owesReply_ = isRunning();
 }
@@ -43,14 +61,19 @@ void Collection::enter(Phase phase) {
     case Phase::Drain: isStopping_ = true; return context_.host.stopThreads();
     // A stopped thread can hold up a queue, and then the owner is not yet the node that the directory names.
     case Phase::Mark: watchDrafts(); return mark(context_.self, faults_.unitsInDemand(), context_.host.traceRoots());
+    case Phase::Judge: return context_.host.judge();
+    case Phase::Revive: return mark(context_.self, {}, context_.host.revive());
     case Phase::Sweep: return sweep();
     case Phase::Resume: return context_.host.resumeThreads();
   }
 }
 
 void Collection::on(NodeId from, const Marks& marks) {
+  // They may overtake the Probe that begins Mark or Revive.
+  require(phase_ < Phase::Sweep && !isStopping_);
   Marks known;
   for (UnitId unit : marks.watched) {
+    require(context_.isDirectoryOf(unit));
     if (marked_.contains(unit.bits)) {
       known.units.push_back(unit);
     } else {

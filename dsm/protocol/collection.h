@@ -1,16 +1,18 @@
-// The cluster-wide collection, which frees shared garbage, cycles included. The master leads it through four phases:
+// The cluster-wide collection, which frees shared garbage, cycles included. The master leads it through six phases:
 //
 //     Drain    every node stops its threads, and the messages under way come to an end
 //     Mark     every node traces from its roots, and passes on the shared units that it reaches
+//     Judge    every node clears the weak references to what is unmarked, and notes what is to be finalized
+//     Revive   only now, so that objects which reach each other are finalized together: marking goes on from those
 //     Sweep    every node forgets the units that it has not marked
 //     Resume   only now, so that no node sweeps what another has just made
 //
-// The first two end when no message is in flight, which the master finds by Mattern's four-counter method: it sums
-// what all nodes have sent and received, until two waves in a row give one and the same number throughout.
+// Drain, Mark and Revive end when no message is in flight, which the master finds by Mattern's four-counter method: it
+// sums what all nodes have sent and received, until two waves in a row give one and the same number throughout.
 //
-// Invariant after Mark: a unit that is marked anywhere is marked at its directory, exporter, owner and token holder,
-// and wherever it has a draft.
-// A node traces through its own valid copies too, since a thread may yet load any reference that they hold.
+// Invariant after Mark and Revive: a unit that is marked anywhere is marked at its directory, exporter, owner and token
+// holder, and wherever it has a draft. A node traces through its own valid copies too, since a thread may yet load any
+// reference that they hold.
 #pragma once
 
 #include <map>
@@ -32,17 +34,18 @@ class Collection {
   void answerProbeIfQuiet();
 
   void on(const CollectRequest& request);
-  void on(const Probe& probe);
-  void on(const ProbeReply& reply);
+  void on(NodeId from, const Probe& probe);
+  void on(NodeId from, const ProbeReply& reply);
   void on(NodeId from, const Marks& marks);
 
   bool isRunning() const { return phase_ != Phase::Resume; }
+  bool clearsSoftReferences() const { return clearsSoftReferences_; }
 
  private:
   // The master's view.
   struct Wave {
     Phase phase = Phase::Resume;
-    NodeId missingReplies = 0;
+    std::vector<NodeId> awaited = {};
     uint64_t sent = 0;
     uint64_t received = 0;
     std::optional<uint64_t> receivedBefore;  // In the previous wave of this phase.
@@ -60,6 +63,8 @@ class Collection {
   Drafts& drafts_;
   Forget forget_;
   Wave wave_;
+  bool isAskedToClearSoft_ = false;  // The master's.
+  bool clearsSoftReferences_ = false;
   Phase phase_ = Phase::Resume;
   bool isStopping_ = false;
   bool owesReply_ = false;

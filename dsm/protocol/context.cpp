@@ -17,6 +17,7 @@ bool isOneOf(const Body& body) {
 Record& Context::record(UnitId unit) {
   if (Record* found = records.find(unit)) return *found;
   bool isOurs = unit.exporter() == self;
+  require(!isOurs || host.holds(unit));
   auto exporter = static_cast<uint8_t>(unit.exporter());
   return records.append({.unit = unit,
                          .holders = {},

@@ -6,6 +6,7 @@
 
 #include "dsm/protocol/config.h"
 #include "dsm/protocol/host.h"
+#include "dsm/protocol/malformed_frame.h"
 #include "dsm/protocol/node_set.h"
 #include "dsm/protocol/notices.h"
 
@@ -50,6 +51,9 @@ struct Context {
 
   // A unit without a record is as it was exported: all of it is with the exporter. So exporting costs nothing.
   Record& record(UnitId unit);
+
+  bool isDirectoryOf(UnitId unit) const { return config.directoryOf(unit) == self; }
+  bool mayHaveSeveralWriters(UnitId unit) const { return config.adapts() && host.shapeOf(unit).elementBytes != 0; }
 
   // A message to this node itself waits in `loopback` for the end of the event, so handlers never nest.
   void send(NodeId to, Body body, std::vector<Copy> copies = {});

@@ -1,5 +1,6 @@
 #include "dsm/protocol/diff.h"
 
+#include <bit>
 #include <cstring>
 #include <type_traits>
 
@@ -39,6 +40,19 @@ Bytes diffOf(const Bytes& before, const Bytes& after, size_t elementBytes) {
     diff.resize(end);
     return diff;
   });
+}
+
+bool isDiffOf(const Bytes& diff, size_t contentsBytes, size_t unitBytes, size_t elementBytes) {
+  if (diff.empty()) return true;
+  size_t elements = contentsBytes / elementBytes;
+  size_t maskBytes = maskBytesFor(elements);
+  if (contentsBytes < unitBytes || diff.size() < maskBytes) return false;
+  for (size_t element = 0; element < elements - unitBytes / elementBytes; element++) {
+    if ((diff[element / 8] >> element % 8 & 1) != 0) return false;
+  }
+  size_t changed = 0;
+  for (size_t at = 0; at < maskBytes; at++) changed += std::popcount(diff[at]);
+  return diff.size() == maskBytes + changed * elementBytes;
 }
 
 void applyDiff(const Bytes& diff, Bytes& contents, size_t elementBytes) {

@@ -10,6 +10,8 @@ namespace ferry::dsm {
 
 // Empty if nothing has changed.
 Bytes diffOf(const Bytes& before, const Bytes& after, size_t elementBytes);
+// Does it fit contents of this size, and change only the elements, which are the last `unitBytes` of those?
+bool isDiffOf(const Bytes& diff, size_t contentsBytes, size_t unitBytes, size_t elementBytes);
 void applyDiff(const Bytes& diff, Bytes& contents, size_t elementBytes);
 
 }  // namespace ferry::dsm

@@ -15,13 +15,15 @@ class Directory {
  public:
   explicit Directory(Context& context) : context_(context) {}
 
-  void on(const Request& request);
-  void on(const UnlockRecord& unlock);
+  void on(NodeId from, const Request& request);
+  void on(NodeId from, const UnlockRecord& unlock);
   void on(NodeId from, const TokenRequest& request);
 
   bool isIdle() const { return locked_.empty(); }
 
  private:
+  void forward(const Request& request);
+
   Context& context_;
   // DISK's master does wait: it locks a record during a write fault, and these requests came meanwhile.
   std::map<UnitId, std::vector<Request>> locked_;

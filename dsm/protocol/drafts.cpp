@@ -1,13 +1,12 @@
 #include "dsm/protocol/drafts.h"
 
 #include "dsm/protocol/diff.h"
-#include "gc/base/assert.h"
 
 namespace ferry::dsm {
 
 void Drafts::open(Record& record) {
-  bool isFirst = drafts_.try_emplace(record.unit, Draft{context_.host.snapshot(record.unit), std::nullopt}).second;
-  FERRY_ASSERT(isFirst);
+  bool isFirst = drafts_.try_emplace(record.unit, Draft{context_.host.snapshot(record.unit)}).second;
+  require(isFirst);
   unannounced_.insert(record.unit);
   replicas_.openDraft(record);
 }
@@ -28,6 +27,7 @@ void Drafts::on(NodeId from, const Recall& recall) {
   if (Record* record = context_.records.find(recall.unit)) announce(*record);
   auto draft = drafts_.find(recall.unit);
   if (draft == drafts_.end()) return context_.send(from, Diff{recall.unit, {}});
+  require(!draft->second.recalledBy);
   draft->second.recalledBy = from;
   returnIfRecalled(recall.unit);
 }
@@ -35,7 +35,8 @@ void Drafts::on(NodeId from, const Recall& recall) {
 void Drafts::returnIfRecalled(UnitId unit) {
   auto draft = drafts_.find(unit);
   if (draft == drafts_.end() || !draft->second.recalledBy || replicas_.isPinned(unit)) return;
-  replicas_.afterHandshake([this, unit, merger = *std::exchange(draft->second.recalledBy, std::nullopt)] {
+  if (std::exchange(draft->second.isReturning, true)) return;
+  replicas_.afterHandshake([this, unit, merger = *draft->second.recalledBy] {
     Bytes twin = std::move(drafts_.extract(unit).mapped().twin);
     Host& host = context_.host;
     context_.send(merger, Diff{unit, diffOf(twin, host.snapshot(unit), host.shapeOf(unit).elementBytes)});

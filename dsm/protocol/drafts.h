@@ -35,7 +35,8 @@ class Drafts {
  private:
   struct Draft {
     Bytes twin;
-    std::optional<NodeId> recalledBy;
+    std::optional<NodeId> recalledBy = std::nullopt;
+    bool isReturning = false;  // Its diff waits only for the handshake.
   };
 
   void announce(Record& record);

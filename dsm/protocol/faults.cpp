@@ -1,5 +1,7 @@
 #include "dsm/protocol/faults.h"
 
+#include <algorithm>
+
 #include "gc/base/assert.h"
 
 namespace ferry::dsm {
@@ -53,7 +55,7 @@ void Faults::advance(UnitId unit) {
   Queue& queue = found->second;
   Record& record = context_.record(unit);
   resumePermitted(queue, record);
-  if (queue.hasAsked || queue.isServing) return;
+  if (queue.asked != Asked::Nothing || queue.isServing) return;
   if (queue.turns.empty()) {
     queues_.erase(found);
     return;
@@ -98,7 +100,7 @@ void Faults::ask(Queue& queue, Record& record) {
     request.access.writes = queue.staleReplies >= kMaxStaleReplies || Adaptation::expectsWrite(record);
   }
   if (record.state == State::Copy) request.held = Version{record.version};
-  queue.hasAsked = true;
+  queue.asked = request.access.writes ? Asked::Ownership : Asked::Copy;
   context_.send(context_.config.directoryOf(record.unit), request);
 }
 
@@ -193,26 +195,43 @@ void Faults::finishTurn(UnitId unit) {
   advance(unit);
 }
 
-void Faults::on(const Forward& forward) {
+// As the directory sees it: this node owns the unit or has asked to, and no peer has asked since.
+bool Faults::isLastInLineToOwn(UnitId unit) {
+  if (!context_.host.holds(unit)) return false;
+  bool owns = context_.record(unit).isOwned() || merges_.isMergerOf(unit);
+  auto queue = queues_.find(unit);
+  if (queue == queues_.end()) return owns;
+  auto takesItAway = [&](const Turn& turn) {
+    return turn.request.requester != context_.self && turn.request.access.writes;
+  };
+  return (owns || queue->second.asked == Asked::Ownership) && std::ranges::none_of(queue->second.turns, takesItAway);
+}
+
+void Faults::on(NodeId from, const Forward& forward) {
+  require(from == context_.config.directoryOf(forward.request.unit) && forward.request.requester != context_.self);
+  require(isLastInLineToOwn(forward.request.unit));
   queues_[forward.request.unit].turns.push_back({forward.request, 0});
   advance(forward.request.unit);
 }
 
 void Faults::on(const ReadReply& reply) {
   Queue& queue = queueOf(reply.unit);
-  queue.hasAsked = false;
+  require(queue.asked == Asked::Copy);
+  queue.asked = Asked::Nothing;
   if (context_.record(reply.unit).state == State::Invalid) queue.staleReplies++;
   std::erase_if(queue.turns, [](const Turn& turn) { return turn.request.isAhead; });
   advance(reply.unit);
 }
 
 void Faults::on(const Grant& grant) {
+  Queue& queue = queueOf(grant.unit);
+  require(queue.asked == Asked::Ownership && drafts_.twinOf(grant.unit) == nullptr);
+  require(!grant.isContested || (context_.mayHaveSeveralWriters(grant.unit) && !context_.record(grant.unit).strong));
   replicas_.takeOwnership(grant);
   adaptation_.setContested(grant.unit, grant.isContested);
   if (grant.isContested) merges_.admitWriters(context_.record(grant.unit));
   if (context_.config.directory == DirectoryKind::Master) context_.send(kMaster, UnlockRecord{grant.unit});
-  Queue& queue = queueOf(grant.unit);
-  queue.hasAsked = false;
+  queue.asked = Asked::Nothing;
   queue.staleReplies = 0;
   advance(grant.unit);
 }
@@ -224,7 +243,7 @@ void Faults::on(NodeId from, const Invalidate& invalidate) {
 
 void Faults::on(const InvalidateAck& ack) {
   Queue& queue = queueOf(ack.unit);
-  FERRY_ASSERT(queue.missingAcks > 0);
+  require(queue.missingAcks > 0);
   if (--queue.missingAcks == 0) std::exchange(queue.afterAcks, {})();
 }
 
@@ -237,7 +256,7 @@ std::vector<UnitId> Faults::unitsInDemand() const {
 
 Faults::Queue& Faults::queueOf(UnitId unit) {
   auto found = queues_.find(unit);
-  FERRY_ASSERT(found != queues_.end());
+  require(found != queues_.end());
   return found->second;
 }
 

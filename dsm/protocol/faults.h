@@ -26,7 +26,7 @@ class Faults {
   // Does all that can now be done for the unit's queue, if it has one.
   void advance(UnitId unit);
 
-  void on(const Forward& forward);
+  void on(NodeId from, const Forward& forward);
   void on(const ReadReply& reply);
   void on(const Grant& grant);
   void on(NodeId from, const Invalidate& invalidate);
@@ -41,9 +41,11 @@ class Faults {
     ThreadId thread;  // If the requester is this node, and not ahead.
   };
 
+  enum class Asked : uint8_t { Nothing, Copy, Ownership };
+
   struct Queue {
     std::vector<Turn> turns;
-    bool hasAsked = false;
+    Asked asked = Asked::Nothing;
     bool isServing = false;  // The first turn is under way, and waits for a handshake or for acknowledgements.
     unsigned staleReplies = 0;
     size_t missingAcks = 0;
@@ -54,6 +56,7 @@ class Faults {
   bool mustAsk(UnitId unit, Access access);
   // Faults of no thread's, on these chunks of one array. They may be left out.
   void prefetch(UnitId first, size_t chunks, Access access);
+  bool isLastInLineToOwn(UnitId unit);
   void resumePermitted(Queue& queue, Record& record);
   void ask(Queue& queue, Record& record);
   void serveAsMerger(Queue& queue, Record& record);

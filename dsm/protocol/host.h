@@ -28,6 +28,8 @@ class Host {
 
   // --- Units. Until told otherwise, the exporter may write a unit and other nodes may not even read it. ---
 
+  // Is the unit's object here? The other calls are made only for a unit of which this is true.
+  virtual bool holds(UnitId unit) = 0;
   // Sets the guard bits. A synchronizing access passes only if the unit is `strong` as well (R5).
   virtual void setGuard(UnitId unit, Permission permission, bool strong) = 0;
   // Answered by Node::handshakeDone once no thread trusts a guard that it passed before this call.
@@ -69,7 +71,11 @@ class Host {
   virtual std::vector<UnitId> traceRoots() = 0;
   virtual std::vector<UnitId> traceFrom(std::span<const UnitId> units) = 0;
   // The objects that those two have newly found to be held weakly, and have not reached.
-  virtual std::vector<UnitId> takeWeaklyHeld() { return {}; }
+  virtual std::vector<UnitId> takeWeaklyHeld() = 0;
+  // All that is strongly reachable has been reached. Clears weak references, and finds the objects to be finalized.
+  virtual void judge() = 0;
+  // Traces from those, and returns what traceFrom would.
+  virtual std::vector<UnitId> revive() = 0;
   // The shared objects that were not reached are this node's to free. The Node has forgotten them.
   virtual void sweep() = 0;
   virtual void resumeThreads() = 0;

@@ -14,8 +14,9 @@ Copy Merges::copyFor(NodeId peer, Record& record) {
   FERRY_ASSERT(record.state != State::Invalid);
   record.holders.add(peer);
   const Bytes* twin = drafts_.twinOf(record.unit);
-  return {record.unit, record.version, Sharing::Draftable,
-          twin != nullptr ? *twin : context_.host.snapshot(record.unit)};
+  Bytes contents = twin != nullptr ? *twin : context_.host.snapshot(record.unit);
+  merges_.at(record.unit).contentsBytes = contents.size();
+  return {record.unit, record.version, Sharing::Draftable, std::move(contents)};
 }
 
 // The node that gave out the copies recalls them, so a Recall cannot overtake its copy.
@@ -24,16 +25,21 @@ void Merges::merge(Record& record, Then writers, Continuation then) {
   merge.writers = writers;
   merge.then = std::move(then);
   record.holders.add(context_.self);
-  for (NodeId holder : record.holders.take()) {
-    merge.missingDiffs++;
-    context_.send(holder, Recall{record.unit});
-  }
+  merge.awaited = record.holders.take();
+  for (NodeId holder : merge.awaited) context_.send(holder, Recall{record.unit});
 }
 
-void Merges::on(const Diff& diff) {
+void Merges::on(NodeId from, const Diff& diff) {
+  require(isMergerOf(diff.unit));
   Merge& merge = merges_.at(diff.unit);
+  size_t answers = std::erase(merge.awaited, from);
+  require(answers == 1);
+  if (from != context_.self) {
+    Host& host = context_.host;
+    require(isDiffOf(diff.changes, merge.contentsBytes, host.bytesOf(diff.unit), host.shapeOf(diff.unit).elementBytes));
+  }
   if (!diff.changes.empty()) merge.diffs.push_back(diff.changes);
-  if (--merge.missingDiffs == 0) finish(diff.unit, merge);
+  if (merge.awaited.empty()) finish(diff.unit, merge);
 }
 
 // Two diffs name the same element only if the program has a race, and then either value is right.

@@ -24,15 +24,16 @@ class Merges {
   // merges have not needed several writers.
   enum class Then : bool { AsNeeded, OneWriter };
   void merge(Record& record, Then writers, Continuation then);
-  void on(const Diff& diff);
+  void on(NodeId from, const Diff& diff);
 
   void forget(const std::function<bool(UnitId)>& isDead);
   size_t bytes() const { return merges_.size() * sizeof(Merge); }
 
  private:
   struct Merge {
-    unsigned loneMerges = 0;  // In a row, with at most one writer.
-    size_t missingDiffs = 0;
+    unsigned loneMerges = 0;   // In a row, with at most one writer.
+    size_t contentsBytes = 0;  // Of the copies that were given out.
+    std::vector<NodeId> awaited;
     std::vector<Bytes> diffs;  // Those that are not empty.
     Then writers = Then::AsNeeded;
     Continuation then;

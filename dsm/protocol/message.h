@@ -113,10 +113,13 @@ struct Post {
 };
 
 // The cluster-wide collection.
-enum class Phase : uint8_t { Drain, Mark, Sweep, Resume };
-struct CollectRequest {};
+enum class Phase : uint8_t { Drain, Mark, Judge, Revive, Sweep, Resume };
+struct CollectRequest {
+  bool clearsSoftReferences = false;
+};
 struct Probe {
   Phase phase = Phase::Drain;
+  bool clearsSoftReferences = false;
 };
 struct ProbeReply {
   uint64_t sent = 0;

@@ -27,9 +27,11 @@ void Node::noteRelease() {
 void Node::receive(NodeId from, std::span<const Message> frame) {
   for (const Message& message : frame) {
     if (Context::isWork(message.body)) context_.workReceived++;
+    require(context_.notices.arePlausible(message));
     context_.notices.learn(from, message);
     for (const Notice& notice : message.notices) replicas_.apply(notice);
     for (const Copy& copy : message.copies) {
+      require(isPlausible(copy));
       adaptation_.setContested(copy.unit, copy.sharing == Sharing::Draftable);
       replicas_.install(copy);
     }
@@ -40,31 +42,44 @@ void Node::receive(NodeId from, std::span<const Message> frame) {
   settle();
 }
 
+bool Node::isPlausible(const Copy& copy) {
+  if (copy.version >> kVersionBits != 0 || !context_.host.holds(copy.unit)) return false;
+  if (copy.sharing == Sharing::Draftable && !context_.mayHaveSeveralWriters(copy.unit)) return false;
+  // The next version comes only after the merge.
+  return !hasUnmergedPart(copy.unit) || copy.version <= recordOf(copy.unit)->version;
+}
+
 void Node::dispatch(NodeId from, const Body& body) {
   Host& host = context_.host;
   std::visit(Overloaded{
-                 [&](const Request& request) { directory_.on(request); },
-                 [&](const UnlockRecord& unlock) { directory_.on(unlock); },
+                 [&](const Request& request) { directory_.on(from, request); },
+                 [&](const UnlockRecord& unlock) { directory_.on(from, unlock); },
                  [&](const TokenRequest& request) { directory_.on(from, request); },
-                 [&](const Forward& forward) { faults_.on(forward); },
+                 [&](const Forward& forward) { faults_.on(from, forward); },
                  [&](const ReadReply& reply) { faults_.on(reply); },
                  [&](const Grant& grant) { faults_.on(grant); },
                  [&](const Invalidate& invalidate) { faults_.on(from, invalidate); },
                  [&](const InvalidateAck& ack) { faults_.on(ack); },
-                 [&](const Recall& recall) { drafts_.on(from, recall); },
-                 [&](const Diff& diff) { merges_.on(diff); },
-                 [&](const TokenForward& forward) { tokens_.on(forward); },
+                 [&](const Recall& recall) {
+                   require(merges_.isMergerOf(recall.unit) == (from == context_.self));
+                   drafts_.on(from, recall);
+                 },
+                 [&](const Diff& diff) { merges_.on(from, diff); },
+                 [&](const TokenForward& forward) { tokens_.on(from, forward); },
                  [&](const Token& token) { tokens_.on(token); },
                  [&](const Notify& notify) { host.wakeWaiter(notify.thread); },
                  [&](const SignalRequest& request) { threads_.on(request); },
-                 [&](const SignalForward& forward) { host.signalThread(forward); },
+                 [&](const SignalForward& forward) {
+                   require(from == context_.config.directoryOf(forward.thread));
+                   host.signalThread(forward);
+                 },
                  [&](const Push&) { context_.send(from, PushAck{}); },
                  [&](const PushAck& ack) { propagation_.on(ack); },
                  [&](const Heartbeat&) {},
                  [&](const Post& post) { host.deliver(from, post.payload); },
                  [&](const CollectRequest& request) { collection_.on(request); },
-                 [&](const Probe& probe) { collection_.on(probe); },
-                 [&](const ProbeReply& reply) { collection_.on(reply); },
+                 [&](const Probe& probe) { collection_.on(from, probe); },
+                 [&](const ProbeReply& reply) { collection_.on(from, reply); },
                  [&](const Marks& marks) { collection_.on(from, marks); },
              },
              body);
@@ -216,7 +231,7 @@ void Node::discardCopy(UnitId unit) {
   }
 }
 
-void Node::collect() { sendAndSettle(kMaster, CollectRequest{}); }
+void Node::collect(bool clearsSoftReferences) { sendAndSettle(kMaster, CollectRequest{clearsSoftReferences}); }
 
 void Node::threadsStopped() {
   collection_.threadsStopped();

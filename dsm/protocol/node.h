@@ -21,7 +21,8 @@ class Node {
 
   // --- From the network and the timer. ---
 
-  // The host has first made a replica of each object that the messages' copies are of or refer to.
+  // The host has first made a replica of each object that the messages' copies are of, or left the copy out: the
+  // object of one that was asked for is always here. Throws MalformedFrame at a message that makes no sense.
   void receive(NodeId from, std::span<const Message> frame);
   // Spreads notices and clocks, so that tables empty and a thread that polls a plain field sees it change.
   void heartbeat();
@@ -77,7 +78,9 @@ class Node {
   // While marking: gives up a copy that no thread is about to use, so that what it refers to need not be kept.
   void discardCopy(UnitId unit);
   // Asks for a cluster-wide collection. Host::resumeThreads tells of its end.
-  void collect();
+  void collect(bool clearsSoftReferences = false);
+  // Has any node asked that of the present one? The same on all nodes, from before the first trace.
+  bool clearsSoftReferences() const { return collection_.clearsSoftReferences(); }
   void threadsStopped();
 
   // --- For statistics and tests. ---
@@ -94,6 +97,7 @@ class Node {
 
  private:
   bool hasUnmergedPart(UnitId unit) const { return merges_.isMergerOf(unit) || drafts_.twinOf(unit) != nullptr; }
+  bool isPlausible(const Copy& copy);
   void forgetDead(const std::function<bool(UnitId)>& isDead);
   void noteRelease();
   void dispatch(NodeId from, const Body& body);

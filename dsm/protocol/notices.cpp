@@ -24,6 +24,13 @@ void Notices::stamp(NodeId to, Message& message) {
   peer.stampedAt = changes_;
 }
 
+bool Notices::arePlausible(const Message& message) const {
+  auto isKnown = [&](const auto& entry) { return entry.origin != self_ || entry.sequence <= ownSequence(); };
+  auto fits = [](const Notice& notice) { return notice.version >> kVersionBits == 0; };
+  return std::ranges::all_of(message.notices, isKnown) && std::ranges::all_of(message.notices, fits) &&
+         std::ranges::all_of(message.clock, isKnown);
+}
+
 void Notices::learn(NodeId from, const Message& message) {
   for (const Notice& notice : message.notices) {
     if (notice.sequence > clock_[notice.origin] && !outdates(notice.unit, notice.version)) add(notice);

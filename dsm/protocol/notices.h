@@ -19,6 +19,8 @@ class Notices {
   // Adds the notices that the peer may lack, and this node's clock.
   void stamp(NodeId to, Message& message);
   bool hasNewsFor(NodeId peer) const { return peers_[peer].stampedAt != changes_; }
+  // False if the message tells this node of writes of its own that it has not made, or names a version beyond all.
+  bool arePlausible(const Message& message) const;
   void learn(NodeId from, const Message& message);
 
   // Has a newer version been announced?

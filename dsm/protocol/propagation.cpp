@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "gc/base/assert.h"
-
 namespace ferry::dsm {
 
 void Propagation::release() {
@@ -92,7 +90,7 @@ void Propagation::heartbeat() {
 }
 
 void Propagation::on(const PushAck& /*ack*/) {
-  FERRY_ASSERT(missingAcks_ > 0);
+  require(missingAcks_ > 0);
   if (--missingAcks_ == 0) finishPush();
 }
 

@@ -22,7 +22,7 @@ void Replicas::install(const Copy& copy) {
   if (context_.config.followsR7 && context_.notices.outdates(copy.unit, copy.version)) return;
   Record& record = context_.record(copy.unit);
   if (record.state != State::Invalid && record.version >= copy.version) return;
-  FERRY_ASSERT(!record.isOwned());
+  require(!record.isOwned());
   context_.host.install(copy.unit, copy.contents);
   record.version = copy.version;
   record.strong = copy.sharing == Sharing::Strong;
@@ -36,7 +36,7 @@ void Replicas::apply(const Notice& notice) {
 
 // R8: this needs no handshake. A thread that passed the guard earlier reads what it could have read then.
 void Replicas::invalidate(Record& record) {
-  FERRY_ASSERT(!record.isOwned());
+  require(!record.isOwned());
   if (record.state != State::Invalid) setState(record, State::Invalid);
 }
 
@@ -62,7 +62,7 @@ void Replicas::makeStrong(Record& record) {
 
 void Replicas::takeOwnership(const Grant& grant) {
   Record& record = context_.record(grant.unit);
-  FERRY_ASSERT(!record.isOwned() && record.version == grant.version);
+  require(!record.isOwned() && record.version == grant.version && grant.credit <= kMostCredit);
   for (NodeId holder : grant.holders) {
     if (holder != context_.self) record.holders.add(holder);
   }
@@ -93,7 +93,7 @@ void Replicas::openDraft(Record& record) {
 
 // This is the version that the drafts' notices have named.
 void Replicas::takeMerged(Record& record, State state) {
-  FERRY_ASSERT(record.state == State::Invalid);
+  require(record.state == State::Invalid);
   countVersion(record);
   setState(record, state);
 }
@@ -156,7 +156,7 @@ void Replicas::setState(Record& record, State state) {
 
 void Replicas::countVersion(Record& record) {
   record.version++;
-  FERRY_ASSERT(record.version != 0);
+  require(record.version != 0);
 }
 
 // R2: the notice comes before the first write, so a release has nothing to find out and nothing to close.

@@ -3,6 +3,7 @@
 namespace ferry::dsm {
 
 void Threads::on(const SignalRequest& request) {
+  require(context_.isDirectoryOf(request.thread));
   Place* place = places_.find(request.thread);
   if (place == nullptr) place = &places_.append({request.thread, request.thread.exporter()});
   auto forward = [&](Signal signal) { context_.send(place->node, SignalForward{request.thread, signal, {}}); };

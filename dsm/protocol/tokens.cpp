@@ -17,15 +17,17 @@ void Tokens::offer(UnitId object, bool isContendedHere) {
   handOver(object);
 }
 
-void Tokens::on(const TokenForward& forward) {
+void Tokens::on(NodeId from, const TokenForward& forward) {
+  require(from == context_.config.directoryOf(forward.object) && forward.requester != context_.self);
+  require(context_.record(forward.object).hasToken || acquirers_.contains(forward.object));
   bool isFirst = successors_.emplace(forward.object, Successor{forward.requester}).second;
-  FERRY_ASSERT(isFirst);
+  require(isFirst);
   if (context_.record(forward.object).hasToken) recall(forward.object);
 }
 
 void Tokens::on(const Token& token) {
   auto acquirer = acquirers_.extract(token.object);
-  FERRY_ASSERT(acquirer);
+  require(!acquirer.empty());
   context_.record(token.object).hasToken = true;
   context_.host.acceptToken(token.object, token.waitSet);
   if (successors_.contains(token.object)) recall(token.object);

@@ -15,7 +15,7 @@ class Tokens {
   void acquire(ThreadId thread, UnitId object);
   void offer(UnitId object, bool isContendedHere);
 
-  void on(const TokenForward& forward);
+  void on(NodeId from, const TokenForward& forward);
   void on(const Token& token);
 
   bool isIdle() const { return acquirers_.empty() && successors_.empty(); }

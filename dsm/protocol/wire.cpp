@@ -30,7 +30,7 @@ void codeMembers(T& value, Coder& code) {
   } else if constexpr (OneOf<T, SignalForward>) {
     auto& [first, second, third] = value;
     code(first), code(second), code(third);
-  } else if constexpr (OneOf<T, ClockEntry, Waiter, TokenForward, Token, ProbeReply, Marks, Diff>) {
+  } else if constexpr (OneOf<T, ClockEntry, Waiter, TokenForward, Token, Probe, ProbeReply, Marks, Diff>) {
     auto& [first, second] = value;
     code(first), code(second);
   } else if constexpr (!std::is_empty_v<T>) {

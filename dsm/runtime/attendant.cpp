@@ -58,9 +58,9 @@ void Attendant::leadCollection(vm::Thread& thread) {
   collections_.notify_all();
 }
 
-void Attendant::collect(vm::Thread& thread) {
+void Attendant::collect(vm::Thread& thread, gc::Effort effort) {
   uint32_t before = collections_;
-  heap_.requestCollection();
+  heap_.requestCollection(effort);
   vm::BlockedScope blocked(thread);
   collections_.wait(before);
 }

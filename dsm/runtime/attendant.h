@@ -23,7 +23,7 @@ class Attendant {
   void tick();
 
   // Returns after a cluster-wide collection that marked later than this call.
-  void collect(vm::Thread& thread);
+  void collect(vm::Thread& thread, gc::Effort effort);
 
  private:
   struct WaitingFrame {

@@ -5,6 +5,7 @@
 #include "dsm/runtime/channel_values.h"
 #include "dsm/runtime/thread_placer.h"
 #include "vm/native/jni_invocation.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/runtime.h"
@@ -19,6 +20,7 @@ constexpr int64_t kLingerNanos = 1'000'000'000;
 constinit vm::KnownMethod beginCarrier{"ferry/ClusterExchange", "beginCarrier", "()V"};
 constinit vm::KnownMethod handleMessage{"ferry/Service", "handle", "(Ljava/lang/Object;)Z"};
 constinit vm::KnownMethod handleRefusal{"ferry/Service", "handleRefusal", "(J)Z"};
+constinit vm::KnownMethod failService{"ferry/Service", "fail", "(Ljava/lang/Throwable;)Z"};
 constinit vm::KnownMethod handleFault{"ferry/Fault", "handle", "(JLferry/Service;)V"};
 
 thread_local const Task* currentTask = nullptr;
@@ -36,11 +38,11 @@ vm::Result<void> becomeJavaThread(vm::Thread& thread, std::string_view name) {
 }
 
 // Returns whether a service has failed.
-vm::Result<bool> carryOut(vm::Thread& thread, const Task& task) {
+vm::Result<bool> carryOut(vm::Thread& thread, SharedHeap& heap, const Task& task) {
   vm::HandleScope scope(thread);
   vm::Handle service = handleOf(task.service.object);
   if (task.kind == Task::Kind::Message) {
-    vm::Handle message = FERRY_TRY(toObject(thread, task.message));
+    vm::Handle message = FERRY_TRY(toObject(thread, heap, task.message));
     return FERRY_TRY(vm::call(thread, handleMessage, {service, message})).primitive.i != 0;
   }
   if (task.kind == Task::Kind::Refusal) {
@@ -52,10 +54,18 @@ vm::Result<bool> carryOut(vm::Thread& thread, const Task& task) {
   return false;
 }
 
+// Java catches what a handler throws, so this is for a lack of memory on the way there.
+void failWithPendingError(vm::Thread& thread, const Task& task) {
+  vm::HandleScope scope(thread);
+  vm::Handle error = thread.takeException();
+  if (task.isOfService()) static_cast<void>(vm::call(thread, failService, {handleOf(task.service.object), error}));
+  thread.pendingException = nullptr;
+}
+
 }  // namespace
 
-Carriers::Carriers(const channels::Config& config, ChannelPort& port, HeapListener& listener)
-    : port_(port), listener_(listener), slots_{"Ferry Slot", config.slots} {}
+Carriers::Carriers(const channels::Config& config, ChannelPort& port)
+    : port_(port), slots_{"Ferry Slot", config.slots} {}
 
 const Task* Carriers::ownTask() { return currentTask; }
 
@@ -71,30 +81,39 @@ void Carriers::run(Task task) {
   auto carrier = std::make_shared<Carrier>();
   carrier->task = std::move(task);
   if (!vm::spawnOsThread(vm::runtime().options.stackBytes, [this, &crew, carrier] { work(crew, *carrier); })) {
-    failToStart();
+    refuse(crew, std::move(carrier->task));
   }
 }
 
 void Carriers::work(Crew& crew, Carrier& self) {
-  vm::Thread& thread = vm::Thread::attach(vm::runtime().options.stackBytes);
+  vm::Thread* attached = nullptr;
+  try {
+    attached = &vm::Thread::attach(vm::runtime().options.stackBytes);
+  } catch (const std::bad_alloc&) {
+    return refuse(crew, std::move(self.task));
+  }
+  vm::Thread& thread = *attached;
   self.hasTask.thread = thread.id();
-  if (&crew != &nameServer_ && !becomeJavaThread(thread, crew.name).ok()) failToStart();
+  bool isReady = &crew == &nameServer_ || becomeJavaThread(thread, crew.name).ok();
   do {
     Task task = std::move(self.task);
     currentTask = &task;
-    // Java catches what a handler throws. So only a lack of memory on the way there gets this far.
-    vm::Result<bool> outcome = carryOut(thread, task);
+    vm::Result<bool> outcome = isReady ? carryOut(thread, port_.heap(), task) : vm::Thrown{};
     bool hasFailed = !outcome.ok() || outcome.value();
-    thread.pendingException = nullptr;
+    if (!outcome.ok()) failWithPendingError(thread, task);
     currentTask = nullptr;
     // It is idle before the Exchange hears of the end, so that it gets the next task itself.
     port_.step(thread, [&](channels::Exchange& exchange) {
       self.hasTask.isRaised = false;
-      crew.idle.push_back(&self);
+      if (isReady) {
+        crew.idle.push_back(&self);
+      } else {
+        crew.size--;
+      }
       exchange.finish(task, hasFailed);
     });
-  } while (awaitTask(thread, crew, self));
-  vm::endJavaThread(thread);
+  } while (isReady && awaitTask(thread, crew, self));
+  if (thread.javaThread != nullptr) vm::endJavaThread(thread);
   thread.detach();
 }
 
@@ -108,9 +127,33 @@ bool Carriers::awaitTask(vm::Thread& thread, Crew& crew, Carrier& self) {
   return !retires && port_.await(thread, self.hasTask);
 }
 
-void Carriers::failToStart() {
-  listener_.fail(fmt::format("node {} cannot start a thread for a service; raise -Xmx, or the limit on processes",
-                             vm::thisNode()));
+void Carriers::refuse(Crew& crew, Task task) {
+  std::scoped_lock lock(refusalMutex_);
+  refused_.emplace_back(&crew, std::move(task));
+  hasRefused_.give();
+}
+
+void Carriers::failRefusedTasks(vm::Thread& thread) {
+  while (true) {
+    {
+      vm::BlockedScope blocked(thread);
+      hasRefused_.take(vm::kForever);
+    }
+    std::unique_lock lock(refusalMutex_);
+    auto tasks = std::exchange(refused_, {});
+    lock.unlock();
+    for (const auto& [crew, task] : tasks) {
+      if (task.isOfService()) {
+        bool isJavaThread = thread.javaThread != nullptr || becomeJavaThread(thread, crew->name).ok();
+        if (isJavaThread) static_cast<void>(vm::throwOutOfMemory(thread, "unable to create a thread for the service"));
+        failWithPendingError(thread, task);
+      }
+      port_.step(thread, [&](channels::Exchange& exchange) {
+        crew->size--;
+        exchange.finish(task, /*hasFailed=*/true);
+      });
+    }
+  }
 }
 
 }  // namespace ferry::dsm

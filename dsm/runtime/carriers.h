@@ -10,7 +10,10 @@ namespace ferry::dsm {
 
 class Carriers final : public channels::Host {
  public:
-  Carriers(const channels::Config& config, ChannelPort& port, HeapListener& listener);
+  Carriers(const channels::Config& config, ChannelPort& port);
+
+  // The body of a thread that is there from the start. It fails the tasks for which no other thread could be started.
+  [[noreturn]] void failRefusedTasks(vm::Thread& thread);
 
   // What the calling thread is doing. Null unless it is one of these.
   static const channels::Task* ownTask();
@@ -35,10 +38,12 @@ class Carriers final : public channels::Host {
 
   void work(Crew& crew, Carrier& self);
   bool awaitTask(vm::Thread& thread, Crew& crew, Carrier& self);
-  [[noreturn]] void failToStart();
+  void refuse(Crew& crew, channels::Task task);
 
   ChannelPort& port_;
-  HeapListener& listener_;
+  std::mutex refusalMutex_;  // Not the port's, since a thread that could not attach itself takes it.
+  std::vector<std::pair<Crew*, channels::Task>> refused_;
+  vm::Permit hasRefused_;
   Crew slots_;
   Crew faults_{"Ferry Faults", 1};
   Crew nameServer_{"Ferry Name Server", 1};

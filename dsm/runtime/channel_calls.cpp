@@ -2,6 +2,7 @@
 
 #include "dsm/runtime/channel_values.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/java_threads.h"
 
@@ -76,8 +77,8 @@ class ChannelCalls::Pause {
 };
 
 ChannelCalls::ChannelCalls(const vm::Cluster& cluster, const channels::Config& config, SharedHeap& heap, Mesh& mesh,
-                           std::chrono::microseconds spin, HeapListener& listener)
-    : carriers_(config, port_, listener), port_(cluster, config, carriers_, heap, mesh, spin) {
+                           std::chrono::microseconds spin)
+    : carriers_(config, port_), port_(cluster, config, carriers_, heap, mesh, spin) {
   instance = this;
   vm::interruptListener = [](uint32_t thread) { instance->port_.wake(thread); };
 }
@@ -155,7 +156,7 @@ vm::Result<Handle> ChannelCalls::take(Thread& thread, int64_t address, int64_t n
   if (reply.status != Status::Done && reply.status != Status::NotNow) {
     FERRY_TRY(vm::call(thread, throwUnlessDone, {address, answerOf(reply.status)}));
   }
-  return toObject(thread, reply.value);
+  return toObject(thread, instance->port_.heap(), reply.value);
 }
 
 // With no time, it waits for every answer. Otherwise the first that is not NotNow will do.
@@ -192,11 +193,12 @@ int32_t ChannelCalls::peek(Thread& thread, Handle addressArray, int64_t nanos) {
 // --- Addresses and services. ---
 
 template <auto Issue>
-int64_t ChannelCalls::newAddress(Thread& thread, Handle type, int32_t size) {
+vm::Result<int64_t> ChannelCalls::newAddress(Thread& thread, Handle type, int32_t size) {
   uint32_t typeId = typeIdOf(thread, type);
   Call call(thread);
   instance->port_.step(thread, [&](Exchange& exchange) { (exchange.*Issue)(typeId, size, call.completion()); });
   instance->port_.await(thread, call.isAnswered);
+  if (call.reply.status != Status::Done) return vm::throwOutOfMemory(thread, "no channel addresses are left");
   return static_cast<int64_t>(call.reply.number);
 }
 

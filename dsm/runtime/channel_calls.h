@@ -10,9 +10,10 @@ namespace ferry::dsm {
 class ChannelCalls {
  public:
   ChannelCalls(const vm::Cluster& cluster, const channels::Config& config, SharedHeap& heap, Mesh& mesh,
-               std::chrono::microseconds spin, HeapListener& listener);
+               std::chrono::microseconds spin);
 
   static void bindNatives(vm::NativeRegistry& natives);
+  Carriers& carriers() { return carriers_; }
   ChannelPort& port() { return port_; }
 
  private:
@@ -22,7 +23,7 @@ class ChannelCalls {
   // The natives. A result of type int32_t is a Status negated, unless that is Done.
   // Of an end with room for so many values, or of a range of so many ends.
   template <auto Issue>
-  static int64_t newAddress(vm::Thread& thread, vm::Handle type, int32_t size);
+  static vm::Result<int64_t> newAddress(vm::Thread& thread, vm::Handle type, int32_t size);
   static void abandonAfter(vm::Thread& thread, vm::Handle channel, int64_t address);
   static int32_t carries(vm::Thread& thread, int64_t address, vm::Handle type);
   static void bindFaultingAddress(vm::Thread& thread, int32_t capacity);

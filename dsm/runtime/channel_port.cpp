@@ -68,10 +68,13 @@ void ChannelPort::sendBatches(vm::Thread& thread, std::unique_lock<std::mutex>& 
 }
 
 void ChannelPort::receive(vm::Thread& thread, NodeId from, const vm::Parcel& parcel) {
+  require(std::ranges::all_of(parcel.objects, [](vm::Handle object) { return object.get() != nullptr; }));
   channels::Objects objects(parcel.objects.size());
   std::ranges::transform(parcel.objects, objects.begin(), keepAlive);
   std::span bytes = std::span(parcel.bytes).first(parcel.bytes.size() - sizeof(ParcelKind));
-  FERRY_ASSERT(channels::decode(bytes, std::move(objects), arriving_));
+  bool isBatch = channels::decode(bytes, std::move(objects), arriving_);
+  require(isBatch);
+  checkValues(arriving_);
   step(thread, [&](channels::Exchange& exchange) {
     isReceiving_ = true;
     exchange.receive(from, arriving_);

@@ -33,6 +33,8 @@ class ChannelPort {
   // For a parcel of ParcelKind::Channels.
   void receive(vm::Thread& thread, NodeId from, const vm::Parcel& parcel);
 
+  SharedHeap& heap() { return heap_; }
+
   void raise(Signal& signal);
   // False if the deadline or an interrupt came first. May collect.
   bool await(vm::Thread& thread, Signal& signal, int64_t deadlineNanos = vm::kForever,

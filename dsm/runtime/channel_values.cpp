@@ -1,5 +1,6 @@
 #include "dsm/runtime/channel_values.h"
 
+#include "dsm/channels/wire.h"
 #include "vm/runtime/heap_access.h"
 
 namespace ferry::dsm {
@@ -12,7 +13,28 @@ struct LastSent {
 };
 thread_local LastSent lastSent;
 
+constinit vm::KnownClass serviceClass{"ferry/Service"};
+
+void checkKind(const channels::Value& value) {
+  require(value.kind == 0 ||
+          std::string_view("ZBCSIJFD").find(static_cast<char>(value.kind)) != std::string_view::npos);
+}
+
+void checkService(const channels::Value& body) {
+  require(body.object != nullptr && serviceClass.isSupertypeOf(vm::classOf(handleOf(body.object))));
+}
+
 }  // namespace
+
+void checkValues(const channels::Batch& batch) {
+  channels::forEachValue(batch, checkKind);
+  for (const channels::Message& message : batch) {
+    const auto* request = std::get_if<channels::Request>(&message);
+    if (request != nullptr && request->verb == channels::Verb::Serve) checkService(request->value);
+    const auto* arrival = std::get_if<channels::Arrival>(&message);
+    if (arrival != nullptr && arrival->service) checkService(arrival->service->body);
+  }
+}
 
 channels::Value toValue(vm::Thread& thread, vm::Handle object) {
   if (!object) return {};
@@ -26,8 +48,8 @@ channels::Value toValue(vm::Thread& thread, vm::Handle object) {
           .bits = vm::heap::loadSlot(thread, object, last.boxed->offset, last.boxed->type).bits};
 }
 
-vm::Result<vm::Handle> toObject(vm::Thread& thread, const channels::Value& value) {
-  if (value.kind == 0) return thread.root(handleOf(value.object).get());
+vm::Result<vm::Handle> toObject(vm::Thread& thread, SharedHeap& heap, const channels::Value& value) {
+  if (value.kind == 0) return heap.claim(thread, thread.root(handleOf(value.object).get()));
   return vm::box(thread, static_cast<vm::BasicType>(value.kind), {.bits = value.bits});
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "dsm/channels/message.h"
+#include "dsm/heap/shared_heap.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/collection.h"
 
@@ -19,7 +20,11 @@ inline vm::Handle handleOf(const std::shared_ptr<void>& kept) {
   return vm::Handle(static_cast<vm::Object**>(kept.get()));
 }
 
+// Throws MalformedFrame unless each is a box or an object, and the body of each service is a ferry.Service.
+void checkValues(const channels::Batch& batch);
+
 channels::Value toValue(vm::Thread& thread, vm::Handle object);
-vm::Result<vm::Handle> toObject(vm::Thread& thread, const channels::Value& value);
+// Throws OutOfMemoryError if this node has no room for it.
+vm::Result<vm::Handle> toObject(vm::Thread& thread, SharedHeap& heap, const channels::Value& value);
 
 }  // namespace ferry::dsm

@@ -58,9 +58,23 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     vm::enableSection("dsm");
     protocolName.set(kProtocolNames[static_cast<size_t>(settings.protocol)]);
     joinedNodes.add();
+    otherwiseTerminate = std::set_terminate(failOnLateRefusal);
   }
 
  private:
+  // A message that seemed to make sense may turn out not to, in a later event and on any thread.
+  [[noreturn]] static void failOnLateRefusal() {
+    try {
+      if (std::exception_ptr uncaught = std::current_exception()) std::rethrow_exception(uncaught);
+    } catch (const MalformedFrame& error) {
+      instance->fail(fmt::format("a peer of node {} sent {}", instance->node, error.what()));
+    } catch (...) {
+      otherwiseTerminate();
+    }
+    otherwiseTerminate();
+    std::abort();
+  }
+
   // --- vm::Cluster ---
 
   vm::Parcel call(Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
@@ -83,7 +97,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     if (!placer_.wakeIfHere(idOf(javaThread.get()), interrupts)) heap_.signalThread(javaThread, interrupts);
   }
 
-  void collect(Thread& thread) override { attendant_.collect(thread); }
+  void collect(Thread& thread, gc::Effort effort) override { attendant_.collect(thread, effort); }
+  void keepWhileReachable(Object* object) override { heap_.keepWhileReachable(object); }
 
   void readRaw(Thread& thread, Address address, void* to, size_t bytes) override {
     raw_.read(thread, address, to, bytes);
@@ -117,6 +132,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
       preferThisThread();
       job_.mesh().serve(*this);
     });
+    startService([this](Thread& own) { channels_.carriers().failRefusedTasks(own); });
     if (vm::isWorker()) startService(handleReferences);
   }
 
@@ -163,7 +179,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     if (kindOf(parcel) == ParcelKind::Channels) return channels_.port().receive(thread, from, parcel);
     calls_.receive(thread, from, parcel);
   }
-  void startThread(Thread& thread, UnitId id, vm::Parcel& parcel) override { placer_.start(thread, id, parcel); }
+  void startThread(UnitId id, const vm::Parcel& parcel) override { placer_.start(id, parcel); }
   void wakeThread(UnitId id, Object* javaThreadOrNull, bool interrupts) override {
     // A thread that the cluster did not place, such as the main one, runs on the node that exported it.
     if (placer_.wakeIfHere(id, interrupts) || javaThreadOrNull == nullptr || id.exporter() != node) return;
@@ -180,6 +196,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     if (kind <= FrameKind::BarePost) return attendant_.receive(from, frame);
     try {
       Reader in(frame.subspan(1));
+      if (kind == FrameKind::StartOutcome) return placer_.receiveOutcome(in);
       if (!raw_.receive(from, kind, in)) reporter_.receive(kind, in);
     } catch (const MalformedFrame& error) {
       fail(fmt::format("node {} sent {}", from, error.what()));
@@ -192,6 +209,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   }
 
   static inline ClusterNode* instance = nullptr;
+  static inline std::terminate_handler otherwiseTerminate = nullptr;
 
   const Settings settings_;
   Job& job_;
@@ -201,8 +219,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   SharedHeap heap_;
   Attendant attendant_{heap_};
   RemoteCalls calls_{heap_, waits_, *this};
-  ThreadPlacer placer_{nodes, settings_.placement, heap_, *this};
-  ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_, *this};
+  ThreadPlacer placer_{nodes, settings_.placement, heap_, job_.mesh(), waits_};
+  ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_};
   Reporter reporter_{job_, settings_, heap_};
   std::atomic<bool> isServing_ = false;
 };

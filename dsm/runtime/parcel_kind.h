@@ -1,6 +1,7 @@
 // The last byte of every parcel that a node posts says whose it is.
 #pragma once
 
+#include "dsm/protocol/malformed_frame.h"
 #include "vm/runtime/remote_call.h"
 
 namespace ferry::dsm {
@@ -8,6 +9,9 @@ namespace ferry::dsm {
 // All but the last are RemoteCalls'.
 enum class ParcelKind : uint8_t { Call, Answer, Notice, Dismissal, Channels };
 
-inline ParcelKind kindOf(const vm::Parcel& parcel) { return static_cast<ParcelKind>(parcel.bytes.back()); }
+inline ParcelKind kindOf(const vm::Parcel& parcel) {
+  require(!parcel.bytes.empty() && parcel.bytes.back() <= static_cast<uint8_t>(ParcelKind::Channels));
+  return static_cast<ParcelKind>(parcel.bytes.back());
+}
 
 }  // namespace ferry::dsm

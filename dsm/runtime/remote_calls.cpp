@@ -103,6 +103,7 @@ vm::Parcel RemoteCalls::call(vm::Thread& thread, NodeId target, uint32_t procedu
     }
     vm::Parcel results = message->open(thread);
     if (vm::Handle thrown = takeLast(results)) static_cast<void>(vm::throwFromProxy(thread, thrown));
+    static_cast<void>(heap_.claim(thread, results));
     return results;
   }
 }
@@ -167,7 +168,7 @@ void RemoteCalls::serve(vm::Thread& thread, Message call) {
   if (thread.isProxy) thread.javaThread = javaThread.get();
   if (thread.isProxy && vm::isWorker()) prepareWorker(thread);
   vm::Parcel results;
-  vm::remoteProcedures()[call.envelope.procedure](thread, arguments, results);
+  if (heap_.claim(thread, arguments).ok()) vm::remoteProcedures()[call.envelope.procedure](thread, arguments, results);
   send(arguments.sender, {call.envelope.thread, 0, Kind::Answer}, std::move(results), thread.takeException());
   thread.pendingException = ownException.get();
 }

@@ -1,6 +1,6 @@
 #include "dsm/runtime/thread_placer.h"
 
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "vm/native/jni_invocation.h"
 #include "vm/runtime/collection.h"
@@ -30,8 +30,8 @@ bool isService(vm::Thread& thread, vm::Handle javaThread) {
 
 }  // namespace
 
-ThreadPlacer::ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, HeapListener& listener)
-    : placement_(placement), heap_(heap), listener_(listener), started_(nodes), alive_(nodes) {
+ThreadPlacer::ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, Mesh& mesh, Waits& waits)
+    : placement_(placement), heap_(heap), mesh_(mesh), waits_(waits), started_(nodes), alive_(nodes) {
   instance = this;
   started_[kMaster] = alive_[kMaster] = 1;  // The main thread.
 }
@@ -61,7 +61,16 @@ vm::Result<int32_t> ThreadPlacer::chooseNode(vm::Thread& thread, vm::Handle java
 void ThreadPlacer::noteEnd(vm::Thread& thread, NodeId node) {
   if (vm::isWorker()) return vm::tellMaster<&noteEnd>(thread, node);
   std::scoped_lock lock(instance->mutex_);
+  require(node < instance->alive_.size());
   instance->alive_[node]--;
+}
+
+void ThreadPlacer::noteRefusal(vm::Thread& thread, NodeId node) {
+  if (vm::isWorker()) return vm::tellMaster<&noteRefusal>(thread, node);
+  std::scoped_lock lock(instance->mutex_);
+  require(node < instance->alive_.size());
+  instance->alive_[node]--;
+  instance->started_[node]--;
 }
 
 // A thread that stays on its starter's node goes the same way as any other, so that its directory knows where it is.
@@ -72,19 +81,73 @@ vm::Result<bool> ThreadPlacer::place(vm::Thread& thread, vm::Handle javaThread, 
   vm::markStarted(thread, javaThread);
   vm::Parcel parcel;
   parcel.put(javaThread);
-  parcel.put(stackBytes);
-  parcel.put(node != kService);
+  Writer order;
+  order.number(stackBytes);
+  order.number(node != kService ? 1 : 0);
+  order.number(vm::thisNode());
+  order.number(thread.id());
+  parcel.bytes = std::move(order.bytes);
+  std::unique_lock lock(mutex_);
+  outcomes_[thread.id()].reset();
+  lock.unlock();
   heap_.startThread(javaThread, node == kService ? kMaster : node, parcel);
-  return true;
+
+  // Only the thread's node can tell whether its system allows another.
+  waits_.await(thread);
+  lock.lock();
+  bool hasStarted = outcomes_.extract(thread.id()).mapped() == true;
+  lock.unlock();
+  if (hasStarted) return true;
+  if (node != kService) noteRefusal(thread, node);
+  return vm::refuseStart(thread, javaThread);
 }
 
-void ThreadPlacer::start(vm::Thread& thread, UnitId id, vm::Parcel& parcel) {
-  Object** javaThread = vm::newGlobalRoot(parcel.take<vm::Handle>(thread).get());
-  size_t stackBytes = parcel.take<size_t>(thread);
+void ThreadPlacer::start(UnitId id, const vm::Parcel& parcel) {
+  Reader order(parcel.bytes);
+  auto stackBytes = order.number<size_t>();
+  bool isOfProgram = order.number<bool>();
+  Waiter starter{order.number<NodeId>(), order.number<ThreadId>()};
+  require(parcel.objects.size() == 1 && starter.node < vm::nodeCount());
+  {
+    std::scoped_lock lock(mutex_);
+    std::ranges::for_each(std::exchange(unwantedRoots_, {}), vm::releaseGlobalRoot);
+    require(!residents_.contains(id));
+    residents_[id].isOfProgram = isOfProgram;
+  }
+  Object** root = vm::newGlobalRoot(parcel.objects[0].get());
+  auto report = [this, id, root, starter](bool isAttached) {
+    if (isAttached) {
+      vm::releaseGlobalRoot(root);
+    } else {
+      std::scoped_lock lock(mutex_);
+      residents_.erase(id);
+      unwantedRoots_.push_back(root);
+    }
+    sendOutcome(starter, isAttached);
+  };
+  if (!vm::launchJavaThread(vm::Handle(root), stackBytes, report)) report(/*isAttached=*/false);
+}
+
+// It is no message of the protocol, since it orders nothing, and since its sender may not be a thread of the VM.
+void ThreadPlacer::sendOutcome(Waiter starter, bool hasStarted) {
+  if (starter.node == vm::thisNode()) return takeOutcome(starter.thread, hasStarted);
+  Writer frame = startFrame(FrameKind::StartOutcome);
+  frame.number(starter.thread);
+  frame.number(hasStarted ? 1 : 0);
+  mesh_.send(starter.node, frame.bytes);
+}
+
+void ThreadPlacer::receiveOutcome(Reader in) {
+  auto starter = in.number<ThreadId>();
+  takeOutcome(starter, in.number<bool>());
+}
+
+void ThreadPlacer::takeOutcome(ThreadId starter, bool hasStarted) {
   std::scoped_lock lock(mutex_);
-  residents_[id].isOfProgram = parcel.take<bool>(thread);
-  if (vm::launchJavaThread(javaThread, stackBytes)) return;
-  listener_.fail(fmt::format("node {} cannot start another thread; raise the limit on processes", vm::thisNode()));
+  auto outcome = outcomes_.find(starter);
+  require(outcome != outcomes_.end() && !outcome->second.has_value());
+  outcome->second = hasStarted;
+  waits_.end(starter);
 }
 
 void ThreadPlacer::threadBegins(vm::Thread& thread) {

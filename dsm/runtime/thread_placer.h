@@ -10,7 +10,7 @@ namespace ferry::dsm {
 
 class ThreadPlacer {
  public:
-  ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, HeapListener& listener);
+  ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, Mesh& mesh, Waits& waits);
 
   // Until then, and for the threads that the JDK's own services start, nothing is placed.
   void programBegins() { isProgramThread = true; }
@@ -27,7 +27,9 @@ class ThreadPlacer {
   // False if the thread was not sent to this node.
   bool wakeIfHere(UnitId id, bool interrupts);
   // As in HeapListener.
-  void start(vm::Thread& thread, UnitId id, vm::Parcel& parcel);
+  void start(UnitId id, const vm::Parcel& parcel);
+  // For a frame of FrameKind::StartOutcome.
+  void receiveOutcome(Reader in);
 
   void report();
 
@@ -40,6 +42,9 @@ class ThreadPlacer {
 
   static vm::Result<int32_t> chooseNode(vm::Thread& thread, vm::Handle javaThread, int32_t wanted);
   static void noteEnd(vm::Thread& thread, NodeId node);
+  static void noteRefusal(vm::Thread& thread, NodeId node);
+  void sendOutcome(Waiter starter, bool hasStarted);
+  void takeOutcome(ThreadId starter, bool hasStarted);
 
   static inline ThreadPlacer* instance = nullptr;
   static inline thread_local bool isProgramThread = false;
@@ -48,9 +53,12 @@ class ThreadPlacer {
 
   const ThreadPlacement placement_;
   SharedHeap& heap_;
-  HeapListener& listener_;
+  Mesh& mesh_;
+  Waits& waits_;
   std::mutex mutex_;
   std::map<UnitId, Resident> residents_;
+  std::map<ThreadId, std::optional<bool>> outcomes_;  // By the threads of this node that are starting one.
+  std::vector<Object**> unwantedRoots_;  // Of threads that could not attach themselves, and so not release these.
   // On the master, by node.
   std::vector<uint64_t> started_;
   std::vector<uint64_t> alive_;

@@ -24,7 +24,7 @@ void Lowering::lowerGuard(Node* guard) {
   range.push_back(ir_.getInt64(guard->immediate));
   auto test = [&] {
     ifRare(hasStatusBits(range[0], guard->immediate),
-           [&] { callRuntime(functionAddress(runtime::openRange), ir_.getVoidTy(), range, guard); });
+           [&] { callRuntime(functionAddress(runtime::openAccess), ir_.getVoidTy(), range, guard); });
   };
   guard->inputs[3]->isConstant(0) ? test() : ifRare(ir_.CreateNot(valueOf(guard->inputs[3])), test);
 }

@@ -169,7 +169,8 @@ void Parser::callLinker(Method& linker, Arguments arguments) {
   if (!isBasic) arguments.pop_back();
   auto follow = [&](Node* object, vm::KnownField& known) {
     const vm::Field& field = known.get();
-    if (object->op == Op::ObjectConstant) return readConstant(object, field.offset, field.type, 0);
+    Node* constant = object->op == Op::ObjectConstant ? readConstant(object, field.offset, field.type, 0) : nullptr;
+    if (constant != nullptr) return constant;
     MemoryAccess access{.type = field.type, .isPinned = true, .offset = field.offset, .alias = aliasOf(field)};
     return load(object, graph_.longConstant(0), access);
   };

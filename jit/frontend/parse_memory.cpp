@@ -130,6 +130,12 @@ Node* Parser::store(Node* object, Node* index, MemoryAccess access, Node* value,
 
 Node* Parser::readConstant(Node* object, size_t offset, BasicType type, uint8_t stableDimensions) {
   vm::Thread& thread = compilation_.thread;
+  // Null, so that a load stays in its place, if this node has no room for the object.
+  if (type == BasicType::Reference &&
+      !vm::heap::applyGuard(thread, object->constantObject(), offset, gc::kReferenceBytes, gc::Access::Read,
+                            vm::IfNoRoom::GiveUp)) {
+    return nullptr;
+  }
   vm::Slot value = vm::heap::loadSlot(thread, object->constantObject(), offset, type);
   if (type != BasicType::Reference) return graph_.constant(typeOf(type), value.l);
   Node* constant = graph_.objectConstant(thread.root(value.ref), /*isPermanentRoot=*/false);
@@ -143,7 +149,7 @@ Node* Parser::loadField(Node* object, const vm::Field& field) {
   if (object->op == Op::ObjectConstant && fitsHolder && (field.isStable() || isTrustedFinal(field))) {
     auto dimensions = static_cast<uint8_t>(field.isStable() ? field.descriptor().find_first_not_of('[') : 0);
     Node* constant = readConstant(object, field.offset, field.type, dimensions);
-    if (isTrustedFinal(field) || !constant->isConstant(0)) return constant;
+    if (constant != nullptr && (isTrustedFinal(field) || !constant->isConstant(0))) return constant;
   }
   return load(object, graph_.longConstant(0), accessTo(field), factsOf(field.descriptor(), *field.holder));
 }

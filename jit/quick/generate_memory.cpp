@@ -134,7 +134,7 @@ void Generator::generateBarrier(Node* node) {
   }
   Node* access = graph_.longConstant(node->immediate);
   bool isGuard = node->op == Op::Guard;
-  Detour& slow = isGuard ? runtimeDetour(node, functionAddress(runtime::openRange),
+  Detour& slow = isGuard ? runtimeDetour(node, functionAddress(runtime::openAccess),
                                          {node->object(), node->inputs[1], node->inputs[2], access})
                          : leafDetour(functionAddress(vm::barriers.watch), {node->object(), node->inputs[1], access});
   test(status, isGuard ? node->immediate : gc::kSideRecordBit);

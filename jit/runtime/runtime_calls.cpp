@@ -3,6 +3,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/class_loading.h"
 #include "vm/runtime/compile_broker.h"
+#include "vm/runtime/compiled_code.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/heap_access.h"
 #include "vm/runtime/memory_faults.h"
@@ -156,6 +157,15 @@ vm::CallLink* linkCallSite(Thread& thread, vm::Method& method, vm::Instruction& 
   return instruction.call;
 }
 
+void openAccess(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access) {
+  HandleScope scope(thread);
+  clamp(object, begin, end);
+  if (begin >= end) return;
+  if (vm::heap::applyGuard(thread, thread.root(object), begin, end - begin, access, vm::IfNoRoom::GiveUp)) return;
+  // The access may have been moved, or stand for several. Only the interpreter knows whether and where to throw.
+  vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
+}
+
 void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access) {
   HandleScope scope(thread);
   Handle handle = thread.root(object);
@@ -163,12 +173,10 @@ void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::A
   if (end == INT64_MAX && object->sizeBytes() > gc::kChunkBytes) return;
   clamp(object, begin, end);
   if (begin >= end) return;
-  // One access may lie across two chunks, and then needs both at once.
-  if (end - begin <= int64_t{sizeof(vm::Slot)}) return vm::heap::applyGuard(thread, handle, begin, end - begin, access);
   vm::barriers.guard->prefetch(object, begin, end - begin, access);
   for (int64_t next = 0; begin < end; begin = next) {
     next = std::min<int64_t>(alignDown(begin, gc::kChunkBytes) + gc::kChunkBytes, end);
-    vm::heap::applyGuard(thread, handle, begin, next - begin, access);
+    if (!vm::heap::applyGuard(thread, handle, begin, next - begin, access, vm::IfNoRoom::GiveUp)) return;
   }
 }
 

@@ -31,7 +31,9 @@ Object* cloneObject(Thread& thread, Object* object);  // Which is Cloneable.
 void copyArray(Thread& thread, Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length);
 void monitorEnter(Thread& thread, Object* object);
 vm::CallLink* linkCallSite(Thread& thread, vm::Method& method, vm::Instruction& instruction);
-// Opens the bytes from `begin` to `end`, a chunk at a time. Only a single access's bytes are sure to stay open.
+// Opens the bytes of one access. If there is no room for what they refer to, the frame deoptimises.
+void openAccess(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access);
+// Opens a range of a guard group, a chunk at a time. It is not sure to stay open.
 void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access);
 
 void throwObject(Thread& thread, Object* exception);

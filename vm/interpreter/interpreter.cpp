@@ -96,7 +96,8 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
     if constexpr (Guards) {                                                           \
       if (!gc::isOpen(root, offset, sizeof(T), Access::access)) [[unlikely]] {        \
         SAVE();                                                                       \
-        barriers.guard->open(thread, Handle(&(root)), offset, sizeof(T), Access::access); \
+        IfNoRoom ifNoRoom = gc::writes(Access::access) ? IfNoRoom::Overdraw : IfNoRoom::Throw; \
+        if (!barriers.guard->open(thread, Handle(&(root)), offset, sizeof(T), Access::access, ifNoRoom)) goto unwind; \
       }                                                                               \
     }                                                                                 \
     if constexpr (Counts) thread.counts.counter++;                                    \

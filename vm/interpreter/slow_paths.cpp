@@ -28,6 +28,12 @@ Result<void> accessField(Thread& thread, InterpretedFrame& frame) {
   const Field& field = *frame.pc->field;
   auto opcode = static_cast<Opcode>(frame.method->code().bytecode[frame.pc->bci]);
   heap::Order order = field.is(kVolatile) ? heap::Order::Volatile : heap::Order::Plain;
+  if (opcode == Opcode::getstatic && field.type == BasicType::Reference) {
+    HandleScope scope(thread);
+    Handle loaded = FERRY_TRY(heap::loadForProgram(thread, field.holder->statics(), field.offset, order));
+    push(frame, field.type, {.ref = loaded.get()});
+    return {};
+  }
   if (opcode == Opcode::getstatic) {
     push(frame, field.type, heap::loadSlot(thread, field.holder->statics(), field.offset, field.type, order));
     return {};

@@ -49,7 +49,7 @@ jobject getObjectArrayElement(JNIEnv* env, jobjectArray reference, jsize index) 
   JniEntry vm(env);
   Handle array = vm.handle(reference);
   if (!checkIndex(vm.thread, array, index).ok()) return nullptr;
-  return vm.result(heap::loadElement<Handle>(vm.thread, array, index));
+  return vm.result(heap::loadForProgram(vm.thread, array, heap::elementOffset<Handle>(index)));
 }
 
 void setObjectArrayElement(JNIEnv* env, jobjectArray reference, jsize index, jobject value) {

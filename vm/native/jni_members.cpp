@@ -114,7 +114,7 @@ T getField(JNIEnv* env, Target target, jfieldID id) {
   const Field& field = *reinterpret_cast<Field*>(id);
   Handle owner = ownerOf(vm, field, target);
   if constexpr (std::is_same_v<T, jobject>) {
-    return vm.result(heap::load<Handle>(vm.thread, owner, field.offset, orderOf(field)));
+    return vm.result(heap::loadForProgram(vm.thread, owner, field.offset, orderOf(field)));
   } else {
     return heap::load<T>(vm.thread, owner, field.offset, orderOf(field));
   }

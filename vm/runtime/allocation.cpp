@@ -21,7 +21,7 @@ constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 
 // Shared objects, and what only dead classes refer to, outlive an ordinary collection.
 Address allocateAfterDeeperCollection(Thread& thread, size_t bytes) {
-  if (cluster != nullptr) cluster->collect(thread);
+  if (cluster != nullptr) cluster->collect(thread, gc::Effort::LastResort);
   bool hasCollected = cluster != nullptr || collectAndUnload(thread, gc::Effort::LastResort, "unloading");
   return hasCollected ? allocateSlowly(thread, bytes) : 0;
 }
@@ -38,17 +38,6 @@ Address allocateAfterFinalization(Thread& thread, size_t bytes, CollectionTotals
   }
 }
 
-Result<Address> allocateMemory(Thread& thread, size_t bytes) {
-  if (Address memory = allocateFromBuffer(thread, bytes)) return memory;
-  CollectionTotals before = collectionTotals();
-  if (Address memory = allocateSlowly(thread, bytes)) return memory;
-  if (thread.isReportingOutOfMemory) return throwOutOfMemory(thread);
-  if (Address memory = thread.mayUseHeapReserve ? allocateFromReserve(thread, bytes) : 0) return memory;
-  if (Address memory = allocateAfterDeeperCollection(thread, bytes)) return memory;
-  if (Address memory = allocateAfterFinalization(thread, bytes, before)) return memory;
-  return throwOutOfMemory(thread);
-}
-
 Handle rootNew(Thread& thread, Object* object) {
   if (recordsSites) recordSite(thread, object);
   return thread.root(object);
@@ -58,11 +47,12 @@ Thrown throwNegativeSize(Thread& thread, int32_t length) {
   return throwNew(thread, "java/lang/NegativeArraySizeException", std::to_string(length));
 }
 
-void copyElements(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {
+Result<void> copyElements(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {
   const Hub& hub = Hub::of(from.get());
   if (hub.shape == gc::Shape::ReferenceArray) return heap::copyReferences(thread, from, fromIndex, to, toIndex, count);
   heap::copyBytes(thread, from, gc::kElementsOffset + (fromIndex << hub.elementShift), to,
                   gc::kElementsOffset + (toIndex << hub.elementShift), count << hub.elementShift);
+  return {};
 }
 
 Thrown throwBadCopy(Thread& thread, std::string_view className, std::string_view problem) {
@@ -114,6 +104,17 @@ Thrown throwElementMismatch(Thread& thread, const Class& from, const Class& to) 
 }
 
 }  // namespace
+
+Result<Address> allocateMemory(Thread& thread, size_t bytes) {
+  if (Address memory = allocateFromBuffer(thread, bytes)) return memory;
+  CollectionTotals before = collectionTotals();
+  if (Address memory = allocateSlowly(thread, bytes)) return memory;
+  if (thread.isReportingOutOfMemory) return throwOutOfMemory(thread);
+  if (Address memory = thread.mayOverdraw ? overdraw(thread, bytes) : 0) return memory;
+  if (Address memory = allocateAfterDeeperCollection(thread, bytes)) return memory;
+  if (Address memory = allocateAfterFinalization(thread, bytes, before)) return memory;
+  return throwOutOfMemory(thread);
+}
 
 Result<Handle> allocateInstance(Thread& thread, const Hub& hub) {
   return rootNew(thread, Object::format(FERRY_TRY(allocateMemory(thread, hub.instanceBytes)), hub));
@@ -170,7 +171,7 @@ Result<Handle> cloneObject(Thread& thread, Handle object) {
   Class& type = classOf(object);
   if (type.isArray()) {
     Handle copy = FERRY_TRY(newArray(thread, type, heap::length(object)));
-    copyElements(thread, object, 0, copy, 0, heap::length(object));
+    FERRY_TRY(copyElements(thread, object, 0, copy, 0, heap::length(object)));
     return copy;
   }
   if (!known::cloneableClass.isSupertypeOf(type) || type.hub->strength != gc::Strength::Strong) {
@@ -181,7 +182,7 @@ Result<Handle> cloneObject(Thread& thread, Handle object) {
   for (uint32_t offset : type.referenceOffsets) {
     HandleScope scope(thread);
     heap::copyBytes(thread, object, copied, copy, copied, offset - copied);
-    heap::store<Handle>(thread, copy, offset, heap::load<Handle>(thread, object, offset));
+    heap::store<Handle>(thread, copy, offset, FERRY_TRY(heap::loadForProgram(thread, object, offset)));
     copied = offset + gc::kReferenceBytes;
   }
   heap::copyBytes(thread, object, copied, copy, copied, type.fieldsEnd - copied);
@@ -192,14 +193,11 @@ Result<void> copyArray(Thread& thread, Handle from, int32_t fromIndex, Handle to
   if (!from || !to) return throwNullPointer(thread);
   FERRY_TRY(checkCopyTypes(thread, from, to));
   FERRY_TRY(checkCopyBounds(thread, from, fromIndex, to, toIndex, length));
-  if (classOf(from).isSubtypeOf(classOf(to))) {
-    copyElements(thread, from, fromIndex, to, toIndex, length);
-    return {};
-  }
+  if (classOf(from).isSubtypeOf(classOf(to))) return copyElements(thread, from, fromIndex, to, toIndex, length);
   const Class& wanted = *classOf(to).component;
   for (int32_t index = 0; index < length; index++) {
     HandleScope scope(thread);
-    Handle element = heap::loadElement<Handle>(thread, from, fromIndex + index);
+    Handle element = FERRY_TRY(heap::loadForProgram(thread, from, heap::elementOffset<Handle>(fromIndex + index)));
     if (element && !wanted.isInstance(element)) return throwElementMismatch(thread, *classOf(from).component, wanted);
     heap::storeElement<Handle>(thread, to, toIndex + index, element);
   }

@@ -15,6 +15,8 @@ inline Address allocateFromBuffer(Thread& thread, size_t bytes) {
   return std::exchange(buffer.top, buffer.top + bytes);
 }
 
+// Zeroed memory, after every kind of collection that may help.
+Result<Address> allocateMemory(Thread& thread, size_t bytes);
 // Neither initialises the class nor runs a constructor.
 Result<Handle> allocateInstance(Thread& thread, const Hub& hub);
 // What the `new` instruction does: also throws InstantiationError, and initialises the class.

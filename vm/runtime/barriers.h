@@ -6,6 +6,13 @@
 
 namespace ferry::vm {
 
+// In a cluster, opening a reference may take a replica of its object. This says what to do if the heap is too full.
+enum class IfNoRoom : uint8_t {
+  Overdraw,  // Go beyond the heap's maximum: for accesses that cannot fail.
+  Throw,     // Collect as an allocation would, and then leave an OutOfMemoryError pending.
+  GiveUp,    // For compiled code, which leaves the access to the interpreter.
+};
+
 // Supplies the slow path of the guard that runs before each access (the fast path is gc::isOpen).
 //
 // Invariant: whoever closes an object completes a handshake before relying on it. So an open object stays usable
@@ -13,7 +20,9 @@ namespace ferry::vm {
 class Guard {
  public:
   // May block and collect. Returns with the bytes open, having not polled since. At most a chunk is asked for.
-  virtual void open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access) = 0;
+  // False if there was no room.
+  virtual bool open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access,
+                    IfNoRoom ifNoRoom) = 0;
 
   // A hint that all these bytes will be wanted. Never blocks or collects.
   virtual void prefetch(Object* /*object*/, size_t /*offset*/, size_t /*bytes*/, gc::Access /*access*/) {}

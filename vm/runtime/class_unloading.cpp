@@ -117,10 +117,7 @@ std::unordered_set<Loader*> findDeadLoaders(const WorldStop& stop, gc::Effort ef
 
 // The caller has the turn.
 void unload(Thread& thread, gc::Effort effort, const char* cause) {
-  if (cluster != nullptr) {
-    if (effort == gc::Effort::LastResort) collectGarbage(thread, effort, cause);  // Only this clears soft references.
-    return cluster->collect(thread);
-  }
+  if (cluster != nullptr) return cluster->collect(thread, effort);
   std::unique_lock noCompilation(compilations, std::defer_lock);
   {
     BlockedScope blocked(thread);

@@ -43,8 +43,10 @@ class Cluster {
   virtual void unpark(Handle javaThread) = 0;
   virtual void interrupt(Handle javaThread) = 0;
 
-  // Returns after a collection of all nodes' heaps.
-  virtual void collect(Thread& thread) = 0;
+  // Returns after a collection of all nodes' heaps. A last resort clears soft references on all of them.
+  virtual void collect(Thread& thread, gc::Effort effort) = 0;
+  // For a shared object that a weak table is about to hold: this node keeps it as long as any node can reach it.
+  virtual void keepWhileReachable(Object* object) = 0;
 
   // Raw memory is the master's. Only a worker calls these.
   virtual void readRaw(Thread& thread, Address address, void* to, size_t bytes) = 0;

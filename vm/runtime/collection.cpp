@@ -26,6 +26,9 @@ namespace {
 constinit KnownField referenceNext{"java/lang/ref/Reference", "next"};
 constinit KnownField referenceDiscovered{"java/lang/ref/Reference", "discovered"};
 
+// Enough, while the heaps of many nodes together could use up the address space.
+constexpr size_t kAmpleOverdraftBytes = 64 * kGiB;
+
 Label planName{"gc", "plan"};
 Counter collections{"gc", "collections"};
 Measure longestPause{"gc", "pause_max_ms", Measure::OverNodes::Maximum};
@@ -34,7 +37,7 @@ Counter bytesMovedToFpga{"gc", "bytes_moved_to_fpga"};
 Counter bytesMovedToHost{"gc", "bytes_moved_to_host"};
 
 // Holds the objects that a few deoptimised frames need.
-constexpr size_t kReserveBytes = 16 * kKiB;
+constexpr size_t kDeoptimizationOverdraftBytes = 16 * kKiB;
 
 class GlobalRoots {
  public:
@@ -172,9 +175,10 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
 void createHeap(const Options& options) {
   heapLimitBytes = options.maximumHeapBytes != 0 ? options.maximumHeapBytes
                                                  : std::max(gc::defaultMaximumHeapBytes(), options.initialHeapBytes);
-  // Only deoptimisation needs the reserve, and a counted run allocates every object in the first place.
+  // In a cluster replicas overdraw too, and each has its original in another node's heap.
+  size_t replicaBytes = std::min((nodeCount() - 1) * heapLimitBytes, std::max(heapLimitBytes, kAmpleOverdraftBytes));
   plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes, options.deviceHeapBytes, options.count,
-                                     options.count ? 0 : kReserveBytes});
+                                     kDeoptimizationOverdraftBytes + replicaBytes});
   FERRY_ASSERT(plan != nullptr);
   if (plan->memoryCount() > 1) {
     heapLimitBytes += std::reduce(options.deviceHeapBytes.begin(), options.deviceHeapBytes.end());
@@ -234,10 +238,19 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
   return memory;
 }
 
-Address allocateFromReserve(Thread& thread, size_t bytes) {
-  WorldStop stop(thread);  // So that no other thread takes it.
-  plan->openReserve(bytes);
-  return plan->allocate(nullptr, bytes);
+Address overdraw(Thread& thread, size_t bytes) {
+  WorldStop stop(thread);
+  return plan->overdraw(bytes);
+}
+
+Address allocateWithLittleEffort(Thread& thread, size_t bytes) {
+  if (stressInterval != 0 || takesCensus) return allocateSlowly(thread, bytes);
+  if (Address memory = plan->allocate(&thread.allocationBuffer, bytes)) return memory;
+  for (Extension* extension : extensions) extension->collectionComes(thread);
+  WorldStop stop(thread);
+  if (Address memory = plan->allocate(&thread.allocationBuffer, bytes)) return memory;
+  collect(stop, gc::Effort::Routine, bytes, "allocation");
+  return plan->allocate(&thread.allocationBuffer, bytes);
 }
 
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
@@ -247,7 +260,7 @@ void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
 
 void collectForProgram(Thread& thread) {
   for (Extension* extension : extensions) extension->collectionComes(thread);
-  if (cluster != nullptr) return cluster->collect(thread);
+  if (cluster != nullptr) return cluster->collect(thread, gc::Effort::Full);
   if (!collectAndUnload(thread, gc::Effort::Full, "System.gc")) collectGarbage(thread, gc::Effort::Full, "System.gc");
 }
 
@@ -278,7 +291,14 @@ Handle takePendingReferences(Thread& thread) {
   return thread.root(std::exchange(pendingList, nullptr));
 }
 
+void addPendingReference(Object* reference) {
+  Object** link = reference->at<Object*>(referenceDiscovered);
+  *link = std::exchange(pendingList, reference);
+  if (barriers.marksCards) markCard(link);
+}
+
 Object** newGlobalRoot(Object* object, RootStrength strength) {
+  if (strength == RootStrength::Weak && object != nullptr && gc::isShared(object)) cluster->keepWhileReachable(object);
   return (strength == RootStrength::Strong ? strongRoots : weakRoots).add(object);
 }
 

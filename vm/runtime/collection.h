@@ -25,8 +25,10 @@ void visitRootsOutsideLoaders(const WorldStop& stop, gc::RootVisitor& visitor);
 
 // Zeroed memory, after as many collections of this node's heap as it takes; 0 if there is none.
 Address allocateSlowly(Thread& thread, size_t bytes);
-// The same from the heap's reserve, which is for what must not fail when the heap is full.
-Address allocateFromReserve(Thread& thread, size_t bytes);
+// The same, after one routine collection at most.
+Address allocateWithLittleEffort(Thread& thread, size_t bytes);
+// For what must not fail when the heap is full. See Plan::overdraw.
+Address overdraw(Thread& thread, size_t bytes);
 void collectGarbage(Thread& thread, gc::Effort effort, const char* cause);
 // System.gc().
 void collectForProgram(Thread& thread);
@@ -41,6 +43,8 @@ void startCollectionStress(Thread& thread, uint64_t allocations);
 bool hasPendingReferences();
 void awaitPendingReferences(Thread& thread);
 Handle takePendingReferences(Thread& thread);
+// For a reference that the collection of all nodes has settled. The world is stopped, and a local collection follows.
+void addPendingReference(Object* reference);
 
 // A root that stays until it is released. A weak one becomes null when its object dies. The caller is running.
 enum class RootStrength : uint8_t { Strong, Weak };

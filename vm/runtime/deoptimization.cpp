@@ -101,10 +101,10 @@ class FrameRebuilder {
   // `finally` blocks must still see.
   Result<Handle> allocate(const EliminatedObject& object) {
     Class& type = *object.hub->type;
-    thread_.mayUseHeapReserve = true;
+    thread_.mayOverdraw = true;
     Result<Handle> made =
         type.isArray() ? newArray(thread_, type, object.length) : allocateInstance(thread_, *object.hub);
-    thread_.mayUseHeapReserve = false;
+    thread_.mayOverdraw = false;
     return made;
   }
 

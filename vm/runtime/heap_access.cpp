@@ -42,6 +42,13 @@ bool bothAreOpen(Handle from, size_t fromOffset, Handle to, size_t toOffset, siz
 
 }  // namespace
 
+Result<Handle> loadForProgram(Thread& thread, Handle object, size_t offset, Order order) {
+  countAccess(thread, object, gc::kReferenceBytes, Access::Read);
+  Access access = order == Order::Volatile ? Access::SynchronizingRead : Access::Read;
+  if (!applyGuard(thread, object, offset, gc::kReferenceBytes, access, IfNoRoom::Throw)) return Thrown{};
+  return detail::read<Handle>(thread, object.get()->at<Object*>(offset), order);
+}
+
 Slot loadSlot(Thread& thread, Handle object, size_t offset, BasicType type, Order order) {
   HandleScope scope(thread);
   switch (type) {
@@ -107,22 +114,24 @@ void moveReferences(Object** to, Object* const* from, size_t count) {
   }
 }
 
-void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {
+Result<void> copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count) {
   countAccess(thread, from, count * gc::kReferenceBytes, Access::Read);
   countAccess(thread, to, count * gc::kReferenceBytes, Access::Write);
   size_t fromOffset = elementOffset<Handle>(fromIndex);
   size_t toOffset = elementOffset<Handle>(toIndex);
   if (bothAreOpen(from, fromOffset, to, toOffset, count * gc::kReferenceBytes)) {
     moveReferences(to.get()->at<Object*>(toOffset), from.get()->at<Object*>(fromOffset), count);
-    return;
+    return {};
   }
   gc::Counts counted = thread.counts;
   for (size_t done = 0; done < count; done++) {
     HandleScope scope(thread);
     size_t index = toIndex > fromIndex ? count - 1 - done : done;
-    storeElement<Handle>(thread, to, toIndex + index, loadElement<Handle>(thread, from, fromIndex + index));
+    Handle element = FERRY_TRY(loadForProgram(thread, from, elementOffset<Handle>(fromIndex + index)));
+    storeElement<Handle>(thread, to, toIndex + index, element);
   }
   thread.counts = counted;
+  return {};
 }
 
 void uncounted::readBytes(Thread& thread, Handle object, size_t offset, void* to, size_t bytes) {

@@ -28,10 +28,12 @@ inline void countAccess(Thread& thread, Handle object, size_t bytes, gc::Access 
 }
 
 // The object may move; afterwards the access must be made at once.
-inline void applyGuard(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access) {
+inline bool applyGuard(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access,
+                       IfNoRoom ifNoRoom = IfNoRoom::Overdraw) {
   if (barriers.guard != nullptr && !gc::isOpen(object.get(), offset, bytes, access)) [[unlikely]] {
-    barriers.guard->open(thread, object, offset, bytes, access);
+    return barriers.guard->open(thread, object, offset, bytes, access, ifNoRoom);
   }
+  return true;
 }
 
 // What lies in memory for a T.
@@ -66,6 +68,17 @@ T wrap(Thread& thread, Stored<T> value) {
 }
 
 template <typename T>
+T read(Thread& thread, Stored<T>* slot, Order order) {
+  Stored<T> value;
+  if (order == Order::Volatile) {
+    __atomic_load(slot, &value, __ATOMIC_SEQ_CST);
+  } else {
+    std::memcpy(&value, slot, sizeof value);
+  }
+  return wrap<T>(thread, value);
+}
+
+template <typename T>
 void afterStore(Stored<T>* slot) {
   if (std::is_same_v<T, Handle> && barriers.marksCards) markCard(slot);
 }
@@ -75,15 +88,12 @@ void afterStore(Stored<T>* slot) {
 // Plain accesses may be unaligned.
 template <typename T>
 T load(Thread& thread, Handle object, size_t offset, Order order = Order::Plain) {
-  Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Read, order);
-  Stored<T> value;
-  if (order == Order::Volatile) {
-    __atomic_load(slot, &value, __ATOMIC_SEQ_CST);
-  } else {
-    std::memcpy(&value, slot, sizeof value);
-  }
-  return detail::wrap<T>(thread, value);
+  return detail::read<T>(thread, detail::open<T>(thread, object, offset, gc::Access::Read, order), order);
 }
+
+// For a reference that the program asks for, and which may thus lead to an object of any size. If that is another
+// node's, and this one has no room for a replica, this throws where `load` would overdraw the heap.
+Result<Handle> loadForProgram(Thread& thread, Handle object, size_t offset, Order order = Order::Plain);
 
 template <typename T>
 void store(Thread& thread, Handle object, size_t offset, std::type_identity_t<T> value, Order order = Order::Plain) {
@@ -135,7 +145,7 @@ void readBytes(Thread& thread, Handle object, size_t offset, void* to, size_t by
 void writeBytes(Thread& thread, Handle object, size_t offset, const void* from, size_t bytes);
 void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t toOffset, size_t bytes);
 // Makes no ArrayStoreException check.
-void copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count);
+Result<void> copyReferences(Thread& thread, Handle from, size_t fromIndex, Handle to, size_t toIndex, size_t count);
 // The part of that which compiled code calls, once it has applied the guard itself.
 void moveReferences(Object** to, Object* const* from, size_t count);
 

@@ -84,9 +84,9 @@ void reportUncaught(Thread& thread, Handle javaThread) {
   std::fprintf(stderr, "vm: the uncaught-exception handler of thread \"%s\" threw %s\n", name.c_str(), failure.c_str());
 }
 
-// Calls `report` with whether the thread has begun.
-template <typename Report>
-void runJavaThread(Handle javaThread, size_t stackBytes, Report report) {
+// Calls `report` with whether the thread could attach itself, and then `begins` once it is alive.
+template <typename Report, typename Begins>
+void runJavaThread(Handle javaThread, size_t stackBytes, const Report& report, Begins begins) {
   Thread* attached = nullptr;
   try {
     attached = &Thread::attach(stackBytes);
@@ -95,9 +95,10 @@ void runJavaThread(Handle javaThread, size_t stackBytes, Report report) {
   }
   Thread& thread = *attached;
   thread.javaThread = javaThread.get();
+  report(true);
   markAlive(thread);
   for (Extension* extension : extensions) extension->threadBegins(thread);
-  report(true);
+  begins();
 
   static_cast<void>(call(thread, threadRun, {javaThreadOf(thread)}));
   endJavaThread(thread);
@@ -108,14 +109,17 @@ Result<void> startSomewhere(Thread& thread, Handle javaThread, size_t stackBytes
   if (cluster != nullptr && FERRY_TRY(cluster->placeThread(thread, javaThread, stackBytes))) return {};
   auto alive = std::make_shared<std::promise<bool>>();
   std::future<bool> outcome = alive->get_future();
-  bool started = spawnOsThread(
-      stackBytes, [=] { runJavaThread(javaThread, stackBytes, [&](bool hasBegun) { alive->set_value(hasBegun); }); });
+  auto report = [alive](bool isAttached) {
+    if (!isAttached) alive->set_value(false);
+  };
+  bool started = spawnOsThread(stackBytes,
+                               [=] { runJavaThread(javaThread, stackBytes, report, [&] { alive->set_value(true); }); });
   if (started) {
     BlockedScope blocked(thread);
     started = outcome.get();
   }
   if (started) return {};
-  return throwOutOfMemory(thread, "unable to create native thread: out of memory, or at the limit on processes");
+  return refuseStart(thread, javaThread);
 }
 
 void parkFor(Thread& thread, int64_t nanos) { park(thread, nanos == kForever ? kForever : deadlineAfter(nanos)); }
@@ -172,14 +176,14 @@ void markStarted(Thread& thread, Handle javaThread) {
   setStatus(thread, javaThread, ThreadStatus::Runnable);
 }
 
-bool launchJavaThread(Object** javaThread, size_t stackBytes) {
-  Handle root(javaThread);
-  return spawnOsThread(stackBytes, [=] {
-    runJavaThread(root, stackBytes, [=](bool hasBegun) {
-      if (!hasBegun) fatal("this node has no memory for another thread");
-      releaseGlobalRoot(javaThread);
-    });
-  });
+Thrown refuseStart(Thread& thread, Handle javaThread) {
+  heap::store<int64_t>(thread, javaThread, threadId, 0, Order::Volatile);
+  setStatus(thread, javaThread, ThreadStatus::New);
+  return throwOutOfMemory(thread, "unable to create native thread: out of memory, or at the limit on processes");
+}
+
+bool launchJavaThread(Handle javaThread, size_t stackBytes, const std::function<void(bool isAttached)>& report) {
+  return spawnOsThread(stackBytes, [=] { runJavaThread(javaThread, stackBytes, report, [] {}); });
 }
 
 // The id was written on this node, and no copy that has come since can have another.

@@ -10,6 +10,7 @@ namespace ferry::vm {
 
 // The values of Thread.threadStatus, which are JVMTI's.
 enum class ThreadStatus : int32_t {
+  New = 0,
   Terminated = 0x2,
   Runnable = 0x5,
   Sleeping = 0xe1,
@@ -49,10 +50,13 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body);
 
 // Thread.start. Zero bytes means -Xss.
 Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes);
-// For a thread that is to run on another node: makes it alive to the starter, which does not wait for it.
+// For a thread that is to run on another node: makes it alive to the starter.
 void markStarted(Thread& thread, Handle javaThread);
-// On that node. Takes over the global root, and does not wait either. False if the system refuses.
-bool launchJavaThread(Object** javaThread, size_t stackBytes);
+// Undoes that, since the system has refused the thread, and throws OutOfMemoryError.
+Thrown refuseStart(Thread& thread, Handle javaThread);
+// On that node, and does not wait. False if the system refuses at once. Otherwise the new OS thread calls `report` with
+// whether it could attach itself, and needs the root no longer.
+bool launchJavaThread(Handle javaThread, size_t stackBytes, const std::function<void(bool isAttached)>& report);
 // Wakes the thread, if it has begun on this node. It reads the Thread past its guard, and never blocks.
 void signalLocalThread(Object* javaThread, bool interrupts);
 // Gives an attached thread its java.lang.Thread: for the main thread, and for JNI's AttachCurrentThread.

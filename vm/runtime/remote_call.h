@@ -74,7 +74,7 @@ class Parcel {
     } else if constexpr (std::is_pointer_v<Plain>) {
       nextObject_++;
       auto id = take<uint32_t>(thread);
-      require(id < kIdCapacity, "an unknown class or method");
+      require(id < kIdLimit, "an unknown class or method");
       return std::remove_pointer_t<Plain>::idTable()[id];
     } else {
       Plain value;

@@ -58,7 +58,8 @@ class RootSampler final : public gc::RootVisitor {
 
 class StressGuard final : public Guard {
  public:
-  void open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access /*access*/) override {
+  bool open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access /*access*/,
+            IfNoRoom /*ifNoRoom*/) override {
     misses.add();
     {
       BlockedScope blocked(thread);
@@ -69,6 +70,7 @@ class StressGuard final : public Guard {
       return unit.object == object.get() &&
              (!isChunked(unit.object) || (unit.begin < offset + bytes && offset < unit.end));
     });
+    return true;
   }
 
   // Units keep their objects alive, which a collection that is meant to find all garbage must not see.

@@ -47,6 +47,7 @@ Handle remember(Thread& thread, std::string text, Handle string) {
 
 // A worker's table only caches the master's.
 Handle internAs(Thread& thread, std::string_view text, Handle string) {
+  if (!isWorker() && gc::isShared(string.get())) cluster->keepWhileReachable(string.get());
   return remember(thread, std::string(text), isWorker() ? callOnMaster<&internAs>(thread, text, string) : string);
 }
 

@@ -110,7 +110,7 @@ class Thread : public ThreadState {
   int cpuClock;           // For clock_gettime.
   WaitCounts waitCounts;
   bool isReportingOutOfMemory = false;
-  bool mayUseHeapReserve = false;
+  bool mayOverdraw = false;
   bool isProxy = false;   // It acts for a thread of another node, whose java.lang.Thread it borrows.
   uint16_t homeNode = 0;  // Of a proxy: where that thread runs.
 

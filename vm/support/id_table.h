@@ -10,7 +10,8 @@
 
 namespace ferry::vm {
 
-constexpr size_t kIdCapacity = size_t{1} << 26;
+// Every id is less than this.
+constexpr size_t kIdLimit = size_t{1} << 26;
 
 // Entries never move, so reading needs no lock and compiled code may index the table. Id 0 names nothing.
 template <typename T>
@@ -19,7 +20,7 @@ class IdTable {
   // Without an id, the entry gets a new one.
   uint32_t add(T* entry, uint32_t id = 0) {
     if (id == 0) id = freshId();
-    FERRY_ASSERT(id < kIdCapacity);
+    FERRY_ASSERT(id < kIdLimit);
     entries()[id] = entry;
     return id;
   }
@@ -32,12 +33,12 @@ class IdTable {
   }
 
   // For a worker, so that the ids which it makes for itself are none of the master's.
-  void leaveLowerHalf() { first_ = next_ = kIdCapacity / 2; }
+  void leaveLowerHalf() { first_ = next_ = kIdLimit / 2; }
 
   // Of the half that this node gives out. What is left is room for several threads that have just asked.
   bool isNearlyFull() {
     std::scoped_lock lock(mutex_);
-    return next_ - first_ - freeIds_.size() > kIdCapacity / 2 - kIdCapacity / 32;
+    return next_ - first_ - freeIds_.size() > kIdLimit / 2 - kIdLimit / 32;
   }
 
   T* operator[](uint32_t id) const { return entries()[id]; }
@@ -52,7 +53,7 @@ class IdTable {
     return id;
   }
 
-  Reservation memory_{kIdCapacity * sizeof(T*)};
+  Reservation memory_{kIdLimit * sizeof(T*)};
   std::mutex mutex_;
   uint32_t first_ = 1;
   uint32_t next_ = 1;

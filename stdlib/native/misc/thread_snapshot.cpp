@@ -123,6 +123,7 @@ void findOwners(Thread& thread, std::vector<ThreadSnapshot>& snapshots, const st
 
 std::string_view describeStatus(ThreadStatus status) {
   switch (status) {
+    case ThreadStatus::New:
     case ThreadStatus::Terminated: return "TERMINATED";
     case ThreadStatus::Runnable: return "RUNNABLE";
     case ThreadStatus::Sleeping: return "TIMED_WAITING (sleeping)";

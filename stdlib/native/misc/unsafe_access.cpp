@@ -88,6 +88,7 @@ Result<T> get(Thread& thread, Handle self, Handle base, int64_t offset) {
   } else {
     if (!base) return Raw<T>::load(thread, offset, kOrder);
     redirectIfStatic(thread, base, offset);
+    if constexpr (std::is_same_v<T, Handle>) return heap::loadForProgram(thread, base, offset, kOrder);
     return heap::load<T>(thread, base, offset, kOrder);
   }
 }

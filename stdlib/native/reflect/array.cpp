@@ -40,7 +40,7 @@ Result<Element> locatePrimitive(Thread& thread, Handle array, int32_t index) {
 
 Result<Handle> get(Thread& thread, Handle array, int32_t index) {
   Element element = FERRY_TRY(locate(thread, array, index));
-  if (element.type == BasicType::Reference) return heap::load<Handle>(thread, array, element.offset);
+  if (element.type == BasicType::Reference) return heap::loadForProgram(thread, array, element.offset);
   return box(thread, element.type, heap::loadSlot(thread, array, element.offset, element.type));
 }
 

@@ -30,7 +30,8 @@ Result<std::vector<Value>> convertArguments(Thread& thread, Handle receiver, Han
   if (receiver) values.emplace_back(receiver);
   for (int32_t index = 0; index < count; index++) {
     Class& type = classFromMirror(thread, heap::loadElement<Handle>(thread, types, index));
-    values.push_back(FERRY_TRY(convertArgument(thread, heap::loadElement<Handle>(thread, arguments, index), type)));
+    Handle argument = FERRY_TRY(heap::loadForProgram(thread, arguments, heap::elementOffset<Handle>(index)));
+    values.push_back(FERRY_TRY(convertArgument(thread, argument, type)));
   }
   return values;
 }

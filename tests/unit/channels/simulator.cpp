@@ -142,6 +142,11 @@ void Simulator::start(NodeId node, std::optional<Task> task, Code code) {
   runnable_.push_back(started.routine.emplace(started.code(started.thread)).handle());
 }
 
+void Simulator::forge(NodeId from, NodeId to, const Batch& batch) {
+  Frame& frame = connections_[from * nodes + to].frames.emplace_back();
+  encode(batch, frame.bytes, frame.objects);
+}
+
 void Simulator::Node::run(Task task) {
   if (task.isOfService()) {
     runningHandlers++;

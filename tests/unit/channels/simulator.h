@@ -66,6 +66,8 @@ class Simulator {
   explicit Simulator(uint64_t seed, const std::function<void(Config&)>& adjust = nullptr);
 
   void start(NodeId node, Code code);
+  // Puts a frame on a connection that its sender knows nothing of.
+  void forge(NodeId from, NodeId to, const Batch& batch);
   // Returns the first thing that went wrong; empty if nothing did.
   std::string run();
   void require(bool holds, std::string_view what);

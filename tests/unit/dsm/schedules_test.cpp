@@ -8,38 +8,16 @@
 #include <cstdlib>
 
 #include "dsm/protocol/wire.h"
-#include "tests/unit/dsm/litmus.h"
+#include "tests/unit/dsm/settings.h"
 
 namespace ferry::dsm::sim {
 namespace {
 
-constexpr uint64_t kProtocols = 5;
 constexpr uint64_t kSchedules = 20000 * kProtocols;
 
 std::optional<uint64_t> numberFromEnvironment(const char* name) {
   const char* text = std::getenv(name);
   return text != nullptr ? std::optional(std::stoull(text)) : std::nullopt;
-}
-
-const Litmus& programOf(uint64_t seed) { return litmusPrograms()[seed / kProtocols % litmusPrograms().size()]; }
-
-// Limits are tiny, so that small programs run into them.
-Settings settingsOf(uint64_t seed, Rule without) {
-  std::mt19937_64 random(~seed);
-  auto nodes = static_cast<NodeId>(2 + random() % 3);
-  Config config = Config::paper(nodes, static_cast<Protocol>(seed % kProtocols));
-  if (random() % 4 != 0) {
-    config.directory = random() % 4 == 0 ? DirectoryKind::Master : DirectoryKind::Home;
-    config.chunksArrays = true;
-    config.readAheadBytes = random() % 128;
-    config.localHandOffs = random() % 3;
-    if (random() % 4 == 0) config.updateBytes = 16;
-    if (random() % 4 == 0) config.noticeLimit = random() % 4;
-    config.updateBytesPerFault = random() % 64;
-    config.chunksAhead = random() % 4;
-    config.loneMerges = 1 + random() % 4;
-  }
-  return {.config = config, .seed = seed, .cellsPerChunk = 2, .without = without};
 }
 
 std::string failureOf(uint64_t seed, Rule without, bool printsMessages = false) {

@@ -43,8 +43,8 @@ std::vector<Message> oneOfEachKind() {
                          PushAck{},
                          Heartbeat{},
                          Post{{0, 255, 128}},
-                         CollectRequest{},
-                         Probe{Phase::Resume},
+                         CollectRequest{true},
+                         Probe{Phase::Resume, true},
                          ProbeReply{1000, 999},
                          Marks{{kUnit, kUnit.chunk(1)}},
                          Recall{kUnit},
@@ -99,7 +99,7 @@ TEST_CASE("values out of range are refused") {
   CHECK(isRefused(TokenForward{kUnit, kNodes}));
   CHECK(isRefused(ReadReply{UnitId::of(kNodes, 1)}));
   CHECK(isRefused(Grant{kUnit, 1ULL << kCounterBits, {}}));
-  CHECK(isRefused(Probe{static_cast<Phase>(4)}));
+  CHECK(isRefused(Probe{static_cast<Phase>(6)}));
   CHECK(isRefused(SignalForward{kUnit, static_cast<Signal>(3), {}}));
   CHECK_FALSE(decode(Bytes{31}, kNodes));                                                 // No such kind.
   CHECK_FALSE(decode(Bytes{0, 1, 2, 0, 0, 2}, kNodes));                                   // A flag of 2.

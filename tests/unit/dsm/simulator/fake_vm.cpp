@@ -29,10 +29,8 @@ void FakeVm::afterEvent() {
 
 void FakeVm::send(NodeId to, std::span<const Message> messages) { simulator.send(id, to, messages); }
 
-void FakeVm::receive(NodeId from, const std::vector<Message>& frame) {
-  for (const Message& message : frame) {
-    for (const Copy& copy : message.copies) import(copy);
-  }
+void FakeVm::receive(NodeId from, std::vector<Message> frame) {
+  for (Message& message : frame) std::erase_if(message.copies, [&](const Copy& copy) { return !import(copy); });
   event([&](Node&) { node.receive(from, frame); });
 }
 
@@ -53,11 +51,35 @@ void FakeVm::import(Ref object) {
   heap[object] = {std::vector(info.shape.cells, kNothing), std::vector<GuardBits>(info.units()), {}};
 }
 
-void FakeVm::import(const Copy& copy) {
-  Ref object = simulator.objectOf(copy.unit);
+bool FakeVm::importIfRoom(Ref object) {
+  if (object != 0 && !heap.contains(object) && simulator.drawShortage()) {
+    absent_.insert(object);
+    return false;
+  }
   import(object);
-  if (!simulator.object(object).shape.holdsReferences) return;
-  for (size_t at = 0; at < copy.contents.size(); at += sizeof(Cell)) import(valueAt<Cell>(copy.contents, at).value);
+  return true;
+}
+
+// False if the copy is to be dropped.
+bool FakeVm::import(const Copy& copy) {
+  require(simulator.exists(copy.unit));
+  Ref object = simulator.objectOf(copy.unit);
+  if (!importIfRoom(object)) return false;
+  require(copy.contents.size() == bytesOf(copy.unit));
+  if (!simulator.object(object).shape.holdsReferences) return true;
+  for (size_t at = 0; at < copy.contents.size(); at += sizeof(Cell))
+    importIfRoom(valueAt<Cell>(copy.contents, at).value);
+  return true;
+}
+
+void FakeVm::claim(Ref object) {
+  if (absent_.contains(object)) import(object);
+}
+
+bool FakeVm::holds(UnitId unit) {
+  if (!simulator.exists(unit)) return false;
+  Ref object = simulator.objectOf(unit);
+  return heap.contains(object) || simulator.object(object).isGlobal;
 }
 
 Replica& FakeVm::replica(Ref object) {
@@ -137,6 +159,7 @@ Monitor& FakeVm::monitorOf(UnitId object) {
 }
 
 bool FakeVm::tryRecallToken(UnitId object) {
+  require(simulator.object(simulator.objectOf(object)).id == object);
   Monitor& monitor = monitorOf(object);
   monitor.token = monitor.holder == 0 ? TokenState::Away : TokenState::Wanted;
   return monitor.holder == 0;
@@ -149,6 +172,7 @@ std::vector<Waiter> FakeVm::surrenderToken(UnitId object) {
 }
 
 void FakeVm::acceptToken(UnitId object, const std::vector<Waiter>& waitSet) {
+  for (Waiter waiter : waitSet) require(isThread(waiter.thread));
   Monitor& monitor = monitorOf(object);
   monitor.token = TokenState::Here;
   monitor.waitSet = waitSet;
@@ -171,7 +195,10 @@ void FakeVm::resume(ThreadId thread) {
   simulator.threads[thread - 1].wake();
 }
 
+bool FakeVm::isThread(ThreadId thread) const { return thread != 0 && thread <= simulator.threads.size(); }
+
 void FakeVm::wakeWaiter(ThreadId thread) {
+  require(isThread(thread));
   simulator.threads[thread - 1].wasWoken_ = true;
   simulator.threads[thread - 1].wake();
 }
@@ -182,10 +209,12 @@ void FakeVm::wakeAll() {
 
 void FakeVm::signalThread(const SignalForward& signal) {
   if (signal.signal == Signal::Start) {
+    require(signal.reference.size() == sizeof(Ref));
     auto object = valueAt<Ref>(signal.reference, 0);
     import(object);
     return spawn(object, simulator.object(object).code, simulator.object(object).startClock);
   }
+  if (!simulator.exists(signal.thread)) return;
   auto found = std::ranges::find(threads_, simulator.objectOf(signal.thread), &Thread::object_);
   if (found == threads_.end()) return;
   (signal.signal == Signal::Unpark ? (*found)->hasPermit_ : (*found)->isInterrupted_) = true;
@@ -206,6 +235,12 @@ void FakeVm::stopThreads() {
 void FakeVm::resumeThreads() {
   isStopped = false;
   globalCollections++;
+  for (Ref object : std::exchange(due_, {})) {
+    import(object);
+    simulator.object(object).finalizations++;
+    simulator.spawn(id, simulator.object(object).finalizer);
+    threads_.back()->references_.push_back(object);
+  }
   wakeAll();
 }
 
@@ -239,10 +274,15 @@ std::vector<UnitId> FakeVm::trace(std::vector<Ref> frontier) {
   while (!frontier.empty()) {
     Ref object = frontier.back();
     frontier.pop_back();
-    if (!heap.contains(object) || !traced_.insert(object).second) continue;
+    if (object == 0 || !traced_.insert(object).second) continue;
     const ObjectInfo& info = simulator.object(object);
+    if (!heap.contains(object)) {
+      reached.push_back(info.id);
+      continue;
+    }
     for (size_t chunk = 0; chunk < info.units(); chunk++) {
       UnitId unit = reached.emplace_back(info.id.chunk(chunk));
+      if (isStopped && info.shape.holdsReferences && simulator.drawShortage()) node.discardCopy(unit);
       if (!node.hasContents(unit)) std::ranges::fill(cellsOf(unit), kNothing);
       if (!info.shape.holdsReferences) continue;
       for (Cell cell : cellsOf(unit)) frontier.push_back(cell.value);
@@ -257,12 +297,23 @@ std::vector<UnitId> FakeVm::traceRoots() {
     const ObjectInfo& info = simulator.object(object);
     if (info.isGlobal && info.id.exporter() == id) roots.push_back(object);
   }
+  for (Ref object : finalizable_) weaklyHeld_.push_back(simulator.object(object).id);
+  if (node.clearsSoftReferences()) softClearings++;
   return trace(std::move(roots));
+}
+
+void FakeVm::judge() {
+  for (Ref object : finalizable_) {
+    if (!traced_.contains(object)) due_.push_back(object);
+  }
+  for (Ref object : due_) finalizable_.erase(object);
 }
 
 std::vector<UnitId> FakeVm::traceFrom(std::span<const UnitId> units) {
   std::vector<Ref> roots;
-  for (UnitId unit : units) roots.push_back(simulator.objectOf(unit));
+  for (UnitId unit : units) {
+    if (simulator.exists(unit)) roots.push_back(simulator.objectOf(unit));
+  }
   return trace(std::move(roots));
 }
 
@@ -283,7 +334,7 @@ void FakeVm::collectLocally() {
   }
   trace(std::move(roots));
   sweep();
-  node.forget([&](UnitId unit) { return !heap.contains(simulator.objectOf(unit)); });
+  node.forget([&](UnitId unit) { return simulator.exists(unit) && !heap.contains(simulator.objectOf(unit)); });
 }
 
 }  // namespace ferry::dsm::sim

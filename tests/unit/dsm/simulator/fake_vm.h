@@ -41,12 +41,16 @@ class FakeVm final : public Host {
     afterEvent();
   }
 
-  void receive(NodeId from, const std::vector<Message>& frame);
+  void receive(NodeId from, std::vector<Message> frame);
   void collectLocally();
 
   void create(Ref object);
   // It is a failure if the object was freed here. Only globals are found again.
   Replica& replica(Ref object);
+  // For a reference that a thread has loaded. If there was no room for its replica when it came, there is now.
+  void claim(Ref object);
+  // As a Finalizer that this node owns does, though the object need not be here.
+  void registerFinalizer(Ref object) { finalizable_.insert(object); }
   GuardBits& guardOf(UnitId unit);
   bool isOpen(Ref object, UnitId unit, Access access);
   static Bytes referenceTo(Ref object);
@@ -63,11 +67,13 @@ class FakeVm final : public Host {
   std::vector<Bytes> delivered;
   bool isStopped = false;
   size_t globalCollections = 0;
+  size_t softClearings = 0;
 
  private:
   void send(NodeId to, std::span<const Message> messages) override;
   void deliver(NodeId from, const Bytes& payload) override;
   void resume(ThreadId thread) override;
+  bool holds(UnitId unit) override;
   void setGuard(UnitId unit, Permission permission, bool strong) override;
   void startHandshake() override;
   Bytes snapshot(UnitId unit) override;
@@ -84,12 +90,17 @@ class FakeVm final : public Host {
   void stopThreads() override;
   std::vector<UnitId> traceRoots() override;
   std::vector<UnitId> traceFrom(std::span<const UnitId> units) override;
+  std::vector<UnitId> takeWeaklyHeld() override { return std::exchange(weaklyHeld_, {}); }
+  void judge() override;
+  std::vector<UnitId> revive() override { return trace(due_); }
   void sweep() override;
   void resumeThreads() override;
 
   void afterEvent();
+  bool isThread(ThreadId thread) const;
   void import(Ref object);
-  void import(const Copy& copy);
+  bool importIfRoom(Ref object);
+  bool import(const Copy& copy);
   std::span<Cell> cellsOf(UnitId unit);
   Monitor& monitorOf(UnitId object);
   std::vector<Ref> threadRoots() const;
@@ -98,6 +109,10 @@ class FakeVm final : public Host {
   std::vector<Thread*> threads_;  // Those that have not ended.
   std::vector<UnitId> changed_;   // In this event.
   std::set<Ref> traced_;
+  std::set<Ref> absent_;  // Those that have ever found no room.
+  std::set<Ref> finalizable_;
+  std::vector<UnitId> weaklyHeld_;
+  std::vector<Ref> due_;
   bool owesHandshake_ = false;
   bool owesStop_ = false;
 };

@@ -21,6 +21,8 @@ struct Settings {
   bool isCalm = false;
   uint32_t cellsPerChunk = 4 * kKiB / sizeof(Cell);
   Rule without = Rule::None;
+  // Nodes find no room for one replica in so many, and give up as many copies when they mark. Zero is never.
+  uint64_t shortageOdds = 0;
   size_t maxEvents = 200'000;
 };
 
@@ -35,6 +37,8 @@ struct ObjectInfo {
   VectorClock lockClock;
   Code code;  // Of a thread that has been started.
   VectorClock startClock;
+  Code finalizer;  // Runs on the node that has registered the object.
+  unsigned finalizations = 0;
 
   size_t units() const { return (shape.cells + cellsPerUnit - 1) / cellsPerUnit; }
   UnitId unitOf(uint32_t index) const { return id.chunk(index / cellsPerUnit); }
@@ -74,10 +78,12 @@ class Simulator {
   Time vary(Time typical);
   Time drawPace();
   bool drawPoll() { return below(accessesPerPoll_) == 0; }
+  bool drawShortage() { return settings.shortageOdds != 0 && below(settings.shortageOdds) == 0; }
   bool follows(Rule rule) const { return settings.without != rule; }
 
   Ref allocate(NodeId exporter, Shape shape);
   ObjectInfo& object(Ref object) { return objects_.at(object - 1); }
+  bool exists(UnitId unit) const { return unit.bits >> kNodeBits < objectsBySerial_[unit.exporter()].size(); }
   Ref objectOf(UnitId unit) const { return objectsBySerial_[unit.exporter()].at(unit.bits >> kNodeBits); }
   FakeVm& vm(NodeId node) { return vms_[node]; }
   void send(NodeId from, NodeId to, std::span<const Message> frame);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <coroutine>
-#include <exception>
 #include <utility>
 
 namespace ferry::dsm::sim {
@@ -33,7 +32,7 @@ class [[nodiscard]] Task {
     Task get_return_object() { return Task(std::coroutine_handle<Promise>::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
     ReturnToCaller final_suspend() noexcept { return {}; }
-    void unhandled_exception() { std::terminate(); }
+    void unhandled_exception() { throw; }  // To whoever resumed it.
 
     std::coroutine_handle<> caller = std::noop_coroutine();
   };

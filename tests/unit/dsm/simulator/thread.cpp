@@ -82,7 +82,10 @@ Task<Value> Thread::access(Ref object, uint32_t index, Access access, std::funct
     acquire();
   }
   if (access.writes) cell = history.write(update(seen.value), id_, clock_, access.synchronizes);
-  if (!access.writes && info.shape.holdsReferences) references_.push_back(seen.value);
+  if (!access.writes && info.shape.holdsReferences) {
+    vm_.claim(seen.value);
+    references_.push_back(seen.value);
+  }
   co_return seen.value;
 }
 
@@ -215,10 +218,10 @@ void Thread::interrupt(Ref thread) {
 
 Ref Thread::allocate(Shape shape) { return references_.emplace_back(simulator_.allocate(vm_.id, shape)); }
 
-Task<> Thread::collectEverywhere() {
+Task<> Thread::collectEverywhere(bool clearsSoftReferences) {
   operand_ = 0;
   size_t before = vm_.globalCollections;
-  vm_.event([](Node& node) { node.collect(); });
+  vm_.event([=](Node& node) { node.collect(clearsSoftReferences); });
   co_await blockUntil([this, before] { return vm_.globalCollections > before; });
 }
 

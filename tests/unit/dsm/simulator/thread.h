@@ -59,7 +59,7 @@ class Thread {
   Ref allocate(Shape shape);
   // Until this, the thread keeps alive all that it has allocated or loaded.
   void dropReferences() { references_.clear(); }
-  Task<> collectEverywhere();
+  Task<> collectEverywhere(bool clearsSoftReferences = false);
 
   // Both pass some time. Only sleep polls.
   Task<> compute();

@@ -1,0 +1,109 @@
+#include "dsm/heap/replica_maker.h"
+
+#include "dsm/heap/cargo.h"
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/closed_kinds.h"
+#include "vm/runtime/collection.h"
+
+namespace ferry::dsm {
+namespace {
+
+// One part in so many of the heap is kept from replicas that no thread has asked for.
+constexpr size_t kKeptParts = 16;
+// A handler of OutOfMemoryError does not expect the load of a field to throw again. So a full heap lends this much
+// for small objects between one error and the next.
+constexpr size_t kMostLentBytes = 256 * kKiB;
+
+size_t bytesOf(const vm::Hub& hub, int32_t length) {
+  return hub.shape == gc::Shape::Instance ? hub.instanceBytes : gc::arrayBytes(hub.elementShift, length);
+}
+
+}  // namespace
+
+template <typename Allocate>
+vm::Handle ReplicaMaker::make(vm::Thread& thread, const Reference& reference, Allocate allocate) {
+  if (reference.isNull()) return {};
+  const vm::Hub& hub = hubOf(reference);
+  bool isInstance = hub.shape == gc::Shape::Instance;
+  {
+    std::scoped_lock lock(mutex_);
+    if (Object* known = objects_.find(reference.id)) {
+      require(&vm::Hub::of(known) == &hub && (isInstance || known->length() == reference.length));
+      return thread.root(known);
+    }
+    require(objects_.couldAdopt(reference.id));
+  }
+  vm::announceClosing(hub);
+  vm::settleClosings(thread);
+  size_t bytes = bytesOf(hub, reference.length);
+  Address memory = allocate(bytes);
+  if (memory == 0) return {};
+  heldBytes_ += bytes;
+  Object* replica = isInstance ? Object::format(memory, hub) : Object::formatArray(memory, hub, reference.length);
+  std::scoped_lock lock(mutex_);
+  if (Object* rival = objects_.find(reference.id)) return thread.root(rival);  // Another thread was quicker.
+  objects_.adopt(replica, reference.id, reference.hash);
+  return thread.root(replica);
+}
+
+bool ReplicaMaker::isLargeArray(const Reference& reference) {
+  return reference.length != 0 && bytesOf(hubOf(reference), reference.length) >= gc::kLargeObjectBytes;
+}
+
+bool ReplicaMaker::hasRoomToSpare(size_t bytes) const {
+  return heldBytes_ + bytes <= vm::maximumHeapBytes() - vm::maximumHeapBytes() / kKeptParts;
+}
+
+// In a heap that is known to be crowded, a collection for each replica would cost much and free little.
+Address ReplicaMaker::allocateQuickly(vm::Thread& thread, size_t bytes) {
+  if (Address memory = vm::allocateFromBuffer(thread, bytes)) return memory;
+  return hasRoomToSpare(bytes) ? vm::allocateWithLittleEffort(thread, bytes) : vm::heapPlan().allocate(nullptr, bytes);
+}
+
+Address ReplicaMaker::allocateAnyway(vm::Thread& thread, size_t bytes) {
+  if (Address memory = allocateQuickly(thread, bytes)) return memory;
+  if (Address memory = vm::overdraw(thread, bytes)) return memory;
+  // The overdraft is as large as the other heaps together, or very large. Only garbage can have filled it.
+  vm::collectGarbage(thread, gc::Effort::LastResort, "allocation");
+  Address memory = vm::overdraw(thread, bytes);
+  if (memory == 0) fatal("the replicas that this node cannot refuse have used up its overdraft");
+  return memory;
+}
+
+vm::Handle ReplicaMaker::makeSpare(vm::Thread& thread, const Reference& reference) {
+  return make(thread, reference,
+              [&](size_t bytes) { return hasRoomToSpare(bytes) ? allocateQuickly(thread, bytes) : 0; });
+}
+
+vm::Handle ReplicaMaker::tryToMake(vm::Thread& thread, const Reference& reference) {
+  return make(thread, reference, [&](size_t bytes) -> Address {
+    if (Address memory = allocateQuickly(thread, bytes)) return memory;
+    if (bytes >= gc::kLargeObjectBytes || lentBytes_ >= kMostLentBytes) return 0;
+    lentBytes_ += bytes;
+    return vm::overdraw(thread, bytes);
+  });
+}
+
+vm::Result<vm::Handle> ReplicaMaker::makeOrThrow(vm::Thread& thread, const Reference& reference) {
+  vm::Handle replica = make(thread, reference, [&](size_t bytes) { return vm::allocateMemory(thread, bytes).value(); });
+  lentBytes_ = 0;
+  if (!replica) return vm::Thrown{};
+  return replica;
+}
+
+vm::Handle ReplicaMaker::makeAnyway(vm::Thread& thread, const Reference& reference) {
+  return make(thread, reference, [&](size_t bytes) { return allocateAnyway(thread, bytes); });
+}
+
+vm::Handle ReplicaMaker::makeForParcel(vm::Thread& thread, const Reference& reference) {
+  if (reference.isNull()) return {};
+  if (!isLargeArray(reference)) return makeAnyway(thread, reference);
+  if (vm::Handle replica = makeSpare(thread, reference)) return replica;
+  const vm::Hub& hub = hubOf(reference);
+  Object* standIn = Object::formatArray(allocateAnyway(thread, bytesOf(hub, 0)), hub, 0);
+  std::scoped_lock lock(mutex_);
+  absent_.addStandIn(standIn, reference);
+  return thread.root(standIn);
+}
+
+}  // namespace ferry::dsm
