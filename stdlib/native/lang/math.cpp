@@ -34,6 +34,9 @@ Real fusedMultiplyAdd(Real a, Real b, Real c) {
 }
 
 double power(double base, double exponent) {
+  // As on HotSpot. The C library's are sometimes a bit off, and the roots of -0.0 and -Infinity are not their powers.
+  if (exponent == 2) return base * base;
+  if (exponent == 0.5 && base > 0) return std::sqrt(base);
   // C gives 1 for these.
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
   return std::pow(base, exponent);
