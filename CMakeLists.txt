@@ -32,7 +32,7 @@ ferry_layer(ferry_stdlib stdlib ABOVE ferry_vm)
 # The cluster's code is a module like the JIT, so `vm run` never loads OpenSSL. Only its last layer knows the running VM.
 ferry_layer(ferry_dsm_protocol dsm/protocol)
 ferry_layer(ferry_dsm_channels dsm/channels)
-ferry_layer(ferry_dsm_network dsm USES fmt::fmt asio_headers pmix_headers OpenSSL::Crypto ONLY "/dsm/(transport|launch)/")
+ferry_layer(ferry_dsm_network dsm USES fmt::fmt asio_headers pmix_headers OpenSSL::SSL ONLY "/dsm/(transport|launch)/")
 ferry_layer(ferry_dsm dsm ABOVE ferry_dsm_protocol ferry_dsm_channels ferry_dsm_network USES jdk_headers
             EXCEPT "/dsm/(protocol|channels|transport|launch)/")
 foreach(layer ferry_dsm_protocol ferry_dsm_channels ferry_dsm_network ferry_dsm)

@@ -15,13 +15,15 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 add_library(toml_headers INTERFACE)
 target_include_directories(toml_headers SYSTEM INTERFACE "${TOML_INCLUDE_DIR}")
 
-find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto SSL)
 
 # Asio 1.22 does not see that newer versions of clang have coroutines.
 find_path(ASIO_INCLUDE_DIR asio/io_context.hpp REQUIRED)
 add_library(asio_headers INTERFACE)
 target_include_directories(asio_headers SYSTEM INTERFACE "${ASIO_INCLUDE_DIR}")
 target_compile_definitions(asio_headers INTERFACE ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE)
+# It would choose its allocator by the order of includes, and one file would free with another what the next allocated.
+target_compile_definitions(asio_headers INTERFACE ASIO_DISABLE_STD_ALIGNED_ALLOC)
 
 # The library itself is loaded only under a launcher.
 find_path(PMIX_INCLUDE_DIR pmix.h HINTS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pmix2/include" REQUIRED)

@@ -199,6 +199,8 @@ void addHostOptions(CLI::App& app, dsm::LaunchOptions& launch) {
   app.add_option("--ssh", launch.ssh, "The command to use, with its options; default: ssh")->option_text("COMMAND");
   app.add_option("--remote-vm", launch.remoteVm, "Where vm is on the other hosts; default: where it is here")
       ->option_text("PATH");
+  app.add_flag("--plaintext", launch.plaintext,
+               "Do not encrypt the traffic between hosts; for a network that you trust");
   app.add_option("--interface", launch.interface, "Where to listen: a name, or a network such as 10.1.0.0/16")
       ->option_text("NAME");
   app.add_option("--ports", launch.ports, "Which ports to listen on; default: any")->option_text("FIRST-LAST");

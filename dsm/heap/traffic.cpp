@@ -20,6 +20,8 @@ constexpr unsigned kWaitsPerWindow = 2000;
 
 vm::Counter messages{"dsm", "messages"};
 vm::Counter messageBytes{"dsm", "bytes"};
+vm::Counter rawMessages{"dsm", "raw_messages"};
+vm::Counter rawBytes{"dsm", "raw_bytes"};
 vm::Counter diffs{"dsm", "diffs"};
 vm::Counter sharedLocks{"dsm", "shared_locks"};
 // In the order of Traffic::Wait.
@@ -53,6 +55,10 @@ void TrafficRanking::addCopy(const std::string& className, size_t bytes) {
 
 void TrafficRanking::addHandOff(UnitId lock, const std::string& className) {
   locks_.try_emplace(lock, className).first->second.handOffs++;
+}
+
+void TrafficRanking::addRawMemory() {
+  if (rawMessages.value() != 0) copiesByClass_["raw memory"] = {rawMessages.value(), rawBytes.value()};
 }
 
 void TrafficRanking::write(Writer& out) const {
@@ -124,10 +130,21 @@ void Traffic::countFrame(size_t bytes) {
   messageBytes.add(bytes);
 }
 
+void Traffic::countRawFrame(size_t bytes) {
+  countFrame(bytes);
+  rawMessages.add();
+  rawBytes.add(bytes);
+}
+
 void Traffic::noteFrame(NodeId to, std::span<const Message> frame, size_t bytes) {
   const Message& first = frame.front();
   bool isHeartbeat = std::holds_alternative<Heartbeat>(first.body);
-  if (!isHeartbeat) countFrame(bytes);
+  // A heartbeat would be sent anyway, but what rides on it is the program's traffic.
+  if (!isHeartbeat || frame.size() > 1) {
+    countFrame(bytes);
+  } else if (!first.notices.empty() || !first.copies.empty()) {
+    messageBytes.add(bytes);
+  }
   bool traces = vm::tracing(vm::Topic::Protocol) && (!isHeartbeat || !first.notices.empty());
   if (traces && vm::traceFilter().empty()) {
     vm::emit(vm::Topic::Protocol, "send", {},

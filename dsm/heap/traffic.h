@@ -22,6 +22,8 @@ class TrafficRanking {
 
   void write(Writer& out) const;
   void merge(Reader& in);
+  // Once the totals of all nodes have been merged: ranks raw memory as if it were a class.
+  void addRawMemory();
   // Into --stats.
   void report() const;
   // For --traffic-file.
@@ -49,6 +51,8 @@ class Traffic {
 
   void noteFrame(NodeId to, std::span<const Message> frame, size_t bytes);
   static void countFrame(size_t bytes);
+  // A read or write of raw memory, or its answer.
+  static void countRawFrame(size_t bytes);
   void noteSnapshot(UnitId unit);
   void noteInstall(UnitId unit);
 

@@ -1,6 +1,8 @@
 // The ways into a job. Each gets a ticket, or makes one, and then meets the other nodes.
 #include "dsm/launch/job.h"
 
+#include <openssl/crypto.h>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -8,7 +10,9 @@
 #include "dsm/launch/check.h"
 #include "dsm/launch/cores.h"
 #include "dsm/launch/launcher.h"
+#include "dsm/launch/platform.h"
 #include "dsm/launch/running_job.h"
+#include "dsm/launch/signals.h"
 
 namespace ferry::dsm {
 namespace {
@@ -57,7 +61,7 @@ class Entrance {
     Ticket ticket = openJob(shares.back().first + shares.back().count, shares.size() > 1);
     for (const Share& share : std::span(shares).subspan(1)) workers_.startThrough(options_, ticket, share);
     for (NodeId node = 1; node < shares.front().count; node++) workers_.startHere(options_, ticket, node);
-    return run(kMaster, meet(kMaster, ticket));
+    return run(kMaster, ticket, meet(kMaster, ticket));
   }
 
   Job& under(std::unique_ptr<Launcher> launcher) {
@@ -78,13 +82,15 @@ class Entrance {
     launcher->publish(ticket.text());
     Gathering gathering = meet(kMaster, ticket);
     launcher.reset();
-    return run(kMaster, std::move(gathering));
+    return run(kMaster, ticket, std::move(gathering));
   }
 
   Job& asWorker(NodeId self, const Ticket& ticket) {
+    catchProgramSignals();
     try {
+      if (ticket.plaintext != options_.plaintext) throw ClusterError("give --plaintext to all nodes or to none");
       listen(ticket.spansHosts);
-      return run(self, meet(self, ticket));
+      return run(self, ticket, meet(self, ticket));
     } catch (const ClusterError& error) {
       throw ClusterError("node {} on {}: {}", self, hostName(), error.what());
     }
@@ -94,24 +100,38 @@ class Entrance {
 
   Ticket openJob(NodeId nodes, bool spansHosts) {
     listen(spansHosts);
-    return {.nodes = nodes, .spansHosts = spansHosts, .secret = randomDigest(), .master = rendezvous_->contact()};
+    return {.nodes = nodes,
+            .spansHosts = spansHosts,
+            .plaintext = options_.plaintext,
+            .secret = randomDigest(),
+            .master = rendezvous_->contact()};
   }
 
   Gathering meet(NodeId self, const Ticket& ticket) {
-    return rendezvous_->meet({.credentials = {self, ticket.secret, build_},
-                              .nodes = ticket.nodes,
-                              .self = {hostName(), getpid(), allowedCores(), rendezvous_->contact()},
-                              .master = ticket.master,
-                              .timeout = options_.timeout,
-                              .watch = [this] {
-                                if (auto ended = workers_.findEnded(options_)) throw ClusterError("{}", *ended);
-                                if (parent_ != 0 && getppid() != parent_) throw ClusterError("the launcher is gone");
-                              }});
+    bool encrypts = ticket.spansHosts && !options_.plaintext;
+    return rendezvous_->meet(
+        {.credentials = {{self, build_}, ticket.secret, encrypts},
+         .nodes = ticket.nodes,
+         .self = {hostName(), getpid(), allowedCores(), rendezvous_->contact(), describePlatform()},
+         .master = ticket.master,
+         .timeout = options_.timeout,
+         .watch = [this] {
+           if (auto ended = workers_.findEnded(options_)) throw ClusterError("{}", *ended);
+           if (parent_ != 0 && getppid() != parent_) throw ClusterError("the launcher is gone");
+         }});
   }
 
   // The job is never destroyed: its threads run until the process ends.
-  Job& run(NodeId self, Gathering gathering) {
-    Job& job = *new RunningJob(options_, self, std::move(gathering), std::move(workers_), parent_);
+  Job& start(NodeId self, const Ticket& ticket, Gathering gathering) {
+    try {
+      return *new RunningJob(options_, self, ticket.spansHosts, std::move(gathering), std::move(workers_), parent_);
+    } catch (const std::system_error&) {
+      throw ClusterError("cannot watch the connections; raise the limits on open files and processes");
+    }
+  }
+
+  Job& run(NodeId self, const Ticket& ticket, Gathering gathering) {
+    Job& job = start(self, ticket, std::move(gathering));
     if (!options_.check) return job;
     while (self != kMaster) pause();
     job.finish();
@@ -131,6 +151,8 @@ class Entrance {
 Job& Job::join(const LaunchOptions& options) {
   if (options.nodes > kMaxNodes) throw ClusterUsageError("-n {} is too many; the most is {}", options.nodes, kMaxNodes);
   if (options.timeout < std::chrono::seconds(1)) throw ClusterUsageError("--timeout must be at least 1 second");
+  // Other threads go on encrypting while one exits.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   return Entrance(options).enter();
 }
 

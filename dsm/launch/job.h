@@ -24,6 +24,9 @@ class Job {
   // Indexed by node.
   virtual const std::vector<Member>& members() const = 0;
   virtual Mesh& mesh() = 0;
+  virtual JobClock& clock() = 0;
+  // If not, the nodes may differ in their processors, C libraries and clocks.
+  virtual bool isOnOneMachine() const = 0;
 
   // Node 0 calls this before it exits, whatever its exit code. The workers `_exit(0)` wherever they are, and it returns
   // when they have.

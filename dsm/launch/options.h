@@ -17,6 +17,7 @@ struct LaunchOptions {
   bool pin = false;         // --pin
   std::string hostFile;     // --hosts
   bool check = false;       // --check
+  bool plaintext = false;   // --plaintext
   std::string ssh = "ssh";  // --ssh: a command with its options, split at spaces.
   std::string remoteVm;     // --remote-vm; by default, the path of this executable.
   std::string interface;    // --interface: a name such as eth0, or a network such as 10.1.0.0/16.

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <thread>
 
+#include "dsm/launch/signals.h"
 #include "dsm/transport/error.h"
 
 namespace ferry::dsm {
@@ -43,18 +44,9 @@ Process::Process(const Command& command) {
   posix_spawn_file_actions_adddup2(&files, command.output, STDERR_FILENO);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 
-  sigset_t fromKeyboard;
-  sigemptyset(&fromKeyboard);
-  sigaddset(&fromKeyboard, SIGINT);
-  sigaddset(&fromKeyboard, SIGQUIT);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &fromKeyboard);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-
   signal(SIGCHLD, SIG_DFL);  // If it is inherited as ignored, children leave no status.
-  int error = posix_spawnp(&id_, words.front(), &files, &attributes, words.data(), variables.data());
-  posix_spawnattr_destroy(&attributes);
+  SignalShield shield;
+  int error = posix_spawnp(&id_, words.front(), &files, nullptr, words.data(), variables.data());
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) throw ClusterError("cannot run {}: {}", command.words.front(), std::strerror(error));
 }
@@ -66,6 +58,10 @@ Process::~Process() {
   if (id_ == 0 || status_) return;
   kill(id_, SIGKILL);
   waitpid(id_, nullptr, 0);
+}
+
+void Process::sendSignal(int number) const {
+  if (!status_) kill(id_, number);
 }
 
 std::optional<int> Process::statusBy(std::chrono::steady_clock::time_point deadline) {

@@ -21,12 +21,13 @@ struct Command {
 
 class Process {
  public:
-  // The child is deaf to Ctrl-C, so that it is still there while node 0 runs the program's shutdown hooks.
+  // The child starts behind a SignalShield, so that it is still there while node 0 runs the program's shutdown hooks.
   explicit Process(const Command& command);
   Process(Process&& other) noexcept;
   ~Process();
 
   void closeInput() { input_ = Descriptor(); }
+  void sendSignal(int number) const;
   // As from waitpid, if it ends by the deadline.
   std::optional<int> statusBy(std::chrono::steady_clock::time_point deadline = {});
 

@@ -10,14 +10,14 @@
 namespace ferry::dsm {
 namespace {
 
-constexpr std::string_view kFormat = "ferry-ticket-1";
+constexpr std::string_view kFormat = "ferry-ticket-2";
 
 }  // namespace
 
 std::string Ticket::text() const {
   std::ostringstream out;
-  out << kFormat << ' ' << nodes << ' ' << spansHosts << ' ' << hexOf(secret) << ' ' << master << ' ' << first << ' '
-      << count << '\n';
+  out << kFormat << ' ' << nodes << ' ' << spansHosts << ' ' << plaintext << ' ' << hexOf(secret) << ' ' << master
+      << ' ' << first << ' ' << count << '\n';
   return out.str();
 }
 
@@ -26,7 +26,8 @@ Ticket Ticket::parse(const std::string& text) {
   std::string format;
   std::string hex;
   std::istringstream in(text);
-  in >> format >> ticket.nodes >> ticket.spansHosts >> hex >> ticket.master >> ticket.first >> ticket.count;
+  in >> format >> ticket.nodes >> ticket.spansHosts >> ticket.plaintext >> hex >> ticket.master >> ticket.first >>
+      ticket.count;
   std::optional<Digest> secret = parseDigest(hex);
   if (!in || format != kFormat || !secret || ticket.nodes > kMaxNodes || ticket.first + ticket.count > ticket.nodes) {
     throw ClusterError("cannot read the job's ticket: it is missing, or node 0 has another build of Ferry");

@@ -10,6 +10,7 @@ namespace ferry::dsm {
 struct Ticket {
   NodeId nodes = 0;
   bool spansHosts = false;
+  bool plaintext = false;  // Node 0 has been given --plaintext.
   Secret secret{};
   Contact master;
   // The nodes that its bearer is to be or to start. A launcher that numbers its processes ignores these.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <poll.h>
 
+#include "dsm/launch/signals.h"
+
 namespace ferry::dsm {
 
 using namespace std::chrono_literals;
@@ -45,6 +47,10 @@ std::optional<std::string> Workers::endingOf(NodeId node) {
   return std::nullopt;
 }
 
+void Workers::sendSignal(int number) const {
+  for (const Child& child : children_) child.process.sendSignal(number);
+}
+
 bool Workers::end(std::chrono::milliseconds grace) {
   Clock::time_point deadline = Clock::now() + grace;
   bool allEndedWell = true;
@@ -57,8 +63,11 @@ bool Workers::end(std::chrono::milliseconds grace) {
 void actAsAgent(const LaunchOptions& options, const Ticket& ticket) {
   Workers workers;
   for (NodeId node = ticket.first; node < ticket.first + ticket.count; node++) workers.startHere(options, ticket, node);
+  catchProgramSignals();
   pollfd lifeline{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-  while (poll(&lifeline, 1, 100) <= 0 && !workers.findEnded(options)) continue;
+  while (poll(&lifeline, 1, 100) <= 0 && !workers.findEnded(options)) {
+    for (int number : takeCaughtSignals()) workers.sendSignal(number);
+  }
   // The grace lets node 0 see which worker went first.
   _exit(workers.end(1s) ? 0 : 1);
 }

@@ -17,6 +17,7 @@
 #include "vm/runtime/class_import.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/java_threads.h"
+#include "vm/support/machine_differences.h"
 #include "vm/support/stats.h"
 
 namespace ferry::dsm {
@@ -54,6 +55,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     vm::cluster = this;
     vm::extensions.push_back(this);
     vm::barriers.guard = &heap_;
+    vm::usesStrictMath = !job.isOnOneMachine();
     vm::recordsSites = !settings.trafficFile.empty();
     vm::enableSection("dsm");
     protocolName.set(kProtocolNames[static_cast<size_t>(settings.protocol)]);
@@ -192,19 +194,21 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   // --- Receiver ---
 
   void receive(NodeId from, Frame frame) override {
+    if (frame.empty()) fail(fmt::format("node {} sent {}", from, MalformedFrame().what()));
     auto kind = static_cast<FrameKind>(frame[0]);
     if (kind <= FrameKind::BarePost) return attendant_.receive(from, frame);
     try {
       Reader in(frame.subspan(1));
       if (kind == FrameKind::StartOutcome) return placer_.receiveOutcome(in);
-      if (!raw_.receive(from, kind, in)) reporter_.receive(kind, in);
+      if (raw_.receive(from, kind, in)) return Traffic::countRawFrame(frame.size());
+      reporter_.receive(from, kind, in);
     } catch (const MalformedFrame& error) {
       fail(fmt::format("node {} sent {}", from, error.what()));
     }
   }
 
   void tick() override {
-    if (!vm::isWorker()) reporter_.sendClock();
+    reporter_.askForTime();
     attendant_.tick();
   }
 

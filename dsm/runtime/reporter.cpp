@@ -4,10 +4,15 @@
 
 #include "dsm/transport/error.h"
 #include "vm/runtime/extension.h"
+#include "vm/support/machine_differences.h"
 #include "vm/support/stats.h"
 
 namespace ferry::dsm {
 namespace {
+
+static_assert(kHeartbeatInterval == std::chrono::nanoseconds(JobClock::kRoundTripIntervalNanos));
+
+vm::Counter wireBytes{"dsm", "wire_bytes"};
 
 std::string trafficFileProblem(const Settings& settings) {
   return fmt::format("cannot write the traffic file {}: {}", settings.trafficFile, std::strerror(errno));
@@ -18,12 +23,14 @@ std::string trafficFileProblem(const Settings& settings) {
 Reporter::Reporter(Job& job, const Settings& settings, SharedHeap& heap)
     : job_(job), settings_(settings), heap_(heap), hasClock_(job.self() == kMaster) {
   mesh = &job.mesh();
+  clock = &job.clock();
   if (job.self() == kMaster) {
     if (!settings.trafficFile.empty()) trafficFile_.open(settings.trafficFile);
     if (!trafficFile_) throw ClusterError("{}", trafficFileProblem(settings));
-    sendClock();
+    for (size_t node = 1; node < job.members().size(); node++) tellTime(node, {});
     return;
   }
+  if (clock->kind() == JobClock::Kind::Follower) vm::nanoTimeRate = JobClock::kUsualRate;
   vm::startForwardingTrace(settings.trace, job.self(), [](std::string_view line, std::string_view record) {
     Writer frame = startFrame(FrameKind::Event);
     frame.text(line);
@@ -32,21 +39,29 @@ Reporter::Reporter(Job& job, const Settings& settings, SharedHeap& heap)
   });
 }
 
-void Reporter::sendClock() {
-  for (size_t node = 1; node < job_.members().size(); node++) {
-    Writer frame = startFrame(FrameKind::Clock);
-    frame.number(vm::monotonicNanos());
-    frame.number(vm::startNanos());
-    mesh->send(node, frame.bytes);
-  }
+void Reporter::askForTime() {
+  if (clock->kind() != JobClock::Kind::Follower) return;
+  Writer frame = startFrame(FrameKind::Clock);
+  frame.number(vm::monotonicNanos());
+  frame.number(clock->now());
+  mesh->send(kMaster, frame.bytes);
 }
 
-// A reading is late by the time that it took to come. So the clock only ever catches up, and it is never ahead.
-void Reporter::setClock(int64_t masterNanos, int64_t masterStartNanos) {
-  bool sharesClock = job_.members()[job_.self()].host == job_.members()[kMaster].host;
-  int64_t offset = sharesClock ? 0 : masterNanos - vm::monotonicNanos();
-  if (hasClock_ && offset <= clockOffsetNanos) return;
-  clockOffsetNanos = offset;
+// The answer repeats the question. The first one comes unasked.
+void Reporter::tellTime(NodeId to, ByteSpan question) {
+  Writer frame = startFrame(FrameKind::Clock);
+  frame.number(vm::startNanos());
+  frame.number(vm::monotonicNanos());
+  frame.raw(question);
+  mesh->send(to, frame.bytes);
+}
+
+void Reporter::learnTime(Reader in) {
+  auto masterStartNanos = in.number<int64_t>();
+  auto masterNanos = in.number<int64_t>();
+  if (!in.rest().empty()) vm::nanoTimeRate = clock->adjust({in.number<int64_t>(), in.number<int64_t>(), masterNanos});
+  // Events are timed by the local clock.
+  int64_t offset = job_.isOnOneMachine() ? 0 : clock->now() - vm::monotonicNanos();
   vm::setStartNanos(masterStartNanos - offset);
   hasClock_ = true;
   hasClock_.notify_all();
@@ -69,9 +84,14 @@ void Reporter::warn(UnitId about, std::string_view text) {
   if (warnedAbout_.insert(about).second) fmt::print(stderr, "vm: warning: {}\n", text);
 }
 
+void Reporter::closeAccounts(Writer& out) {
+  heap_.closeAccounts().write(out);
+  wireBytes.add(mesh->bytesWritten());
+}
+
 void Reporter::sendReport() {
   Writer frame = startFrame(FrameKind::Report);
-  heap_.closeAccounts().write(frame);
+  closeAccounts(frame);
   for (vm::Extension* extension : vm::extensions) extension->addTotals();
   std::vector<std::string> notes = vm::exportNotes();
   frame.number(notes.size());
@@ -84,7 +104,7 @@ void Reporter::sendReport() {
 void Reporter::gather() {
   if (!settings_.gathersStatistics && vm::tracedTopics.empty()) return;
   Writer own;
-  heap_.closeAccounts().write(own);
+  closeAccounts(own);
   size_t workers = job_.members().size() - 1;
   for (size_t node = 1; node <= workers; node++) mesh->send(node, startFrame(FrameKind::ReportRequest).bytes);
   std::unique_lock lock(mutex_);
@@ -93,6 +113,7 @@ void Reporter::gather() {
   }
   Reader in(own.bytes);
   ranking_.merge(in);
+  ranking_.addRawMemory();
   ranking_.report();
   if (!trafficFile_.is_open()) return;
   trafficFile_ << ranking_.toJson() << '\n';
@@ -100,27 +121,33 @@ void Reporter::gather() {
   if (!trafficFile_) fmt::print(stderr, "vm: {}\n", trafficFileProblem(settings_));
 }
 
-void Reporter::receive(FrameKind kind, Reader in) {
-  if (kind == FrameKind::Clock) {
-    auto now = static_cast<int64_t>(in.number());
-    setClock(now, static_cast<int64_t>(in.number()));
+void Reporter::takeReport(Reader in) {
+  std::scoped_lock lock(mutex_);
+  ranking_.merge(in);
+  for (size_t notes = in.number(); notes > 0; notes--) vm::addNote(std::string(in.text()));
+  std::vector<double> readings(in.rest().size() / sizeof(double));
+  std::memcpy(readings.data(), in.rest().data(), readings.size() * sizeof(double));
+  vm::mergeStatistics(readings);
+  reports_++;
+  reported_.notify_one();
+}
+
+void Reporter::receive(NodeId from, FrameKind kind, Reader in) {
+  if (job_.self() != kMaster) {
+    if (kind == FrameKind::Clock) return learnTime(in);
+    Reader::require(kind == FrameKind::ReportRequest);
+    sendReport();
+  } else if (kind == FrameKind::Clock) {
+    tellTime(from, in.rest());
   } else if (kind == FrameKind::Event) {
     std::string_view line = in.text();
     vm::relayEvent(line, in.text());
   } else if (kind == FrameKind::Warning) {
     UnitId about{in.number()};
     warn(about, in.text());
-  } else if (kind == FrameKind::ReportRequest) {
-    sendReport();
-  } else if (kind == FrameKind::Report) {
-    std::scoped_lock lock(mutex_);
-    ranking_.merge(in);
-    for (size_t notes = in.number(); notes > 0; notes--) vm::addNote(std::string(in.text()));
-    std::vector<double> readings(in.rest().size() / sizeof(double));
-    std::memcpy(readings.data(), in.rest().data(), readings.size() * sizeof(double));
-    vm::mergeStatistics(readings);
-    reports_++;
-    reported_.notify_one();
+  } else {
+    Reader::require(kind == FrameKind::Report);
+    takeReport(in);
   }
 }
 

@@ -17,10 +17,10 @@ class Reporter {
   Reporter(Job& job, const Settings& settings, SharedHeap& heap);
 
   // System.nanoTime, whose values may be compared between nodes.
-  static int64_t nanoTime() { return vm::monotonicNanos() + clockOffsetNanos.load(std::memory_order_relaxed); }
-  // On the master: now and then, so that the workers' clocks catch up.
-  void sendClock();
-  // On a worker: returns once its clock has been set.
+  static int64_t nanoTime() { return clock->now(); }
+  // Once in each heartbeat interval, so that a worker's clock keeps the master's pace.
+  void askForTime();
+  // On a worker: returns once it knows when the master started.
   void awaitClock(vm::Thread& thread);
 
   // Printed once for each object, whichever nodes give it.
@@ -28,13 +28,16 @@ class Reporter {
   // On the master, at the end: waits for the workers' last events, and takes in their totals.
   void gather();
 
-  void receive(FrameKind kind, Reader in);
+  void receive(NodeId from, FrameKind kind, Reader in);
 
  private:
-  void setClock(int64_t masterNanos, int64_t masterStartNanos);
+  void tellTime(NodeId to, ByteSpan question);
+  void learnTime(Reader in);
   void sendReport();
+  void takeReport(Reader in);
+  void closeAccounts(Writer& out);
 
-  static inline std::atomic<int64_t> clockOffsetNanos = 0;
+  static inline JobClock* clock = nullptr;
   static inline Mesh* mesh = nullptr;
 
   Job& job_;

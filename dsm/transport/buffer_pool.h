@@ -23,11 +23,12 @@ struct Buffer {
 
 class BufferPool {
  public:
-  // The contents are undefined.
+  // The contents are undefined. A buffer that is too large for the pool has no data if the system refuses the memory.
   Buffer take(size_t size) {
-    Buffer buffer = size <= kLargestKept ? takeSpare() : Buffer();
+    if (size > kLargestKept) return {std::unique_ptr<uint8_t[]>(new (std::nothrow) uint8_t[size]), size, size};
+    Buffer buffer = takeSpare();
     if (buffer.data == nullptr || buffer.capacity < size) {
-      buffer.capacity = size <= kLargestKept ? std::bit_ceil(std::max(size, kSmallest)) : size;
+      buffer.capacity = std::bit_ceil(std::max(size, kSmallest));
       buffer.data = std::make_unique_for_overwrite<uint8_t[]>(buffer.capacity);
     }
     buffer.size = size;

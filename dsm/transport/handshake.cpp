@@ -14,21 +14,10 @@ namespace {
 
 struct Statement {
   Challenges challenges;
-  Build build;
-  NodeId node;
-  uint16_t role;
+  Role role;
 };
-static_assert(std::has_unique_object_representations_v<Statement> && std::has_unique_object_representations_v<Proof>);
-
-Digest codeOf(const Proof& proof, const Secret& secret, Role role, const Challenges& challenges) {
-  Statement statement{challenges, proof.build, proof.node, static_cast<uint16_t>(role)};
-  Digest code{};
-  const auto* bytes = reinterpret_cast<const uint8_t*>(&statement);
-  if (HMAC(EVP_sha256(), secret.data(), secret.size(), bytes, sizeof statement, code.data(), nullptr) == nullptr) {
-    throw ClusterError("OpenSSL cannot compute an HMAC with SHA-256; check its configuration");
-  }
-  return code;
-}
+static_assert(std::has_unique_object_representations_v<Statement> &&
+              std::has_unique_object_representations_v<Identity>);
 
 }  // namespace
 
@@ -52,14 +41,18 @@ std::optional<std::string_view> Build::differenceFrom(const Build& other) const 
   return std::nullopt;
 }
 
-Proof prove(const Credentials& credentials, Role role, const Challenges& challenges) {
-  Proof proof{.node = credentials.node, .build = credentials.build};
-  proof.code = codeOf(proof, credentials.secret, role, challenges);
+Proof prove(const Secret& secret, Role role, const Challenges& challenges) {
+  Statement statement{challenges, role};
+  Proof proof{};
+  const auto* bytes = reinterpret_cast<const uint8_t*>(&statement);
+  if (HMAC(EVP_sha256(), secret.data(), secret.size(), bytes, sizeof statement, proof.data(), nullptr) == nullptr) {
+    throw ClusterError("OpenSSL cannot compute an HMAC with SHA-256; check its configuration");
+  }
   return proof;
 }
 
 bool isGenuine(const Proof& proof, const Secret& secret, Role role, const Challenges& challenges) {
-  return CRYPTO_memcmp(proof.code.data(), codeOf(proof, secret, role, challenges).data(), proof.code.size()) == 0;
+  return CRYPTO_memcmp(proof.data(), prove(secret, role, challenges).data(), proof.size()) == 0;
 }
 
 }  // namespace ferry::dsm

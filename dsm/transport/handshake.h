@@ -1,12 +1,17 @@
-// How the two ends of a new connection prove that they belong to one job, and compare their builds:
+// How the two ends of a new connection prove that they belong to one job, and say who they are.
+//
+// An encrypted connection proves the job's secret by the handshake of TLS (tls.h). One in plaintext does so by
+// challenge and response, which spares a job on one host the milliseconds that TLS takes to set up:
 //
 //     dialler  -> listener    a Challenge
 //     listener -> dialler     its own Challenge, and a Proof
 //     dialler  -> listener    a Proof
 //
-// Each has a fixed size, so nothing that a stranger sends is ever parsed. A proof is an HMAC under the job's secret of
-// both challenges and the prover's role, so it is good for no other connection, and cannot be sent back to its maker.
-// The dialler speaks last because it may have reached one listener at several addresses, and goes on with only one.
+// Each has a fixed size, so nothing that a stranger sends is parsed here. A proof is an HMAC under the secret of both
+// challenges and the prover's role, so it is good for no other connection, and cannot be sent back to its maker.
+//
+// Either way, the listener then sends its Identity, and the dialler answers with its own. The dialler speaks last
+// because it may have reached one listener at several addresses, and goes on with only one.
 #pragma once
 
 #include <array>
@@ -20,6 +25,7 @@ namespace ferry::dsm {
 using Digest = std::array<uint8_t, 32>;
 using Secret = Digest;
 using Challenge = Digest;
+using Proof = Digest;
 
 Digest randomDigest();
 Digest digestOf(std::string_view bytes);
@@ -32,17 +38,17 @@ struct Build {
   std::optional<std::string_view> differenceFrom(const Build& other) const;
 };
 
-struct Credentials {
+// It crosses the wire as it lies in memory, and keeps this layout in every version.
+struct Identity {
   NodeId node = 0;
-  Secret secret{};
   Build build;
 };
 
-// It crosses the wire as it lies in memory, and keeps this layout in every version.
-struct Proof {
-  NodeId node = 0;
-  Build build;
-  Digest code{};
+struct Credentials {
+  Identity identity;
+  Secret secret{};
+  // Never negotiated: a peer that has chosen otherwise fails the handshake.
+  bool encrypts = false;
 };
 
 enum class Role : uint8_t { Dialler, Listener };
@@ -52,7 +58,7 @@ struct Challenges {
   Challenge ofListener{};
 };
 
-Proof prove(const Credentials& credentials, Role role, const Challenges& challenges);
+Proof prove(const Secret& secret, Role role, const Challenges& challenges);
 bool isGenuine(const Proof& proof, const Secret& secret, Role role, const Challenges& challenges);
 
 }  // namespace ferry::dsm

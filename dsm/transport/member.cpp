@@ -32,11 +32,12 @@ std::istream& operator>>(std::istream& in, Contact& contact) { return readList(i
 
 std::ostream& operator<<(std::ostream& out, const Member& member) {
   return writeList(out << std::quoted(member.host) << ' ' << member.process << ' ', member.cores)
-         << ' ' << member.contact;
+         << ' ' << member.contact << ' ' << std::quoted(member.platform);
 }
 
 std::istream& operator>>(std::istream& in, Member& member) {
-  return readList(in >> std::quoted(member.host) >> member.process, member.cores) >> member.contact;
+  return readList(in >> std::quoted(member.host) >> member.process, member.cores) >> member.contact >>
+         std::quoted(member.platform);
 }
 
 }  // namespace ferry::dsm

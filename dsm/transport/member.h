@@ -19,6 +19,7 @@ struct Member {
   int process = 0;
   std::vector<unsigned> cores;  // That it may run on.
   Contact contact;
+  std::string platform;  // What else may set it apart from a node on the same host.
 };
 
 // As words on one line.

@@ -12,19 +12,21 @@
 #include "dsm/transport/connection.h"
 #include "dsm/transport/inbox.h"
 #include "dsm/transport/muffler.h"
+#include "gc/base/assert.h"
 #include "vm/support/futex.h"
 
 namespace ferry::dsm {
 
 class Mesh::Parts {
  public:
-  Parts(NodeId self, std::vector<Descriptor> sockets, std::chrono::milliseconds timeout, Supervisor& supervisor)
-      : timeout_(timeout), supervisor_(supervisor), peers_(sockets.size()) {
-    for (size_t node = 0; node < sockets.size(); node++) {
+  Parts(NodeId self, std::vector<Link> links, std::chrono::milliseconds timeout, JobClock& clock,
+        Supervisor& supervisor)
+      : timeout_(timeout), supervisor_(supervisor), peers_(links.size()) {
+    for (size_t node = 0; node < links.size(); node++) {
       if (node == self) continue;
-      waiterPoll_.add(sockets[node].get(), node);  // First, so that a waiter is woken in preference to the server.
-      serverPoll_.add(sockets[node].get(), node);
-      peers_[node] = std::make_unique<Peer>(std::move(sockets[node]), pool_);
+      waiterPoll_.add(links[node].socket.get(), node);  // First, so that a waiter is woken in preference to the server.
+      serverPoll_.add(links[node].socket.get(), node);
+      peers_[node] = std::make_unique<Peer>(std::move(links[node]), pool_, clock);
     }
   }
 
@@ -43,6 +45,12 @@ class Mesh::Parts {
     Connection& connection = peers_[to]->connection;
     if (connection.send(lane, frame))
       asio::post(keeperContext_, [this, &connection] { flushWhenWritable(connection); });
+  }
+
+  uint64_t bytesWritten() const {
+    uint64_t bytes = 0;
+    for (const auto& peer : peers_) bytes += peer != nullptr ? peer->connection.bytesWritten() : 0;
+    return bytes;
   }
 
   void serve(Receiver& receiver) {
@@ -86,7 +94,7 @@ class Mesh::Parts {
 
  private:
   struct Peer {
-    Peer(Descriptor socket, BufferPool& pool) : connection(std::move(socket), pool) {}
+    Peer(Link link, BufferPool& pool, JobClock& clock) : connection(std::move(link), pool, clock) {}
 
     Connection connection;
     bool isLost = false;
@@ -150,14 +158,18 @@ class Mesh::Parts {
 
   void read(NodeId node) {
     std::lock_guard lock(reading_);
+    readLocked(node, SIZE_MAX);
+  }
+
+  void readLocked(NodeId node, size_t mostBytes) {
     Peer& peer = *peers_[node];
     if (peer.isLost) return;
-    auto problem = peer.connection.read(scratch_, [this, node](Lane lane, Buffer frame) {
+    auto sink = [this, node](Lane lane, Buffer frame) {
       if (lane == Lane::Data) return inbox_.add(node, std::move(frame));
       if (frame.size != 0) supervisor_.receiveControl(node, frame.bytes());
       pool_.give(std::move(frame));
-    });
-    if (problem) lose(node, *problem);
+    };
+    if (auto problem = peer.connection.read(scratch_, sink, mostBytes)) lose(node, *problem);
   }
 
   void lose(NodeId node, const std::string& reason) {
@@ -183,12 +195,10 @@ class Mesh::Parts {
   void scheduleTick() {
     timer_.expires_after(kHeartbeatInterval);
     timer_.async_wait([this](std::error_code) {
-      for (size_t node = 0; node < peers_.size(); node++) {
-        if (peers_[node] == nullptr) continue;
-        send(node, Lane::Control, {});
-        read(node);  // The Receiver may be keeping every other reader busy.
-        checkSilence(node);
+      for (const auto& peer : peers_) {
+        if (peer != nullptr && peer->connection.sendHeartbeat()) flushWhenWritable(peer->connection);
       }
+      listenToAll();
       supervisor_.tick();
       inbox_.addTick();
       serverPoll_.ring();
@@ -196,9 +206,20 @@ class Mesh::Parts {
     });
   }
 
+  // The Receiver may be keeping every other reader busy. But a huge frame must not delay the next heartbeats, whether
+  // this thread reads it or another.
+  void listenToAll() {
+    constexpr size_t kMostBytesPerTick = 16 * kMiB;
+    std::unique_lock lock(reading_, std::chrono::system_clock::now() + kHeartbeatInterval);
+    for (size_t node = 0; lock.owns_lock() && node < peers_.size(); node++) {
+      if (peers_[node] == nullptr) continue;
+      readLocked(node, kMostBytesPerTick);
+      checkSilence(node);
+    }
+  }
+
   // Ticks are counted and not time, so a job that is suspended as a whole can go on afterwards.
   void checkSilence(NodeId node) {
-    std::lock_guard lock(reading_);
     Peer& peer = *peers_[node];
     uint64_t bytes = peer.connection.bytesRead();
     peer.silentTicks = std::exchange(peer.bytesAtLastTick, bytes) == bytes ? peer.silentTicks + 1 : 0;
@@ -213,7 +234,7 @@ class Mesh::Parts {
   Inbox inbox_{pool_};
   std::vector<std::unique_ptr<Peer>> peers_;
 
-  std::mutex reading_;                      // Never held while the Receiver runs.
+  std::timed_mutex reading_;                // Never held while the Receiver runs.
   std::array<uint8_t, 80 * kKiB> scratch_;  // Takes an answer with its read-ahead in one call.
   PollSet waiterPoll_;
   PollSet serverPoll_;
@@ -227,14 +248,16 @@ class Mesh::Parts {
   std::thread keeper_;
 };
 
-Mesh::Mesh(NodeId self, std::vector<Descriptor> sockets, std::chrono::milliseconds timeout, Supervisor& supervisor)
-    : parts_(std::make_unique<Parts>(self, std::move(sockets), timeout, supervisor)) {}
+Mesh::Mesh(NodeId self, std::vector<Link> links, std::chrono::milliseconds timeout, JobClock& clock,
+           Supervisor& supervisor)
+    : parts_(std::make_unique<Parts>(self, std::move(links), timeout, clock, supervisor)) {}
 
 Mesh::~Mesh() = default;
 
 void Mesh::start() { parts_->start(); }
 void Mesh::send(NodeId to, Frame frame) { parts_->send(to, Lane::Data, frame); }
 void Mesh::sendControl(NodeId to, Frame frame) { parts_->send(to, Lane::Control, frame); }
+uint64_t Mesh::bytesWritten() const { return parts_->bytesWritten(); }
 void Mesh::serve(Receiver& receiver) { parts_->serve(receiver); }
 void Mesh::stop() { parts_->stop(); }
 void Mesh::wait(Wakeup& wakeup, std::chrono::microseconds spin) { parts_->wait(wakeup.state_, vm::kForever, spin); }

@@ -13,13 +13,15 @@
 #include <string>
 
 #include "dsm/protocol/ids.h"
-#include "dsm/transport/descriptor.h"
+#include "dsm/transport/job_clock.h"
+#include "dsm/transport/link.h"
 
 namespace ferry::dsm {
 
 using Frame = std::span<const uint8_t>;
 
-constexpr size_t kMaxFrameBytes = size_t{1} << 30;
+// Far more than the largest array needs, even one of references, so only a damaged header exceeds it.
+constexpr size_t kMaxFrameBytes = size_t{1} << 40;
 constexpr std::chrono::milliseconds kHeartbeatInterval{200};
 
 // Calls come one at a time, on a thread that is in Mesh::serve or Mesh::wait, with no lock of the mesh held. They may
@@ -56,18 +58,22 @@ class Wakeup {
 
 class Mesh {
  public:
-  // `sockets` has an entry for each node; that of this one is empty. A peer is lost after `timeout` of silence.
-  Mesh(NodeId self, std::vector<Descriptor> sockets, std::chrono::milliseconds timeout, Supervisor& supervisor);
+  // `links` has an entry for each node; that of this one is empty. A peer is lost after `timeout` of silence.
+  Mesh(NodeId self, std::vector<Link> links, std::chrono::milliseconds timeout, JobClock& clock,
+       Supervisor& supervisor);
   // No thread may still be in serve or wait.
   ~Mesh();
 
-  // Starts the keeper. The supervisor hears nothing before this.
+  // Starts the keeper. The supervisor hears nothing before this. This and the constructor throw a std::system_error if
+  // the system has no thread or descriptor to spare.
   void start();
 
   // From any thread, to any other node. It never blocks: what the socket does not take is copied and queued.
   void send(NodeId to, Frame frame);
   // The same, for the peer's Supervisor. The frame is not empty.
   void sendControl(NodeId to, Frame frame);
+  // All that the sockets have taken, with headers, heartbeats and what TLS adds.
+  uint64_t bytesWritten() const;
 
   // Lends the calling thread to the mesh, to deliver frames until `stop`. Those that came earlier have been kept.
   void serve(Receiver& receiver);

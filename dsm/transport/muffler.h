@@ -52,7 +52,11 @@ class Muffler {
   void checkPoller() {
     std::scoped_lock lock(mutex_);
     if (!isLingering_) return;
-    isPolling_ || vm::monotonicNanos() - leftNanos_ < kBriefNanos ? setTimer(kLingerNanos) : unmuffle();
+    if (isPolling_ || vm::monotonicNanos() - leftNanos_ < kBriefNanos) {
+      setTimer(kLingerNanos);
+    } else {
+      unmuffle();
+    }
   }
 
   // A timer that is still running finds nothing to do.
@@ -63,12 +67,12 @@ class Muffler {
 
   void setTimer(int64_t nanos) {
     itimerspec once{.it_interval = {}, .it_value = {.tv_sec = 0, .tv_nsec = nanos}};
-    FERRY_ASSERT(timerfd_settime(timer_.get(), 0, &once, nullptr) == 0);
+    requireSuccess(timerfd_settime(timer_.get(), 0, &once, nullptr));
   }
 
   void control(int operation, const Descriptor& descriptor, uint32_t events) {
     epoll_event event{.events = events, .data = {.fd = descriptor.get()}};
-    FERRY_ASSERT(epoll_ctl(epoll_.get(), operation, descriptor.get(), &event) == 0);
+    requireSuccess(epoll_ctl(epoll_.get(), operation, descriptor.get(), &event));
   }
 
   PollSet& set_;

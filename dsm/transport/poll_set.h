@@ -10,12 +10,17 @@
 #include <sys/eventfd.h>
 
 #include <array>
+#include <system_error>
 
 #include "dsm/protocol/ids.h"
 #include "dsm/transport/descriptor.h"
-#include "gc/base/assert.h"
 
 namespace ferry::dsm {
+
+// Of a call on descriptors, which the system may have refused to make.
+inline void requireSuccess(int result) {
+  if (result != 0) throw std::system_error(errno, std::generic_category());
+}
 
 class PollSet {
  public:
@@ -43,7 +48,7 @@ class PollSet {
 
   void add(int descriptor, uint32_t tag, uint32_t flags) {
     epoll_event event{.events = EPOLLIN | flags, .data = {.u32 = tag}};
-    FERRY_ASSERT(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &event) == 0);
+    requireSuccess(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &event));
   }
 
   Descriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};

@@ -1,19 +1,17 @@
 #include "dsm/transport/rendezvous.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <asio/co_spawn.hpp>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
-#include <asio/read.hpp>
 #include <asio/redirect_error.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/use_awaitable.hpp>
-#include <asio/write.hpp>
 #include <deque>
 #include <sstream>
 
+#include "dsm/transport/async_link.h"
 #include "dsm/transport/error.h"
 
 namespace ferry::dsm {
@@ -21,22 +19,10 @@ namespace {
 
 using asio::ip::tcp;
 using Clock = std::chrono::steady_clock;
-template <typename T = void>
-using Task = asio::awaitable<T>;
 
 constexpr std::chrono::milliseconds kWatchInterval{50};
 // Beyond this many unfinished handshakes the oldest is dropped, so strangers cannot use up the descriptors.
 constexpr size_t kMostCallers = kMaxNodes + 64;
-
-template <typename T>
-auto readValue(tcp::socket& socket, T& value) {
-  return asio::async_read(socket, asio::buffer(&value, sizeof value), asio::use_awaitable);
-}
-
-template <typename T>
-auto writeValue(tcp::socket& socket, const T& value) {
-  return asio::async_write(socket, asio::buffer(&value, sizeof value), asio::use_awaitable);
-}
 
 }  // namespace
 
@@ -61,6 +47,7 @@ class Rendezvous::Parts {
 
   Gathering meet(const Meeting& meeting) {
     meeting_ = meeting;
+    if (meeting.credentials.encrypts) tls_ = std::make_unique<TlsContext>(meeting.credentials.secret);
     for (NodeId node = 0; node < meeting.nodes; node++) peers_.emplace_back(context_);
     members_.resize(meeting.nodes);
     members_[self()] = meeting.self;
@@ -69,11 +56,9 @@ class Rendezvous::Parts {
     spawn(self() == kMaster ? lead() : follow());
     context_.run();
 
-    Gathering gathering{std::move(members_), std::vector<Descriptor>(meeting.nodes)};
+    Gathering gathering{std::move(members_), std::vector<Link>(meeting.nodes)};
     for (NodeId node = 0; node < meeting.nodes; node++) {
-      if (node == self()) continue;
-      gathering.sockets[node] = Descriptor(peers_[node].socket.release());
-      fcntl(gathering.sockets[node].get(), F_SETFD, FD_CLOEXEC);
+      if (node != self()) gathering.links[node] = peers_[node].link.release();
     }
     return gathering;
   }
@@ -82,16 +67,16 @@ class Rendezvous::Parts {
 
  private:
   struct Peer {
-    explicit Peer(asio::io_context& context) : socket(context) {}
+    explicit Peer(asio::io_context& context) : link(context) {}
 
-    tcp::socket socket;     // Open once the handshake is over.
+    AsyncLink link;         // Open once the handshake is over.
     bool isChosen = false;  // One of the attempts to dial it has been answered.
     size_t attempts = 0;
     std::vector<std::string> failures;
     std::optional<Clock::time_point> dialledAt;
   };
 
-  NodeId self() const { return meeting_.credentials.node; }
+  NodeId self() const { return meeting_.credentials.identity.node; }
 
   // An exception in a task ends `meet`.
   void spawn(Task<> task) {
@@ -161,7 +146,7 @@ class Rendezvous::Parts {
     double seconds = 3 * std::chrono::duration<double>(meeting_.timeout).count();
     std::vector<NodeId> absent;
     for (NodeId node = 1; self() == kMaster && node < meeting_.nodes; node++) {
-      if (!peers_[node].socket.is_open()) absent.push_back(node);
+      if (!peers_[node].link.socket.is_open()) absent.push_back(node);
     }
     if (absent.empty()) throw ClusterError("the nodes did not all connect to each other within {:g} s", seconds);
     throw ClusterError("node {} did not join within {:g} s", fmt::join(absent, " and node "), seconds);
@@ -171,32 +156,29 @@ class Rendezvous::Parts {
 
   Task<> listen() {
     while (true) {
-      auto caller = std::make_shared<tcp::socket>(context_);
+      auto caller = std::make_shared<AsyncLink>(context_);
       std::error_code error;
-      co_await acceptor_.async_accept(*caller, asio::redirect_error(asio::use_awaitable, error));
+      co_await acceptor_.async_accept(caller->socket, asio::redirect_error(asio::use_awaitable, error));
       if (error && callers_.empty()) throw ClusterError("cannot accept a connection: {}", error.message());
       if (error || callers_.size() == kMostCallers) {
-        std::ignore = callers_.front()->close(error);
+        std::ignore = callers_.front()->socket.close(error);
         callers_.pop_front();
       }
-      if (!caller->is_open()) continue;
+      if (!caller->socket.is_open()) continue;
       callers_.push_back(caller);
       spawn(answer(caller));
     }
   }
 
-  Task<> answer(std::shared_ptr<tcp::socket> caller) {
+  Task<> answer(std::shared_ptr<AsyncLink> caller) {
     try {
-      caller->set_option(tcp::no_delay(true));
-      Challenges challenges{.ofListener = randomDigest()};
-      co_await readValue(*caller, challenges.ofDialler);
-      Proof proof = prove(meeting_.credentials, Role::Listener, challenges);
-      co_await writeValue(*caller, challenges.ofListener);
-      co_await writeValue(*caller, proof);
-      co_await readValue(*caller, proof);
-      if (isGenuine(proof, meeting_.credentials.secret, Role::Dialler, challenges) && proof.node > self() &&
-          proof.node < meeting_.nodes && !peers_[proof.node].socket.is_open()) {
-        admit(*caller, proof);
+      if (co_await caller->authenticate(Role::Listener, meeting_.credentials.secret, tls_.get())) {
+        Identity theirs;
+        co_await caller->writeValue(meeting_.credentials.identity);
+        co_await caller->readValue(theirs);
+        if (theirs.node > self() && theirs.node < meeting_.nodes && !peers_[theirs.node].link.socket.is_open()) {
+          admit(*caller, theirs);
+        }
       }
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): a caller that hangs up is simply gone.
     }
@@ -215,20 +197,16 @@ class Rendezvous::Parts {
     std::string failure = "not a node of this job";
     bool isChosenHere = false;
     try {
-      tcp::socket socket(context_);
-      co_await socket.async_connect(endpoint, asio::use_awaitable);
-      socket.set_option(tcp::no_delay(true));
-      Challenges challenges{.ofDialler = randomDigest()};
-      Proof theirs;
-      co_await writeValue(socket, challenges.ofDialler);
-      co_await readValue(socket, challenges.ofListener);
-      co_await readValue(socket, theirs);
-      if (isGenuine(theirs, meeting_.credentials.secret, Role::Listener, challenges) && theirs.node == node) {
+      AsyncLink link(context_);
+      co_await link.socket.async_connect(endpoint, asio::use_awaitable);
+      Identity theirs;
+      bool isMember = co_await link.authenticate(Role::Dialler, meeting_.credentials.secret, tls_.get());
+      if (isMember) co_await link.readValue(theirs);
+      if (isMember && theirs.node == node) {
         if (std::exchange(peer.isChosen, true)) co_return;
         isChosenHere = true;
-        Proof ours = prove(meeting_.credentials, Role::Dialler, challenges);
-        co_await writeValue(socket, ours);
-        co_return admit(socket, theirs);
+        co_await link.writeValue(meeting_.credentials.identity);
+        co_return admit(link, theirs);
       }
     } catch (const std::system_error& error) {
       failure = error.code().message();
@@ -242,12 +220,12 @@ class Rendezvous::Parts {
                        fmt::join(peers_[node].failures, "; "));
   }
 
-  void admit(tcp::socket& socket, const Proof& proof) {
-    if (auto difference = proof.build.differenceFrom(meeting_.credentials.build)) {
-      throw ClusterError("node {} at {} has {}", proof.node, socket.remote_endpoint().address().to_string(),
+  void admit(AsyncLink& link, const Identity& peer) {
+    if (auto difference = peer.build.differenceFrom(meeting_.credentials.identity.build)) {
+      throw ClusterError("node {} at {} has {}", peer.node, link.socket.remote_endpoint().address().to_string(),
                          *difference);
     }
-    peers_[proof.node].socket = std::move(socket);
+    peers_[peer.node].link = std::move(link);
     count(connections_);
   }
 
@@ -257,26 +235,27 @@ class Rendezvous::Parts {
     uint32_t size = text.size();
     text.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
     try {
-      co_await asio::async_write(peers_[node].socket, asio::buffer(text), asio::use_awaitable);
-    } catch (const std::system_error&) {
-      failAsGone(node);
+      co_await peers_[node].link.write({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+    } catch (const std::system_error& error) {
+      failAsLost(node, error);
     }
   }
 
   Task<std::string> receiveText(NodeId node) {
     try {
       uint32_t size = 0;
-      co_await readValue(peers_[node].socket, size);
+      co_await peers_[node].link.readValue(size);
       std::string text(size, '\0');
-      co_await asio::async_read(peers_[node].socket, asio::buffer(text), asio::use_awaitable);
+      co_await peers_[node].link.read({reinterpret_cast<uint8_t*>(text.data()), text.size()});
       co_return text;
-    } catch (const std::system_error&) {
-      failAsGone(node);
+    } catch (const std::system_error& error) {
+      failAsLost(node, error);
     }
   }
 
-  [[noreturn]] static void failAsGone(NodeId node) {
-    throw ClusterError("node {} left while the job was starting", node);
+  [[noreturn]] static void failAsLost(NodeId node, const std::system_error& error) {
+    throw ClusterError("node {} {} while the job was starting", node,
+                       error.code() == std::errc::bad_message ? kChangedOnTheWay : "left");
   }
 
   // --- Waiting. The timer never expires, and serves as a condition variable. ---
@@ -293,13 +272,14 @@ class Rendezvous::Parts {
 
   Task<> untilConnectedTo(size_t peers) { return untilCounted(connections_, peers); }
 
+  std::unique_ptr<TlsContext> tls_;  // Null for plaintext.
   asio::io_context context_{1};
   tcp::acceptor acceptor_{context_};
   asio::steady_timer progress_{context_, Clock::time_point::max()};
   Meeting meeting_;
   std::vector<Member> members_;
   std::deque<Peer> peers_;
-  std::deque<std::shared_ptr<tcp::socket>> callers_;
+  std::deque<std::shared_ptr<AsyncLink>> callers_;
   size_t connections_ = 0;
   size_t words_ = 0;  // "Ready" from the workers, or "go" from node 0.
 };

@@ -9,8 +9,7 @@
 #include <functional>
 #include <memory>
 
-#include "dsm/transport/descriptor.h"
-#include "dsm/transport/handshake.h"
+#include "dsm/transport/link.h"
 #include "dsm/transport/member.h"
 #include "dsm/transport/network.h"
 
@@ -29,7 +28,7 @@ struct Meeting {
 // Both are indexed by node.
 struct Gathering {
   std::vector<Member> members;
-  std::vector<Descriptor> sockets;
+  std::vector<Link> links;
 };
 
 class Rendezvous {

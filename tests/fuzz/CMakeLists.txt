@@ -15,7 +15,9 @@ file(GLOB class_sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS "${PR
 list(REMOVE_ITEM class_sources vm/verifier/loaded_classes.cpp)
 
 ferry_fuzz_target(class_file ${class_sources})
-ferry_fuzz_target(cluster_frames dsm/protocol/wire.cpp dsm/transport/connection.cpp)
+ferry_fuzz_target(cluster_frames dsm/protocol/wire.cpp dsm/transport/connection.cpp dsm/transport/job_clock.cpp
+                  dsm/transport/tls.cpp vm/support/futex.cpp)
+target_link_libraries(fuzz_cluster_frames PRIVATE OpenSSL::SSL)
 ferry_fuzz_target(manager_messages hwbridge/manager/messages.cpp hwbridge/manager/resource_manager.cpp)
 ferry_fuzz_target(host_file dsm/launch/host_file.cpp dsm/transport/network.cpp)
 ferry_fuzz_target(channel_messages dsm/channels/wire.cpp)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "dsm/protocol/wire.h"
 #include "dsm/transport/connection.h"
@@ -20,12 +21,27 @@ void checkMessages(std::span<const uint8_t> frame) {
   FERRY_ASSERT(std::ranges::equal(frame, again));
 }
 
-void checkStream(std::span<const uint8_t> stream) {
+// A header may ask for more memory than a sanitizer gives, so each size is cut down to its lowest byte.
+Bytes withSmallFrames(std::span<const uint8_t> input) {
+  Bytes stream(input.begin(), input.end());
+  for (size_t at = 0; at + sizeof(FrameHeader) <= stream.size();) {
+    FrameHeader header{};
+    std::memcpy(&header, &stream[at], sizeof header);
+    header.size &= UINT8_MAX;
+    std::memcpy(&stream[at], &header, sizeof header);
+    at += sizeof header + header.size;
+  }
+  return stream;
+}
+
+void checkStream(std::span<const uint8_t> input) {
+  Bytes stream = withSmallFrames(input);
   int ends[2];
   FERRY_ASSERT(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
   Descriptor writer(ends[1]);
   BufferPool pool;
-  Connection connection(Descriptor(ends[0]), pool);
+  JobClock clock(JobClock::Kind::Shared);
+  Connection connection({Descriptor(ends[0]), nullptr}, pool, clock);
   send(writer.get(), stream.data(), stream.size(), MSG_DONTWAIT);
   std::array<uint8_t, 19> scratch;  // Small, so that headers and frames arrive in pieces.
   connection.read(scratch, [](Lane /*lane*/, Buffer frame) { checkMessages(frame.bytes()); });
@@ -36,7 +52,6 @@ void checkStream(std::span<const uint8_t> stream) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   ferry::dsm::checkMessages({data, size});
-  // The header of a frame may ask for 1 GB, which is slow to map under a sanitizer.
-  if (size >= 4 && size < 256 && data[2] == 0 && (data[3] & 0x7f) == 0) ferry::dsm::checkStream({data, size});
+  if (size < 256) ferry::dsm::checkStream({data, size});
   return 0;
 }

@@ -1,5 +1,6 @@
 """Starts jobs of the test node, and checks how they end."""
 
+import contextlib
 import os
 import re
 import signal
@@ -34,6 +35,11 @@ def eventually(condition, seconds=DEADLINE):
     return True
 
 
+def end_group(leader):
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(leader.pid, signal.SIGKILL)
+
+
 def members_in(lines):
     rows = [line.split() for line in lines if not line.endswith("cores")]
     return [Member(host, int(process), addresses, int(port)) for host, process, addresses, port in rows]
@@ -48,8 +54,12 @@ class JobTest(unittest.TestCase):
         return self.folder / name
 
     def start(self, *words, under=(), **options):
+        return self.spawn([*under, NODE, f"--jdk={JDK}", *words], **options)
+
+    def spawn(self, command, **options):
+        """In a process group of its own, which ends with the test."""
         job = subprocess.Popen(
-            [*under, NODE, f"--jdk={JDK}", *words],
+            command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -58,7 +68,7 @@ class JobTest(unittest.TestCase):
             **options,
         )
         self.enterContext(job)
-        self.addCleanup(lambda: job.poll() is None and os.killpg(job.pid, signal.SIGKILL))
+        self.addCleanup(end_group, job)
         return job
 
     def run_well(self, *words, **options):

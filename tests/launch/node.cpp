@@ -52,6 +52,7 @@ std::vector<std::string> parse(LaunchOptions& options) {
     if (name == "--pin") options.pin = true;
     if (name == "--hosts") options.hostFile = value;
     if (name == "--check") options.check = true;
+    if (name == "--plaintext") options.plaintext = true;
     if (name == "--ssh") options.ssh = value;
     if (name == "--remote-vm") options.remoteVm = value;
     if (name == "--interface") options.interface = value;

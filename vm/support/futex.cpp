@@ -6,6 +6,8 @@
 
 #include <chrono>
 
+#include "vm/support/machine_differences.h"
+
 namespace ferry::vm {
 
 int64_t monotonicNanos() {
@@ -13,6 +15,11 @@ int64_t monotonicNanos() {
 }
 
 int64_t deadlineAfter(int64_t nanos) {
+  if (double rate = nanoTimeRate; rate != 1 && nanos > 0) {
+    double stretched = static_cast<double>(nanos) / rate;
+    if (stretched >= static_cast<double>(kForever)) return kForever;
+    nanos = static_cast<int64_t>(stretched);
+  }
   int64_t deadline = 0;
   return __builtin_add_overflow(monotonicNanos(), nanos, &deadline) ? kForever : deadline;
 }

@@ -1,7 +1,9 @@
 // Math, StrictMath, and the bits of floating-point numbers.
 //
-// Invariant: each function has one implementation, a leaf, which every tier calls. So a result never changes when its
-// caller is compiled. Math uses the C library; StrictMath uses the JDK's own fdlibm, whose bits it specifies.
+// Invariant: each function has one implementation, which every tier calls. So a result never changes when its caller is
+// compiled. StrictMath uses the JDK's own fdlibm, whose bits it specifies. Math uses the C library, which is faster,
+// but whose last bit depends on its version and on the processor. So on a cluster of several machines Math keeps its
+// bytecode, which calls StrictMath.
 #include <dlfcn.h>
 
 #include <algorithm>
@@ -11,6 +13,7 @@
 #include <string>
 
 #include "stdlib/native/natives.h"
+#include "vm/support/machine_differences.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -75,17 +78,21 @@ void bindStrictUnary(NativeRegistry& natives) {
   (natives.bindLeaf<&strict<kNames, double>>(kStrictMath, kNames.text, "(D)D"), ...);
 }
 
-}  // namespace
-
-void bindMath(NativeRegistry& natives) {
+void bindToCLibrary(NativeRegistry& natives) {
   natives.bindLeaf<&sine>(kMath, "sin", "(D)D");
   natives.bindLeaf<&cosine>(kMath, "cos", "(D)D");
   natives.bindLeaf<&tangent>(kMath, "tan", "(D)D");
   natives.bindLeaf<&exponential>(kMath, "exp", "(D)D");
   natives.bindLeaf<&naturalLogarithm>(kMath, "log", "(D)D");
   natives.bindLeaf<&decimalLogarithm>(kMath, "log10", "(D)D");
-  natives.bindLeaf<&squareRoot>(kMath, "sqrt", "(D)D");
   natives.bindLeaf<&power>(kMath, "pow", "(DD)D");
+}
+
+}  // namespace
+
+void bindMath(NativeRegistry& natives) {
+  if (!vm::usesStrictMath) bindToCLibrary(natives);
+  natives.bindLeaf<&squareRoot>(kMath, "sqrt", "(D)D");
   natives.bindLeaf<&fusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D");
   natives.bindLeaf<&fusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F");
 

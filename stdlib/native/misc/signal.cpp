@@ -16,6 +16,8 @@
 #include "vm/runtime/calls.h"
 #include "vm/runtime/java_threads.h"
 #include "vm/runtime/strings.h"
+#include "vm/support/futex.h"
+#include "vm/support/signal_log.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -36,6 +38,7 @@ sem_t arrivals;
 
 void noteSignal(int number) {
   int savedErrno = errno;
+  lastSignalNanos[number] = monotonicNanos();
   undelivered[number]++;
   sem_post(&arrivals);
   errno = savedErrno;

@@ -7,7 +7,9 @@
 
 #include <thread>
 
+#include "dsm/transport/connection.h"
 #include "gc/base/address.h"
+#include "gc/base/reservation.h"
 #include "tests/unit/transport/loopback.h"
 
 namespace ferry::dsm {
@@ -20,7 +22,7 @@ class TestNode final : Receiver, Supervisor {
   using Handler = std::function<void(NodeId from, Frame frame)>;
 
   TestNode(NodeId self, Gathering& gathering, std::chrono::milliseconds timeout = 60s)
-      : mesh(self, std::move(gathering.sockets), timeout, *this) {
+      : mesh(self, std::move(gathering.links), timeout, clock_, *this) {
     mesh.start();
   }
 
@@ -57,6 +59,7 @@ class TestNode final : Receiver, Supervisor {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::string news_;
+  JobClock clock_{JobClock::Kind::Shared};
 
  public:
   Mesh mesh;  // Last, so that its keeper ends first.
@@ -71,9 +74,12 @@ Bytes patternOf(size_t size) {
 TEST_CASE("frames of every size arrive whole and in order, also when the socket is full") {
   std::vector<size_t> sizes = {0, 1, 3, 4, 5, 255, 256, 257, 30 * kMiB, 0, 3 * kMiB};
   for (size_t size = 80 * kKiB - 9; size < 80 * kKiB + 9; size++) sizes.push_back(size);
+  for (size_t edge : {16 * kKiB, 112 * kKiB, kMiB}) {
+    for (size_t size = edge - 17; size < edge + 2; size++) sizes.push_back(size);
+  }
   for (size_t size = 0; size < 2000; size++) sizes.push_back(size * 7919 % 5000);
 
-  std::vector<Gathering> gatherings = LoopbackJob(2).gatherAll();
+  std::vector<Gathering> gatherings = LoopbackJob(2, eachSecurity()).gatherAll();
   TestNode sender(0, gatherings[0]);
   for (size_t size : sizes) sender.mesh.send(1, patternOf(size));  // Nobody reads yet.
 
@@ -89,10 +95,40 @@ TEST_CASE("frames of every size arrive whole and in order, also when the socket 
   CHECK(intact == sizes.size());
 }
 
+TEST_CASE("a frame of more than 1 GB arrives whole, and no node seems silent meanwhile") {
+  constexpr size_t kSize = kGiB + 5;
+  constexpr size_t kStride = 64 * kMiB + 1;
+  // Its untouched pages take no memory.
+  Reservation memory(alignUp(kSize, kPageBytes));
+  std::span huge(pointerAt<uint8_t>(memory.begin()), kSize);
+  for (size_t at = 0; at < kSize; at += kStride) huge[at] = 1 + at / kStride;
+  huge.back() = 0xff;
+
+  std::vector<Gathering> gatherings = LoopbackJob(3, Security::Tls).gatherAll();
+  std::promise<bool> isIntact;
+  TestNode sender(0, gatherings[0], 2s);
+  TestNode receiver(1, gatherings[1], 2s);
+  TestNode bystander(2, gatherings[2], 2s);
+  receiver.serve([&](NodeId /*from*/, Frame frame) { isIntact.set_value(std::ranges::equal(frame, huge)); });
+  sender.mesh.send(1, huge);
+  std::future<bool> arrival = isIntact.get_future();
+  REQUIRE(arrival.wait_for(200s) == std::future_status::ready);
+  CHECK(arrival.get());
+  CHECK(sender.news(0ms) + receiver.news(0ms) + bystander.news(0ms) == "");
+}
+
+TEST_CASE("a peer is lost if bytes appear in its encrypted stream") {
+  std::vector<Gathering> gatherings = LoopbackJob(2, Security::Tls).gatherAll();
+  TestNode node(0, gatherings[0]);
+  FrameHeader plain{.size = 0, .isControl = true, .stamp = 0};
+  send(gatherings[1].links[0].socket.get(), &plain, sizeof plain, 0);
+  CHECK(node.news() == "node 1 sent data that was changed on the way");
+}
+
 TEST_CASE("many threads ask and wait at once, and frames are handled one at a time") {
   constexpr uint8_t kThreads = 6;
   constexpr int kRequests = 1500;
-  std::vector<Gathering> gatherings = LoopbackJob(3).gatherAll();
+  std::vector<Gathering> gatherings = LoopbackJob(3, eachSecurity()).gatherAll();
   std::array<Wakeup, kThreads> wakeups;
   std::array<std::atomic<int>, kThreads> answers{};
   std::atomic<bool> isHandling = false;
@@ -125,7 +161,7 @@ TEST_CASE("many threads ask and wait at once, and frames are handled one at a ti
 }
 
 TEST_CASE("a thread that is waiting handles its answer itself") {
-  std::vector<Gathering> gatherings = LoopbackJob(2).gatherAll();
+  std::vector<Gathering> gatherings = LoopbackJob(2, eachSecurity()).gatherAll();
   Wakeup answered;
   int handledHere = 0;
   TestNode asker(0, gatherings[0]);
@@ -146,7 +182,7 @@ TEST_CASE("a thread that is waiting handles its answer itself") {
 }
 
 TEST_CASE("a busy receiver holds up neither heartbeats, control frames nor news of a loss") {
-  std::vector<Gathering> gatherings = LoopbackJob(2).gatherAll();
+  std::vector<Gathering> gatherings = LoopbackJob(2, eachSecurity()).gatherAll();
   std::promise<void> released;
   TestNode busy(0, gatherings[0], 1s);
   busy.serve([&](NodeId /*from*/, Frame /*frame*/) { released.get_future().wait(); });
@@ -162,13 +198,13 @@ TEST_CASE("a busy receiver holds up neither heartbeats, control frames nor news 
 }
 
 TEST_CASE("a peer is lost if it is silent, or announces an oversized frame") {
-  std::vector<Gathering> gatherings = LoopbackJob(2).gatherAll();
+  std::vector<Gathering> gatherings = LoopbackJob(2, Security::Plaintext).gatherAll();
   TestNode node(0, gatherings[0], 400ms);
   SUBCASE("silent") { CHECK(node.news() == "node 1 has been silent for 0.4 s"); }
   SUBCASE("oversized") {
-    uint32_t header = kMaxFrameBytes + 1;
-    send(gatherings[1].sockets[0].get(), &header, sizeof header, 0);
-    CHECK(node.news() == "node 1 sent an oversized frame of 1073741825 bytes");
+    FrameHeader header{.size = kMaxFrameBytes + 1, .isControl = false, .stamp = 0};
+    send(gatherings[1].links[0].socket.get(), &header, sizeof header, 0);
+    CHECK(node.news() == "node 1 sent an oversized frame of 1099511627777 bytes");
   }
   node.mesh.send(1, patternOf(100));
   CHECK(node.news(500ms) == "");

@@ -50,7 +50,7 @@ class Stranger {
 };
 
 TEST_CASE("every pair of nodes gets a connection that sends at once, and every node the same members") {
-  std::vector<Gathering> gatherings = LoopbackJob(5).gatherAll();
+  std::vector<Gathering> gatherings = LoopbackJob(5, eachSecurity()).gatherAll();
   for (uint8_t from = 0; from < 5; from++) {
     for (uint8_t to = 0; to < 5; to++) {
       CHECK(gatherings[from].members[to].process == to);
@@ -58,14 +58,14 @@ TEST_CASE("every pair of nodes gets a connection that sends at once, and every n
       if (from == to) continue;
       int sendsAtOnce = 0;
       socklen_t size = sizeof sendsAtOnce;
-      getsockopt(gatherings[from].sockets[to].get(), IPPROTO_TCP, TCP_NODELAY, &sendsAtOnce, &size);
+      getsockopt(gatherings[from].links[to].socket.get(), IPPROTO_TCP, TCP_NODELAY, &sendsAtOnce, &size);
       CHECK(sendsAtOnce != 0);
     }
   }
 }
 
 TEST_CASE("strangers are dropped, and the job starts all the same") {
-  LoopbackJob job(2);
+  LoopbackJob job(2, eachSecurity());
   std::future<Gathering> master = job.start(0);
 
   Stranger garbler(job);
@@ -78,20 +78,6 @@ TEST_CASE("strangers are dropped, and the job starts all the same") {
   guessed.secret[0] ^= 1;
   CHECK(complaintOf(job.start(guessed)).find("not a node of this job") != std::string::npos);
 
-  auto isDroppedFor = [&](auto makeProof) {
-    Stranger stranger(job);
-    Challenges challenges{.ofDialler = randomDigest()};
-    stranger.say(challenges.ofDialler);
-    challenges.ofListener = stranger.hear<Challenge>();
-    stranger.hear<Proof>();
-    stranger.say(makeProof(challenges));
-    return stranger.isDropped();
-  };
-  CHECK(isDroppedFor([&](Challenges now) { return prove(guessed, Role::Dialler, now); }));
-  CHECK(isDroppedFor([&](Challenges now) { return prove(job.credentialsOf(1), Role::Listener, now); }));
-  CHECK(isDroppedFor([&](Challenges now) { return prove(job.credentialsOf(1), Role::Dialler, {now.ofDialler, {}}); }));
-  CHECK(isDroppedFor([&](Challenges now) { return prove(job.credentialsOf(2), Role::Dialler, now); }));
-
   std::vector<Stranger> silent;
   while (silent.size() < 330) silent.emplace_back(job);
   CHECK(silent.front().isDropped());
@@ -100,11 +86,45 @@ TEST_CASE("strangers are dropped, and the job starts all the same") {
   CHECK(complaintOf(std::move(master)) == "");
 }
 
+TEST_CASE("a proof is good only under the secret, for its role and for its challenges") {
+  LoopbackJob job(2, Security::Plaintext);
+  std::future<Gathering> master = job.start(0);
+  Secret secret = job.credentialsOf(1).secret;
+  auto isDroppedFor = [&](auto makeProof, NodeId node = 1) {
+    Stranger stranger(job);
+    Challenges challenges{.ofDialler = randomDigest()};
+    stranger.say(challenges.ofDialler);
+    challenges.ofListener = stranger.hear<Challenge>();
+    stranger.hear<Proof>();
+    stranger.say(makeProof(challenges));
+    stranger.say(job.credentialsOf(node).identity);
+    return stranger.isDropped();
+  };
+  CHECK(isDroppedFor([&](Challenges now) { return prove(randomDigest(), Role::Dialler, now); }));
+  CHECK(isDroppedFor([&](Challenges now) { return prove(secret, Role::Listener, now); }));
+  CHECK(isDroppedFor([&](Challenges now) { return prove(secret, Role::Dialler, {now.ofDialler, {}}); }));
+  CHECK(isDroppedFor([&](Challenges now) { return prove(secret, Role::Dialler, now); }, /*node=*/2));
+  CHECK(complaintOf(job.start(1)) == "");
+  CHECK(complaintOf(std::move(master)) == "");
+}
+
+TEST_CASE("nodes that know the secret cannot talk each other into or out of plaintext") {
+  Security security = eachSecurity();
+  LoopbackJob job(2, security);
+  std::future<Gathering> master = job.start(0);
+  Credentials contrary = job.credentialsOf(1);
+  contrary.encrypts = !contrary.encrypts;
+  CHECK(complaintOf(job.start(contrary)).starts_with("cannot reach node 0"));
+  CHECK(complaintOf(job.start(1)) == "");
+  CHECK((master.get().links[1].tls != nullptr) == (security == Security::Tls));
+}
+
 TEST_CASE("another build or JDK is named at both ends") {
+  Security security = eachSecurity();
   for (Digest Build::* part : {&Build::ferry, &Build::jdk}) {
-    LoopbackJob job(2);
+    LoopbackJob job(2, security);
     Credentials other = job.credentialsOf(1);
-    (other.build.*part)[0] = 1;
+    (other.identity.build.*part)[0] = 1;
     std::string what = part == &Build::ferry ? "another build of Ferry" : "another JDK";
     std::future<Gathering> master = job.start(0);
     CHECK(complaintOf(job.start(other)) == "node 0 at 127.0.0.1 has " + what);
@@ -113,8 +133,9 @@ TEST_CASE("another build or JDK is named at both ends") {
 }
 
 TEST_CASE("those that do not come, or do not answer, are named") {
-  CHECK(complaintOf(LoopbackJob(3, 50ms).start(0)) == "node 1 and node 2 did not join within 0.15 s");
-  CHECK(complaintOf(LoopbackJob(2, 50ms).start(1)).starts_with("cannot reach node 0 (no answer"));
+  Security security = eachSecurity();
+  CHECK(complaintOf(LoopbackJob(3, security, 50ms).start(0)) == "node 1 and node 2 did not join within 0.15 s");
+  CHECK(complaintOf(LoopbackJob(2, security, 50ms).start(1)).starts_with("cannot reach node 0 (no answer"));
 }
 
 }  // namespace
