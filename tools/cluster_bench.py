@@ -15,6 +15,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SECTIONS = ["speed-up", "barriers", "faults", "cluster-hello", "metadata", "garbage", "adaptive", "arrays"]
+SECTIONS += ["encryption"]
 # Each has two threads, and takes about ten seconds on one core.
 COARSE_PROGRAMS = {"RayTracer": ["1500", "2"], "MonteCarlo": ["130", "2"], "NBody": ["10000", "2", "26"]}
 SPEED_UP_ROUNDS = 2
@@ -35,6 +36,9 @@ BARRIER_TIME_FACTOR = 3  # Code with barriers takes longer to compile, and that 
 FAULT_PAYLOADS = [64, 4096]
 FAULT_ROUNDS = 3
 HELLO_RUNS = 15
+BULK_MEGABYTES = 256
+# Stands for ssh, so that a job on this machine counts as spanning hosts.
+LOCAL_LOGIN = """sh -c 'for command; do :; done; exec sh -c "$command"' login"""
 SHARED_OBJECTS = 200_000
 GARBAGE_MEGABYTES = 1024
 TIMEOUT_SECONDS = 600
@@ -230,10 +234,36 @@ class ClusterBench:
             one, two = (min(result.figure("nanoseconds") / 1e9 for result in side) for side in zip(*pairs))
             print_row(name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}x")
 
+    def encryption(self) -> None:
+        """Two nodes on loopback, where no network hides the cost. Medians of round trips, and the best of the rest."""
+        print_row("Encryption", "--plaintext", "TLS", "ratio")
+        with tempfile.NamedTemporaryFile("w") as hosts:
+            print("localhost port=22", file=hosts, flush=True)
+            launcher = [*self.two_pinned_nodes(), f"--hosts={hosts.name}", f"--ssh={LOCAL_LOGIN}", "--interface=lo"]
+
+            def compare(label: str, words: list[str], rounds: int, figure: Callable[[Sequence[Result]], float]) -> None:
+                pairs = [[run([*launcher, "--plaintext", *words]), run(launcher + words)] for _ in range(rounds)]
+                plain, encrypted = (figure(side) for side in zip(*pairs))
+                print_row(label, f"{plain:.1f}", f"{encrypted:.1f}", f"{encrypted / plain:.2f}x")
+
+            def round_trip(results: Sequence[Result]) -> float:
+                return statistics.median(result.figure("nanoseconds") / 1e3 for result in results)
+
+            def rate(results: Sequence[Result]) -> float:
+                return max(BULK_MEGABYTES * 1e9 / result.figure("nanoseconds") for result in results)
+
+            for payload in FAULT_PAYLOADS:
+                faults = ["--protocol=lsi", *self.program("tests/bench/cluster", "ReadFaults", str(payload))]
+                compare(f"read fault of {payload} B, us", faults, FAULT_ROUNDS, round_trip)
+            bulk = ["-Xmx1g", *self.program("tests/bench/cluster", "BulkRead", str(BULK_MEGABYTES))]
+            compare("reading an array, MB/s", bulk, FAULT_ROUNDS, rate)
+            hello = self.program("tests/java/bytecode", "HelloWorld")
+            compare("start-up, ms", hello, HELLO_RUNS, lambda results: min(result.seconds for result in results) * 1e3)
+
     def measure(self, sections: list[str], benchmarks: list[str]) -> bool:
         """Prints those of the sections that are its own, and returns whether every run succeeded."""
         actions: list[Callable[[], None]] = [self.speed_up, lambda: self.barriers(benchmarks), self.faults]
-        actions += [self.cluster_hello, self.metadata, self.garbage, self.adaptive, self.arrays]
+        actions += [self.cluster_hello, self.metadata, self.garbage, self.adaptive, self.arrays, self.encryption]
         succeeded = True
         for section, action in zip(SECTIONS, actions, strict=True):
             if section not in sections:
