@@ -52,6 +52,8 @@ void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   messageTrace_.noteSent(to, messages);
   traffic_.noteFrame(to, messages, frame_.bytes.size());
   raw_.sendAfterWrites(to, frame_.bytes);
+  constexpr size_t kLargestKeptFrameBytes = 16 * kMiB;
+  if (frame_.bytes.capacity() > kLargestKeptFrameBytes) frame_ = {};
 }
 
 // A copy whose object finds no room is one that nobody asked for, and is dropped as if a collection had freed it.

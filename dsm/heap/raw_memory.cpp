@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "vm/runtime/cluster.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/support/stats.h"
 
 namespace ferry::dsm {
@@ -12,6 +13,13 @@ constexpr size_t kLongestLogBytes = 256 * kKiB;
 constexpr size_t kMostPages = 4096;
 
 vm::Counter rawFetches{"dsm", "raw_fetches"};
+
+// Unlike a thread's id, it is never used again, so that late news of a failure cannot reach another thread.
+uint64_t ownWriterNumber() {
+  static std::atomic<uint64_t> writers = 0;
+  thread_local const uint64_t number = writers++;
+  return number;
+}
 
 // Calls `visit(page, offset in it, bytes done, bytes)`, until that returns false.
 template <typename Visit>
@@ -35,6 +43,7 @@ bool RawMemory::readCached(Address address, uint8_t* to, size_t bytes) {
 }
 
 void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes) {
+  reportFailedWrites(thread);
   std::unique_lock lock(mutex_);
   if (readCached(address, static_cast<uint8_t*>(to), bytes)) return;
   // Only the pages that the read touches are sure to be mapped.
@@ -54,6 +63,7 @@ void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes
 
   lock.lock();
   Bytes answer = std::move(answers_.extract(thread.id()).mapped());
+  if (answer.empty()) return thread.deferMemoryFault();
   std::memcpy(to, &answer[address - first], bytes);
   if (changes_ != changesBefore) return;
   if (pages_.size() >= kMostPages) pages_.clear();
@@ -62,7 +72,8 @@ void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes
   }
 }
 
-void RawMemory::write(Address address, const void* from, size_t bytes) {
+void RawMemory::write(vm::Thread& thread, Address address, const void* from, size_t bytes) {
+  reportFailedWrites(thread);
   std::scoped_lock lock(mutex_);
   changes_++;
   forEachPiece(address, bytes, [&](Address page, size_t offset, size_t done, size_t piece) {
@@ -71,9 +82,17 @@ void RawMemory::write(Address address, const void* from, size_t bytes) {
     return true;
   });
   if (log_.bytes.empty()) log_ = startFrame(FrameKind::RawWrites);
+  log_.number(ownWriterNumber());
   log_.number(address);
   log_.block({static_cast<const uint8_t*>(from), bytes});
   if (log_.bytes.size() >= kLongestLogBytes) flush();
+}
+
+void RawMemory::reportFailedWrites(vm::Thread& thread) {
+  if (!hasFailedWriters_.load(std::memory_order_relaxed)) return;
+  std::scoped_lock lock(mutex_);
+  if (failedWriters_.erase(ownWriterNumber()) != 0) thread.deferMemoryFault();
+  hasFailedWriters_ = !failedWriters_.empty();
 }
 
 void RawMemory::flush() {
@@ -95,30 +114,49 @@ void RawMemory::dropPages() {
   if (!pages_.empty()) pages_.clear();
 }
 
+void RawMemory::answerRead(NodeId from, Reader in) {
+  require(!vm::isWorker());
+  Writer answer = startFrame(FrameKind::RawData);
+  answer.number(in.number());
+  const auto* first = pointerAt<uint8_t>(in.number());
+  size_t bytes = in.number<uint32_t>();
+  size_t start = answer.bytes.size();
+  answer.bytes.resize(start + bytes);
+  if (!vm::tryMappedAccess([&] { std::memcpy(answer.bytes.data() + start, first, bytes); })) answer.bytes.resize(start);
+  mesh_.send(from, answer.bytes);
+}
+
+// The answer lists the writers that have met a fault.
+void RawMemory::applyWrites(NodeId from, Reader in) {
+  require(!vm::isWorker());
+  std::unordered_set<uint64_t> failed;
+  while (!in.rest().empty()) {
+    uint64_t writer = in.number();
+    auto* to = pointerAt<uint8_t>(in.number());
+    ByteSpan bytes = in.block();
+    if (!vm::tryMappedAccess([&] { std::ranges::copy(bytes, to); })) failed.insert(writer);
+  }
+  Writer answer = startFrame(FrameKind::RawWritesDone);
+  for (uint64_t writer : failed) answer.number(writer);
+  mesh_.send(from, answer.bytes);
+}
+
 bool RawMemory::receive(NodeId from, FrameKind kind, Reader in) {
   std::scoped_lock lock(mutex_);
   if (kind == FrameKind::RawRead) {
-    require(!vm::isWorker());
-    Writer answer = startFrame(FrameKind::RawData);
-    answer.number(in.number());
-    const auto* first = pointerAt<uint8_t>(in.number());
-    answer.raw(first, in.number());
-    mesh_.send(from, answer.bytes);
+    answerRead(from, in);
   } else if (kind == FrameKind::RawData) {
     auto thread = in.number<ThreadId>();
     auto awaited = awaitedBytes_.extract(thread);
-    require(from == kMaster && !awaited.empty() && awaited.mapped() == in.rest().size());
+    require(from == kMaster && !awaited.empty() && (in.rest().empty() || awaited.mapped() == in.rest().size()));
     answers_[thread].assign(in.rest().begin(), in.rest().end());
     waits_.end(thread);
   } else if (kind == FrameKind::RawWrites) {
-    require(!vm::isWorker());
-    while (!in.rest().empty()) {
-      auto* to = pointerAt<uint8_t>(in.number());
-      std::ranges::copy(in.block(), to);
-    }
-    mesh_.send(from, startFrame(FrameKind::RawWritesDone).bytes);
+    applyWrites(from, in);
   } else if (kind == FrameKind::RawWritesDone) {
     require(from == kMaster);
+    while (!in.rest().empty()) failedWriters_.insert(in.number());
+    hasFailedWriters_ = !failedWriters_.empty();
     heldFrames_.confirm([&](NodeId to, ByteSpan frame) { mesh_.send(to, frame); });
   } else {
     return false;

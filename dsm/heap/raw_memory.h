@@ -3,11 +3,15 @@
 //
 // Invariant: this gives raw memory the order that R4 gives the heap. A worker's writes are at the master before any
 // later message of its own reaches any node, and it drops its pages whenever a message comes.
+//
+// The memory may be a mapped file that has shrunk; see vm/runtime/memory_faults.h. A reader learns of that at once. A
+// writer learns of it at its first access or call to another node after the master has got the write.
 #pragma once
 
 #include <functional>
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "dsm/heap/held_frames.h"
 #include "dsm/heap/waits.h"
@@ -20,7 +24,9 @@ class RawMemory {
 
   // On a worker.
   void read(vm::Thread& thread, Address address, void* to, size_t bytes);
-  void write(Address address, const void* from, size_t bytes);
+  void write(vm::Thread& thread, Address address, const void* from, size_t bytes);
+  // Defers a memory fault in the current thread if one of its writes has failed.
+  void reportFailedWrites(vm::Thread& thread);
 
   // Every frame of the protocol leaves through here, and each that comes is told first.
   void sendAfterWrites(NodeId to, ByteSpan frame);
@@ -32,6 +38,8 @@ class RawMemory {
  private:
   bool readCached(Address address, uint8_t* to, size_t bytes);
   void flush();
+  void answerRead(NodeId from, Reader in);
+  void applyWrites(NodeId from, Reader in);
 
   Mesh& mesh_;
   Waits& waits_;
@@ -41,7 +49,9 @@ class RawMemory {
   Writer log_;
   HeldFrames heldFrames_;
   std::unordered_map<ThreadId, size_t> awaitedBytes_;
-  std::unordered_map<ThreadId, Bytes> answers_;
+  std::unordered_map<ThreadId, Bytes> answers_;  // Empty after a fault.
+  std::unordered_set<uint64_t> failedWriters_;
+  std::atomic<bool> hasFailedWriters_ = false;
 };
 
 }  // namespace ferry::dsm

@@ -80,7 +80,9 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   // --- vm::Cluster ---
 
   vm::Parcel call(Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
-    return calls_.call(thread, target, procedure, arguments);
+    vm::Parcel results = calls_.call(thread, target, procedure, arguments);
+    raw_.reportFailedWrites(thread);
+    return results;
   }
   void tell(Thread& /*thread*/, uint32_t procedure, const vm::Parcel& arguments) override {
     calls_.tell(procedure, arguments);
@@ -105,7 +107,9 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void readRaw(Thread& thread, Address address, void* to, size_t bytes) override {
     raw_.read(thread, address, to, bytes);
   }
-  void writeRaw(Address address, const void* from, size_t bytes) override { raw_.write(address, from, bytes); }
+  void writeRaw(Thread& thread, Address address, const void* from, size_t bytes) override {
+    raw_.write(thread, address, from, bytes);
+  }
 
   // --- vm::Extension ---
 
@@ -210,6 +214,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void tick() override {
     reporter_.askForTime();
     attendant_.tick();
+    calls_.tick();
   }
 
   static inline ClusterNode* instance = nullptr;

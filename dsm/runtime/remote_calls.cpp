@@ -12,6 +12,8 @@
 namespace ferry::dsm {
 namespace {
 
+constexpr int64_t kProxyPatienceNanos = 30'000'000'000;
+
 vm::Counter remoteCalls{"dsm", "remote_calls"};
 
 vm::Handle takeLast(vm::Parcel& parcel) {
@@ -138,13 +140,8 @@ void RemoteCalls::deliver(Message message) {
   if (!mailboxes_.contains(identity)) {
     if (kind == Kind::Dismissal) return;
     message.parcel.require(kind == Kind::Call && identity.home != vm::thisNode(), "an unknown thread");
-    auto run = [this, mailbox = mailboxes_[identity] = std::make_shared<Mailbox>(identity)] {
-      ownMailbox_ = mailbox;
-      runProxy();
-    };
-    if (!vm::spawnOsThread(vm::runtime().options.stackBytes, run)) {
-      listener_.fail(fmt::format("node {} cannot start another thread; raise the limit on processes", vm::thisNode()));
-    }
+    std::shared_ptr<Mailbox> fresh = mailboxes_[identity] = std::make_shared<Mailbox>(identity);
+    if (!startProxy(fresh)) refusedProxies_.push_back({fresh, vm::deadlineAfter(kProxyPatienceNanos)});
   }
   std::shared_ptr<Mailbox> mailbox = mailboxes_[identity];
   bool isCalling = mailbox->openCalls > 0;
@@ -171,6 +168,20 @@ void RemoteCalls::serve(vm::Thread& thread, Message call) {
   if (heap_.claim(thread, arguments).ok()) vm::remoteProcedures()[call.envelope.procedure](thread, arguments, results);
   send(arguments.sender, {call.envelope.thread, 0, Kind::Answer}, std::move(results), thread.takeException());
   thread.pendingException = ownException.get();
+}
+
+bool RemoteCalls::startProxy(const std::shared_ptr<Mailbox>& mailbox) {
+  return vm::spawnOsThread(vm::runtime().options.stackBytes, [this, mailbox] {
+    ownMailbox_ = mailbox;
+    runProxy();
+  });
+}
+
+void RemoteCalls::tick() {
+  std::scoped_lock lock(mutex_);
+  std::erase_if(refusedProxies_, [&](const RefusedProxy& proxy) { return startProxy(proxy.mailbox); });
+  if (refusedProxies_.empty() || vm::monotonicNanos() < refusedProxies_.front().deadlineNanos) return;
+  listener_.fail(fmt::format("node {} cannot start another thread; raise the limit on processes", vm::thisNode()));
 }
 
 void RemoteCalls::runProxy() {

@@ -28,6 +28,7 @@ class RemoteCalls {
   void dismissProxies();
 
   void receive(vm::Thread& thread, NodeId from, vm::Parcel& parcel);
+  void tick();
 
  private:
   using Kind = ParcelKind;
@@ -68,12 +69,19 @@ class RemoteCalls {
     vm::Permit endsIdling;  // A proxy waits for this while there are none.
   };
 
+  // The system may refuse a thread for a while, as when a program starts threads until it fails and then ends them.
+  struct RefusedProxy {
+    std::shared_ptr<Mailbox> mailbox;
+    int64_t deadlineNanos;
+  };
+
   Mailbox& ownMailbox();
   void send(NodeId to, const Envelope& envelope, vm::Parcel parcel, vm::Handle last);
   Envelope takeEnvelope(vm::Parcel& parcel);
   void deliver(Message message);
   std::optional<Message> takeMessage(Mailbox& mailbox);
   void serve(vm::Thread& thread, Message call);
+  bool startProxy(const std::shared_ptr<Mailbox>& mailbox);
   void runProxy();
 
   static inline thread_local std::shared_ptr<Mailbox> ownMailbox_;
@@ -84,6 +92,7 @@ class RemoteCalls {
   std::mutex mutex_;
   uint64_t nextSerial_ = 0;
   std::map<Identity, std::shared_ptr<Mailbox>> mailboxes_;
+  std::vector<RefusedProxy> refusedProxies_;
 };
 
 }  // namespace ferry::dsm

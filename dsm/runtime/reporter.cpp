@@ -135,7 +135,7 @@ void Reporter::takeReport(Reader in) {
 void Reporter::receive(NodeId from, FrameKind kind, Reader in) {
   if (job_.self() != kMaster) {
     if (kind == FrameKind::Clock) return learnTime(in);
-    Reader::require(kind == FrameKind::ReportRequest);
+    require(kind == FrameKind::ReportRequest);
     sendReport();
   } else if (kind == FrameKind::Clock) {
     tellTime(from, in.rest());
@@ -146,7 +146,7 @@ void Reporter::receive(NodeId from, FrameKind kind, Reader in) {
     UnitId about{in.number()};
     warn(about, in.text());
   } else {
-    Reader::require(kind == FrameKind::Report);
+    require(kind == FrameKind::Report);
     takeReport(in);
   }
 }

@@ -50,7 +50,7 @@ class Cluster {
 
   // Raw memory is the master's. Only a worker calls these.
   virtual void readRaw(Thread& thread, Address address, void* to, size_t bytes) = 0;
-  virtual void writeRaw(Address address, const void* from, size_t bytes) = 0;
+  virtual void writeRaw(Thread& thread, Address address, const void* from, size_t bytes) = 0;
 
   // Ends the job.
   [[noreturn]] virtual void fail(const std::string& message) = 0;

@@ -191,8 +191,8 @@ inline void readRaw(Thread& thread, int64_t address, void* to, size_t bytes) {
   std::memmove(to, pointerAt<void>(address), bytes);
 }
 
-inline void writeRaw(int64_t address, const void* from, size_t bytes) {
-  if (isWorker()) return cluster->writeRaw(address, from, bytes);
+inline void writeRaw(Thread& thread, int64_t address, const void* from, size_t bytes) {
+  if (isWorker()) return cluster->writeRaw(thread, address, from, bytes);
   std::memmove(pointerAt<void>(address), from, bytes);
 }
 

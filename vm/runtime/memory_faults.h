@@ -36,6 +36,13 @@ bool tryMappedAccess(Access access) {
 Thrown throwMemoryFault(Thread& thread);
 Thrown throwMemoryFaultOfCompiledCode(Thread& thread);
 
+// Throws if `access` meets such a page. On a worker, it is another node that meets the fault.
+template <typename Access>
+Result<void> accessRaw(Thread& thread, Access access) {
+  if (tryMappedAccess(access) && !thread.takeMemoryFault()) return {};
+  return throwMemoryFault(thread);
+}
+
 // True if there was one. It replaces a pending exception, which may stem from the value that was not read.
 inline bool throwDeferredMemoryFault(Thread& thread) {
   if (!thread.takeMemoryFault()) [[likely]]

@@ -49,7 +49,7 @@ Result<Handle> defineFromDirectBuffer(Thread& thread, Handle loader, Handle name
                                       int32_t length, Handle protectionDomain, Handle /*source*/) {
   int64_t address = heap::load<int64_t>(thread, buffer, bufferAddress) + offset;
   std::vector<uint8_t> bytes(length);
-  heap::readRaw(thread, address, bytes.data(), length);
+  FERRY_TRY(accessRaw(thread, [&] { heap::readRaw(thread, address, bytes.data(), length); }));
   return FERRY_TRY(define(thread, loader, name, std::move(bytes), inDomain(protectionDomain)))->mirror();
 }
 

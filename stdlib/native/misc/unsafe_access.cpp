@@ -22,13 +22,6 @@ using heap::Order;
 
 constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
 
-// Raw memory may be a mapped file that has shrunk.
-template <typename Access>
-Result<void> accessRaw(Thread& thread, Access access) {
-  if (tryMappedAccess(access) && !thread.takeMemoryFault()) return {};
-  return throwMemoryFault(thread);
-}
-
 // The same three operations as the access interface has, on raw memory.
 template <typename T>
 struct Raw {
@@ -44,7 +37,7 @@ struct Raw {
   }
 
   static Result<void> store(Thread& thread, int64_t address, T value, Order order) {
-    if (order == Order::Plain) return accessRaw(thread, [&] { heap::writeRaw(address, &value, sizeof value); });
+    if (order == Order::Plain) return accessRaw(thread, [&] { heap::writeRaw(thread, address, &value, sizeof value); });
     if (isWorker()) return callOnMaster<&store>(thread, address, value, order);
     return accessRaw(thread, [&] { __atomic_store(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST); });
   }
@@ -133,7 +126,7 @@ Result<void> readRange(Thread& thread, Handle base, int64_t offset, void* to, si
 Result<void> writeRange(Thread& thread, Handle base, int64_t offset, const void* from, size_t bytes) {
   return accessRaw(thread, [&] {
     if (base) return heap::writeBytes(thread, base, offset, from, bytes);
-    heap::writeRaw(offset, from, bytes);
+    heap::writeRaw(thread, offset, from, bytes);
   });
 }
 

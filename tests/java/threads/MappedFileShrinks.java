@@ -3,6 +3,7 @@
 
 import java.lang.invoke.*;
 import java.nio.*;
+import java.util.concurrent.FutureTask;
 
 public class MappedFileShrinks {
   static final int BYTES = 1 << 16;
@@ -14,7 +15,14 @@ public class MappedFileShrinks {
     return TABLE[buffer.get(index) & 0xff];
   }
 
+  // In a cluster this thread is a worker's.
   public static void main(String[] args) throws Exception {
+    var task = new FutureTask<>(MappedFileShrinks::run);
+    new Thread(task).start();
+    System.out.println(task.get());
+  }
+
+  static String run() throws Exception {
     var file = new Mappings.ShrinkingFile(BYTES);
     ByteBuffer buffer = file.buffer;
     for (int round = 0; round < 5000; round++) {
@@ -35,5 +43,6 @@ public class MappedFileShrinks {
       System.out.println("copy in: " + file.attempt(() -> buffer.put(0, new byte[BYTES])));
       System.out.println("swapping copy: " + file.attempt(() -> buffer.asIntBuffer().get(0, new int[BYTES / 4])));
     }
+    return "done";
   }
 }
