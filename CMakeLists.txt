@@ -46,7 +46,7 @@ install(TARGETS ferry-dsm LIBRARY DESTINATION lib)
 
 # Kernels and devices know nothing of the running VM, so `vm kernel` and their tests do without it.
 ferry_layer(ferry_hwbridge_device hwbridge ABOVE ferry_vm_classfile USES toml_headers ${FFI_LIBRARY}
-            ONLY "/hwbridge/(kernel/|device/|manager/|model/profile)")
+            ONLY "/hwbridge/(kernel/|device/|manager/|model/profile)" EXCEPT "/emulator_main\\.cpp$")
 ferry_layer(ferry_hwbridge hwbridge ABOVE ferry_vm ferry_hwbridge_device
             EXCEPT "/hwbridge/(kernels?/|device/|manager/|model/profile)")
 include(cmake/kernels.cmake)
@@ -95,7 +95,7 @@ install(TARGETS ferry-quick-jit ferry-jit LIBRARY DESTINATION lib)
 # All that running a program needs.
 add_custom_target(product)
 if(TARGET vm)
-  add_dependencies(product vm ferry-dsm ferry-quick-jit ferry-jit)
+  add_dependencies(product vm ferry-emulator ferry-dsm ferry-quick-jit ferry-jit)
 endif()
 include(cmake/ferry_jar.cmake OPTIONAL)
 include(cmake/package.cmake)

@@ -1,4 +1,4 @@
-# What `vm` needs at run time to build kernels. The build directory gets links, so that it has an installed tree's shape.
+# What `vm` needs at run time to build and run kernels. The build directory gets links, so that it has an installed tree's shape.
 function(ferry_ship_folder source destination)
   cmake_path(GET destination PARENT_PATH parent)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${parent}")
@@ -13,3 +13,13 @@ ferry_ship_folder(hwbridge/kernel/support share/ferry/support)
 
 # The public headers include each other as <ferry/...>.
 target_include_directories(ferry_hwbridge_device PUBLIC "${PROJECT_BINARY_DIR}/include")
+
+# RTL and C models run in this program, so that their mistakes cannot harm the VM.
+add_executable(ferry-emulator hwbridge/device/emulator_main.cpp)
+target_link_libraries(ferry-emulator PRIVATE ferry_hwbridge_device)
+target_link_options(ferry-emulator PRIVATE LINKER:--as-needed)
+if(FERRY_SANITIZE)
+  target_compile_definitions(ferry-emulator PRIVATE FERRY_SANITIZED)
+endif()
+set_target_properties(ferry-emulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+install(TARGETS ferry-emulator RUNTIME DESTINATION lib)

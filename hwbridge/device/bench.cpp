@@ -1,6 +1,7 @@
 #include "hwbridge/device/bench.h"
 
 #include <algorithm>
+#include <cerrno>
 
 namespace ferry::hwbridge {
 namespace {
@@ -15,8 +16,8 @@ constexpr int kLongestWatchCycles = 10'000;
 
 }  // namespace
 
-Bench::Bench(std::unique_ptr<Simulation> simulation, const Manifest& manifest)
-    : simulation_(std::move(simulation)), ports_(*simulation_) {
+Bench::Bench(NewSimulation& newSimulation, const Manifest& manifest, Progress& progress)
+    : progress_(progress), environment_(manifest), simulation_(newSimulation(environment_)), ports_(*simulation_) {
   const RtlDesign& rtl = *manifest.rtl;
   for (const Mention& clock : rtl.clocks) clocks_.push_back(ports_.named(clock, Direction::In));
   for (const Mention& reset : rtl.resetsLow) resetsLow_.push_back(ports_.named(reset, Direction::In));
@@ -46,10 +47,16 @@ unsigned Bench::addressBits() const {
   return bits;
 }
 
+void Bench::recordWaves(const char* file, const Manifest& manifest) {
+  if (!simulation_->recordWaves(file)) refuse("cannot write the waves to {}: {}", file, std::strerror(errno));
+  waveLimit_.emplace(*simulation_, file, manifest, ports_);
+}
+
 void Bench::reset() {
   auto hold = [&](bool isAsserted, int cycles) {
     for (const Signal& reset : resetsLow_) reset.raise(!isAsserted);
     for (const Signal& reset : resetsHigh_) reset.raise(isAsserted);
+    environment_.setResetting(isAsserted && !(resetsLow_.empty() && resetsHigh_.empty()));
     // The buses do not listen, since what a design says before its reset means nothing.
     for (int cycle = 0; cycle < cycles; ++cycle) {
       settle();
@@ -64,6 +71,7 @@ void Bench::reset() {
 void Bench::restart(uint64_t cycleLimit) {
   cycle_ = 0;
   cycleLimit_ = cycleLimit;
+  if (waveLimit_) waveLimit_->beginCall();
   for (AxiReader& reader : readers_) reader.clear();
   for (AxiWriter& writer : writers_) writer.clear();
   for (StreamFeeder& feeder : feeders_) feeder.clear();

@@ -9,6 +9,9 @@
 
 #include "hwbridge/device/axi_master.h"
 #include "hwbridge/device/axi_stream.h"
+#include "hwbridge/device/design_environment.h"
+#include "hwbridge/device/mailbox.h"
+#include "hwbridge/device/wave_limit.h"
 
 namespace ferry::hwbridge {
 
@@ -17,7 +20,7 @@ struct OutOfCycles {};
 
 class Bench {
  public:
-  Bench(std::unique_ptr<Simulation> simulation, const Manifest& manifest);
+  Bench(NewSimulation& newSimulation, const Manifest& manifest, Progress& progress);
 
   Simulation& simulation() { return *simulation_; }
   Ports& ports() { return ports_; }
@@ -26,6 +29,8 @@ class Bench {
   // The narrowest among the masters.
   unsigned addressBits() const;
 
+  // Throws an InputError.
+  void recordWaves(const char* file, const Manifest& manifest);
   void reset();
   // Empties the buses, and counts cycles from zero.
   void restart(uint64_t cycleLimit);
@@ -43,6 +48,7 @@ class Bench {
     for (AxiWriter& writer : writers_) writer.sample(cycle_);
     for (StreamFeeder& feeder : feeders_) feeder.sample();
     for (StreamDrain& drain : drains_) drain.sample(cycle_);
+    if (waveLimit_) waveLimit_->sample(cycle_);
     for (const Signal& clock : clocks_) clock.raise(true);
     evaluate();
     if (++cycle_ > cycleLimit_) throw OutOfCycles();
@@ -76,8 +82,11 @@ class Bench {
 
   void evaluate() {
     if (const char* reason = simulation_->evaluate()) throw KernelFault(reason);
+    progress_.advance();
   }
 
+  Progress& progress_;
+  DesignEnvironment environment_;
   std::unique_ptr<Simulation> simulation_;
   Ports ports_;
   MemoryPort memory_;
@@ -87,6 +96,7 @@ class Bench {
   std::vector<StreamFeeder> feeders_;
   std::vector<StreamDrain> drains_;
   std::vector<StreamSlot> streams_;
+  std::optional<WaveLimit> waveLimit_;
   uint64_t cycle_ = 0;
   uint64_t cycleLimit_ = 0;
 };

@@ -40,7 +40,7 @@ ControlPort::ControlPort(Bench& bench, const Mention& bus) : bench_(bench), name
   readReady_.raise(true);
 }
 
-void ControlPort::requireReach(const Location& location, unsigned bits) const {
+void ControlPort::requireReach(const Location& location, uint64_t bits) const {
   unsigned addressBits = std::min(writeAddress_.bits(), readAddress_.bits());
   if (*location.offset + bits / 8 - 1 > lowBits(addressBits)) {
     location.port.place.refuse("the register at {:#x} is beyond the {}-bit addresses of `{}`", *location.offset,

@@ -10,8 +10,8 @@ class ControlPort {
  public:
   ControlPort(Bench& bench, const Mention& bus);
 
-  // Throws an InputError if the design's addresses are too narrow for that register.
-  void requireReach(const Location& location, unsigned bits) const;
+  // Throws an InputError if the design's addresses are too narrow for that register or memory.
+  void requireReach(const Location& location, uint64_t bits) const;
 
   // `bits` is 32 or 64, the lower word first.
   void write(uint32_t offset, unsigned bits, uint64_t value);

@@ -10,6 +10,14 @@
 
 namespace ferry::hwbridge {
 
+// Every device is given these, but only Ferry's own know more than the first part.
+struct OwnKernel : FerryKernel {
+  const std::filesystem::path& root;  // The installation's.
+};
+struct OwnCall : FerryCall {
+  uint64_t formulaCycles;
+};
+
 const FerryDevice& modelDevice();
 const FerryDevice& rtlDevice();
 const FerryDevice& nativeDevice();

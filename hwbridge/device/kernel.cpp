@@ -18,7 +18,7 @@ using vm::BasicType;
 class Opener {
  public:
   Opener(const KernelChoice& choice, std::span<const BasicType> inputTypes, const KernelSettings& settings)
-      : manifest_(choice.manifest) {
+      : manifest_(choice.manifest), root_(settings.root) {
     if (choice.implementation == Implementation::Model) {
       for (const Expression& argument : manifest_.model->arguments) addValue(argument, inputTypes);
       use(modelDevice(), buildModel(manifest_, settings.root));
@@ -41,6 +41,10 @@ class Opener {
     if (choice.implementation == Implementation::Rtl) {
       if (wavesFile_.ends_with(".fst"))
         refuse("waves are written as VCD; name a .vcd file, and convert it with vcd2fst");
+      for (const SlaveMemory& memory : manifest_.rtl->memories) {
+        addValue(memory.array, inputTypes);
+        addValue(memory.length.value_or(Expression(memory.depth)), inputTypes);
+      }
       use(rtlDevice(), buildRtl(manifest_, settings.root, hasWaves()));
     } else {
       const auto& [library, place] = manifest_.plugin->library;
@@ -72,7 +76,8 @@ class Opener {
         .resultOffset = manifest_.result.location.offset.value_or(UINT32_MAX),
     };
     char error[1024] = "the device cannot open the kernel, and gives no reason";
-    FerryInstance* instance = device_.open(&kernel, error, sizeof error);
+    OwnKernel own{kernel, root_};
+    FerryInstance* instance = device_.open(&own, error, sizeof error);
     if (instance == nullptr) throw InputError(error);
     return instance;
   }
@@ -105,6 +110,7 @@ class Opener {
   }
 
   const Manifest& manifest_;
+  std::filesystem::path root_;
   FerryDevice device_ = {};
   std::string image_;
   std::string warnings_;
@@ -196,8 +202,7 @@ class Kernel::State {
     uint64_t formula = 0;
     if (choice_.implementation == Implementation::Model) formula = manifest.model->cycles.count(operands);
     if (choice_.implementation == Implementation::Native) budget = formula = manifest.native->cycles.count(operands);
-    FerryCall call{sizeof(FerryCall), &callHost, slot.values.data(), budget - formula, 0, 0, where.address,
-                   where.index,       0};
+    OwnCall call{{sizeof(FerryCall), &callHost, slot.values.data(), budget - formula, 0, 0, where.address, where.index, 0}, formula};
     if (opener_.device().run == nullptr) {
       runInSteps(opener_.device(), slot.instance.get(), manifest, call);
     } else if (formula <= budget) {

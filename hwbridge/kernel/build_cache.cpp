@@ -7,12 +7,12 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <sstream>
 
 #include "hwbridge/kernel/input_error.h"
 #include "hwbridge/kernel/tool.h"
+#include "vm/support/cache_folder.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -20,18 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 
 // Changes with the layout of an entry.
-constexpr std::string_view kVersionedFolder = "ferry/kernels-1";
+constexpr std::string_view kCacheName = "kernels-1";
 
 [[noreturn]] void refuseCache(const fs::path& folder, const std::string& reason) {
   refuse("cannot use the kernel cache at {}: {}; set XDG_CACHE_HOME to a writable directory", folder.string(), reason);
-}
-
-fs::path cacheFolder() {
-  const char* cacheHome = std::getenv("XDG_CACHE_HOME");
-  if (cacheHome != nullptr && *cacheHome != '\0') return fs::absolute(cacheHome) / kVersionedFolder;
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0') refuseCache("~/.cache", "HOME is not set");
-  return fs::absolute(home) / ".cache" / kVersionedFolder;
 }
 
 std::string digestOf(const std::string& text) { return fmt::format("{:016x}", std::hash<std::string>()(text)); }
@@ -58,20 +50,15 @@ class EntryLock {
   int descriptor_;
 };
 
-}  // namespace
-
-fs::path buildCached(const std::string& recipe, const fs::path& sourceFolder, const Builder& build) {
-  fs::path entry = cacheFolder() / digestOf(recipe);
-  std::error_code error;
-  fs::create_directories(entry, error);
-  if (error) refuseCache(cacheFolder(), error.message());
+fs::path buildInEntry(const fs::path& entry, const fs::path& sourceFolder, const Builder& build) {
+  fs::create_directories(entry);
   EntryLock lock(entry);
   fs::path finished = entry / digestOfFiles(contentOf(entry / "inputs"), sourceFolder);
   if (fs::exists(finished)) return finished;
 
   fs::path unfinished = entry / "unfinished";
-  fs::remove_all(unfinished, error);
-  if (!fs::create_directory(unfinished, error)) refuseCache(cacheFolder(), error.message());
+  fs::remove_all(unfinished);
+  fs::create_directory(unfinished);
   fs::file_time_type start = fs::last_write_time(unfinished);
   std::vector<std::string> inputs = build(unfinished);
 
@@ -79,7 +66,8 @@ fs::path buildCached(const std::string& recipe, const fs::path& sourceFolder, co
   finished = entry / digestOfFiles(lines, sourceFolder);
   // The tools may have read either version of a file that was saved while they ran, so such a build is used once.
   bool isDoubtful = std::ranges::any_of(inputs, [&](const std::string& input) {
-    fs::file_time_type saved = fs::last_write_time(sourceFolder / input, error);
+    std::error_code ignored;
+    fs::file_time_type saved = fs::last_write_time(sourceFolder / input, ignored);
     return start < saved && saved <= fs::file_time_type::clock::now();
   });
   if (isDoubtful) finished += fmt::format("-{}", start.time_since_epoch().count());
@@ -90,6 +78,18 @@ fs::path buildCached(const std::string& recipe, const fs::path& sourceFolder, co
     fs::rename(unfinished, finished);
   }
   return finished;
+}
+
+}  // namespace
+
+fs::path buildCached(const std::string& recipe, const fs::path& sourceFolder, const Builder& build) {
+  std::optional<fs::path> cache = vm::cacheFolder(kCacheName);
+  if (!cache) refuseCache("~/.cache", "neither it nor a temporary directory can be written");
+  try {
+    return buildInEntry(*cache / digestOf(recipe), sourceFolder, build);
+  } catch (const fs::filesystem_error& error) {
+    refuseCache(*cache, error.code().message());
+  }
 }
 
 }  // namespace ferry::hwbridge

@@ -35,7 +35,7 @@ BuiltKernel buildC(const Manifest& manifest, std::string_view what, const Source
                                           "-Wall",   "-Werror=implicit-function-declaration"} +
                     prefixed("-I", sources.includeFolders) + prefixed("-D", sources.defines);
   std::string recipe =
-      fmt::format("{}\n{}{}", fmt::join(compile + sources.files + libraries, "\n"),
+      fmt::format("{}\n{}\n{}{}", versionOf(cCompiler()), fmt::join(compile + sources.files + libraries, "\n"),
                   contentOf(root / "include/ferry/model.h"), contentOf(root / "include/ferry/device.h"));
 
   return {buildCached(recipe, manifest.folder(), [&](const fs::path& output) {

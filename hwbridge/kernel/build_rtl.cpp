@@ -21,17 +21,19 @@ class Compiler {
     options_ = {"-std=c++17",
                 "-fPIC",
                 "-fvisibility=hidden",
+                "-fno-finite-loops",  // An endless loop must stay one, and not become a wrong result.
                 "-w",
                 "-DVL_USER_FINISH",
                 "-DVL_USER_STOP",
                 "-DVL_USER_FATAL",
+                "-DVL_USER_WARN",
                 "-DVL_PRINTF=ferryPrint",
                 withWaves ? "-DVM_TRACE=1" : "-DVM_TRACE=0"};
   }
 
   // All about the compilation that could change a built kernel.
   std::string recipe() const {
-    return fmt::format("{}\n{}{}{}", fmt::join(options_, "\n"), contentOf(support_ / "simulation.h"),
+    return fmt::format("{}\n{}\n{}\n{}{}{}", verilatorVersion(), compilerVersion_, fmt::join(options_, "\n"), contentOf(support_ / "simulation.h"),
                        contentOf(support_ / "runtime.cc"), contentOf(support_ / "design.cc"));
   }
 
@@ -52,6 +54,7 @@ class Compiler {
 
  private:
   fs::path support_;
+  std::string compilerVersion_ = versionOf(cxxCompiler());
   Command options_;
 };
 
@@ -62,7 +65,8 @@ void describeDesign(const VerilatedDesign& design, const fs::path& folder) {
     if (entry.path().extension() == ".cpp")
       sources.insert(fmt::format("#include \"{}\"\n", entry.path().filename().string()));
   }
-  store(folder / "sources.inc", fmt::format("{}", fmt::join(sources, "")));
+  bool hasReadmem = design.text.find("$readmem") != std::string::npos;
+  store(folder / "sources.inc", fmt::format("{}constexpr bool kHasReadmem = {};\n", fmt::join(sources, ""), hasReadmem));
   std::string ports;
   for (const Port& port : design.ports) {
     ports += fmt::format("PORT(R\"port({})port\", {}, {}, {})\n", port.name, port.member, port.bits, port.isInput);

@@ -3,22 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <bit>
 #include <functional>
 #include <regex>
 
 #include "hwbridge/kernel/toml_value.h"
+#include "hwbridge/kernel/verilog_text.h"
 
 namespace ferry::hwbridge {
 namespace {
 
 constexpr const char* kLengthNames = "n|n_.*|num.*|.*(len|length|size|count|elements|words|bytes)(_.*)?";
-constexpr const char* kResultNames = "(.*_)?(return|ret|retval|result|res)(_o|_out)?";
+constexpr const char* kResultNames = "(.*_)?(return|ret|retval|result|res)(_o|_out|_port)?";
 constexpr const char* kAddressNames = ".*(addr|address|ptr|pointer|base).*";
 
-// A register, port or stream that the manifest must bind.
+// A register, port, stream or memory that the manifest must bind.
 struct Need {
-  enum class Kind : uint8_t { Number, Address, StreamIn, StreamOut };
+  enum class Kind : uint8_t { Number, Address, StreamIn, StreamOut, Memory };
 
   Kind kind;
   std::string name;
@@ -27,7 +28,9 @@ struct Need {
   std::string value = {};
   unsigned valueBits = 32;
   bool isGuess = false;
+  const NamedMemory* memory = nullptr;
 
+  bool isRegister() const { return kind == Kind::Number || kind == Kind::Address; }
   bool isStream() const { return kind == Kind::StreamIn || kind == Kind::StreamOut; }
 };
 
@@ -35,9 +38,7 @@ struct Need {
 std::string stem(const std::string& name) {
   static const std::regex kAffixes(R"(^(this\.|[sm][0-9]*_axis_|i_|arg_)|_(r|v|i|offset|ptr|addr|base)$|_)",
                                    std::regex::icase);
-  std::string bare = std::regex_replace(name, kAffixes, "");
-  std::ranges::transform(bare, bare.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return bare;
+  return lowerCase(std::regex_replace(name, kAffixes, ""));
 }
 
 std::string integerType(unsigned bits) { return bits > 32 ? "long" : "int"; }
@@ -67,23 +68,28 @@ std::string tableOf(const std::vector<std::string>& settings) {
 
 class Drafter {
  public:
-  Drafter(const RtlDesign& design, const Interfaces& interfaces) : design_(design), interfaces_(interfaces) {}
+  Drafter(const RtlDesign& design, const Interfaces& interfaces, const std::string& verilog)
+      : design_(design), interfaces_(interfaces), verilog_(verilog) {}
 
-  Draft draft(std::vector<NamedRegister> registers, const std::optional<JavaMethod>& method) {
-    if (interfaces_.control && registers.empty()) registers = assumeRegisters(method);
-    listNeeds(registers);
+  Draft draft(const std::optional<JavaMethod>& method) {
+    if (interfaces_.control) {
+      addresses_ = addressMapIn(verilog_);
+      if (addresses_.registers.empty() && addresses_.memories.empty()) addresses_.registers = assumeRegisters(method);
+    }
+    listNeeds();
     method_ = method ? *method : inventMethod();
     unused_ = method_.values();
     bindByName();
     bindArraysInOrder();
     bindNumbersInOrder();
+    refuseUnreachableArrays();
     for (const Parameter& value : unused_) remark("nothing in the design is bound to `{}`", value.name);
     for (const std::string& what : interfaces_.unsupported) remark("{} is not supported, and is left idle", what);
 
     line("schema = 1");
     line("signature = {}{}", tomlString(method_.signature.text()), guessIf(!method));
-    writeBindings("registers", false);
-    writeBindings("streams", true);
+    writeBindings("registers", &Need::isRegister);
+    writeBindings("streams", &Need::isStream);
     writeResult();
     writeRtl();
     if (draft_.manifest.find("# guess") != std::string::npos) remark("check each line that is marked as a guess");
@@ -142,13 +148,18 @@ class Drafter {
     return isAddress ? Need::Kind::Address : Need::Kind::Number;
   }
 
-  void listNeeds(const std::vector<NamedRegister>& registers) {
+  void listNeeds() {
     for (Need::Kind kind : {Need::Kind::StreamIn, Need::Kind::StreamOut}) {
       for (const Port& stream : interfaces_.streams) {
         if (stream.isInput == (kind == Need::Kind::StreamIn)) needs_.push_back({kind, stream.name, stream.bits});
       }
     }
-    for (const auto& [name, offset, bits, isReadOnly] : registers) {
+    for (const NamedMemory& memory : addresses_.memories) {
+      if (memory.bits > 64) refuse("the memory `{}` has elements of {} bits, and no array has more than 64", memory.name, memory.bits);
+      unsigned bits = memory.bits != 0 ? std::bit_ceil(std::max(memory.bits, 8U)) : 32;
+      needs_.push_back({.kind = Need::Kind::Memory, .name = memory.name, .bits = bits, .offset = memory.offset, .memory = &memory});
+    }
+    for (const auto& [name, offset, bits, isReadOnly] : addresses_.registers) {
       bool isResult = isReadOnly || (isNamedLike(name, kResultNames) && kindOf(name, bits) == Need::Kind::Number) ||
                       name == "ap_return";
       (isResult ? results_ : needs_).push_back({kindOf(name, bits), name, bits, offset});
@@ -175,8 +186,7 @@ class Drafter {
       if (!need.value.empty() || (isNumber && hasArray && isNamedLike(need.name, kLengthNames))) continue;
       std::string name = std::regex_replace(need.name, std::regex("\\W|^(?=[0-9]|$|this$)"), "_");
       JavaType type{isNumber          ? integerType(need.bits)
-                    : need.isStream() ? elementType(need.bits)
-                                      : "int",
+                    : need.isRegister() ? "int" : elementType(need.bits),
                     isNumber ? 0 : 1};
       method.signature.parameters.push_back({type, name});
     }
@@ -206,7 +216,7 @@ class Drafter {
       if (!need.value.empty()) continue;
       bindFirst(need, [&](const Parameter& value) {
         bool canCarry =
-            need.isStream() ? value.type.dimensions == 1 : !isReference(value) || !interfaces_.masters.empty();
+            need.isRegister() ? !isReference(value) || !interfaces_.masters.empty() : value.type.dimensions == 1;
         return canCarry && stem(value.name) == stem(need.name);
       });
       for (const Parameter& array : arrays()) {
@@ -230,6 +240,8 @@ class Drafter {
         resultStream_ = need.name;
       } else if (need.kind == Need::Kind::Address && std::ranges::any_of(unused_, std::not_fn(isReference))) {
         need.kind = Need::Kind::Number;
+      } else if (need.kind == Need::Kind::Memory && (arrays().empty() || need.memory->isRead)) {
+        refuse("the method has no array for the memory `{}` in `{}`", need.name, *interfaces_.control);
       } else if (!arrays().empty()) {
         need.value = arrays().back().name;  // The method may work in place.
         need.valueBits = 64;
@@ -260,6 +272,19 @@ class Drafter {
     }
   }
 
+  // The design would run without the array's elements, and give a wrong result.
+  void refuseUnreachableArrays() const {
+    for (const Parameter& value : unused_) {
+      bool isArrayParameter = value.type.dimensions != 0 && !value.name.starts_with("this.");
+      bool isMeasured = std::ranges::any_of(needs_, [&](const Need& need) { return need.value.starts_with(value.name + "."); });
+      if (!isArrayParameter || !interfaces_.masters.empty() || (isMeasured && !interfaces_.control)) continue;
+      refuse(
+          "`{}` has no master, stream or memory that could carry the array `{}`. A memory in an AXI4-Lite slave is "
+          "found by constants such as ADDR_X_BASE and _HIGH; else import without --method, and edit the manifest",
+          design_.top.name, value.name);
+    }
+  }
+
   bool returnsNumber() const { return method_.signature.result.element != "void" && !method_.returnsPrimitiveArray(); }
   bool hasNamedResult() const { return !results_.empty() && isNamedLike(results_[0].name, kResultNames); }
 
@@ -277,12 +302,12 @@ class Drafter {
     return !interfaces_.control && !interfaces_.done && learnsOfEnd && hasLast(output);
   }
 
-  void writeBindings(const char* key, bool ofStreams) {
-    if (std::ranges::count(needs_, ofStreams, &Need::isStream) == 0) return;
+  void writeBindings(const char* key, bool (Need::*belongs)() const) {
+    if (std::ranges::none_of(needs_, belongs)) return;
     line("\n{} = [", key);
     for (const Need& need : needs_) {
-      if (need.isStream() != ofStreams) continue;
-      std::string value = fmt::format(", {} = {}", ofStreams ? "array" : "value", tomlString(need.value));
+      if (!(need.*belongs)()) continue;
+      std::string value = fmt::format(", {} = {}", need.isStream() ? "array" : "value", tomlString(need.value));
       if (need.name == resultStream_) value = "";
       if (need.kind == Need::Kind::StreamOut && endsAtLast(need)) value += ", ends_at_last = true";
       bool isGuess = need.isGuess || (need.offset && offsetsAreGuesses_);
@@ -295,7 +320,10 @@ class Drafter {
   void writeResult() {
     const JavaType& type = method_.signature.result;
     auto output = std::ranges::find(needs_, Need::Kind::StreamOut, &Need::kind);
-    if (makesArray_) {
+    auto holder = std::ranges::find(needs_, "result", &Need::value);
+    if (makesArray_ && holder->memory != nullptr && holder->memory->depth != 0 && !lengthOf(*holder)) {
+      line("result = {{ new_array = {} }}  # guess", holder->memory->depth);
+    } else if (makesArray_) {
       line("result = {{ new_array = {} }}  # guess", tomlString(arrays().empty() ? "1" : arrays()[0].name + ".length"));
     } else if (resultStream_) {
       line("result = {{ last_beat = {} }}  # guess", tomlString(*resultStream_));
@@ -311,6 +339,56 @@ class Drafter {
     } else {
       refuse("the method returns {}, but `{}` has no output left that could carry it", type.text(), design_.top.name);
     }
+  }
+
+  // How many elements to move. Nothing for all, which is right for a design that is not told a length.
+  std::optional<std::string> lengthOf(const Need& memory) const {
+    for (const Need& need : needs_) {
+      if (need.kind == Need::Kind::Number && isNamedLike(need.name, kLengthNames)) return need.value;
+    }
+    return memory.memory->depth == 0 && memory.value != "result" ? std::optional(memory.value + ".length") : std::nullopt;
+  }
+
+  unsigned elementBitsOf(const Need& memory) const {
+    for (const Parameter& array : arrays()) {
+      if (memory.memory->bits == 0 && array.name == memory.value) return 8 << vm::sizeShift(array.type.component().basicType());
+    }
+    return memory.bits;
+  }
+
+  void writeMemories() {
+    if (addresses_.memories.empty()) return;
+    line("memories = [");
+    for (const Need& need : needs_) {
+      if (need.kind != Need::Kind::Memory) continue;
+      const NamedMemory& memory = *need.memory;
+      unsigned bits = elementBitsOf(need);
+      std::optional<std::string> length = lengthOf(need);
+      const char* direction = memory.isRead == memory.isWritten ? "both" : memory.isRead ? "in" : "out";
+      bool isGuess = need.isGuess || length || memory.depth == 0 || !(memory.isRead || memory.isWritten);
+      line(R"(  {{ offset = {:#x}, array = {}, depth = {}, element_bits = {}, direction = "{}"{} }},  # {}{})", memory.offset,
+           tomlString(need.value), memory.depth != 0 ? memory.depth : memory.bytes / (bits / 8), bits, direction,
+           length ? ", length = " + tomlString(*length) : "", isGuess ? "guess for " : "", need.name);
+    }
+    line("]");
+  }
+
+  // A name such as `reset` says nothing of its level. High is usual, but Bambu's is low unless it is told otherwise.
+  void writeResets() {
+    std::vector<std::string> low = interfaces_.resetsLow;
+    std::vector<std::string> high;
+    Level usual = interfaces_.start == "start_port" ? Level::Low : Level::High;
+    bool isGuess = false;
+    for (const std::string& reset : interfaces_.otherResets) {
+      std::optional<Level> shown = activeLevelOf(reset, verilog_);
+      (shown.value_or(usual) == Level::Low ? low : high).push_back(reset);
+      if (shown) continue;
+      isGuess = true;
+      remark("the sources do not show at which level `{}` resets; if it is not {}, move it to `reset_{}`", reset,
+             usual == Level::Low ? "low" : "high", usual == Level::Low ? "high" : "low");
+    }
+    if (!low.empty()) line("reset_low = {}{}", listOf(low), guessIf(isGuess && usual == Level::Low));
+    if (!high.empty()) line("reset_high = {}{}", listOf(high), guessIf(isGuess && usual == Level::High));
   }
 
   void writeRtl() {
@@ -329,13 +407,13 @@ class Drafter {
     if (!design_.sources.defines.empty()) line("defines = {}", tableOf(design_.sources.defines));
     if (!design_.parameters.empty()) line("parameters = {}", tableOf(design_.parameters));
     names("clock", interfaces_.clocks);
-    names("reset_low", interfaces_.resetsLow);
-    names("reset_high", interfaces_.resetsHigh);
+    writeResets();
     name("control", interfaces_.control);
     name("start", interfaces_.start);
     name("ready", interfaces_.ready);
     name("done", interfaces_.done);
     names("masters", interfaces_.masters);
+    writeMemories();
     bool hasOutputStream = std::ranges::count(needs_, Need::Kind::StreamOut, &Need::kind) != 0;
     if (!interfaces_.clocks.empty() && !interfaces_.control && !interfaces_.done && !hasOutputStream) {
       line("latency = 100  # guess");
@@ -345,6 +423,8 @@ class Drafter {
 
   const RtlDesign& design_;
   const Interfaces& interfaces_;
+  const std::string& verilog_;
+  AddressMap addresses_;
   JavaMethod method_;
   std::vector<Parameter> unused_;
   std::vector<Need> needs_;
@@ -357,7 +437,7 @@ class Drafter {
 
 }  // namespace
 
-Draft draftManifest(const RtlDesign& design, const Interfaces& interfaces, std::vector<NamedRegister> registers,
+Draft draftManifest(const RtlDesign& design, const Interfaces& interfaces, const std::string& verilog,
                     const std::optional<JavaMethod>& method) {
   bool hasBus = interfaces.control || !interfaces.masters.empty() || !interfaces.streams.empty();
   if (!hasBus && !interfaces.unsupported.empty()) {
@@ -368,8 +448,7 @@ Draft draftManifest(const RtlDesign& design, const Interfaces& interfaces, std::
     refuse("`{}` has no port that could carry a result; if it is a test bench, name the core with --top",
            design.top.name);
   }
-  if (!interfaces.control) registers.clear();
-  return Drafter(design, interfaces).draft(std::move(registers), method);
+  return Drafter(design, interfaces, verilog).draft(method);
 }
 
 }  // namespace ferry::hwbridge

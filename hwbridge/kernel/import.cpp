@@ -44,12 +44,10 @@ Draft importRtl(RtlDesign design, const fs::path& folder, const std::optional<Ja
   if (design.top.name.empty()) design.top.name = top.name;
   VerilatedDesign verilated = verilate(design, {}, ".", work.path());
   std::ranges::sort(verilated.ports, {}, [&](const Port& port) { return std::ranges::find(top.variables, port.name); });
-  std::string verilog;
-  for (const std::string& file : verilated.inputs) verilog += contentOf(file) + "\n";
 
   makeRelative(design.sources.files, folder);
   makeRelative(design.sources.includeFolders, folder);
-  return draftManifest(design, recogniseInterfaces(verilated.ports), registersDeclaredIn(verilog), method);
+  return draftManifest(design, recogniseInterfaces(verilated.ports), verilated.text, method);
 }
 
 }  // namespace ferry::hwbridge

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 #include <regex>
-#include <sstream>
 
 namespace ferry::hwbridge {
 namespace {
@@ -13,13 +11,6 @@ constexpr const char* kAxiSignals =
     "(a[rw](valid|ready|addr|len|size|burst|id|lock|cache|prot|qos|region|user)|"
     "[rwb](valid|ready|data|strb|last|resp|id|user))";
 constexpr const char* kStreamSignals = "t(valid|ready|data|last|keep|strb|user|id|dest)";
-// Below it are ap_ctrl and the interrupt registers.
-constexpr uint32_t kFirstArgumentOffset = 0x10;
-
-std::string lowerCase(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
 
 // Takes the ports that it recognises out of its list.
 class Recogniser {
@@ -37,7 +28,7 @@ class Recogniser {
     found_.enables = takeBits(true, "(.*_)?(a?cl(oc)?k_?en(able)?|ce|enable|en|continue)(_i)?");
     found_.clocks = namesOf(takeBits(true, "(.*_)?[a-z]?cl(oc)?k[0-9]*(_.*)?"));
     found_.resetsLow = namesOf(takeBits(true, "(.*_)?(n_?(rst|reset)|[as]?(rst|reset)_?(n|ni|b|l))[0-9]*(_.*)?"));
-    found_.resetsHigh = namesOf(takeBits(true, "(.*_)?[as]?(rst|reset)[0-9]*(_.*)?"));
+    found_.otherResets = namesOf(takeBits(true, "(.*_)?[as]?(rst|reset)[0-9]*(_.*)?"));
     if (!found_.control) takeHandshake();
     for (const Port& port : ports_) (port.isInput ? found_.inputs : found_.outputs).push_back(port);
     return found_;
@@ -132,8 +123,8 @@ class Recogniser {
       return taken.empty() ? std::nullopt : std::optional(taken[0].name);
     };
     if (found_.clocks.empty()) return;
-    found_.start = takeOne(true, "(.*_)?(start|go|in_valid|valid_in|i_valid|valid_i)(_i|_in)?");
-    found_.done = takeOne(false, "(.*_)?(done|finished|out_valid|valid_out|o_valid|valid_o)(_o|_out)?");
+    found_.start = takeOne(true, "(.*_)?(start|go|in_valid|valid_in|i_valid|valid_i)(_i|_in|_port)?");
+    found_.done = takeOne(false, "(.*_)?(done|finished|out_valid|valid_out|o_valid|valid_o)(_o|_out|_port)?");
     if (found_.start) found_.ready = takeOne(false, "ap_ready|in_ready");
     takeBits(false, "(.*_)?(idle|busy|ap_vld)(_o)?");
     for (const Port& port : takeBits(true, "out_ready")) found_.enables.push_back(port);
@@ -145,44 +136,15 @@ class Recogniser {
 
 }  // namespace
 
+std::string lowerCase(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
 bool isNamedLike(const std::string& name, const std::string& pattern) {
   return std::regex_match(name, std::regex(pattern, std::regex::icase));
 }
 
 Interfaces recogniseInterfaces(const std::vector<Port>& ports) { return Recogniser(ports).recognise(); }
-
-std::vector<NamedRegister> registersDeclaredIn(const std::string& verilog) {
-  constexpr size_t kLongestLine = 1000;  // std::regex recurses for each character.
-  const std::regex constant(R"(\b(?:(?:lp_)?(?:addr|reg|off|offset)_(\w+)|(\w+)_(?:addr|reg|offset))\s*=\s*)"
-                            R"([0-9]*'h([0-9a-f]{1,7})\b)");
-  const std::regex half("(.*?)(_data)?_(?:(0|l|lo|low)|1|h|hi|high)");
-  std::string text = lowerCase(verilog);
-  std::map<uint32_t, NamedRegister> byOffset;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.size() > kLongestLine || line.find("'h") == std::string::npos) continue;
-    for (std::sregex_iterator match(line.begin(), line.end(), constant), end; match != end; ++match) {
-      NamedRegister found{match->str(1) + match->str(2), static_cast<uint32_t>(std::stoul(match->str(3), nullptr, 16))};
-      if (found.offset < kFirstArgumentOffset || found.offset % 4 != 0 || found.name.ends_with("ctrl")) continue;
-      if (std::smatch parts; std::regex_match(found.name, parts, half)) {
-        auto lower = byOffset.find(found.offset - 4);
-        if (!parts[3].matched && lower != byOffset.end() && lower->second.name == parts[1]) {
-          lower->second.bits = 64;
-          continue;
-        }
-        if (parts[3].matched) found = {parts[1], found.offset, 32};
-      }
-      // As the comments that AMD's tools write say it.
-      found.isReadOnly = text.find("- " + found.name + "[31:0] (read)") != std::string::npos;
-      byOffset.emplace(found.offset, found);
-    }
-  }
-  std::vector<NamedRegister> registers;
-  for (auto [offset, found] : byOffset) {
-    if (found.bits == 0 && byOffset.contains(offset + 4)) found.bits = 32;
-    registers.push_back(found);
-  }
-  return registers;
-}
 
 }  // namespace ferry::hwbridge

@@ -11,7 +11,8 @@ namespace ferry::hwbridge {
 
 // Each port is in exactly one member, by itself or as part of a bus.
 struct Interfaces {
-  std::vector<std::string> clocks, resetsLow, resetsHigh;
+  std::vector<std::string> clocks, resetsLow;
+  std::vector<std::string> otherResets;  // Their names do not say at which level they act.
   std::optional<std::string> control, start, ready, done;
   std::vector<std::string> masters;
   unsigned addressBits = 0;   // The narrowest among the masters.
@@ -24,15 +25,7 @@ struct Interfaces {
 
 Interfaces recogniseInterfaces(const std::vector<Port>& ports);
 
-struct NamedRegister {
-  std::string name;
-  uint32_t offset = 0;
-  unsigned bits = 0;  // 0 if the source does not tell.
-  bool isReadOnly = false;
-};
-
-// The argument registers for which the Verilog declares constants such as `ADDR_SIZE_DATA_0 = 6'h34`, by offset.
-std::vector<NamedRegister> registersDeclaredIn(const std::string& verilog);
+std::string lowerCase(std::string text);
 
 // Whether all of `name` matches the regular expression, without regard to case.
 bool isNamedLike(const std::string& name, const std::string& pattern);

@@ -1,6 +1,7 @@
 #include "hwbridge/kernel/manifest.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <limits>
 
@@ -15,6 +16,7 @@ namespace fs = std::filesystem;
 constexpr int kSchema = 1;
 constexpr int64_t kDefaultCycleBudget = 100'000'000;
 constexpr int64_t kDefaultTimeoutMillis = 10'000;
+constexpr int64_t kDefaultQuietWavesMebibytes = 16;
 
 std::vector<TomlValue> listIn(const TomlValue& table, std::string_view key) {
   std::optional<TomlValue> list = table.find(key);
@@ -24,6 +26,17 @@ std::vector<TomlValue> listIn(const TomlValue& table, std::string_view key) {
 bool flagIn(const TomlValue& table, std::string_view key) {
   std::optional<TomlValue> flag = table.find(key);
   return flag && flag->asBool();
+}
+
+std::optional<int64_t> positiveIn(const TomlValue& table, std::string_view key) {
+  std::optional<TomlValue> number = table.find(key);
+  return number ? std::optional(number->asInteger(1, INT32_MAX)) : std::nullopt;
+}
+
+// Whether an array goes in, and whether it comes out.
+std::pair<bool, bool> directionIn(const TomlValue& table) {
+  size_t direction = table.get("direction").asChoice({"in", "out", "both"});
+  return {direction != 1, direction != 0};
 }
 
 Mention mentionOf(const TomlValue& value) { return {value.asString(), value.place()}; }
@@ -240,9 +253,26 @@ class ManifestParser {
     return sources;
   }
 
-  RtlDesign parseRtl(const TomlValue& table) const {
+  SlaveMemory parseMemory(const TomlValue& table) {
+    table.allowOnly({"offset", "array", "depth", "element_bits", "length", "direction"});
+    table.get("offset");
+    TomlValue bits = table.get("element_bits");
+    if (!std::has_single_bit(static_cast<uint64_t>(bits.asInteger(8, 64)))) {
+      bits.place().refuse("`element_bits` must be 8, 16, 32 or 64");
+    }
+    auto [goesIn, comesOut] = directionIn(table);
+    return {.location = locationIn(table),
+            .array = expressionOf(table.get("array")),
+            .depth = static_cast<uint32_t>(table.get("depth").asInteger(1, 1 << 24)),
+            .elementBytes = static_cast<unsigned>(bits.asInteger() / 8),
+            .length = expressionIn(table, "length"),
+            .goesIn = goesIn,
+            .comesOut = comesOut};
+  }
+
+  RtlDesign parseRtl(const TomlValue& table) {
     table.allowOnly({"top", "sources", "include", "defines", "parameters", "clock", "reset_low", "reset_high",
-                     "control", "start", "ready", "done", "latency", "masters"});
+                     "control", "start", "ready", "done", "latency", "masters", "memories", "timeout_ms", "waves_limit_mib"});
     RtlDesign rtl;
     rtl.sources = parseSources(table);
     rtl.top = mentionOf(table.get("top"));
@@ -262,6 +292,10 @@ class ManifestParser {
     rtl.done = mentionIn(table, "done");
     if (auto latency = table.find("latency")) rtl.latency = latency->asInteger(0, 1'000'000);
     rtl.masters = mentionsIn(table, "masters");
+    for (const TomlValue& entry : listIn(table, "memories")) rtl.memories.push_back(parseMemory(entry));
+    if (!rtl.memories.empty()) table.get("control");
+    rtl.timeoutMillis = positiveIn(table, "timeout_ms");
+    rtl.quietWavesBytes = positiveIn(table, "waves_limit_mib").value_or(kDefaultQuietWavesMebibytes) << 20;
     if (rtl.control && (rtl.start || rtl.done)) {
       rtl.control->place.refuse("`control` starts the kernel through ap_ctrl, so drop `start` and `done`");
     }
@@ -276,8 +310,8 @@ class ManifestParser {
   }
 
   CModel parseModel(const TomlValue& table) {
-    table.allowOnly({"sources", "include", "defines", "function", "arguments", "cycles"});
-    CModel model{parseSources(table), mentionOf(table.get("function")), {}, expressionOf(table.get("cycles"))};
+    table.allowOnly({"sources", "include", "defines", "function", "arguments", "cycles", "timeout_ms"});
+    CModel model{parseSources(table), mentionOf(table.get("function")), {}, expressionOf(table.get("cycles")), positiveIn(table, "timeout_ms")};
     for (const TomlValue& argument : table.get("arguments").asList()) model.arguments.push_back(expressionOf(argument));
     return model;
   }
@@ -285,18 +319,17 @@ class ManifestParser {
   DevicePlugin parsePlugin(const TomlValue& table) {
     table.allowOnly({"library", "image", "banks", "timeout_ms", "options"});  // The options are the plug-in's own.
     std::optional<TomlValue> image = table.find("image");
-    std::optional<TomlValue> timeout = table.find("timeout_ms");
     DevicePlugin plugin{{existingPath(table.get("library")), table.get("library").place()},
                         image ? existingPath(*image) : "",
                         {},
-                        timeout ? timeout->asInteger(1, INT32_MAX) : kDefaultTimeoutMillis};
+                        positiveIn(table, "timeout_ms").value_or(kDefaultTimeoutMillis)};
     for (const TomlValue& entry : listIn(table, "banks")) {
       entry.allowOnly({"bank", "array", "direction"});
       auto number = static_cast<uint32_t>(entry.get("bank").asInteger(0, INT32_MAX));
       if (std::ranges::count(plugin.banks, number, &Bank::number) != 0)
         entry.place().refuse("bank {} is named twice", number);
-      size_t direction = entry.get("direction").asChoice({"in", "out", "both"});
-      plugin.banks.push_back({number, expressionOf(entry.get("array")), direction != 1, direction != 0});
+      auto [goesIn, comesOut] = directionIn(entry);
+      plugin.banks.push_back({number, expressionOf(entry.get("array")), goesIn, comesOut});
     }
     return plugin;
   }

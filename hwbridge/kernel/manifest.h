@@ -88,6 +88,17 @@ struct Sources {
   std::vector<std::string> defines;
 };
 
+// An array that is copied into a memory in the control interface before the design starts, or out of it afterwards.
+struct SlaveMemory {
+  Location location;
+  Expression array;
+  uint32_t depth;                    // In elements.
+  unsigned elementBytes;             // In the interface, where they are packed.
+  std::optional<Expression> length;  // Without it, the array must have just `depth` elements.
+  bool goesIn;
+  bool comesOut;
+};
+
 struct RtlDesign {
   Sources sources;
   Mention top;
@@ -101,6 +112,9 @@ struct RtlDesign {
   std::optional<Mention> done;
   unsigned latency = 0;  // Cycles to go on for when all else is over, for a design that does not say when it is done.
   std::vector<Mention> masters;
+  std::vector<SlaveMemory> memories;
+  std::optional<int64_t> timeoutMillis;  // For one cycle.
+  uint64_t quietWavesBytes = 0;          // The most waves to write while no data moves.
 };
 
 struct CModel {
@@ -108,6 +122,7 @@ struct CModel {
   Mention function;
   std::vector<Expression> arguments;
   Expression cycles;  // Without the time spent waiting for memory.
+  std::optional<int64_t> timeoutMillis;  // From one access or ferry_spend to the next.
 };
 
 // An array that is copied to a memory bank of a board before its kernel starts, or from there afterwards.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
+#include <nlohmann/json.hpp>
 
 #include "hwbridge/kernel/interfaces.h"
 
@@ -58,16 +58,16 @@ std::string scriptFor(const Manifest& manifest, const Family& family, const fs::
     hierarchy += fmt::format(" -chparam {} {}", word(setting.substr(0, equals), rtl.top.place),
                              word(setting.substr(equals + 1), rtl.top.place));
   }
-  return script + fmt::format("{}\n{}\ntee -o {} stat\n", hierarchy, family.command, (work / "cells").string());
+  return script + fmt::format("{}\n{}\ntee -o {} stat -json\n", hierarchy, family.command, (work / "cells").string());
 }
 
-// The cells follow their total, each on a line such as `LUT4 12`. The last such list covers the whole design.
-std::vector<Resource> resourcesIn(const std::string& report) {
+std::vector<Resource> resourcesIn(const nlohmann::json& statistics) {
   std::vector<Resource> resources;
   for (const auto& [name, pattern] : kResources) resources.push_back({name, 0, {}});
-  std::istringstream words(report.substr(report.find('\n', report.rfind("Number of cells:"))));
-  std::string type;
-  for (uint64_t count = 0; words >> type >> count;) {
+  for (const auto& cells : statistics.at("design").at("num_cells_by_type").items()) {
+    const std::string& type = cells.key();
+    auto count = cells.value().get<uint64_t>();
+    if (type == "$scopeinfo") continue;  // It only remembers a module that was flattened.
     auto* kind = std::ranges::find_if(kResources, [&](const auto& entry) { return isNamedLike(type, entry.second); });
     Resource& resource = resources[kind - kResources];
     resource.count += count;
@@ -94,12 +94,15 @@ std::vector<Resource> synthesise(const Manifest& manifest, const std::string& fa
   Command command =
       Command{"yosys", "-q", "-s", work.path() / "script"} + prefixed("-D", manifest.rtl->sources.defines);
   ToolOutcome outcome = runTool(command, manifest.folder());
-  std::string report = contentOf(work.path() / "cells");
-  if (!outcome.succeeded || report.find("Number of cells:") == std::string::npos) {
+  if (!outcome.succeeded) {
     refuse("Yosys cannot synthesise {}; it reads less of SystemVerilog than Verilator does\n{}", manifest.name,
            outcome.output);
   }
-  return resourcesIn(report);
+  try {
+    return resourcesIn(nlohmann::json::parse(contentOf(work.path() / "cells")));
+  } catch (const nlohmann::json::exception& error) {
+    refuse("cannot read the statistics that {} wrote: {}", versionOf({"yosys"}), error.what());
+  }
 }
 
 }  // namespace ferry::hwbridge

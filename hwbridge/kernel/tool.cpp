@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fstream>
 #include <iterator>
+#include <regex>
 #include <sstream>
 
 #include "hwbridge/kernel/input_error.h"
@@ -37,9 +38,14 @@ std::string readToEnd(int descriptor) {
 
 }  // namespace
 
-ToolOutcome runTool(Command command, const fs::path& workingFolder) {
+std::vector<char*> argumentsOf(Command& command) {
   std::vector<char*> arguments(command.size() + 1);
   std::ranges::transform(command, arguments.begin(), [](std::string& argument) { return argument.data(); });
+  return arguments;
+}
+
+ToolOutcome runTool(Command command, const fs::path& workingFolder) {
+  std::vector<char*> arguments = argumentsOf(command);
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) refuse("cannot start {}: {}", command[0], std::strerror(errno));
 
@@ -48,6 +54,7 @@ ToolOutcome runTool(Command command, const fs::path& workingFolder) {
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   posix_spawn_file_actions_addchdir_np(&actions, workingFolder.c_str());
   pid_t child = 0;
   int error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
@@ -63,6 +70,16 @@ ToolOutcome runTool(Command command, const fs::path& workingFolder) {
   int status = -1;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
   return {status == 0, output.substr(0, output.find_last_not_of('\n') + 1)};
+}
+
+std::string versionOf(const Command& tool) {
+  // Other lines may be translated, or be Perl's complaints about the locale.
+  std::istringstream lines(runTool(tool + Command{"--version"}, ".").output);
+  const std::regex number(R"( [0-9]+\.[0-9]+)");
+  for (std::string line; std::getline(lines, line);) {
+    if (std::regex_search(line, number)) return line;
+  }
+  return "";
 }
 
 Command cxxCompiler() { return compiler("CXX", "c++"); }
@@ -92,7 +109,9 @@ void store(const fs::path& file, const std::string& content) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path()) / "ferry-XXXXXX";
+  std::error_code error;
+  fs::path parent = fs::temp_directory_path(error);
+  std::string name = fs::absolute(error ? "/tmp" : parent) / "ferry-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) refuse("cannot create {}: {}", name, std::strerror(errno));
   path_ = name;
 }

@@ -17,6 +17,12 @@ struct ToolOutcome {
 // Throws an InputError that names the Debian package if the program is not installed.
 ToolOutcome runTool(Command command, const std::filesystem::path& workingFolder);
 
+// As exec takes them. They point into `command`.
+std::vector<char*> argumentsOf(Command& command);
+
+// The line with the number, of those that it prints for --version.
+std::string versionOf(const Command& tool);
+
 // The words of $CXX or $CC, or else the system's compiler.
 Command cxxCompiler();
 Command cCompiler();

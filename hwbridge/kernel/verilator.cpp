@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
@@ -43,16 +44,38 @@ std::vector<Port> portsIn(const std::string& header) {
   return ports;
 }
 
-// Each is a line such as `S 120 ... "adder.sv"`.
-std::vector<std::string> inputsIn(const std::string& record) {
+// The prerequisites in the rule that Verilator wrote for make. It does not escape the spaces in a name, so every run of
+// words that names a file counts.
+std::vector<std::string> inputsIn(const std::string& rule, const fs::path& sourceFolder) {
+  constexpr int kMostWordsInName = 32;
+  constexpr std::string_view kColon = " : ";
+  size_t colon = rule.find(kColon);
+  if (colon == std::string::npos) refuse("{} does not say which files it has read", verilatorVersion());
+  std::vector<std::string> words;
+  std::istringstream prerequisites(linesOf(rule.substr(colon + kColon.size()) + "\n").front());
+  for (std::string word; std::getline(prerequisites, word, ' ');) words.push_back(word);
+
   std::vector<std::string> inputs;
-  for (const std::string& line : linesOf(record)) {
-    if (!line.starts_with("S ")) continue;
-    size_t start = line.find('"') + 1;
-    std::string file = line.substr(start, line.rfind('"') - start);
-    if (fs::path(file).filename() != "verilator_bin") inputs.push_back(file);
+  for (size_t first = 0; first < words.size(); ++first) {
+    std::string name;
+    for (size_t last = first; last < std::min(words.size(), first + kMostWordsInName); ++last) {
+      name += (last == first ? "" : " ") + words[last];
+      std::error_code ignored;
+      // The program itself is large, and its version stands for it.
+      bool isSource = !fs::path(name).filename().native().starts_with("verilator_bin");
+      if (isSource && fs::is_regular_file(sourceFolder / name, ignored)) inputs.push_back(name);
+    }
   }
   return inputs;
+}
+
+// Without the report on the run that later versions print.
+std::string messagesIn(const std::string& output) {
+  std::string messages;
+  for (const std::string& line : linesOf(output)) {
+    if (!line.starts_with("- V")) messages += line + "\n";
+  }
+  return messages;
 }
 
 std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourceFolder) {
@@ -72,7 +95,6 @@ std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourc
            suggestion(design.top.name, modulesIn(design.sources, sourceFolder)));
   }
   constexpr std::string_view kMissing = "Cannot find file containing module: '";
-  constexpr std::string_view kError = "%Error: ";
   std::set<std::string> missing;
   std::vector<std::string> uses;
   std::string errors;
@@ -81,10 +103,11 @@ std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourc
     if (line.starts_with('%')) inError = line.starts_with("%Error");
     if (inError) errors += "\n" + line;
     size_t at = line.find(kMissing);
-    if (at == std::string::npos || at < kError.size() + 2) continue;
+    size_t place = line.find(": ") + 2;  // After %Error, or %Error-CODE.
+    if (at == std::string::npos || at < place + 2) continue;
     std::string name = line.substr(at + kMissing.size(), line.size() - at - kMissing.size() - 1);
     if (missing.insert(name).second) {
-      uses.push_back(fmt::format("{} (at {})", name, line.substr(kError.size(), at - kError.size() - 2)));
+      uses.push_back(fmt::format("{} (at {})", name, line.substr(place, at - place - 2)));
     }
   }
   if (!missing.empty()) {
@@ -98,7 +121,63 @@ std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourc
   refuse("Verilator does not accept the RTL{}", errors.empty() ? "\n" + output : errors);
 }
 
+// Returns the warnings.
+std::string runVerilator(const RtlDesign& design, const Command& options, const fs::path& sourceFolder) {
+  Command command = verilatorCommand(design) + options;
+  ToolOutcome outcome = runTool(command, sourceFolder);
+  // Older versions take `<=` to an array in a loop only if they unroll the loop. Other designs build faster without.
+  for (const char* count : {"1024", "65536"}) {
+    if (outcome.succeeded || outcome.output.find("%Error-BLKLOOPINIT") == std::string::npos) break;
+    outcome = runTool(command + Command{"--unroll-count", count, "--unroll-stmts", "10000000"}, sourceFolder);
+  }
+  if (!outcome.succeeded) refuseDesign(design, sourceFolder, outcome.output);
+  return messagesIn(outcome.output);
+}
+
+// In either form, the netlist starts with the top module.
+TopModule topModuleInXml(const std::string& netlist) {
+  TopModule top;
+  for (const std::string& line : linesOf(netlist)) {
+    char name[512];
+    if (line.find("</module>") != std::string::npos) break;
+    if (std::sscanf(line.c_str(), " <module loc=%*s name=\"%511[^\"]", name) == 1) top.name = name;
+    if (std::sscanf(line.c_str(), " <var loc=%*s name=\"%511[^\"]", name) == 1) top.variables.emplace_back(name);
+  }
+  return top;
+}
+
+TopModule topModuleInJson(std::string netlist) {
+  // Verilator leaves a string's bytes as they are, whatever their encoding.
+  std::ranges::replace_if(netlist, [](unsigned char byte) { return byte > 0x7F; }, '?');
+  try {
+    const nlohmann::json tree = nlohmann::json::parse(netlist);
+    for (const nlohmann::json& module : tree.at("modulesp")) {
+      if (module.at("type") != "MODULE") continue;
+      TopModule top{module.at("name"), {}};
+      for (const nlohmann::json& statement : module.value("stmtsp", nlohmann::json::array())) {
+        if (statement.at("type") == "VAR") top.variables.push_back(statement.at("name"));
+      }
+      return top;
+    }
+  } catch (const nlohmann::json::exception& error) {
+    refuse("cannot read the netlist that {} wrote: {}", verilatorVersion(), error.what());
+  }
+  return {};
+}
+
+// JSON came with version 5.022, and XML has since gone.
+bool writesJson() {
+  std::pair<int, int> version;
+  bool isKnown = std::sscanf(verilatorVersion().c_str(), "Verilator %d.%d", &version.first, &version.second) == 2;
+  return !isKnown || version >= std::pair(5, 22);
+}
+
 }  // namespace
+
+const std::string& verilatorVersion() {
+  static const std::string version = versionOf({"verilator"});
+  return version;
+}
 
 void requireVerilog(const std::vector<std::string>& files) {
   for (const std::string& file : files) {
@@ -152,23 +231,22 @@ Command verilatorCommand(const RtlDesign& design) {
 
 VerilatedDesign verilate(const RtlDesign& design, const Command& options, const fs::path& sourceFolder,
                          const fs::path& output) {
-  ToolOutcome outcome = runTool(verilatorCommand(design) + options + Command{"--Mdir", output}, sourceFolder);
-  if (!outcome.succeeded) refuseDesign(design, sourceFolder, outcome.output);
-  return {portsIn(contentOf(output / "Vkernel.h")), inputsIn(contentOf(output / "Vkernel__verFiles.dat")),
-          outcome.output.empty() ? "" : outcome.output + "\n"};
+  VerilatedDesign verilated;
+  verilated.warnings = runVerilator(design, options + Command{"--MMD", "--Mdir", output}, sourceFolder);
+  verilated.ports = portsIn(contentOf(output / "Vkernel.h"));
+  verilated.inputs = inputsIn(contentOf(output / "Vkernel__ver.d"), sourceFolder);
+  for (const std::string& file : design.sources.files) {
+    if (std::ranges::count(verilated.inputs, file) == 0) verilated.inputs.push_back(file);
+  }
+  for (const std::string& file : verilated.inputs) verilated.text += contentOf(sourceFolder / file) + "\n";
+  return verilated;
 }
 
 TopModule findTopModule(const RtlDesign& design, const fs::path& sourceFolder) {
   TemporaryFolder work;
-  verilate(design, {"--xml-only"}, sourceFolder, work.path());
-  TopModule top;
-  // The netlist starts with the top module.
-  for (const std::string& line : linesOf(contentOf(work.path() / "Vkernel.xml"))) {
-    char name[512];
-    if (line.find("</module>") != std::string::npos) break;
-    if (std::sscanf(line.c_str(), " <module loc=%*s name=\"%511[^\"]", name) == 1) top.name = name;
-    if (std::sscanf(line.c_str(), " <var loc=%*s name=\"%511[^\"]", name) == 1) top.variables.emplace_back(name);
-  }
+  runVerilator(design, {writesJson() ? "--json-only" : "--xml-only", "--Mdir", work.path()}, sourceFolder);
+  TopModule top = writesJson() ? topModuleInJson(contentOf(work.path() / "Vkernel.tree.json"))
+                               : topModuleInXml(contentOf(work.path() / "Vkernel.xml"));
   if (top.name.empty()) refuse("the sources define no module");
   return top;
 }

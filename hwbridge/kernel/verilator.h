@@ -1,4 +1,7 @@
 // Runs Verilator, which turns RTL into the C++ class Vkernel, and reads back what it found out.
+//
+// Only outputs that its manual describes are read, since the others change from version to version: the class's
+// header, the rule for make, the netlist, and the messages.
 #pragma once
 
 #include <filesystem>
@@ -20,8 +23,12 @@ struct Port {
 struct VerilatedDesign {
   std::vector<Port> ports;
   std::vector<std::string> inputs;  // Every source that was read.
+  std::string text;                 // Of all those.
   std::string warnings;
 };
+
+// Such as "Verilator 5.006 2023-01-22".
+const std::string& verilatorVersion();
 
 // Refuses VHDL and a vendor's packaged core by name.
 void requireVerilog(const std::vector<std::string>& files);

@@ -1,29 +1,11 @@
 """vm kernel, from a method or from RTL to a kernel whose results equal the Java body's."""
 
-import json
 import shutil
-import tomllib
 
-from harness import ROOT, HardwareTest
+from harness import ROOT
+from kernel_harness import KernelTest
 
 KERNELS = ROOT / "tests/kernels"
-
-
-class KernelTest(HardwareTest):
-    def program(self, members, main):
-        self.write("Main.java", f"public class Main {{ {members} public static void main(String[] args) {{ {main} }} }}")
-
-    def run_mapped(self, *mappings, fallbacks=0):
-        options = ["--platform=u250", "--verify-kernels", "--stats-file=stats.json"]
-        result = self.vm("run", *options, *(f"--map=Main.{mapping}" for mapping in mappings), "Main.java")
-        totals = json.loads((self.folder / "stats.json").read_text())["hw"]
-        self.assertEqual((totals["fallbacks"], totals["mismatches"]), (fallbacks, 0), result.stderr)
-        self.assertGreater(totals["kernel_calls"] + fallbacks, 0)
-        return result
-
-    def imported(self, *arguments):
-        self.vm("kernel", "import", "core", *arguments)
-        return tomllib.loads((self.folder / "core/kernel.toml").read_text())
 
 
 class Scaffolding(KernelTest):

@@ -35,6 +35,7 @@ foreach(folder IN LISTS entries)
   target_link_options(test_${folder} PRIVATE LINKER:-soname,libjvm.so)
   add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
+add_dependencies(test_device ferry-emulator)
 # Over a fake VM, so that the thread sanitizer can run it.
 target_sources(test_slots PRIVATE "${PROJECT_SOURCE_DIR}/hwbridge/model/slots.cpp")
 # The one part of the shared heap that needs no VM.

@@ -13,10 +13,10 @@ namespace {
 
 class Design final : public Simulation {
  public:
-  explicit Design(const char* folder) : folder_(folder) {
+  Design() {
     context_.threads(1);  // Else it starts a pool.
     context_.traceEverOn(VM_TRACE);
-    enter();
+    Verilated::threadContextp(&context_);
     model_ = std::make_unique<Vkernel>(&context_, "kernel");
 #define PORT(name, member, bits, isInput) ports_.push_back({name, &model_->member, bits, isInput});
 #include "ports.inc"
@@ -24,32 +24,18 @@ class Design final : public Simulation {
     for (int exponent = -9; exponent > context_.timeprecision(); --exponent) halfPeriod_ *= 10;
   }
 
-  // The model is taken apart through the thread's current context, whichever that is.
-  ~Design() override { enter(); }
-
   const SimulatedPort* port(size_t index) const override { return index < ports_.size() ? &ports_[index] : nullptr; }
-
-  void enter() override {
-    Verilated::threadContextp(&context_);
-    kernelFolder = folder_.c_str();
-  }
 
   const char* evaluate() override {
     const char* reason = nullptr;
     try {
-      // eval() also initialises, frees objects and empties a queue for threads. That costs a small design a quarter of
-      // its time, so most evaluations go past it.
-      if (VM_TRACE || evaluations_++ % 1024 == 0) {
-        model_->eval();
-      } else {
-        Vkernel___024root___eval(model_->rootp);
-      }
+      model_->eval();
     } catch (const SimulationStopped& stopped) {
       stopped_ = stopped;
       reason = stopped_.reason;
     }
 #if VM_TRACE
-    if (waves_.isOpen()) waves_.dump(context_.time());
+    if (waves_.isOpen() && (!isPaused_ || reason != nullptr)) waves_.dump(context_.time());
 #endif
     context_.timeInc(halfPeriod_);
     return reason;
@@ -61,15 +47,13 @@ class Design final : public Simulation {
     waves_.open(file);
     return waves_.isOpen();
   }
-
-  void leave() override { waves_.flush(); }
 #else
   bool recordWaves(const char*) override { return false; }
-  void leave() override {}
 #endif
 
+  void pauseWaves(bool isPaused) override { isPaused_ = isPaused; }
+
  private:
-  std::string folder_;
   VerilatedContext context_;
   std::unique_ptr<Vkernel> model_;
 #if VM_TRACE
@@ -77,14 +61,17 @@ class Design final : public Simulation {
 #endif
   std::vector<SimulatedPort> ports_;
   uint64_t halfPeriod_ = 5;
-  uint64_t evaluations_ = 0;
+  bool isPaused_ = false;
   SimulationStopped stopped_;
 };
 
 }  // namespace
 
-extern "C" __attribute__((visibility("default"))) Simulation* ferry_simulation(const char* folder) {
-  return new Design(folder);
+extern "C" __attribute__((visibility("default"))) Simulation* ferry_simulation(SimulationEnvironment& environment) {
+  attachRuntime(environment, kHasReadmem);
+  return new Design();
 }
+
+extern "C" __attribute__((visibility("default"))) void ferry_flush_waves() { Verilated::runFlushCallbacks(); }
 
 }  // namespace ferry::hwbridge

@@ -1,5 +1,9 @@
-// Verilator's runtime, made fit to live in another program's process: left alone, it prints on stdout, exits at a
-// second $finish, and aborts at $fatal or a combinational loop.
+// Verilator's runtime, with the hooks that its manual offers: what would end the simulation stops only the design,
+// and gives the reason.
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include "simulation.h"
 
 // clang-format off
@@ -11,31 +15,40 @@
 #endif
 // clang-format on
 
-thread_local const char* ferry::hwbridge::kernelFolder = nullptr;
-
 namespace {
 
-// The text of $fatal or of a failed assertion, which is printed just before the design is stopped.
-thread_local char lastComplaint[256];
+ferry::hwbridge::SimulationEnvironment* environment = nullptr;
+bool designHasReadmem = false;
 
-[[noreturn]] void stop(const char* what, const char* file, int line, const char* detail) {
+// What Verilator prints for $fatal or a failed assertion. It is held back until the stop that follows proves to count.
+std::string complaint;
+constexpr std::string_view kComplaintMark = "Assertion failed in ";
+
+[[noreturn]] void stop(const std::string& reason) {
   ferry::hwbridge::SimulationStopped stopped;
-  std::snprintf(stopped.reason, sizeof stopped.reason, "%s at %s:%d%s%s", what, file, line, *detail ? ": " : "",
-                detail);
-  lastComplaint[0] = '\0';
+  std::snprintf(stopped.reason, sizeof stopped.reason, "%s", reason.c_str());
   throw stopped;
 }
 
-void noteComplaint(std::string_view text) {
-  lastComplaint[0] = '\0';
-  size_t start = text.find("Assertion failed in ");
-  if (start != text.npos) start = text.find(": ", start);
-  if (start == text.npos) return;
-  text = text.substr(start + 2, text.find('\n', start) - start - 2);
-  lastComplaint[text.copy(lastComplaint, sizeof lastComplaint - 1)] = '\0';
+// Empty if Verilator gives none.
+std::string placeOf(const char* file, int line) {
+  return file == nullptr || *file == '\0' ? "" : std::string(" at ") + file + ":" + std::to_string(line);
 }
 
+// The design's own words in the complaint, from their colon on.
+std::string detailOf(const std::string& text) {
+  size_t start = text.find(": ", text.find(kComplaintMark));
+  return start == text.npos ? "" : text.substr(start, text.find('\n', start) - start);
+}
+
+void printComplaint() { std::fputs(std::exchange(complaint, "").c_str(), stderr); }
+
 }  // namespace
+
+void ferry::hwbridge::attachRuntime(SimulationEnvironment& given, bool hasReadmem) {
+  environment = &given;
+  designHasReadmem = hasReadmem;
+}
 
 int ferryPrint(const char* format, ...) {
   va_list arguments;
@@ -44,29 +57,47 @@ int ferryPrint(const char* format, ...) {
   int length = vasprintf(&text, format, arguments);
   va_end(arguments);
   if (length < 0) return length;
-  std::fputs(text, stderr);
-  noteComplaint(text);
+  printComplaint();
+  // $display can say the same words, but only Verilator puts a severity before them.
+  const char* mark = std::strstr(text, kComplaintMark.data());
+  if (mark != nullptr && (std::strstr(text, "] %Error: ") != nullptr || std::strstr(text, "] %Fatal: ") != nullptr)) {
+    complaint = text;
+  } else {
+    std::fputs(text, stderr);
+  }
   std::free(text);
   return length;
 }
 
-void vl_finish(const char* file, int line, const char*) { stop("$finish", file, line, ""); }
+void vl_finish(const char* file, int line, const char*) { stop("$finish" + placeOf(file, line)); }
 
 void vl_stop(const char* file, int line, const char*) {
-  stop("$fatal, $error, $stop or a failed assertion", file, line, lastComplaint);
+  if (environment->excuses(file, line)) {
+    complaint.clear();
+    return;
+  }
+  std::string detail = detailOf(complaint);
+  printComplaint();
+  stop("$fatal, $error, $stop or a failed assertion" + placeOf(file, line) + detail);
 }
 
 void vl_fatal(const char* file, int line, const char*, const char* message) {
-  if (std::strstr(message, "did not converge"))
-    stop("a combinational loop does not settle in the module", file, line, "");
-  stop("the simulation failed", file ? file : "", line, message);
+  if (std::strstr(message, "did not converge")) stop("a combinational loop does not settle" + placeOf(file, line));
+  stop("the simulation failed" + placeOf(file, line) + ": " + message);
 }
 
-// The linker sends the runtime's fopen here, so that a design finds its ROM's contents from any working directory.
+// Verilator would go on with a memory of zeros.
+void vl_warn(const char* file, int line, const char*, const char* message) {
+  if (std::strstr(message, "file not found")) {
+    stop(std::string("$readmem finds no file `") + file +
+         "` beside the manifest, beside the sources or in the working directory");
+  }
+  std::fprintf(stderr, "%%Warning%s: %s\n", placeOf(file, line).c_str(), message);
+}
+
+// The linker sends the runtime's fopen here.
 extern "C" FILE* __real_fopen(const char* path, const char* mode);
 extern "C" FILE* __wrap_fopen(const char* path, const char* mode) {
-  const char* folder = ferry::hwbridge::kernelFolder;
-  bool isRelativeRead = folder != nullptr && path[0] != '/' && mode[0] == 'r';
-  FILE* file = isRelativeRead ? __real_fopen((std::string(folder) + "/" + path).c_str(), mode) : nullptr;
-  return file != nullptr ? file : __real_fopen(path, mode);
+  if (mode[0] != 'r' || std::strchr(mode, '+') != nullptr) return __real_fopen(path, mode);
+  return environment->openToRead(path, designHasReadmem && std::strchr(mode, 'b') == nullptr);
 }

@@ -1,10 +1,11 @@
 // What a built design offers the RTL device: its ports, and a way to let them take effect. The buses are modelled on
-// the other side, so a change to a manifest's wiring needs no new build.
+// the other side, so a change to a manifest's wiring needs no new build. A process has one design at a time.
 //
 // This file is part of every build's recipe, so the two sides always agree on it.
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 
 namespace ferry::hwbridge {
 
@@ -15,6 +16,18 @@ struct SimulatedPort {
   bool isInput;
 };
 
+// What a design's system tasks ask of the device.
+class SimulationEnvironment {
+ public:
+  // Null if there is no such file.
+  virtual FILE* openToRead(const char* path, bool mayBeForReadmem) = 0;
+  // Whether the design goes on after a failed assertion, $error, $fatal or $stop at that place.
+  virtual bool excuses(const char* file, int line) = 0;
+
+ protected:
+  ~SimulationEnvironment() = default;
+};
+
 class Simulation {
  public:
   virtual ~Simulation() = default;
@@ -23,24 +36,23 @@ class Simulation {
   virtual const SimulatedPort* port(size_t index) const = 0;
   // Whether the file could be opened.
   virtual bool recordWaves(const char* file) = 0;
-
-  // A thread evaluates only between these two.
-  virtual void enter() = 0;
-  virtual void leave() = 0;
+  // The moment at which the design stops is recorded even so.
+  virtual void pauseWaves(bool isPaused) = 0;
   // Runs half a cycle. Returns null, or why the design has stopped for good.
   virtual const char* evaluate() = 0;
 };
 
-// A built design exports this as `ferry_simulation`. $readmemh looks in `folder`.
-using NewSimulation = Simulation*(const char* folder);
+// A built design exports these as `ferry_simulation` and `ferry_flush_waves`. Any thread may flush, at any time.
+using NewSimulation = Simulation*(SimulationEnvironment& environment);
+using FlushWaves = void();
 
 // The rest is shared by the two halves of a built design.
 
 struct SimulationStopped {
-  char reason[512];
+  char reason[1024];
 };
 
-extern thread_local const char* kernelFolder;
+void attachRuntime(SimulationEnvironment& environment, bool hasReadmem);
 
 }  // namespace ferry::hwbridge
 

@@ -4,11 +4,12 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <map>
 
 #include "hwbridge/device/control_port.h"
 #include "hwbridge/device/devices.h"
+#include "hwbridge/device/emulation.h"
+#include "hwbridge/device/slave_memory.h"
 #include "hwbridge/kernel/interfaces.h"
 
 namespace ferry::hwbridge {
@@ -21,24 +22,28 @@ struct Site {
   std::optional<uint32_t> offset;
   Signal port;
   unsigned bits = 0;
+
+  // As a signed or as an unsigned number.
+  bool holds(uint64_t value) const { return value <= lowBits(bits) || ~value <= lowBits(bits - 1); }
 };
 
 class Design {
  public:
-  Design(std::unique_ptr<Simulation> simulation, const Manifest& manifest, const FerryKernel& kernel)
-      : manifest_(manifest), rtl_(*manifest.rtl), types_(kernel.valueTypes), bench_(std::move(simulation), manifest) {
+  Design(NewSimulation& newSimulation, const Manifest& manifest, const FerryKernel& kernel, Progress& progress)
+      : manifest_(manifest), rtl_(*manifest.rtl), types_(kernel.valueTypes), bench_(newSimulation, manifest, progress) {
     if (rtl_.control) control_.emplace(bench_, *rtl_.control);
     if (rtl_.start) start_ = bench_.ports().named(*rtl_.start, Direction::In);
     if (rtl_.ready) ready_ = bench_.ports().named(*rtl_.ready, Direction::Out);
     if (rtl_.done) done_ = bench_.ports().named(*rtl_.done, Direction::Out);
     findRegisters();
+    for (const SlaveMemory& memory : rtl_.memories) memories_.emplace_back(memory, bench_, *control_);
     if (manifest.result.kind == ResultSource::Kind::Location) {
       result_ = siteOf(manifest.result.location, kernel.resultType, Direction::Out);
     }
     if (manifest.status) status_ = siteOf(manifest.status->location, 'I', Direction::Out);
   }
 
-  Simulation& simulation() { return bench_.simulation(); }
+  Bench& bench() { return bench_; }
   uint64_t cycle() const { return isRunning_ ? bench_.cycle() : 0; }
 
   // Writing the registers and reading the result are not counted: they are part of a platform's cost of dispatch.
@@ -50,9 +55,16 @@ class Design {
 
     isRunning_ = true;
     bench_.restart(call.cycleBudget);
-    bench_.openStreams(call.values + registers_.size());
+    const uint64_t* streamValues = call.values + registers_.size();
+    const uint64_t* memoryValues = streamValues + 3 * manifest_.streams.size();
+    for (SlaveMemoryCopier& memory : memories_) {
+      memory.begin(memoryValues[0], memoryValues[1]);
+      memoryValues += 2;
+    }
+    bench_.openStreams(streamValues);
     runUntilDone();
     call.cycles = bench_.finish();
+    for (SlaveMemoryCopier& memory : memories_) call.cycles = std::max(call.cycles, memory.finish());
 
     isRunning_ = false;
     bench_.liftCycleLimit();
@@ -112,18 +124,27 @@ class Design {
       bench_.tick();  // So that it sees `start` low between calls.
     }
     for (size_t index = 0; index < registers_.size(); ++index) {
-      if (const Site& site = registers_[index]; site.offset) control_->write(*site.offset, site.bits, valueOf(index));
+      if (registers_[index].offset) setRegister(index, valueOf(index));
     }
   }
 
   void setPort(size_t index, uint64_t value) {
     const Site& site = registers_[index];
-    // A port narrower than the type must hold the value, as a signed or as an unsigned number.
-    if (site.bits < 64 && value > lowBits(site.bits) && ~value > lowBits(site.bits - 1)) {
+    if (!site.holds(value)) {
       throw KernelFault(fmt::format("{} does not fit the {} bits of the port `{}`", static_cast<int64_t>(value),
                                     site.bits, manifest_.registers[index].location.port.name));
     }
     site.port.set(value);
+  }
+
+  void setRegister(size_t index, uint64_t value) {
+    const Site& site = registers_[index];
+    // Arithmetic on ints may wrap, as in Java.
+    if (bitsOf(types_[index]) > site.bits && !site.holds(value)) {
+      throw KernelFault(fmt::format("{} does not fit the {} bits of the register at {:#x}", static_cast<int64_t>(value),
+                                    site.bits, *site.offset));
+    }
+    control_->write(*site.offset, site.bits, value);
   }
 
   void runUntilDone() {
@@ -187,6 +208,7 @@ class Design {
   std::optional<ControlPort> control_;
   Signal start_, ready_, done_;
   std::vector<Site> registers_;
+  std::vector<SlaveMemoryCopier> memories_;
   Site result_, status_;
   uint64_t sampledResult_ = 0;
   uint64_t sampledStatus_ = 0;
@@ -223,54 +245,70 @@ void refuseForgottenPorts(const Simulation& simulation, const Manifest& manifest
   require(found.masters, "AXI4 master", "masters");
 }
 
-class RtlInstance {
+class RtlInstance final : public Emulation {
  public:
-  explicit RtlInstance(const FerryKernel& kernel)
+  RtlInstance(const FerryKernel& kernel, Progress& progress)
       : kernel_(kernel),
+        progress_(progress),
         manifest_(Manifest::parse(kernel.manifestText, kernel.manifestPath)),
-        folder_(manifest_.folder()),
-        newSimulation_(reinterpret_cast<NewSimulation*>(findSymbol(kernel.imagePath, "ferry_simulation"))) {
-    if (newSimulation_ == nullptr) refuse("{} is damaged; delete its folder", kernel.imagePath);
+        newSimulation_(reinterpret_cast<NewSimulation*>(findSymbol(kernel.imagePath, "ferry_simulation"))),
+        flushWaves_(reinterpret_cast<FlushWaves*>(findSymbol(kernel.imagePath, "ferry_flush_waves"))) {
+    if (newSimulation_ == nullptr || flushWaves_ == nullptr) refuse("{} is damaged; delete its folder", kernel.imagePath);
     makeDesign();
-    refuseForgottenPorts(design_->simulation(), manifest_);
-    if (kernel.wavesPath != nullptr && !design_->simulation().recordWaves(kernel.wavesPath)) {
-      refuse("cannot write the waves to {}: {}", kernel.wavesPath, std::strerror(errno));
-    }
+    refuseForgottenPorts(design_->bench().simulation(), manifest_);
+    if (kernel.wavesPath != nullptr) design_->bench().recordWaves(kernel.wavesPath, manifest_);
   }
 
   // The waves end with the design that faulted, so its last cycles are at the end of the file.
-  void run(FerryCall& call) {
+  void run(FerryCall& call) override {
     if (!design_) makeDesign();
-    design_->simulation().enter();
     try {
       design_->run(call);
-      design_->simulation().leave();
+      hasFinishedCall_ = true;
+      flushWaves();
       return;
     } catch (const KernelFault& fault) {
       call.host->fail(call.host, fault.what());
-    } catch (const OutOfCycles&) {  // NOLINT(bugprone-empty-catch): the count below says it.
+    } catch (const OutOfCycles&) {
+      if (!hasFinishedCall_) suspectReset(call);  // Otherwise the count below says it.
     }
     call.cycles = std::max(call.cycles, design_->cycle());
     design_.reset();
   }
 
- private:
-  void makeDesign() {
-    design_.emplace(std::unique_ptr<Simulation>(newSimulation_(folder_.c_str())), manifest_, kernel_);
+  void flushWaves() override {
+    if (kernel_.wavesPath != nullptr) flushWaves_();
   }
 
+ private:
+  // A design that is held in reset looks just so.
+  void suspectReset(FerryCall& call) const {
+    const RtlDesign& rtl = *manifest_.rtl;
+    if (rtl.resetsHigh.empty() && rtl.resetsLow.empty()) return;
+    bool isHigh = !rtl.resetsHigh.empty();
+    std::string reason = fmt::format(
+        "it is not done within its cycle budget of {}, and has finished no call yet; check in {} that `{}` is active "
+        "{}, or raise `cycle_budget`",
+        call.cycleBudget, manifest_.file.string(), (isHigh ? rtl.resetsHigh : rtl.resetsLow).front().name,
+        isHigh ? "high" : "low");
+    call.host->fail(call.host, reason.c_str());
+  }
+
+  void makeDesign() { design_.emplace(*newSimulation_, manifest_, kernel_, progress_); }
+
   FerryKernel kernel_;
+  Progress& progress_;
   Manifest manifest_;
-  std::string folder_;
   NewSimulation* newSimulation_;
+  FlushWaves* flushWaves_;
   std::optional<Design> design_;
+  bool hasFinishedCall_ = false;
 };
 
 }  // namespace
 
-const FerryDevice& rtlDevice() {
-  static constexpr FerryDevice kDevice = deviceOf<RtlInstance>("Verilator");
-  return kDevice;
+std::unique_ptr<Emulation> emulateRtl(const FerryKernel& kernel, Progress& progress) {
+  return std::make_unique<RtlInstance>(kernel, progress);
 }
 
 }  // namespace ferry::hwbridge

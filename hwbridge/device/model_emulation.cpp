@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hwbridge/device/devices.h"
+#include "hwbridge/device/emulation.h"
 #include "hwbridge/device/ffi_types.h"
 #include "hwbridge/plugin/model.h"
 
@@ -16,10 +17,11 @@ namespace {
 // The most that AXI4 allows. The bursts of one access are all in flight together.
 constexpr size_t kBurstBytes = 4096;
 
-class ModelInstance : private FerryModel {
+class ModelInstance final : public Emulation, private FerryModel {
  public:
-  explicit ModelInstance(const FerryKernel& kernel)
+  ModelInstance(const FerryKernel& kernel, Progress& progress)
       : FerryModel{sizeof(FerryModel), readFor, writeFor, allocateFor, spendFor, failFor},
+        progress_(progress),
         arguments_(kernel.valueCount + 1) {
     Mention function = Manifest::parse(kernel.manifestText, kernel.manifestPath).model->function;
     function_ = findSymbol(kernel.imagePath, function.name.c_str());
@@ -30,7 +32,7 @@ class ModelInstance : private FerryModel {
     ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, types_.size(), ffiTypeOf(kernel.resultType), types_.data());
   }
 
-  void run(FerryCall& call) {
+  void run(FerryCall& call) override {
     call_ = &call;
     FerryModel* self = this;
     arguments_[0] = &self;
@@ -78,6 +80,7 @@ class ModelInstance : private FerryModel {
 
   static void spendFor(FerryModel* model, uint64_t cycles) {
     FerryCall& call = *of(model).call_;
+    if (cycles != 0) of(model).progress_.advance();
     call.cycles += std::min(cycles, call.cycleBudget - call.cycles + 1);
     if (call.cycles > call.cycleBudget) std::longjmp(of(model).escape_, 1);
   }
@@ -88,6 +91,7 @@ class ModelInstance : private FerryModel {
     std::longjmp(of(model).escape_, 1);
   }
 
+  Progress& progress_;
   void* function_;
   ffi_cif interface_;
   std::vector<ffi_type*> types_;
@@ -99,9 +103,8 @@ class ModelInstance : private FerryModel {
 
 }  // namespace
 
-const FerryDevice& modelDevice() {
-  static constexpr FerryDevice kDevice = deviceOf<ModelInstance>("C model");
-  return kDevice;
+std::unique_ptr<Emulation> emulateModel(const FerryKernel& kernel, Progress& progress) {
+  return std::make_unique<ModelInstance>(kernel, progress);
 }
 
 }  // namespace ferry::hwbridge
