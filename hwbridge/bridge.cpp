@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "hwbridge/device/emulator_process.h"
 #include "hwbridge/mapping/controls.h"
 #include "hwbridge/model/clock.h"
 #include "hwbridge/model/traffic.h"
@@ -140,6 +141,7 @@ class Bridge final : public vm::Extension {
   }
 
   void processEnds() override {
+    EmulatorProcess::endAll();
     removeControlSocket();
     if (mainThread_ == nullptr) return;
     for (MappedMethod* entry : interceptor_.entries()) {

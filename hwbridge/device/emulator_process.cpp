@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <mutex>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -21,6 +23,10 @@ using std::chrono::nanoseconds;
 using std::chrono::steady_clock;
 
 constexpr int kWatchMillis = 50;
+
+// Guards the set, and is held to start a process, to look for its end and to wait for it.
+std::mutex mutex;
+std::set<EmulatorProcess*> running;
 
 // Leaves the process to be waited for, so that its id stays its own. Nothing if it still runs.
 std::optional<siginfo_t> endOf(pid_t id) {
@@ -58,7 +64,9 @@ EmulatorProcess::EmulatorProcess(Command command, std::string_view manifestText)
   FileDescriptor emulatorsEnd(ends[1]);
   mailbox_.emplace(Side::Vm, memory.number(), socket_.number());
   mailbox_->send(MessageKind::Open, manifestText);
+  std::scoped_lock lock(mutex);
   spawn(std::move(command), memory.number(), emulatorsEnd.number());
+  running.insert(this);
 }
 
 void EmulatorProcess::spawn(Command command, int memory, int socket) {
@@ -80,12 +88,23 @@ void EmulatorProcess::spawn(Command command, int memory, int socket) {
 }
 
 EmulatorProcess::~EmulatorProcess() {
+  std::scoped_lock lock(mutex);
+  running.erase(this);
+  end();
+}
+
+void EmulatorProcess::endAll() {
+  mutex.lock();
+  for (EmulatorProcess* process : running) process->end();
+}
+
+void EmulatorProcess::end() {
   // It writes out the waves before it ends itself.
   shutdown(socket_.number(), SHUT_WR);
   pollfd closing{socket_.number(), POLLRDHUP, 0};
-  if (!hasEnded()) poll(&closing, 1, kEmulatorGraceSeconds * 1000);
-  std::optional<siginfo_t> end = endOf(id_);
-  if (end && end->si_pid == 0) return;  // Its id may be another's by now.
+  if (!endOf(id_)) poll(&closing, 1, kEmulatorGraceSeconds * 1000);
+  std::optional<siginfo_t> status = endOf(id_);
+  if (status && status->si_pid == 0) return;  // Its id may be another's by now.
   kill(-id_, SIGKILL);
   TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
 }
@@ -118,11 +137,15 @@ std::string EmulatorProcess::describeEnd() const {
   siginfo_t end = endOf(id_).value_or(siginfo_t{});
   if (end.si_pid == 0) return "ended its process";
   if (end.si_code == CLD_EXITED) return fmt::format("exited with the status {}", end.si_status);
-  return fmt::format("crashed with SIG{}{}", sigabbrev_np(end.si_status) != nullptr ? sigabbrev_np(end.si_status) : "RT",
-                     likelyCauseOf(end.si_status));
+  const char* name = sigabbrev_np(end.si_status);
+  if (name == nullptr) return fmt::format("was ended by signal {}", end.si_status);
+  return fmt::format("crashed with SIG{}{}", name, likelyCauseOf(end.si_status));
 }
 
-bool EmulatorProcess::hasEnded() const { return endOf(id_).has_value(); }
+bool EmulatorProcess::hasEnded() const {
+  std::scoped_lock lock(mutex);
+  return endOf(id_).has_value();
+}
 
 nanoseconds EmulatorProcess::processorTime() const {
   clockid_t clock = 0;

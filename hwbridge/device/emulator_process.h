@@ -28,6 +28,10 @@ class EmulatorProcess {
   EmulatorProcess& operator=(const EmulatorProcess&) = delete;
   ~EmulatorProcess();
 
+  // For a VM that is about to exit, so that it leaves nothing for the system to clear up. A thread that then needs an
+  // emulator waits for good.
+  static void endAll();
+
   Mailbox& mailbox() { return *mailbox_; }
 
   enum class Wait : uint8_t { Answered, Ended, Hung };
@@ -39,6 +43,7 @@ class EmulatorProcess {
 
  private:
   void spawn(Command command, int memory, int socket);
+  void end();
   bool hasEnded() const;
   std::chrono::nanoseconds processorTime() const;
   bool isAsleep() const;

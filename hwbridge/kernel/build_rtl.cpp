@@ -33,13 +33,13 @@ class Compiler {
 
   // All about the compilation that could change a built kernel.
   std::string recipe() const {
-    return fmt::format("{}\n{}\n{}\n{}{}{}", verilatorVersion(), compilerVersion_, fmt::join(options_, "\n"), contentOf(support_ / "simulation.h"),
+    return fmt::format("{}\n{}\n{}\n{}{}{}", verilatorVersion(), compilerVersion_, fmt::join(cxxCompiler() + options_, "\n"), contentOf(support_ / "simulation.h"),
                        contentOf(support_ / "runtime.cc"), contentOf(support_ / "design.cc"));
   }
 
   fs::path buildRuntime(const fs::path& verilatorRoot) const {
     fs::path folder = buildCached(
-        fmt::format("{}\n{}", fmt::join(cxxCompiler(), " "), recipe()), verilatorRoot, [&](const fs::path& output) {
+        recipe(), verilatorRoot, [&](const fs::path& output) {
           run(verilatorRoot, {"-O1", "-c", support_ / "runtime.cc", "-o", output / "runtime.o"}, output);
           return std::vector<std::string>{"include/verilated_config.h", "include/verilated.h", "include/verilated.cpp"};
         });

@@ -33,6 +33,7 @@ int32_t f(FerryModel* model, int32_t x) {
     case 9: while (!zero) puts("a line of a flood that never ends, and that must not reach the program's output"); break;
     case 10: fprintf(stderr, "%d\n", getpid()); while (!zero) continue; break;
     case 11: for (int step = 0; step < 40; ++step) { usleep(20000); ferry_spend(model, 1); } break;
+    case 12: fprintf(stderr, "%d\n", getpid()); break;
     default: break;
   }
   return x + 1;
@@ -129,6 +130,12 @@ class Models(RunawayTest):
             " for (Thread thread : all) try { thread.join(); } catch (InterruptedException e) { return; } }",
         )
         self.run_mapped("f=core")
+
+    def test_no_emulator_is_left_when_the_vm_exits(self):
+        self.write_model(timeout_ms=60_000)
+        self.print_calls("return x + 1;", [12, 4, 12])
+        emulators = {line for line in self.run_mapped("f=core", fallbacks=1).stderr.splitlines() if line.isdigit()}
+        self.assertEqual([Path("/proc", emulator).exists() for emulator in emulators], [False, False])
 
     def test_a_hanging_emulator_ends_when_the_vm_is_killed(self):
         self.write_model(timeout_ms=1_000_000)
