@@ -31,7 +31,7 @@ size_t printedBytes = 0;
 
 Message awaitMessage() {
   bool hasTurn = mailbox->spin();
-  while (!hasTurn) hasTurn = mailbox->sleep(/*timeoutMillis=*/-1);
+  while (!hasTurn) hasTurn = mailbox->sleep(std::chrono::hours(1));
   return mailbox->message();
 }
 
@@ -100,7 +100,8 @@ void limitTo(int resource, rlim_t bytes) {
 void confine() {
   std::signal(SIGTTOU, SIG_IGN);  // A terminal counts this process as in the background.
   std::signal(SIGPIPE, SIG_IGN);
-  stdin = std::freopen("/dev/null", "r", stdin);
+  // In place of the mailbox's memory, which is mapped by now.
+  if (std::freopen("/dev/null", "r", stdin) == nullptr) close(STDIN_FILENO);
   stdout = stderr = fopencookie(nullptr, "w", {nullptr, printWithinLimit, nullptr, nullptr});
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   limitTo(RLIMIT_STACK, kStackBytes);
@@ -126,7 +127,7 @@ void confine() {
 }
 
 [[noreturn]] void emulate(const Command& words) {
-  mailbox = new Mailbox(Side::Emulator, kEmulatorMemory, kEmulatorSocket);
+  mailbox = new Mailbox(Side::Emulator, kEmulatorMemory);
   std::thread(endWithVm).detach();
   confine();
   std::string manifestText = mailbox->text(mailbox->message());

@@ -22,7 +22,7 @@ using std::chrono::milliseconds;
 using std::chrono::nanoseconds;
 using std::chrono::steady_clock;
 
-constexpr int kWatchMillis = 50;
+constexpr milliseconds kWatchInterval{10};
 
 // Guards the set, and is held to start a process, to look for its end and to wait for it.
 std::mutex mutex;
@@ -62,7 +62,7 @@ EmulatorProcess::EmulatorProcess(Command command, std::string_view manifestText)
   }
   socket_ = FileDescriptor(ends[0]);
   FileDescriptor emulatorsEnd(ends[1]);
-  mailbox_.emplace(Side::Vm, memory.number(), socket_.number());
+  mailbox_.emplace(Side::Vm, memory.number());
   mailbox_->send(MessageKind::Open, manifestText);
   std::scoped_lock lock(mutex);
   spawn(std::move(command), memory.number(), emulatorsEnd.number());
@@ -114,10 +114,10 @@ EmulatorProcess::Wait EmulatorProcess::await(milliseconds patience) {
   std::optional<uint64_t> steps;
   nanoseconds used{};
   nanoseconds stalled{};
-  for (auto before = steady_clock::now(); !mailbox_->sleep(kWatchMillis);) {
+  for (auto before = steady_clock::now(); !mailbox_->sleep(kWatchInterval);) {
     if (hasEnded()) return Wait::Ended;
     // A longer interval means that the VM itself was held up.
-    nanoseconds interval = std::min<nanoseconds>(steady_clock::now() - before, milliseconds(kWatchMillis));
+    nanoseconds interval = std::min<nanoseconds>(steady_clock::now() - before, kWatchInterval);
     before = steady_clock::now();
     nanoseconds usedBefore = std::exchange(used, processorTime());
     if (steps != mailbox_->progress().steps()) {

@@ -14,7 +14,7 @@
 
 namespace ferry::hwbridge {
 
-// Where an emulator finds its mailbox.
+// Where an emulator finds its mailbox, and a socket that carries nothing but closes when either side has gone.
 constexpr int kEmulatorMemory = 0;
 constexpr int kEmulatorSocket = 3;
 // How long an emulator may take to end once its socket has closed.

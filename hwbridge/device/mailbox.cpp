@@ -1,16 +1,14 @@
 #include "hwbridge/device/mailbox.h"
 
 #include <immintrin.h>
-#include <poll.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <system_error>
-#include <thread>
 #include <utility>
 
 namespace ferry::hwbridge {
@@ -21,6 +19,7 @@ using namespace std::chrono_literals;
 constexpr size_t kCacheLineBytes = 64;
 constexpr auto kLongestSpin = 250us;
 constexpr int kSpinsPerClockReading = 32;
+constexpr unsigned kLongestBackoff = 255;
 
 size_t indexOf(Side side) { return static_cast<size_t>(side); }
 
@@ -56,8 +55,8 @@ FileDescriptor Mailbox::newMemory() {
   return memory;
 }
 
-Mailbox::Mailbox(Side side, int memory, int socket)
-    : side_(side), other_(side == Side::Vm ? Side::Emulator : Side::Vm), socket_(socket) {
+Mailbox::Mailbox(Side side, int memory)
+    : side_(side), other_(side == Side::Vm ? Side::Emulator : Side::Vm) {
   void* address = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
   if (address == MAP_FAILED) throwErrno("no shared memory");
   shared_ = static_cast<Shared*>(address);
@@ -86,7 +85,7 @@ void Mailbox::send(const Message& message) {
   if (int processor = sched_getcpu(); lastProcessor != processor) lastProcessor = processor;
   shared_->message = message;
   shared_->turn = other_;
-  if (shared_->isAsleep[indexOf(other_)] != 0) ::send(socket_, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (shared_->isAsleep[indexOf(other_)] != 0) syscall(SYS_futex, &shared_->turn, FUTEX_WAKE, 1);
 }
 
 void Mailbox::send(MessageKind kind, std::string_view text) {
@@ -95,27 +94,34 @@ void Mailbox::send(MessageKind kind, std::string_view text) {
   send(message);
 }
 
-bool Mailbox::spin() const {
+bool Mailbox::spin() {
   // On the other side's processor, spinning would only keep it from answering.
   if (shared_->lastProcessor[indexOf(other_)] == sched_getcpu()) return hasTurn();
+  if (spinsToSkip_ != 0) {
+    --spinsToSkip_;
+    return hasTurn();
+  }
   auto deadline = std::chrono::steady_clock::now() + kLongestSpin;
   do {
     for (int count = 0; count < kSpinsPerClockReading; ++count) {
-      if (hasTurn()) return true;
+      if (hasTurn()) {
+        backoff_ /= 2;
+        return true;
+      }
       _mm_pause();
     }
   } while (std::chrono::steady_clock::now() < deadline);
+  // On a busy machine the other side often has no processor, and spinning takes one from those who could use it.
+  spinsToSkip_ = backoff_;
+  backoff_ = std::min(4 * backoff_ + 1, kLongestBackoff);
   return false;
 }
 
-bool Mailbox::sleep(int timeoutMillis) {
+// The futex is shared between processes, which the VM's own are not.
+bool Mailbox::sleep(std::chrono::milliseconds timeout) {
+  timespec interval{timeout / 1s, timeout % 1s / 1ns};
   shared_->isAsleep[indexOf(side_)] = 1;
-  pollfd socket{socket_, POLLIN, 0};
-  if (!hasTurn() && poll(&socket, 1, timeoutMillis) > 0) {
-    char wakeUps[64];
-    // A socket that has closed never blocks again, so this keeps the caller from spinning until the other side is gone.
-    if (recv(socket_, wakeUps, sizeof wakeUps, MSG_DONTWAIT) <= 0) std::this_thread::sleep_for(kLongestSpin);
-  }
+  if (Side turn = shared_->turn; turn != side_) syscall(SYS_futex, &shared_->turn, FUTEX_WAIT, turn, &interval);
   shared_->isAsleep[indexOf(side_)] = 0;
   return hasTurn();
 }

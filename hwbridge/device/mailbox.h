@@ -5,8 +5,8 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -69,8 +69,7 @@ class Mailbox {
 
   // The next two throw a std::system_error.
   static FileDescriptor newMemory();
-  // `socket` is connected to the other side. It carries only wake-ups, and closes when that side has gone.
-  Mailbox(Side side, int memory, int socket);
+  Mailbox(Side side, int memory);
   Mailbox(const Mailbox&) = delete;
   Mailbox& operator=(const Mailbox&) = delete;
   ~Mailbox();
@@ -87,8 +86,8 @@ class Mailbox {
 
   // Each returns whether this side has the turn. Waking a process takes as long as a thousand cycles of a small design,
   // so a side spins for a moment before it sleeps.
-  bool spin() const;
-  bool sleep(int timeoutMillis);
+  bool spin();
+  bool sleep(std::chrono::milliseconds timeout);
 
  private:
   struct Shared;
@@ -97,8 +96,9 @@ class Mailbox {
 
   Side side_;
   Side other_;
-  int socket_;
   Shared* shared_;
+  unsigned spinsToSkip_ = 0;
+  unsigned backoff_ = 0;  // How many spins the next failure skips.
 };
 
 }  // namespace ferry::hwbridge
