@@ -18,6 +18,7 @@ constexpr int kLongestWatchCycles = 10'000;
 
 Bench::Bench(NewSimulation& newSimulation, const Manifest& manifest, Progress& progress)
     : progress_(progress), environment_(manifest), simulation_(newSimulation(environment_)), ports_(*simulation_) {
+  progress_.restart();
   const RtlDesign& rtl = *manifest.rtl;
   for (const Mention& clock : rtl.clocks) clocks_.push_back(ports_.named(clock, Direction::In));
   for (const Mention& reset : rtl.resetsLow) resetsLow_.push_back(ports_.named(reset, Direction::In));
@@ -50,6 +51,12 @@ unsigned Bench::addressBits() const {
 void Bench::recordWaves(const char* file, const Manifest& manifest) {
   if (!simulation_->recordWaves(file)) refuse("cannot write the waves to {}: {}", file, std::strerror(errno));
   waveLimit_.emplace(*simulation_, file, manifest, ports_);
+}
+
+void Bench::beginCall(FerryHost& host) {
+  simulation_->enter();
+  environment_.beginCall();
+  memory_.begin(host);
 }
 
 void Bench::reset() {

@@ -10,7 +10,6 @@
 #include "hwbridge/device/axi_master.h"
 #include "hwbridge/device/axi_stream.h"
 #include "hwbridge/device/design_environment.h"
-#include "hwbridge/device/mailbox.h"
 #include "hwbridge/device/wave_limit.h"
 
 namespace ferry::hwbridge {
@@ -31,6 +30,8 @@ class Bench {
 
   // Throws an InputError.
   void recordWaves(const char* file, const Manifest& manifest);
+  // On the thread that makes the call.
+  void beginCall(FerryHost& host);
   void reset();
   // Empties the buses, and counts cycles from zero.
   void restart(uint64_t cycleLimit);
@@ -81,8 +82,10 @@ class Bench {
   };
 
   void evaluate() {
-    if (const char* reason = simulation_->evaluate()) throw KernelFault(reason);
     progress_.advance();
+    const char* reason = simulation_->evaluate();
+    progress_.advance();
+    if (reason != nullptr) throw KernelFault(reason);
   }
 
   Progress& progress_;

@@ -1,6 +1,7 @@
 #include "hwbridge/device/design_environment.h"
 
 #include <algorithm>
+#include <cstring>
 #include <regex>
 #include <sstream>
 
@@ -53,6 +54,11 @@ bool isInInitialBlock(const std::string& source, int lineNumber) {
 DesignEnvironment::DesignEnvironment(const Manifest& manifest)
     : manifestFolder_(manifest.folder()), sourceFolders_(searchFolders(manifest.rtl->sources)) {}
 
+void DesignEnvironment::print(const char* text) {
+  if (!printLimit_.allows(std::strlen(text))) throw Runaway(PrintLimit::kReason);
+  std::fputs(text, stderr);  // Standard output is the program's own.
+}
+
 fs::path DesignEnvironment::find(const fs::path& name) const {
   if (isReadable(manifestFolder_ / name)) return manifestFolder_ / name;
   fs::path found;
@@ -61,7 +67,8 @@ fs::path DesignEnvironment::find(const fs::path& name) const {
     if (!isReadable(file)) continue;
     if (!found.empty() && contentOf(found) != contentOf(file)) {
       throw KernelFault(fmt::format("the design reads `{}`, which could be {} or {}; give them different names",
-                                    name.string(), found.lexically_normal().string(), file.lexically_normal().string()));
+                                    name.string(), found.lexically_normal().string(),
+                                    file.lexically_normal().string()));
     }
     found = file;
   }

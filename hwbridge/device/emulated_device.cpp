@@ -1,13 +1,14 @@
-// Runs RTL and C models in a child process, the emulator, and serves its requests for memory.
+// The devices for RTL and for C models: where a kernel runs, how long it may take, and when it is given up.
 //
-// Invariant: whatever a kernel does there, its call ends with a result or a fault, and the VM's memory changes only
-// through the host. An emulator that has crashed or hung is replaced at the next call.
+// A C model can write anywhere, so it runs in a child process. Synthesizable RTL can only loop or print, and may reach
+// memory in every cycle, so it stays on the calling thread.
+//
+// Invariant: every call ends with a result or a fault. An instance that has crashed or hung is replaced at the next.
 #include <algorithm>
-#include <system_error>
 
-#include "hwbridge/device/devices.h"
-#include "hwbridge/device/emulator_process.h"
+#include "hwbridge/device/emulation.h"
 #include "hwbridge/device/host.h"
+#include "hwbridge/kernel/build.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -22,128 +23,88 @@ constexpr milliseconds kStartPatience = 10s;
 constexpr milliseconds kModelPatience = 10s;
 constexpr uint64_t kFormulaCyclesPerMilli = 1000;
 
-// A call that runs away costs seconds, so a kernel that keeps doing so is given up.
+// A call that runs away costs seconds, so a kernel that keeps doing so is given up. So does spending a large budget.
 constexpr int kMostRunawaysInARow = 3;
 constexpr int kMostRunaways = 10;
-// A design has stalled if it spends so many cycles at the end of its budget without touching memory.
-constexpr uint64_t kStalledCycles = 50'000'000;
+constexpr uint64_t kLargeBudgetCycles = 50'000'000;
 
 template <Implementation kImplementation>
 class EmulatedInstance {
  public:
-  explicit EmulatedInstance(const FerryKernel& kernel)
-      : manifestText_(kernel.manifestText),
-        valueCount_(kernel.valueCount),
-        command_{static_cast<const OwnKernel&>(kernel).root / "lib/ferry-emulator",
-                 nameOf(kImplementation),
-                 kernel.manifestPath,
-                 kernel.imagePath,
-                 std::string(kernel.valueTypes, kernel.valueTypes + kernel.valueCount),
-                 std::string(1, kernel.resultType)} {
-    Manifest manifest = Manifest::parse(manifestText_, kernel.manifestPath);
+  explicit EmulatedInstance(const FerryKernel& kernel) : kernel_(static_cast<const OwnKernel&>(kernel)) {
+    Manifest manifest = Manifest::parse(kernel.manifestText, kernel.manifestPath);
     if (auto millis = kIsRtl ? manifest.rtl->timeoutMillis : manifest.model->timeoutMillis) timeout_.emplace(*millis);
-    // Only the first emulator records waves, so that they end with the first fault.
-    start(kernel.wavesPath != nullptr ? command_ + Command{kernel.wavesPath} : command_);
+    // A process also writes out its waves when the design hangs or the VM is killed.
+    needsProcess_ =
+        !kIsRtl || kernel.wavesPath != nullptr ||
+        std::filesystem::exists(BuiltKernel{std::filesystem::path(kernel.imagePath).parent_path()}.hazardMark());
+    try {
+      open();
+    } catch (const Hang&) {
+      refuse("{} hangs while it is loaded", kernel.name);
+    }
+    kernel_.wavesPath = nullptr;  // The waves end with the first fault.
   }
 
   void run(FerryCall& call) {
     if (runawaysInARow_ == kMostRunawaysInARow || runaways_ == kMostRunaways) {
-      std::string reason = fmt::format("it is given up after {} calls that did not end", runaways_);
-      call.host->fail(call.host, reason.c_str());
+      call.host->fail(call.host, fmt::format("it is given up after {} calls that did not end", runaways_).c_str());
       return;
     }
-    int runawaysBefore = runaways_;
-    try {
-      if (!process_) start(command_);
-      serve(static_cast<OwnCall&>(call));
-    } catch (const KernelFault& fault) {
-      call.host->fail(call.host, fault.what());
-      process_.reset();
-    }
-    runawaysInARow_ = runaways_ == runawaysBefore ? 0 : runawaysInARow_ + 1;
+    bool ranAway = runsAway(static_cast<OwnCall&>(call));
+    runaways_ += ranAway ? 1 : 0;
+    runawaysInARow_ = ranAway ? runawaysInARow_ + 1 : 0;
   }
 
  private:
   static constexpr bool kIsRtl = kImplementation == Implementation::Rtl;
-  static constexpr const char* kSubject = kIsRtl ? "the simulation" : "the C model";
 
-  void start(const Command& command) {
+  void open() {
+    milliseconds patience = std::max(kStartPatience, timeout_.value_or(0s));
+    emulation_ =
+        needsProcess_ ? emulateInProcess(kernel_, kImplementation, {patience, patience}) : emulateInThread(kernel_);
+  }
+
+  bool runsAway(OwnCall& call) {
     try {
-      process_.emplace(command, manifestText_);
-    } catch (const std::system_error& error) {
-      throw KernelFault(fmt::format("cannot start a process for {}: {}", kSubject, error.what()));
+      if (!emulation_) open();
+      emulation_->run(call, patienceFor(call));
+      return kIsRtl && call.cycles > std::max(call.cycleBudget, kLargeBudgetCycles);
+    } catch (const Hang& hang) {
+      abandon(call, describe(hang));
+      return true;
+    } catch (const Runaway& runaway) {
+      abandon(call, runaway.what());
+      return true;
+    } catch (const std::exception& fault) {
+      abandon(call, fault.what());
+      return false;
     }
-    await(std::max(kStartPatience, timeout_.value_or(0s)));
   }
 
-  milliseconds patienceFor(const OwnCall& call) const {
-    if (timeout_) return *timeout_;
-    if (kIsRtl) return kCyclePatience;
-    return kModelPatience + milliseconds(std::min<uint64_t>(call.formulaCycles / kFormulaCyclesPerMilli, INT32_MAX));
+  void abandon(FerryCall& call, const std::string& reason) {
+    call.host->fail(call.host, reason.c_str());
+    emulation_.reset();
   }
 
-  Message await(milliseconds patience) {
-    using Wait = EmulatorProcess::Wait;
-    Wait outcome = process_->await(patience);
-    // Until it has taken a step, a design is still in its initial blocks.
-    if (outcome == Wait::Hung && !timeout_ && patience < kStartPatience && process_->mailbox().progress().steps() == 0) {
-      outcome = process_->await(kStartPatience - patience);
-      patience = kStartPatience;
-    }
-    if (outcome == Wait::Ended) throw KernelFault(fmt::format("{} {}", kSubject, process_->describeEnd()));
-    if (outcome == Wait::Hung) {
-      ++runaways_;
-      throw KernelFault(fmt::format("{} {:g} s, as in an endless loop; if it is only slow, raise `timeout_ms` in [{}]",
-                                    kIsRtl ? "one cycle of the RTL has not ended after"
-                                           : "the C model has neither returned nor touched memory for",
-                                    std::chrono::duration<double>(patience).count(), nameOf(kImplementation)));
-    }
-    Message message = process_->mailbox().message();
-    if (message.kind == MessageKind::GiveUp) {
-      ++runaways_;
-      throw KernelFault(process_->mailbox().text(message));
-    }
-    return message;
+  Patience patienceFor(const OwnCall& call) const {
+    if (timeout_) return {*timeout_, *timeout_};
+    if (kIsRtl) return {kCyclePatience, kStartPatience};
+    milliseconds more(std::min<uint64_t>(call.formulaCycles / kFormulaCyclesPerMilli, INT32_MAX));
+    return {kModelPatience + more, kModelPatience + more};
   }
 
-  void serve(OwnCall& call) {
-    Mailbox& mailbox = process_->mailbox();
-    std::copy_n(call.values, valueCount_, reinterpret_cast<uint64_t*>(mailbox.data()));
-    mailbox.send({.kind = MessageKind::Run, .cycles = call.cycleBudget});
-    milliseconds patience = patienceFor(call);
-    uint64_t lastAccessCycle = 0;
-    Message message = await(patience);
-    for (; message.kind != MessageKind::Done; message = await(patience)) {
-      if (message.kind != MessageKind::Fail) lastAccessCycle = message.burst.cycle;
-      mailbox.send({.kind = MessageKind::Reply, .value = static_cast<uint64_t>(answer(message, *call.host))});
-    }
-    call.result = message.value;
-    call.cycles = message.cycles;
-    if (kIsRtl && call.cycles > call.cycleBudget && call.cycles - lastAccessCycle > kStalledCycles) ++runaways_;
+  static std::string describe(const Hang& hang) {
+    return fmt::format(
+        "{} {:g} s, as in an endless loop; if it is only slow, raise `timeout_ms` in [{}]",
+        kIsRtl ? "one cycle of the RTL has not ended after" : "the C model has neither returned nor touched memory for",
+        std::chrono::duration<double>(hang.waited).count(), nameOf(kImplementation));
   }
 
-  int64_t answer(const Message& request, FerryHost& host) {
-    Mailbox& mailbox = process_->mailbox();
-    const FerryBurst& burst = request.burst;
-    if (burst.bytes <= Mailbox::kDataBytes) {
-      switch (request.kind) {
-        case MessageKind::Read: return host.read(&host, &burst, mailbox.data());
-        case MessageKind::Write: return host.write(&host, &burst, mailbox.data(), nullptr);
-        case MessageKind::WriteWithStrobes: return host.write(&host, &burst, mailbox.data(), mailbox.strobes());
-        case MessageKind::Describe:
-          return host.describe(&host, burst.address, reinterpret_cast<FerryArray*>(mailbox.data()));
-        case MessageKind::Fail: host.fail(&host, mailbox.text(request).c_str()); return FERRY_OK;
-        default: break;
-      }
-    }
-    throw KernelFault(fmt::format("{} has overwritten memory that is not its own", kSubject));
-  }
-
-  std::string manifestText_;
-  size_t valueCount_;
-  Command command_;
+  OwnKernel kernel_;
   std::optional<milliseconds> timeout_;
-  std::optional<EmulatorProcess> process_;
+  bool needsProcess_;
+  std::unique_ptr<ContainedEmulation> emulation_;
   int runaways_ = 0;
   int runawaysInARow_ = 0;
 };

@@ -22,12 +22,11 @@
 namespace ferry::hwbridge {
 namespace {
 
-constexpr size_t kMostPrintedMebibytes = 4;  // In one call.
 constexpr rlim_t kStackBytes = 64 << 20;
 
 Mailbox* mailbox = nullptr;
 std::atomic<Emulation*> emulation = nullptr;
-size_t printedBytes = 0;
+PrintLimit printLimit;
 
 Message awaitMessage() {
   bool hasTurn = mailbox->spin();
@@ -83,10 +82,7 @@ void endWithVm() {
 }
 
 ssize_t printWithinLimit(void* /*cookie*/, const char* text, size_t bytes) {
-  printedBytes += bytes;
-  if (printedBytes > kMostPrintedMebibytes << 20) {
-    giveUp(fmt::format("it has printed more than {} MiB in one call", kMostPrintedMebibytes));
-  }
+  if (!printLimit.allows(bytes)) giveUp(PrintLimit::kReason);
   return std::max<ssize_t>(write(STDERR_FILENO, text, bytes), 0);
 }
 
@@ -119,7 +115,7 @@ void confine() {
   while (true) {
     FerryCall call{sizeof call, &host, values.data(), awaitMessage().cycles, 0, 0, "", 0, 0};
     std::copy_n(reinterpret_cast<const uint64_t*>(mailbox->data()), valueCount, values.begin());
-    printedBytes = 0;
+    printLimit.beginCall();
     emulation.load()->run(call);
     std::fflush(nullptr);  // The kernel's own files too, since the process never exits by itself.
     mailbox->send({.kind = MessageKind::Done, .value = call.result, .cycles = call.cycles});

@@ -109,7 +109,7 @@ void EmulatorProcess::end() {
   TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
 }
 
-EmulatorProcess::Wait EmulatorProcess::await(milliseconds patience) {
+EmulatorProcess::Wait EmulatorProcess::await(Patience patience) {
   if (mailbox_->spin()) return Wait::Answered;
   std::optional<uint64_t> steps;
   nanoseconds used{};
@@ -128,7 +128,7 @@ EmulatorProcess::Wait EmulatorProcess::await(milliseconds patience) {
     } else {
       stalled += used - usedBefore;
     }
-    if (stalled > patience) return Wait::Hung;
+    if (stalled > patience.at(mailbox_->progress())) return Wait::Hung;
   }
   return Wait::Answered;
 }

@@ -37,7 +37,7 @@ class EmulatorProcess {
   enum class Wait : uint8_t { Answered, Ended, Hung };
   // It has hung if it spends `patience` without progress. Time in which others have the processor, or in which it is
   // stopped, is not spent.
-  Wait await(std::chrono::milliseconds patience);
+  Wait await(Patience patience);
   // After Wait::Ended. It completes "the C model ...".
   std::string describeEnd() const;
 

@@ -202,7 +202,9 @@ class Kernel::State {
     uint64_t formula = 0;
     if (choice_.implementation == Implementation::Model) formula = manifest.model->cycles.count(operands);
     if (choice_.implementation == Implementation::Native) budget = formula = manifest.native->cycles.count(operands);
-    OwnCall call{{sizeof(FerryCall), &callHost, slot.values.data(), budget - formula, 0, 0, where.address, where.index, 0}, formula};
+    OwnCall call{
+        {sizeof(FerryCall), &callHost, slot.values.data(), budget - formula, 0, 0, where.address, where.index, 0},
+        formula};
     if (opener_.device().run == nullptr) {
       runInSteps(opener_.device(), slot.instance.get(), manifest, call);
     } else if (formula <= budget) {

@@ -55,8 +55,7 @@ FileDescriptor Mailbox::newMemory() {
   return memory;
 }
 
-Mailbox::Mailbox(Side side, int memory)
-    : side_(side), other_(side == Side::Vm ? Side::Emulator : Side::Vm) {
+Mailbox::Mailbox(Side side, int memory) : side_(side), other_(side == Side::Vm ? Side::Emulator : Side::Vm) {
   void* address = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
   if (address == MAP_FAILED) throwErrno("no shared memory");
   shared_ = static_cast<Shared*>(address);

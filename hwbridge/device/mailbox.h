@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "hwbridge/device/runaway.h"
 #include "hwbridge/plugin/device.h"
 
 namespace ferry::hwbridge {
@@ -18,9 +19,9 @@ enum class Side : uint32_t { Emulator, Vm };
 
 // The VM sends only Open, Run and Reply.
 enum class MessageKind : uint32_t {
-  Open,     // The data is the manifest.
-  Run,      // The data is the call's values.
-  Reply,    // To each of the next five, which are FerryHost's functions.
+  Open,   // The data is the manifest.
+  Run,    // The data is the call's values.
+  Reply,  // To each of the next five, which are FerryHost's functions.
   Read,
   Write,
   WriteWithStrobes,
@@ -35,17 +36,6 @@ struct Message {
   FerryBurst burst = {};  // Only `bytes` serves a text, and only `address` serves Describe.
   uint64_t value = 0;     // What the host's function returned, or the call's result.
   uint64_t cycles = 0;    // The budget in Run, and what was spent in Done.
-};
-
-// Counts the steps that a kernel takes, by which the VM tells a slow one from one that hangs.
-class Progress {
- public:
-  // There is one writer, so this needs no locked instruction.
-  void advance() { steps_.store(steps() + 1, std::memory_order_relaxed); }
-  uint64_t steps() const { return steps_.load(std::memory_order_relaxed); }
-
- private:
-  std::atomic<uint64_t> steps_;
 };
 
 // Owns an open file.

@@ -49,7 +49,7 @@ class Design {
   // Writing the registers and reading the result are not counted: they are part of a platform's cost of dispatch.
   void run(FerryCall& call) {
     isRunning_ = false;
-    bench_.memory().begin(*call.host);
+    bench_.beginCall(*call.host);
     bench_.restart(UINT64_MAX);
     setRegisters(call.values);
 
@@ -253,7 +253,8 @@ class RtlInstance final : public Emulation {
         manifest_(Manifest::parse(kernel.manifestText, kernel.manifestPath)),
         newSimulation_(reinterpret_cast<NewSimulation*>(findSymbol(kernel.imagePath, "ferry_simulation"))),
         flushWaves_(reinterpret_cast<FlushWaves*>(findSymbol(kernel.imagePath, "ferry_flush_waves"))) {
-    if (newSimulation_ == nullptr || flushWaves_ == nullptr) refuse("{} is damaged; delete its folder", kernel.imagePath);
+    if (newSimulation_ == nullptr || flushWaves_ == nullptr)
+      refuse("{} is damaged; delete its folder", kernel.imagePath);
     makeDesign();
     refuseForgottenPorts(design_->bench().simulation(), manifest_);
     if (kernel.wavesPath != nullptr) design_->bench().recordWaves(kernel.wavesPath, manifest_);

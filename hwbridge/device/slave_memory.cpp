@@ -21,8 +21,8 @@ SlaveMemoryCopier::SlaveMemoryCopier(const SlaveMemory& memory, Bench& bench, Co
 void SlaveMemoryCopier::check(const FerryArray& array, uint64_t length) const {
   uint32_t offset = *memory_.location.offset;
   if (array.elementType == 'L' || array.elementBytes != memory_.elementBytes) {
-    throw KernelFault(fmt::format("the memory at {:#x} needs an array of {}-bit primitives", offset,
-                                  8 * memory_.elementBytes));
+    throw KernelFault(
+        fmt::format("the memory at {:#x} needs an array of {}-bit primitives", offset, 8 * memory_.elementBytes));
   }
   if (!memory_.length && array.length != memory_.depth) {
     throw KernelFault(

@@ -46,7 +46,8 @@ void WaveLimit::sample(uint64_t cycle) {
   isCallCutOff_ = bytes > bytesBeforeCall_ + kQuietLimitsPerCall * quietLimitBytes_;
   pause(isCallCutOff_ || bytes > bytesBeforeQuiet_ + quietLimitBytes_);
   if (!isPaused_ || std::exchange(hasWarned_, true)) return;
-  fmt::print(stderr, "vm: warning: {} has a gap from cycle {} of a call, {}; raise `waves_limit_mib` in [rtl] for more\n",
+  fmt::print(stderr,
+             "vm: warning: {} has a gap from cycle {} of a call, {}; raise `waves_limit_mib` in [rtl] for more\n",
              file_.string(), cycle,
              isCallCutOff_ ? fmt::format("which has written {} MiB", kQuietLimitsPerCall * quietLimitBytes_ >> 20)
                            : fmt::format("after {} MiB in which no data moved", quietLimitBytes_ >> 20));

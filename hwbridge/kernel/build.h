@@ -14,6 +14,8 @@ struct BuiltKernel {
 
   std::filesystem::path library() const { return folder / "kernel.so"; }
   std::filesystem::path warnings() const { return folder / "warnings.txt"; }
+  // It exists for RTL that could harm the process that runs it.
+  std::filesystem::path hazardMark() const { return folder / "hazardous"; }
 };
 
 // `root` is the installation's.

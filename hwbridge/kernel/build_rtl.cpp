@@ -5,10 +5,12 @@
 #include <cstdio>
 #include <future>
 #include <set>
+#include <sstream>
 
 #include "hwbridge/kernel/build.h"
 #include "hwbridge/kernel/build_cache.h"
 #include "hwbridge/kernel/verilator.h"
+#include "hwbridge/kernel/verilog_text.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -33,16 +35,16 @@ class Compiler {
 
   // All about the compilation that could change a built kernel.
   std::string recipe() const {
-    return fmt::format("{}\n{}\n{}\n{}{}{}", verilatorVersion(), compilerVersion_, fmt::join(cxxCompiler() + options_, "\n"), contentOf(support_ / "simulation.h"),
+    return fmt::format("{}\n{}\n{}\n{}{}{}", verilatorVersion(), compilerVersion_,
+                       fmt::join(cxxCompiler() + options_, "\n"), contentOf(support_ / "simulation.h"),
                        contentOf(support_ / "runtime.cc"), contentOf(support_ / "design.cc"));
   }
 
   fs::path buildRuntime(const fs::path& verilatorRoot) const {
-    fs::path folder = buildCached(
-        recipe(), verilatorRoot, [&](const fs::path& output) {
-          run(verilatorRoot, {"-O1", "-c", support_ / "runtime.cc", "-o", output / "runtime.o"}, output);
-          return std::vector<std::string>{"include/verilated_config.h", "include/verilated.h", "include/verilated.cpp"};
-        });
+    fs::path folder = buildCached(recipe(), verilatorRoot, [&](const fs::path& output) {
+      run(verilatorRoot, {"-O1", "-c", support_ / "runtime.cc", "-o", output / "runtime.o"}, output);
+      return std::vector<std::string>{"include/verilated_config.h", "include/verilated.h", "include/verilated.cpp"};
+    });
     return folder / "runtime.o";
   }
 
@@ -66,12 +68,23 @@ void describeDesign(const VerilatedDesign& design, const fs::path& folder) {
       sources.insert(fmt::format("#include \"{}\"\n", entry.path().filename().string()));
   }
   bool hasReadmem = design.text.find("$readmem") != std::string::npos;
-  store(folder / "sources.inc", fmt::format("{}constexpr bool kHasReadmem = {};\n", fmt::join(sources, ""), hasReadmem));
+  store(folder / "sources.inc",
+        fmt::format("{}constexpr bool kHasReadmem = {};\n", fmt::join(sources, ""), hasReadmem));
   std::string ports;
   for (const Port& port : design.ports) {
     ports += fmt::format("PORT(R\"port({})port\", {}, {}, {})\n", port.name, port.member, port.bits, port.isInput);
   }
   store(folder / "ports.inc", ports);
+}
+
+// The compiler reports each function on a line, as its name, its frame's bytes and their kind, with tabs between.
+bool hasLargeFrame(const std::string& stackUsage) {
+  constexpr uint64_t kLargestFrameBytes = 16 << 10;  // A Java thread may call a kernel with little stack left.
+  std::istringstream lines(stackUsage);
+  for (std::string name, bytes, kind; std::getline(lines, name, '\t') && lines >> bytes && std::getline(lines, kind);) {
+    if (std::strtoull(bytes.c_str(), nullptr, 10) > kLargestFrameBytes) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -96,12 +109,15 @@ BuiltKernel buildRtl(const Manifest& manifest, const fs::path& root, bool withWa
     std::future<fs::path> runtime =
         std::async(std::launch::async, [&] { return compiler.buildRuntime(verilatorRoot); });
     describeDesign(design, work.path());
-    compiler.run(verilatorRoot, {"-O2", "-c", support / "design.cc", "-o", "design.o"}, work.path());
+    compiler.run(verilatorRoot, {"-O2", "-fstack-usage", "-c", support / "design.cc", "-o", "design.o"}, work.path());
     compiler.run(verilatorRoot,
                  {"-shared", "design.o", runtime.get(), "-pthread", "-Wl,-z,defs,-Bsymbolic,--wrap=fopen", "-o",
                   BuiltKernel{output}.library()},
                  work.path());
     store(BuiltKernel{output}.warnings(), design.warnings);
+    if (reachesBeyondDesign(design.text) || hasLargeFrame(contentOf(work.path() / "design.su"))) {
+      store(BuiltKernel{output}.hazardMark(), "");
+    }
     return design.inputs;
   })};
 }

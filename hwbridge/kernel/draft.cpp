@@ -155,9 +155,11 @@ class Drafter {
       }
     }
     for (const NamedMemory& memory : addresses_.memories) {
-      if (memory.bits > 64) refuse("the memory `{}` has elements of {} bits, and no array has more than 64", memory.name, memory.bits);
+      if (memory.bits > 64)
+        refuse("the memory `{}` has elements of {} bits, and no array has more than 64", memory.name, memory.bits);
       unsigned bits = memory.bits != 0 ? std::bit_ceil(std::max(memory.bits, 8U)) : 32;
-      needs_.push_back({.kind = Need::Kind::Memory, .name = memory.name, .bits = bits, .offset = memory.offset, .memory = &memory});
+      needs_.push_back(
+          {.kind = Need::Kind::Memory, .name = memory.name, .bits = bits, .offset = memory.offset, .memory = &memory});
     }
     for (const auto& [name, offset, bits, isReadOnly] : addresses_.registers) {
       bool isResult = isReadOnly || (isNamedLike(name, kResultNames) && kindOf(name, bits) == Need::Kind::Number) ||
@@ -185,8 +187,9 @@ class Drafter {
       bool isNumber = need.kind == Need::Kind::Number;
       if (!need.value.empty() || (isNumber && hasArray && isNamedLike(need.name, kLengthNames))) continue;
       std::string name = std::regex_replace(need.name, std::regex("\\W|^(?=[0-9]|$|this$)"), "_");
-      JavaType type{isNumber          ? integerType(need.bits)
-                    : need.isRegister() ? "int" : elementType(need.bits),
+      JavaType type{isNumber            ? integerType(need.bits)
+                    : need.isRegister() ? "int"
+                                        : elementType(need.bits),
                     isNumber ? 0 : 1};
       method.signature.parameters.push_back({type, name});
     }
@@ -276,7 +279,8 @@ class Drafter {
   void refuseUnreachableArrays() const {
     for (const Parameter& value : unused_) {
       bool isArrayParameter = value.type.dimensions != 0 && !value.name.starts_with("this.");
-      bool isMeasured = std::ranges::any_of(needs_, [&](const Need& need) { return need.value.starts_with(value.name + "."); });
+      bool isMeasured =
+          std::ranges::any_of(needs_, [&](const Need& need) { return need.value.starts_with(value.name + "."); });
       if (!isArrayParameter || !interfaces_.masters.empty() || (isMeasured && !interfaces_.control)) continue;
       refuse(
           "`{}` has no master, stream or memory that could carry the array `{}`. A memory in an AXI4-Lite slave is "
@@ -346,12 +350,14 @@ class Drafter {
     for (const Need& need : needs_) {
       if (need.kind == Need::Kind::Number && isNamedLike(need.name, kLengthNames)) return need.value;
     }
-    return memory.memory->depth == 0 && memory.value != "result" ? std::optional(memory.value + ".length") : std::nullopt;
+    return memory.memory->depth == 0 && memory.value != "result" ? std::optional(memory.value + ".length")
+                                                                 : std::nullopt;
   }
 
   unsigned elementBitsOf(const Need& memory) const {
     for (const Parameter& array : arrays()) {
-      if (memory.memory->bits == 0 && array.name == memory.value) return 8 << vm::sizeShift(array.type.component().basicType());
+      if (memory.memory->bits == 0 && array.name == memory.value)
+        return 8 << vm::sizeShift(array.type.component().basicType());
     }
     return memory.bits;
   }
@@ -366,9 +372,9 @@ class Drafter {
       std::optional<std::string> length = lengthOf(need);
       const char* direction = memory.isRead == memory.isWritten ? "both" : memory.isRead ? "in" : "out";
       bool isGuess = need.isGuess || length || memory.depth == 0 || !(memory.isRead || memory.isWritten);
-      line(R"(  {{ offset = {:#x}, array = {}, depth = {}, element_bits = {}, direction = "{}"{} }},  # {}{})", memory.offset,
-           tomlString(need.value), memory.depth != 0 ? memory.depth : memory.bytes / (bits / 8), bits, direction,
-           length ? ", length = " + tomlString(*length) : "", isGuess ? "guess for " : "", need.name);
+      line(R"(  {{ offset = {:#x}, array = {}, depth = {}, element_bits = {}, direction = "{}"{} }},  # {}{})",
+           memory.offset, tomlString(need.value), memory.depth != 0 ? memory.depth : memory.bytes / (bits / 8), bits,
+           direction, length ? ", length = " + tomlString(*length) : "", isGuess ? "guess for " : "", need.name);
     }
     line("]");
   }

@@ -18,7 +18,8 @@ struct Draft {
 };
 
 // `design` gives the sources, the top module and its parameters, and `verilog` is the sources' text. Without a method,
-// the signature is drafted too. Throws an InputError if the design has no interface that a kernel can be called through.
+// the signature is drafted too. Throws an InputError if the design has no interface that a kernel can be called
+// through.
 Draft draftManifest(const RtlDesign& design, const Interfaces& interfaces, const std::string& verilog,
                     const std::optional<JavaMethod>& method);
 

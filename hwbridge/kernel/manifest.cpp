@@ -272,7 +272,8 @@ class ManifestParser {
 
   RtlDesign parseRtl(const TomlValue& table) {
     table.allowOnly({"top", "sources", "include", "defines", "parameters", "clock", "reset_low", "reset_high",
-                     "control", "start", "ready", "done", "latency", "masters", "memories", "timeout_ms", "waves_limit_mib"});
+                     "control", "start", "ready", "done", "latency", "masters", "memories", "timeout_ms",
+                     "waves_limit_mib"});
     RtlDesign rtl;
     rtl.sources = parseSources(table);
     rtl.top = mentionOf(table.get("top"));
@@ -311,7 +312,11 @@ class ManifestParser {
 
   CModel parseModel(const TomlValue& table) {
     table.allowOnly({"sources", "include", "defines", "function", "arguments", "cycles", "timeout_ms"});
-    CModel model{parseSources(table), mentionOf(table.get("function")), {}, expressionOf(table.get("cycles")), positiveIn(table, "timeout_ms")};
+    CModel model{parseSources(table),
+                 mentionOf(table.get("function")),
+                 {},
+                 expressionOf(table.get("cycles")),
+                 positiveIn(table, "timeout_ms")};
     for (const TomlValue& argument : table.get("arguments").asList()) model.arguments.push_back(expressionOf(argument));
     return model;
   }

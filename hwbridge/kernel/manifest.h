@@ -121,7 +121,7 @@ struct CModel {
   Sources sources;
   Mention function;
   std::vector<Expression> arguments;
-  Expression cycles;  // Without the time spent waiting for memory.
+  Expression cycles;                     // Without the time spent waiting for memory.
   std::optional<int64_t> timeoutMillis;  // From one access or ferry_spend to the next.
 };
 

@@ -238,7 +238,10 @@ VerilatedDesign verilate(const RtlDesign& design, const Command& options, const 
   for (const std::string& file : design.sources.files) {
     if (std::ranges::count(verilated.inputs, file) == 0) verilated.inputs.push_back(file);
   }
-  for (const std::string& file : verilated.inputs) verilated.text += contentOf(sourceFolder / file) + "\n";
+  for (const std::string& file : verilated.inputs) {
+    // Verilator reads its own package `std` along with every design.
+    if (fs::path(file).stem() != "verilated_std") verilated.text += contentOf(sourceFolder / file) + "\n";
+  }
   return verilated;
 }
 

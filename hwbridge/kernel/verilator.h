@@ -23,7 +23,7 @@ struct Port {
 struct VerilatedDesign {
   std::vector<Port> ports;
   std::vector<std::string> inputs;  // Every source that was read.
-  std::string text;                 // Of all those.
+  std::string text;                 // Of those that are the user's.
   std::string warnings;
 };
 

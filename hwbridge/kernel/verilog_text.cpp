@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 #include <map>
 #include <regex>
 #include <set>
@@ -60,7 +61,8 @@ std::vector<NamedRegister> addressConstantsIn(const std::string& text) {
   for (std::string line; std::getline(lines, line);) {
     if (line.size() > kLongestMatch || line.find("'h") == std::string::npos) continue;
     for (std::sregex_iterator match(line.begin(), line.end(), constant), end; match != end; ++match) {
-      constants.push_back({match->str(1) + match->str(2), static_cast<uint32_t>(std::stoul(match->str(3), nullptr, 16))});
+      constants.push_back(
+          {match->str(1) + match->str(2), static_cast<uint32_t>(std::stoul(match->str(3), nullptr, 16))});
     }
   }
   return constants;
@@ -146,6 +148,18 @@ std::string withoutComments(std::string verilog) {
     }
   }
   return verilog;
+}
+
+bool reachesBeyondDesign(const std::string& verilog) {
+  static const std::regex kHazard(
+      R"(\$(c[0-9]*|cpure[0-9]*|system|dump\w+|writemem[bh]|f(open|display|write|strobe|monitor|get|read|scanf)\w*)|)"
+      R"(`systemc_\w+|new|push_back|push_front|insert|string)");
+  std::string code = withoutComments(verilog);
+  std::ranges::replace_if(code, [](char letter) { return !isInName(letter) && letter != '$' && letter != '`'; }, ' ');
+  std::istringstream stream(code);
+  std::set<std::string> words{std::istream_iterator<std::string>(stream), {}};
+  return std::ranges::any_of(
+      words, [](const std::string& word) { return word.size() < kLongestMatch && std::regex_match(word, kHazard); });
 }
 
 std::optional<Level> activeLevelOf(const std::string& reset, const std::string& verilog) {

@@ -11,6 +11,9 @@ namespace ferry::hwbridge {
 // Comments and strings become spaces, so every line keeps its number.
 std::string withoutComments(std::string verilog);
 
+// Whether it embeds C, starts programs, opens or writes files, or allocates memory as it runs.
+bool reachesBeyondDesign(const std::string& verilog);
+
 enum class Level : uint8_t { Low, High };
 
 // The level at which the sources let the signal reset their registers. Nothing if they do not tell, or disagree.

@@ -58,6 +58,33 @@ module runaway(input clk, input start, input [31:0] x, output reg done, output r
 endmodule
 """
 
+# What a test bench may do, and no synthesizable design can.
+BENCH_LIKE = """
+module bench_like(input clk, input start, input [31:0] x, output reg done, output reg [31:0] result);
+  always @(posedge clk) begin
+    if (start && x == 1) $c("*(volatile int*)64 = 1;");
+    while (start && x == 2) $fdisplay(32'h8000_0001, "a line of a flood that never ends, on standard output");
+    {done, result} <= {start, x + 32'd1};
+  end
+endmodule
+"""
+
+# Verilator keeps the table on the stack, and it is larger than that of a Java thread.
+DEEP_FRAME = """
+module deep_frame(input clk, input start, input [31:0] x, output reg done, output reg [31:0] result);
+  function automatic [31:0] look_up(input [31:0] key);
+    // verilator no_inline_task
+    reg [31:0] entries[0:4194303];
+    for (int i = 0; i < 4194304; i++) entries[i] = i + 1;
+    look_up = entries[key[21:0]];
+  endfunction
+  always @(posedge clk) begin
+    done <= start;
+    if (start) result <= look_up(x);
+  end
+endmodule
+"""
+
 # It holds the last beat back, or with `forever` set it sends beats without end.
 STUCK = """
 module stuck(input clk, input rst, input forever_i, input [31:0] a_tdata, input a_tvalid, output a_tready,
@@ -159,6 +186,32 @@ class Designs(RunawayTest):
     def test_an_endless_loop(self):
         self.import_runaway(rtl="timeout_ms = 100")
         self.assert_contained({1: "one cycle of the RTL has not ended after 0.1 s"})
+
+    def test_endless_loops_on_several_threads_at_once(self):
+        self.import_runaway(rtl="timeout_ms = 100")
+        self.program(
+            "static int f(int x) { return x + 1; }",
+            "for (int t = 0; t < 3; t++) new Thread(() -> { f(100); f(1); f(101); }).start();",
+        )
+        self.run_mapped("f=core", fallbacks=3)
+
+    def test_an_endless_loop_in_an_initial_block(self):
+        self.write("never.v", "module never(input [31:0] x, output reg [31:0] y); initial while (x != 1) y = y + 2; endmodule")
+        self.imported("never.v")
+        self.extend_manifest(rtl="timeout_ms = 100")
+        self.print_calls("return 0;", [0] * 20)
+        self.assertIn("given up after 3 calls", self.run_mapped("f=core", fallbacks=20).stderr)
+
+    def test_a_design_that_embeds_c_or_writes_files(self):
+        self.write("bench_like.v", BENCH_LIKE)
+        self.imported("bench_like.v")
+        self.assert_contained({1: "the simulation crashed with SIGSEGV", 2: "printed more than 4 MiB"})
+
+    def test_a_design_that_needs_a_large_stack(self):
+        self.write("deep_frame.sv", DEEP_FRAME)
+        self.imported("deep_frame.sv")
+        self.print_calls("return x + 1;", [7, 70_000])
+        self.run_mapped("f=core")
 
     def test_floods(self):
         self.import_runaway(rtl="timeout_ms = 60_000")

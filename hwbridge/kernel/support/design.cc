@@ -13,15 +13,23 @@ namespace {
 
 class Design final : public Simulation {
  public:
-  Design() {
+  explicit Design(SimulationEnvironment& environment) : environment_(environment) {
     context_.threads(1);  // Else it starts a pool.
     context_.traceEverOn(VM_TRACE);
-    Verilated::threadContextp(&context_);
+    enter();
     model_ = std::make_unique<Vkernel>(&context_, "kernel");
 #define PORT(name, member, bits, isInput) ports_.push_back({name, &model_->member, bits, isInput});
 #include "ports.inc"
     // Waves and $time show a clock of 100 MHz, whatever the platform's is.
     for (int exponent = -9; exponent > context_.timeprecision(); --exponent) halfPeriod_ *= 10;
+  }
+
+  // The model is taken apart through the thread's current context, whichever that is.
+  ~Design() override { enter(); }
+
+  void enter() override {
+    Verilated::threadContextp(&context_);
+    attachRuntime(environment_, kHasReadmem);
   }
 
   const SimulatedPort* port(size_t index) const override { return index < ports_.size() ? &ports_[index] : nullptr; }
@@ -54,6 +62,7 @@ class Design final : public Simulation {
   void pauseWaves(bool isPaused) override { isPaused_ = isPaused; }
 
  private:
+  SimulationEnvironment& environment_;
   VerilatedContext context_;
   std::unique_ptr<Vkernel> model_;
 #if VM_TRACE
@@ -68,8 +77,7 @@ class Design final : public Simulation {
 }  // namespace
 
 extern "C" __attribute__((visibility("default"))) Simulation* ferry_simulation(SimulationEnvironment& environment) {
-  attachRuntime(environment, kHasReadmem);
-  return new Design();
+  return new Design(environment);
 }
 
 extern "C" __attribute__((visibility("default"))) void ferry_flush_waves() { Verilated::runFlushCallbacks(); }

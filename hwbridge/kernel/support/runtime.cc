@@ -1,5 +1,6 @@
 // Verilator's runtime, with the hooks that its manual offers: what would end the simulation stops only the design,
 // and gives the reason.
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,11 +18,11 @@
 
 namespace {
 
-ferry::hwbridge::SimulationEnvironment* environment = nullptr;
-bool designHasReadmem = false;
+thread_local ferry::hwbridge::SimulationEnvironment* environment = nullptr;
+thread_local bool designHasReadmem = false;
 
 // What Verilator prints for $fatal or a failed assertion. It is held back until the stop that follows proves to count.
-std::string complaint;
+thread_local std::string complaint;
 constexpr std::string_view kComplaintMark = "Assertion failed in ";
 
 [[noreturn]] void stop(const std::string& reason) {
@@ -41,7 +42,9 @@ std::string detailOf(const std::string& text) {
   return start == text.npos ? "" : text.substr(start, text.find('\n', start) - start);
 }
 
-void printComplaint() { std::fputs(std::exchange(complaint, "").c_str(), stderr); }
+void printComplaint() {
+  if (!complaint.empty()) environment->print(std::exchange(complaint, "").c_str());
+}
 
 }  // namespace
 
@@ -57,15 +60,15 @@ int ferryPrint(const char* format, ...) {
   int length = vasprintf(&text, format, arguments);
   va_end(arguments);
   if (length < 0) return length;
+  std::unique_ptr<char, void (*)(void*)> owner(text, std::free);
   printComplaint();
   // $display can say the same words, but only Verilator puts a severity before them.
   const char* mark = std::strstr(text, kComplaintMark.data());
   if (mark != nullptr && (std::strstr(text, "] %Error: ") != nullptr || std::strstr(text, "] %Fatal: ") != nullptr)) {
     complaint = text;
   } else {
-    std::fputs(text, stderr);
+    environment->print(text);
   }
-  std::free(text);
   return length;
 }
 
@@ -92,7 +95,7 @@ void vl_warn(const char* file, int line, const char*, const char* message) {
     stop(std::string("$readmem finds no file `") + file +
          "` beside the manifest, beside the sources or in the working directory");
   }
-  std::fprintf(stderr, "%%Warning%s: %s\n", placeOf(file, line).c_str(), message);
+  environment->print(("%Warning" + placeOf(file, line) + ": " + message + "\n").c_str());
 }
 
 // The linker sends the runtime's fopen here.

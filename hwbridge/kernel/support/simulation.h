@@ -1,5 +1,5 @@
 // What a built design offers the RTL device: its ports, and a way to let them take effect. The buses are modelled on
-// the other side, so a change to a manifest's wiring needs no new build. A process has one design at a time.
+// the other side, so a change to a manifest's wiring needs no new build.
 //
 // This file is part of every build's recipe, so the two sides always agree on it.
 #pragma once
@@ -19,6 +19,7 @@ struct SimulatedPort {
 // What a design's system tasks ask of the device.
 class SimulationEnvironment {
  public:
+  virtual void print(const char* text) = 0;
   // Null if there is no such file.
   virtual FILE* openToRead(const char* path, bool mayBeForReadmem) = 0;
   // Whether the design goes on after a failed assertion, $error, $fatal or $stop at that place.
@@ -38,6 +39,8 @@ class Simulation {
   virtual bool recordWaves(const char* file) = 0;
   // The moment at which the design stops is recorded even so.
   virtual void pauseWaves(bool isPaused) = 0;
+  // A thread evaluates the design that it has entered last.
+  virtual void enter() = 0;
   // Runs half a cycle. Returns null, or why the design has stopped for good.
   virtual const char* evaluate() = 0;
 };
@@ -52,6 +55,7 @@ struct SimulationStopped {
   char reason[1024];
 };
 
+// For this thread.
 void attachRuntime(SimulationEnvironment& environment, bool hasReadmem);
 
 }  // namespace ferry::hwbridge
