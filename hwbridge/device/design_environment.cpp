@@ -1,6 +1,5 @@
 #include "hwbridge/device/design_environment.h"
 
-#include <algorithm>
 #include <cstring>
 #include <regex>
 #include <sstream>
@@ -24,14 +23,19 @@ bool isReadable(const fs::path& file) {
 FILE* openMemoryImage(const fs::path& file) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string text = contentOf(file);
-  if (text.empty() || text.find('\0') != std::string::npos) return std::fopen(file.c_str(), "r");
+  if (text.find('\0') != std::string::npos) return std::fopen(file.c_str(), "r");
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
+    throw KernelFault(fmt::format("the design reads {}, which is empty", file.lexically_normal().string()));
+  }
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
   if (!text.ends_with('\n')) text += '\n';
   FILE* copy = fmemopen(nullptr, text.size() + 1, "w+");
   if (copy == nullptr) return nullptr;
   std::fwrite(text.data(), 1, text.size(), copy);
-  std::rewind(copy);
+  std::fseek(copy, 0, SEEK_SET);
   return copy;
 }
 

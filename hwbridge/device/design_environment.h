@@ -23,7 +23,8 @@ class DesignEnvironment final : public SimulationEnvironment {
 
   // Throws a Runaway at a flood.
   void print(const char* text) override;
-  // Throws a KernelFault if several of the sources' folders have different files of that name.
+  // Throws a KernelFault if several of the sources' folders have different files of that name, or a memory
+  // image is empty.
   FILE* openToRead(const char* path, bool mayBeForReadmem) override;
   bool excuses(const char* file, int line) override;
 

@@ -53,8 +53,10 @@ class DataFiles(KernelTest):
         self.assertIn("no file `./squares.dat`", self.run_mapped("f=core", fallbacks=4).stderr)
 
     def test_a_file_that_is_no_memory_image_is_a_fault_that_names_it(self):
-        self.write("syn/squares.dat", "0 1 4 9".encode("utf-16"))
-        self.assertIn("squares.dat", self.run_mapped("f=core", fallbacks=4).stderr)
+        for content in ("0 1 4 9".encode("utf-16"), "0, 1, 4, 9", ""):
+            with self.subTest(content):
+                self.write("syn/squares.dat", content)
+                self.assertIn("squares.dat", self.run_mapped("f=core", fallbacks=4).stderr)
 
     def test_two_files_of_one_name_are_not_chosen_between(self):
         self.write("syn/squares.dat", "0 1 4 9\n")
