@@ -1,7 +1,7 @@
 # The manual and the shell's completion, and the Debian package: `cpack --config build/CPackConfig.cmake`.
 install(FILES packaging/vm.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME vm)
-install(FILES README.md DESTINATION share/doc/ferry)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/ferry)
 install(DIRECTORY docs DESTINATION share/doc/ferry)
 
 set(CPACK_GENERATOR DEB)

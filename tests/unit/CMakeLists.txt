@@ -37,6 +37,7 @@ foreach(folder IN LISTS entries)
 endforeach()
 add_dependencies(test_device ferry-emulator)
 # Over a fake VM, so that the thread sanitizer can run it.
-target_sources(test_slots PRIVATE "${PROJECT_SOURCE_DIR}/hwbridge/model/slots.cpp")
+target_sources(test_slots PRIVATE "${PROJECT_SOURCE_DIR}/hwbridge/model/slots.cpp"
+                                  "${PROJECT_SOURCE_DIR}/vm/runtime/handle_stack.cpp")
 # The one part of the shared heap that needs no VM.
 target_sources(test_dsm PRIVATE "${PROJECT_SOURCE_DIR}/dsm/heap/wire.cpp")

@@ -3,6 +3,7 @@
 #include "stdlib/native/natives.h"
 #include "vm/runtime/class_linking.h"
 #include "vm/runtime/class_loading.h"
+#include "vm/runtime/memory_faults.h"
 #include "vm/runtime/resolution.h"
 
 namespace ferry::stdlib {

@@ -62,7 +62,7 @@ TEST_CASE("a wrong host file is refused with its line and the cause") {
 TEST_CASE("nodes divide the cores that they have in common") {
   auto divide = [](std::initializer_list<std::pair<const char*, std::vector<unsigned>>> places) {
     std::vector<Member> members;
-    for (const auto& [host, cores] : places) members.push_back({host, 0, cores, {}});
+    for (const auto& [host, cores] : places) members.push_back({host, 0, cores, {}, {}});
     divideCores(members);
     std::string text;
     for (const Member& member : members) text += fmt::format("{} ", fmt::join(member.cores, ""));
