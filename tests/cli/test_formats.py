@@ -70,7 +70,7 @@ class Manifests(SteeringTest):
         self.verified(f"--map=Align.align={self.shipped('smith-waterman')}:model", *ALIGN, calls=66)
         fft = "float[] re = {1, 2, 3, 4}; fft(re, new float[4]); System.out.println(java.util.Arrays.toString(re));"
         self.write("Main.java", f"class Main {{ static void fft(float[] re, float[] im) {{}} public static void main(String[] a) {{ {fft} }} }}")
-        self.assert_prints("[10.0, -2.0, -2.0, -2.0]", f"--map=Main.fft={self.shipped('fftw')}", "Main.java")
+        self.assert_prints("[10.0, -2.0, -2.0, -2.0]", "--trust-kernels", f"--map=Main.fft={self.shipped('fftw')}", "Main.java")
 
     def test_a_scaffold_says_that_it_is_unfinished_and_runs_once_it_is_filled_in(self):
         self.vm("kernel", "new", "scaffolded", "Stored.total", STORED)
