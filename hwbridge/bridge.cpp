@@ -4,17 +4,17 @@
 
 #include <sstream>
 
-#include "hwbridge/device/emulator_process.h"
+#include "hwbridge/clock/clock.h"
+#include "hwbridge/clock/traffic.h"
+#include "hwbridge/clock/wakings.h"
+#include "hwbridge/emulation/emulator_process.h"
 #include "hwbridge/mapping/controls.h"
-#include "hwbridge/model/clock.h"
-#include "hwbridge/model/traffic.h"
-#include "hwbridge/model/wakings.h"
-#include "hwbridge/other_nodes.h"
+#include "hwbridge/mapping/other_nodes.h"
+#include "vm/heap/barriers.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/strings.h"
 #include "vm/native/native_registry.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/collection.h"
 #include "vm/runtime/extension.h"
-#include "vm/runtime/strings.h"
 #include "vm/support/stats.h"
 
 namespace ferry::hwbridge {

@@ -1,7 +1,7 @@
 // Attaches the emulated FPGA to a run: the platform's clock, the placement policy, and the mappings.
 #pragma once
 
-#include "hwbridge/settings.h"
+#include "hwbridge/mapping/settings.h"
 #include "vm/runtime/options.h"
 
 namespace ferry::hwbridge {

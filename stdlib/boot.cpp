@@ -4,8 +4,8 @@
 
 #include "stdlib/native/java_values.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/java_threads.h"
 #include "vm/runtime/runtime.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::stdlib {
 namespace {

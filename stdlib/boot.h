@@ -1,7 +1,7 @@
 // Brings the JDK's class library up, in the order that its static initialisers rely on.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::stdlib {
 

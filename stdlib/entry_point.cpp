@@ -6,8 +6,8 @@
 
 #include "stdlib/native/java_values.h"
 #include "vm/classfile/modified_utf8.h"
-#include "vm/runtime/class_linking.h"
-#include "vm/runtime/class_loading.h"
+#include "vm/loading/class_linking.h"
+#include "vm/loading/class_loading.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::stdlib {

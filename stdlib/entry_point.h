@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "stdlib/launch.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/objects/class.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::stdlib {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "dsm/heap/event.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/monitors.h"
+#include "vm/calls/known.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::dsm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/runtime/known.h"
+#include "vm/calls/known.h"
 #include "vm/support/id_table.h"
 
 namespace ferry::dsm {

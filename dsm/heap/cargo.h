@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsm/heap/absent_references.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/remote/remote_call.h"
 
 namespace ferry::dsm {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/runtime/class_import.h"
-#include "vm/runtime/method_handles.h"
+#include "vm/loading/method_handles.h"
+#include "vm/remote/class_import.h"
 #include "vm/support/id_table.h"
 
 namespace ferry::dsm {

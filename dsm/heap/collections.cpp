@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dsm/heap/event.h"
-#include "vm/runtime/collection.h"
+#include "vm/heap/collection.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
 

@@ -1,9 +1,9 @@
 #include "dsm/heap/marker.h"
 
 #include "gc/plan/slots.h"
-#include "vm/runtime/class_unloading.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/known.h"
+#include "vm/calls/known.h"
+#include "vm/heap/collection.h"
+#include "vm/loading/class_unloading.h"
 
 namespace ferry::dsm {
 namespace {

@@ -12,7 +12,7 @@
 
 #include "dsm/heap/absent_references.h"
 #include "dsm/protocol/node.h"
-#include "vm/runtime/live_loaders.h"
+#include "vm/loading/live_loaders.h"
 
 namespace ferry::dsm {
 

@@ -7,10 +7,10 @@
 
 #include "dsm/heap/event.h"
 #include "dsm/protocol/wire.h"
-#include "vm/runtime/class_unloading.h"
-#include "vm/runtime/closed_kinds.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/known.h"
+#include "vm/calls/known.h"
+#include "vm/heap/closed_kinds.h"
+#include "vm/heap/collection.h"
+#include "vm/loading/class_unloading.h"
 #include "vm/support/events.h"
 
 namespace ferry::dsm {

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "vm/runtime/cluster.h"
-#include "vm/runtime/memory_faults.h"
 #include "vm/support/stats.h"
+#include "vm/threads/memory_faults.h"
 
 namespace ferry::dsm {
 namespace {

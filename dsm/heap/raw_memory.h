@@ -4,7 +4,7 @@
 // Invariant: this gives raw memory the order that R4 gives the heap. A worker's writes are at the master before any
 // later message of its own reaches any node, and it drops its pages whenever a message comes.
 //
-// The memory may be a mapped file that has shrunk; see vm/runtime/memory_faults.h. A reader learns of that at once. A
+// The memory may be a mapped file that has shrunk; see vm/threads/memory_faults.h. A reader learns of that at once. A
 // writer learns of it at its first access or call to another node after the master has got the write.
 #pragma once
 

@@ -1,9 +1,9 @@
 #include "dsm/heap/replica_maker.h"
 
 #include "dsm/heap/cargo.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/closed_kinds.h"
-#include "vm/runtime/collection.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/closed_kinds.h"
+#include "vm/heap/collection.h"
 
 namespace ferry::dsm {
 namespace {

@@ -14,8 +14,8 @@
 #include "dsm/heap/raw_memory.h"
 #include "dsm/heap/replica_maker.h"
 #include "dsm/heap/traffic.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/heap/barriers.h"
+#include "vm/threads/safepoint.h"
 
 namespace ferry::dsm {
 

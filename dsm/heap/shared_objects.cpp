@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/closed_kinds.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/monitors.h"
+#include "vm/calls/known.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/barriers.h"
+#include "vm/heap/closed_kinds.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::dsm {
 namespace {

@@ -12,7 +12,7 @@
 #include "dsm/protocol/host.h"
 #include "dsm/protocol/unit_index.h"
 #include "gc/object/side_record.h"
-#include "vm/runtime/class.h"
+#include "vm/objects/class.h"
 
 namespace ferry::dsm {
 

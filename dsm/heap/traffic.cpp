@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dsm/protocol/wire.h"
-#include "vm/runtime/allocation_sites.h"
+#include "vm/diagnostics/allocation_sites.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "vm/runtime/allocation_sites.h"
+#include "vm/diagnostics/allocation_sites.h"
 
 namespace ferry::dsm {
 namespace {

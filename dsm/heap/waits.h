@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dsm/transport/mesh.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::dsm {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dsm/heap/coding.h"
-#include "vm/runtime/class_import.h"
+#include "vm/remote/class_import.h"
 
 namespace ferry::dsm {
 

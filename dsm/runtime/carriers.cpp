@@ -4,11 +4,11 @@
 
 #include "dsm/runtime/channel_values.h"
 #include "dsm/runtime/thread_placer.h"
+#include "vm/calls/exceptions.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/exceptions.h"
 #include "vm/runtime/extension.h"
-#include "vm/runtime/java_threads.h"
 #include "vm/runtime/runtime.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

@@ -1,10 +1,10 @@
 #include "dsm/runtime/channel_calls.h"
 
 #include "dsm/runtime/channel_values.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/java_threads.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_loading.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

@@ -3,7 +3,7 @@
 #include "dsm/channels/wire.h"
 #include "dsm/runtime/channel_values.h"
 #include "dsm/runtime/parcel_kind.h"
-#include "vm/runtime/java_threads.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

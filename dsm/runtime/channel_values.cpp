@@ -1,7 +1,7 @@
 #include "dsm/runtime/channel_values.h"
 
 #include "dsm/channels/wire.h"
-#include "vm/runtime/heap_access.h"
+#include "vm/heap/heap_access.h"
 
 namespace ferry::dsm {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "dsm/channels/message.h"
 #include "dsm/heap/shared_heap.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/collection.h"
+#include "vm/calls/calls.h"
+#include "vm/heap/collection.h"
 
 namespace ferry::dsm {
 

@@ -12,13 +12,13 @@
 #include "dsm/runtime/reporter.h"
 #include "dsm/runtime/thread_placer.h"
 #include "dsm/runtime/worker_services.h"
+#include "vm/diagnostics/allocation_sites.h"
 #include "vm/native/native_registry.h"
-#include "vm/runtime/allocation_sites.h"
-#include "vm/runtime/class_import.h"
+#include "vm/remote/class_import.h"
 #include "vm/runtime/extension.h"
-#include "vm/runtime/java_threads.h"
 #include "vm/support/machine_differences.h"
 #include "vm/support/stats.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsm/protocol/malformed_frame.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/remote/remote_call.h"
 
 namespace ferry::dsm {
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "dsm/runtime/worker_services.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/java_threads.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/collection.h"
 #include "vm/runtime/runtime.h"
 #include "vm/support/stats.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

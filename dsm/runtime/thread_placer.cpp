@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "vm/heap/collection.h"
+#include "vm/heap/heap_access.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/java_threads.h"
 #include "vm/support/stats.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

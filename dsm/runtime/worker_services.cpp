@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "vm/calls/exceptions.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/heap_access.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/java_threads.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/remote/remote_call.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::dsm {
 namespace {

@@ -1,7 +1,7 @@
 // What a worker does for itself, of all that the library's boot set going on the master.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::dsm {
 

@@ -5,7 +5,7 @@
 #include <exception>
 #include <filesystem>
 
-#include "hwbridge/kernel/manifest.h"
+#include "hwbridge/manifest/manifest.h"
 #include "hwbridge/plugin/device.h"
 
 namespace ferry::hwbridge {

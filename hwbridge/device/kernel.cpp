@@ -6,8 +6,8 @@
 
 #include "hwbridge/device/call_host.h"
 #include "hwbridge/device/devices.h"
-#include "hwbridge/kernel/build.h"
-#include "hwbridge/kernel/tool.h"
+#include "hwbridge/toolchain/build.h"
+#include "hwbridge/toolchain/tool.h"
 
 namespace ferry::hwbridge {
 namespace {

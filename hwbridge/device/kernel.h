@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "hwbridge/device/host.h"
-#include "hwbridge/kernel/catalog.h"
+#include "hwbridge/manifest/catalog.h"
 
 namespace ferry::hwbridge {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hwbridge/kernel/input_error.h"
+#include "hwbridge/manifest/input_error.h"
 
 namespace ferry::hwbridge {
 

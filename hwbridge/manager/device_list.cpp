@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hwbridge/device/devices.h"
-#include "hwbridge/kernel/toml_value.h"
+#include "hwbridge/manifest/toml_value.h"
 
 namespace ferry::hwbridge {
 namespace {

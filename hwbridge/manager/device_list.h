@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "hwbridge/kernel/input_error.h"
-#include "hwbridge/model/profile.h"
+#include "hwbridge/manifest/input_error.h"
+#include "hwbridge/manifest/profile.h"
 #include "hwbridge/plugin/device.h"
 
 namespace ferry::hwbridge {

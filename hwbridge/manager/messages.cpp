@@ -10,7 +10,7 @@
 #include <cstring>
 #include <thread>
 
-#include "hwbridge/kernel/input_error.h"
+#include "hwbridge/manifest/input_error.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -1,9 +1,9 @@
 #include "hwbridge/mapping/call_check.h"
 
+#include "hwbridge/clock/clock.h"
 #include "hwbridge/device/kernel.h"
 #include "hwbridge/mapping/hazards.h"
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/exceptions.h"
+#include "vm/calls/exceptions.h"
 
 namespace ferry::hwbridge {
 namespace {

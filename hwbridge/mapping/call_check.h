@@ -5,10 +5,10 @@
 // Only a method that states the error it accepts gets the kernel's numbers, and only if they are within it.
 #pragma once
 
-#include "hwbridge/kernel/manifest.h"
+#include "hwbridge/manifest/manifest.h"
+#include "hwbridge/mapping/settings.h"
 #include "hwbridge/mapping/static_uses.h"
 #include "hwbridge/mapping/verification.h"
-#include "hwbridge/settings.h"
 
 namespace ferry::hwbridge {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "hwbridge/model/clock.h"
+#include "hwbridge/clock/clock.h"
 #include "vm/support/events.h"
 
 namespace ferry::hwbridge {

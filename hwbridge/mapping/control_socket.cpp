@@ -1,11 +1,11 @@
 // The VM's end of `vm ctl`.
 #include <unistd.h>
 
+#include "hwbridge/clock/clock.h"
 #include "hwbridge/manager/control_request.h"
 #include "hwbridge/mapping/controls.h"
-#include "hwbridge/model/clock.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/java_threads.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::hwbridge {
 namespace {

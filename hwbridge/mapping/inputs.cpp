@@ -1,9 +1,9 @@
 #include "hwbridge/mapping/inputs.h"
 
 #include "hwbridge/device/kernel.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::hwbridge {
 namespace {

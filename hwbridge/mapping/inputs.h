@@ -1,7 +1,7 @@
 // A manifest's paths, such as `this.rows[0].length`, bound to one method's slots and to the fields of its classes.
 #pragma once
 
-#include "hwbridge/kernel/manifest.h"
+#include "hwbridge/manifest/manifest.h"
 #include "hwbridge/mapping/names.h"
 #include "hwbridge/mmu/held_objects.h"
 

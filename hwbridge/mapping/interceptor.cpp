@@ -1,8 +1,8 @@
 #include "hwbridge/mapping/interceptor.h"
 
-#include "hwbridge/other_nodes.h"
+#include "hwbridge/mapping/other_nodes.h"
 #include "vm/classfile/vm_annotations.h"
-#include "vm/runtime/class_unloading.h"
+#include "vm/loading/class_unloading.h"
 
 namespace ferry::hwbridge {
 

@@ -4,9 +4,9 @@
 
 #include <sstream>
 
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/remote_call.h"
+#include "hwbridge/clock/clock.h"
+#include "vm/heap/collection.h"
+#include "vm/remote/remote_call.h"
 #include "vm/support/events.h"
 #include "vm/support/id_table.h"
 

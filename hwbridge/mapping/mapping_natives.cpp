@@ -1,11 +1,11 @@
+#include "hwbridge/clock/clock.h"
 #include "hwbridge/mapping/controls.h"
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/remote_call.h"
-#include "vm/runtime/strings.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/heap_access.h"
+#include "vm/heap/strings.h"
+#include "vm/loading/class_loading.h"
+#include "vm/remote/remote_call.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "hwbridge/kernel/input_error.h"
-#include "hwbridge/kernel/signature.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/known.h"
+#include "hwbridge/manifest/input_error.h"
+#include "hwbridge/manifest/signature.h"
+#include "vm/calls/exceptions.h"
+#include "vm/calls/known.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::hwbridge {
 namespace {

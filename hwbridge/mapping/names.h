@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "vm/runtime/loader.h"
+#include "vm/loading/loader.h"
 
 namespace ferry::hwbridge {
 

@@ -4,14 +4,14 @@
 #include <mutex>
 #include <set>
 
+#include "hwbridge/clock/clock.h"
 #include "hwbridge/mapping/hazards.h"
 #include "hwbridge/mmu/mmu.h"
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/monitors.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/heap/collection.h"
+#include "vm/remote/remote_call.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -9,9 +9,9 @@
 #include "hwbridge/device/kernel.h"
 #include "hwbridge/mapping/call_check.h"
 #include "hwbridge/mapping/inputs.h"
-#include "hwbridge/model/slots.h"
-#include "hwbridge/settings.h"
-#include "vm/runtime/calls.h"
+#include "hwbridge/mapping/settings.h"
+#include "hwbridge/mapping/slots.h"
+#include "vm/calls/calls.h"
 
 namespace ferry::hwbridge {
 

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "hwbridge/kernel/toml_value.h"
+#include "hwbridge/manifest/toml_value.h"
 #include "vm/classfile/vm_annotations.h"
-#include "vm/runtime/class.h"
+#include "vm/objects/class.h"
 
 namespace ferry::hwbridge {
 namespace {

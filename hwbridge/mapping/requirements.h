@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "hwbridge/kernel/input_error.h"
-#include "vm/runtime/method.h"
+#include "hwbridge/manifest/input_error.h"
+#include "vm/objects/method.h"
 
 namespace ferry::hwbridge {
 

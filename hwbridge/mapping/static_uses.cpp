@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "vm/bytecode/bytecode.h"
-#include "vm/runtime/class_linking.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/resolution.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_linking.h"
+#include "vm/loading/resolution.h"
 
 namespace ferry::hwbridge {
 namespace {

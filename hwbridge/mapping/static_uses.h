@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/runtime/calls.h"
+#include "vm/calls/calls.h"
 
 namespace ferry::hwbridge {
 

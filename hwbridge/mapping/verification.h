@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "hwbridge/kernel/manifest.h"
+#include "hwbridge/manifest/manifest.h"
 #include "hwbridge/mmu/held_objects.h"
 
 namespace ferry::hwbridge {

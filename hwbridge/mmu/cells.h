@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "vm/runtime/class.h"
+#include "vm/objects/class.h"
 
 namespace ferry::hwbridge {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "hwbridge/device/host.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/heap_access.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::hwbridge {
 namespace {

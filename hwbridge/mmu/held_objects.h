@@ -10,8 +10,8 @@
 #include <unordered_map>
 
 #include "hwbridge/mmu/cells.h"
+#include "hwbridge/mmu/placement_policy.h"
 #include "hwbridge/mmu/write_buffer.h"
-#include "hwbridge/placement/policy.h"
 #include "hwbridge/plugin/device.h"
 
 namespace ferry::hwbridge {

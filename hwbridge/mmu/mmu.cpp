@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/collection.h"
+#include "hwbridge/clock/clock.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/collection.h"
 #include "vm/support/stats.h"
 
 namespace ferry::hwbridge {

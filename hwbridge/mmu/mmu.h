@@ -4,10 +4,10 @@
 // the length of each burst.
 #pragma once
 
+#include "hwbridge/clock/traffic.h"
 #include "hwbridge/device/host.h"
 #include "hwbridge/mmu/held_objects.h"
-#include "hwbridge/model/traffic.h"
-#include "vm/runtime/heap_access.h"
+#include "vm/heap/heap_access.h"
 
 namespace ferry::hwbridge {
 

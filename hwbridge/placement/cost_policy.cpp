@@ -14,10 +14,10 @@
 #include <mutex>
 #include <vector>
 
-#include "hwbridge/model/clock.h"
-#include "hwbridge/model/traffic.h"
+#include "hwbridge/clock/clock.h"
+#include "hwbridge/clock/traffic.h"
 #include "hwbridge/placement/policy.h"
-#include "vm/runtime/collection.h"
+#include "vm/heap/collection.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -4,9 +4,9 @@
 #include <mutex>
 #include <vector>
 
-#include "hwbridge/model/traffic.h"
+#include "hwbridge/clock/traffic.h"
 #include "hwbridge/placement/policy.h"
-#include "vm/runtime/collection.h"
+#include "vm/heap/collection.h"
 
 namespace ferry::hwbridge {
 namespace {

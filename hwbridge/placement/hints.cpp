@@ -3,10 +3,10 @@
 #include <unordered_set>
 
 #include "gc/plan/slots.h"
+#include "hwbridge/clock/traffic.h"
 #include "hwbridge/mmu/cells.h"
-#include "hwbridge/model/traffic.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/heap_access.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/heap_access.h"
 
 namespace ferry::hwbridge {
 namespace {

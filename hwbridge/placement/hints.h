@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "hwbridge/placement/policy.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/objects/class.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::hwbridge {
 

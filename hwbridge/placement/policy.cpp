@@ -1,7 +1,7 @@
 #include "hwbridge/placement/policy.h"
 
-#include "hwbridge/model/clock.h"
-#include "vm/runtime/collection.h"
+#include "hwbridge/clock/clock.h"
+#include "vm/heap/collection.h"
 
 namespace ferry::hwbridge {
 

@@ -6,7 +6,7 @@
 
 #include "gc/plan/slots.h"
 #include "hwbridge/mmu/cells.h"
-#include "vm/runtime/object_trace.h"
+#include "vm/diagnostics/object_trace.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -8,7 +8,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "vm/runtime/profiling.h"
+#include "vm/diagnostics/profiling.h"
 
 namespace ferry::hwbridge {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/runtime/object_trace.h"
+#include "vm/diagnostics/object_trace.h"
 
 namespace ferry::hwbridge {
 namespace {

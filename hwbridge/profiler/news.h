@@ -8,7 +8,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "vm/runtime/handle.h"
+#include "vm/objects/handle.h"
 
 namespace ferry::hwbridge {
 

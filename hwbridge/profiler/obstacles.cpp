@@ -6,7 +6,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "vm/runtime/decoded_code.h"
+#include "vm/calls/decoded_code.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "vm/runtime/decoded_code.h"
+#include "vm/calls/decoded_code.h"
 
 namespace ferry::hwbridge {
 

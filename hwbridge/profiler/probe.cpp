@@ -3,7 +3,7 @@
 #include <bit>
 #include <optional>
 
-#include "vm/runtime/calls.h"
+#include "vm/calls/calls.h"
 
 namespace ferry::hwbridge {
 namespace {

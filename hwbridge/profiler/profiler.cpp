@@ -6,13 +6,13 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "hwbridge/kernel/input_error.h"
+#include "hwbridge/manifest/input_error.h"
 #include "hwbridge/profiler/obstacles.h"
 #include "hwbridge/profiler/probe.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/class_unloading.h"
+#include "vm/calls/calls.h"
+#include "vm/loading/class_unloading.h"
 #include "vm/runtime/extension.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/safepoint.h"
 
 namespace ferry::hwbridge {
 namespace {

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "vm/runtime/compile_broker.h"
+#include "vm/code/compile_broker.h"
 
 namespace llvm {
 class LLVMContext;

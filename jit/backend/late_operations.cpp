@@ -4,7 +4,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "jit/backend/lowering.h"
-#include "vm/runtime/barriers.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {

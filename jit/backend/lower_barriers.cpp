@@ -1,7 +1,7 @@
 // Guards and counters. Card marks are among the late operations.
 #include "jit/backend/lowering.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/barriers.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {

@@ -1,9 +1,9 @@
-// Calls, and the ways out of compiled code. See vm/runtime/compiled_calls.h for the conventions.
+// Calls, and the ways out of compiled code. See vm/code/compiled_calls.h for the conventions.
 #include "jit/backend/lowering.h"
 #include "jit/ir/site_state.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/compiled_calls.h"
+#include "vm/code/compiled_calls.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 

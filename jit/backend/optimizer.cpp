@@ -4,7 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "jit/backend/late_operations.h"
-#include "vm/runtime/barriers.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {

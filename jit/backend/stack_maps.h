@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "vm/runtime/compiled_code.h"
+#include "vm/code/compiled_code.h"
 
 namespace ferry::jit {
 

@@ -2,8 +2,8 @@
 #include "jit/frontend/intrinsics.h"
 #include "jit/runtime/library_routines.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/class_loading.h"
+#include "vm/heap/barriers.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::jit {
 

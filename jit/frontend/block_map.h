@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "vm/bytecode/liveness.h"
-#include "vm/runtime/decoded_code.h"
+#include "vm/calls/decoded_code.h"
 
 namespace ferry::jit {
 

@@ -3,13 +3,13 @@
 #include <cstring>
 
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/box_cache.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/profiling.h"
-#include "vm/runtime/stack_walk.h"
-#include "vm/runtime/unsafe_statics.h"
+#include "vm/calls/known.h"
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/box_cache.h"
+#include "vm/loading/class_loading.h"
+#include "vm/objects/unsafe_statics.h"
+#include "vm/threads/stack_walk.h"
 
 namespace ferry::jit {
 namespace {

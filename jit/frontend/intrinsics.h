@@ -7,7 +7,7 @@
 #include <functional>
 
 #include "jit/frontend/parser.h"
-#include "vm/runtime/barriers.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 

@@ -2,7 +2,7 @@
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
 #include "vm/bytecode/numeric_constant.h"
-#include "vm/runtime/calls.h"
+#include "vm/calls/calls.h"
 
 namespace ferry::jit {
 namespace {

@@ -4,9 +4,9 @@
 #include "jit/frontend/intrinsics.h"
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/profiling.h"
+#include "vm/calls/known.h"
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {

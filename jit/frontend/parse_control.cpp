@@ -4,10 +4,10 @@
 
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/profiling.h"
-#include "vm/runtime/resolution.h"
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/barriers.h"
+#include "vm/loading/loader.h"
+#include "vm/loading/resolution.h"
 
 namespace ferry::jit {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/known.h"
+#include "vm/calls/known.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::jit {
 namespace {

@@ -6,8 +6,8 @@
 #include "vm/bytecode/monitor_balance.h"
 #include "vm/bytecode/numeric_constant.h"
 #include "vm/bytecode/type_flow.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/profiling.h"
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {

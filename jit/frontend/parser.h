@@ -11,7 +11,7 @@
 
 #include "jit/frontend/block_map.h"
 #include "jit/ir/emitter.h"
-#include "vm/runtime/compile_broker.h"
+#include "vm/code/compile_broker.h"
 
 namespace ferry::jit {
 

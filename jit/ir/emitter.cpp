@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "vm/bytecode/arithmetic.h"
-#include "vm/runtime/heap_access.h"
+#include "vm/heap/heap_access.h"
 
 namespace ferry::jit {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "vm/runtime/loader.h"
+#include "vm/loading/loader.h"
 
 namespace ferry::jit {
 namespace {

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/runtime/compiled_code.h"
+#include "vm/code/compiled_code.h"
 
 namespace ferry::jit {
 

@@ -1,8 +1,8 @@
 // A Box stands for a call of valueOf. It hides the test for a cached box from escape analysis, which would see a merge.
 #include "jit/ir/emitter.h"
 #include "jit/passes/passes.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/box_cache.h"
+#include "vm/heap/barriers.h"
+#include "vm/loading/box_cache.h"
 
 namespace ferry::jit {
 namespace {

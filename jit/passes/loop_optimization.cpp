@@ -5,7 +5,7 @@
 
 #include "jit/passes/counted_loop.h"
 #include "jit/passes/passes.h"
-#include "vm/runtime/barriers.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {

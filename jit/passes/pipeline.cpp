@@ -2,9 +2,9 @@
 
 #include "jit/frontend/parser.h"
 #include "jit/passes/passes.h"
-#include "vm/runtime/barriers.h"
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/barriers.h"
 #include "vm/runtime/cluster.h"
-#include "vm/runtime/profiling.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::jit {

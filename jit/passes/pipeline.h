@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/ir/graph.h"
-#include "vm/runtime/compile_broker.h"
+#include "vm/code/compile_broker.h"
 
 namespace ferry::jit {
 

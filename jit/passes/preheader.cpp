@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/runtime/decoded_code.h"
+#include "vm/calls/decoded_code.h"
 
 namespace ferry::jit {
 namespace {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "jit/ir/emitter.h"
-#include "vm/runtime/compile_broker.h"
+#include "vm/code/compile_broker.h"
 
 namespace ferry::jit {
 

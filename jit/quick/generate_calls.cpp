@@ -1,8 +1,8 @@
-// Calls, and the ways out of compiled code. See vm/runtime/compiled_calls.h for the conventions.
+// Calls, and the ways out of compiled code. See vm/code/compiled_calls.h for the conventions.
 #include "jit/ir/site_state.h"
 #include "jit/quick/generator.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/compiled_calls.h"
+#include "vm/code/compiled_calls.h"
 
 namespace ferry::jit::quick {
 namespace {

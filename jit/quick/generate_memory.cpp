@@ -1,7 +1,7 @@
 // Fields and elements, allocation, the words of the header, and barriers.
 #include "jit/quick/generator.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/barriers.h"
+#include "vm/heap/barriers.h"
 
 namespace ferry::jit::quick {
 namespace {

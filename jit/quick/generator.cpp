@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "jit/runtime/runtime_calls.h"
-#include "vm/runtime/compile_broker.h"
-#include "vm/runtime/compiled_calls.h"
+#include "vm/code/compile_broker.h"
+#include "vm/code/compiled_calls.h"
 
 namespace ferry::jit::quick {
 namespace {

@@ -1,4 +1,4 @@
-// Lets compiled code go on after a load or store that failed; see vm/runtime/memory_faults.h.
+// Lets compiled code go on after a load or store that failed; see vm/threads/memory_faults.h.
 //
 // The code runs a little further before the error is thrown, and may rely on the range of what it loaded, as when a
 // byte indexes a table of 256 without a check. So a register that the instruction would have filled becomes zero.
@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "vm/runtime/memory_faults.h"
+#include "vm/threads/memory_faults.h"
 
 namespace ferry::jit {
 namespace {

@@ -1,13 +1,13 @@
 #include "jit/runtime/runtime_calls.h"
 
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/compile_broker.h"
-#include "vm/runtime/compiled_code.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/memory_faults.h"
-#include "vm/runtime/monitors.h"
+#include "vm/calls/exceptions.h"
+#include "vm/code/compile_broker.h"
+#include "vm/code/compiled_code.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_loading.h"
+#include "vm/threads/memory_faults.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::jit::runtime {
 namespace {

@@ -1,7 +1,7 @@
 // The functions that compiled code calls. References arrive raw, and are rooted before anything can collect.
 #pragma once
 
-#include "vm/runtime/decoded_code.h"
+#include "vm/calls/decoded_code.h"
 
 namespace ferry::jit {
 

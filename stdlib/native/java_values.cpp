@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/runtime/class_loading.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::stdlib {
 

@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/strings.h"
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/heap_access.h"
+#include "vm/heap/strings.h"
 
 namespace ferry::stdlib {
 

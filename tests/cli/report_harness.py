@@ -9,7 +9,7 @@ import threading
 from harness import ROOT
 
 sys.path.append(str(ROOT / "tools"))
-from report_browser import Browser
+from benchmarks.report_browser import Browser
 
 TURN = threading.Lock()
 # From Chart.js itself, so this is what was drawn.

@@ -8,7 +8,7 @@ from cluster_harness import SCENES, ClusterTest
 from harness import ROOT, HardwareTest, VmTest
 from report_harness import opened, reported
 
-import report_bench
+from benchmarks import report_bench
 
 RECORD = ["--stats-file=stats.json", "--trace-file=trace.json"]
 MARKUP = '</script><img src="x" onerror="document.title=1"><!-- {{nonce}} &amp; é'
@@ -98,7 +98,7 @@ class ReportOfACluster(ClusterTest):
 
     def test_the_key_explains_every_message_that_can_be_about_an_object(self):
         body = re.search(r"using Body = std::variant<(.*?)>", (ROOT / "dsm/protocol/message.h").read_text(), re.DOTALL)
-        explained = re.findall(r"'(\w+)':", (ROOT / "tools/report/page/message_kinds.js").read_text())
+        explained = re.findall(r"'(\w+)':", (ROOT / "tools/cli/report/page/message_kinds.js").read_text())
         self.assertEqual(set(re.findall(r"\w+", body[1])) - {"Request"} - set(explained), set())
 
 

@@ -1,7 +1,7 @@
 // The text as an input of `vm report`: a trace, statistics, an exploration or a chart.
 #include "tests/fuzz/memory_file.h"
-#include "tools/failure.h"
-#include "tools/report/inputs.h"
+#include "tools/cli/report/inputs.h"
+#include "tools/cli/support/failure.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace ferry::tools;

@@ -9,11 +9,11 @@
 #include "hwbridge/mapping/names.h"
 #include "hwbridge/mapping/requirements.h"
 #include "tests/fuzz/memory_file.h"
-#include "tools/argument_files.h"
-#include "tools/command_line.h"
-#include "tools/explore/parameter_range.h"
-#include "tools/failure.h"
-#include "tools/source_outline.h"
+#include "tools/cli/explore/parameter_range.h"
+#include "tools/cli/options/argument_files.h"
+#include "tools/cli/options/command_line.h"
+#include "tools/cli/program/source_outline.h"
+#include "tools/cli/support/failure.h"
 
 namespace ferry {
 namespace {

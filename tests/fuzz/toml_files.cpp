@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "hwbridge/device/devices.h"
-#include "hwbridge/kernel/manifest.h"
-#include "hwbridge/kernel/toml_value.h"
 #include "hwbridge/manager/device_list.h"
+#include "hwbridge/manifest/manifest.h"
+#include "hwbridge/manifest/toml_value.h"
 #include "hwbridge/mapping/requirements.h"
 #include "tests/fuzz/memory_file.h"
 

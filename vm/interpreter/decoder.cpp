@@ -2,11 +2,11 @@
 
 #include "vm/bytecode/monitor_balance.h"
 #include "vm/bytecode/numeric_constant.h"
-#include "vm/runtime/allocation_sites.h"
-#include "vm/runtime/class_linking.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/resolution.h"
+#include "vm/calls/exceptions.h"
+#include "vm/diagnostics/allocation_sites.h"
+#include "vm/loading/class_linking.h"
+#include "vm/loading/class_loading.h"
+#include "vm/loading/resolution.h"
 
 namespace ferry::vm {
 namespace {

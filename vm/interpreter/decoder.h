@@ -1,7 +1,7 @@
 // Turns bytecode into the interpreter's instructions, at first all at once and then, as each is linked, one by one.
 #pragma once
 
-#include "vm/runtime/decoded_code.h"
+#include "vm/calls/decoded_code.h"
 
 namespace ferry::vm {
 

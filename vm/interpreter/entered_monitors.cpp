@@ -1,8 +1,8 @@
 #include "vm/interpreter/entered_monitors.h"
 
-#include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/monitors.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/collection.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::vm {
 namespace {

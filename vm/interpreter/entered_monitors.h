@@ -4,7 +4,7 @@
 // Each function takes the newest frame, with `pc` and `sp` saved.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

@@ -9,17 +9,17 @@
 #include <bit>
 
 #include "vm/bytecode/arithmetic.h"
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
+#include "vm/code/compile_broker.h"
+#include "vm/code/compiled_calls.h"
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/barriers.h"
 #include "vm/interpreter/decoder.h"
 #include "vm/interpreter/entered_monitors.h"
 #include "vm/interpreter/slow_paths.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/compile_broker.h"
-#include "vm/runtime/compiled_calls.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/monitors.h"
-#include "vm/runtime/profiling.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::vm {
 namespace {

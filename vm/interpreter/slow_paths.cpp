@@ -1,12 +1,12 @@
 #include "vm/interpreter/slow_paths.h"
 
+#include "vm/calls/decoded_code.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/heap_access.h"
 #include "vm/interpreter/entered_monitors.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/decoded_code.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/monitors.h"
-#include "vm/runtime/resolution.h"
+#include "vm/loading/resolution.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::vm {
 namespace {

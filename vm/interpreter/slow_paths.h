@@ -2,7 +2,7 @@
 // may collect, and leaves `sp` as the instruction does.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

@@ -1,7 +1,7 @@
 #include "vm/native/direct_buffer.h"
 
-#include "vm/runtime/calls.h"
-#include "vm/runtime/exceptions.h"
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
 
 namespace ferry::vm {
 

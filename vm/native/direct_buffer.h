@@ -1,7 +1,7 @@
 // A java.nio.ByteBuffer over memory that C++ owns.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

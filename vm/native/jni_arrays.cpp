@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "vm/calls/exceptions.h"
+#include "vm/calls/known.h"
+#include "vm/heap/allocation.h"
 #include "vm/native/direct_buffer.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/known.h"
 
 namespace ferry::vm {
 namespace {

@@ -1,11 +1,11 @@
 // JNI: classes, the ids of their members, reflection and RegisterNatives.
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
+#include "vm/loading/class_loading.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
 #include "vm/native/jni_methods.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
 
 namespace ferry::vm {
 namespace {

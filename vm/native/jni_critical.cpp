@@ -6,9 +6,9 @@
 // may be filling the rest.
 #include <algorithm>
 
+#include "vm/heap/collection.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
-#include "vm/runtime/collection.h"
 
 namespace ferry::vm {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "vm/loading/class_loading.h"
 #include "vm/native/jni_functions.h"
-#include "vm/runtime/class_loading.h"
 
 namespace ferry::vm {
 namespace {

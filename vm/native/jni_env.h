@@ -8,9 +8,9 @@
 
 #include <vector>
 
-#include "vm/runtime/class.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/thread.h"
+#include "vm/heap/heap_access.h"
+#include "vm/objects/class.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

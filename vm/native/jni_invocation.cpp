@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "vm/calls/exceptions.h"
+#include "vm/heap/collection.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/java_threads.h"
-#include "vm/runtime/monitors.h"
 #include "vm/runtime/runtime.h"
+#include "vm/threads/java_threads.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::vm {
 namespace {

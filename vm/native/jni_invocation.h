@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "vm/runtime/handle.h"
+#include "vm/objects/handle.h"
 
 namespace ferry::vm {
 

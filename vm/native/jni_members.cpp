@@ -1,12 +1,12 @@
 // JNI: calling methods and accessing fields. Each family of functions is one template over the C type.
 #include <cstdarg>
 
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
 #include "vm/native/native_adapter.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/exceptions.h"
 
 namespace ferry::vm {
 namespace {

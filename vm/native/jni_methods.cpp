@@ -8,13 +8,13 @@
 #include <deque>
 #include <mutex>
 
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
 #include "vm/classfile/modified_utf8.h"
+#include "vm/heap/strings.h"
+#include "vm/loading/loader.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/native_registry.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/strings.h"
 
 namespace ferry::vm {
 namespace {

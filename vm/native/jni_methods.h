@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "vm/runtime/method.h"
+#include "vm/objects/method.h"
 #include "vm/support/result.h"
 
 namespace ferry::vm {

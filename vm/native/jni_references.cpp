@@ -2,14 +2,14 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/strings.h"
+#include "vm/loading/class_loading.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/strings.h"
 
 namespace ferry::vm {
 namespace {

@@ -1,12 +1,12 @@
 // JNI: strings. Native code always gets a copy, which ends in a zero.
 #include <algorithm>
 
+#include "vm/calls/exceptions.h"
+#include "vm/calls/known.h"
 #include "vm/classfile/modified_utf8.h"
+#include "vm/heap/strings.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_functions.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/strings.h"
 
 namespace ferry::vm {
 namespace {

@@ -9,8 +9,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "vm/runtime/method.h"
-#include "vm/runtime/thread.h"
+#include "vm/objects/method.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

@@ -1,8 +1,8 @@
 #include "vm/native/native_registry.h"
 
 #include "vm/native/jni_methods.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/objects/class.h"
+#include "vm/remote/remote_call.h"
 
 namespace ferry::vm {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "vm/runtime/allocation.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/resolution.h"
-#include "vm/runtime/strings.h"
+#include "vm/calls/calls.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/heap_access.h"
+#include "vm/heap/strings.h"
+#include "vm/loading/class_loading.h"
+#include "vm/loading/resolution.h"
 
 namespace ferry::vm {
 namespace {

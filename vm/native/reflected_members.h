@@ -3,8 +3,8 @@
 // Invariant: a reflected member's `slot` is its index in Class::methods or Class::fields.
 #pragma once
 
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/objects/class.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

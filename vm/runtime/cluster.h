@@ -6,20 +6,13 @@
 
 #include <string>
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::vm {
 
 class Parcel;
 
 constexpr uint16_t kMasterNode = 0;
-
-// A member of a monitor's wait set.
-struct MonitorWaiter {
-  uint16_t node;
-  uint32_t threadId;
-  Thread* thread = nullptr;  // Forgotten once the wait set has left the thread's node.
-};
 
 class Cluster {
  public:

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "vm/runtime/barriers.h"
-#include "vm/runtime/census.h"
-#include "vm/runtime/class_loading.h"
+#include "vm/code/compile_broker.h"
+#include "vm/diagnostics/stress_guard.h"
+#include "vm/heap/barriers.h"
+#include "vm/heap/collection.h"
+#include "vm/loading/class_loading.h"
+#include "vm/objects/census.h"
 #include "vm/runtime/cluster.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/compile_broker.h"
 #include "vm/runtime/extension.h"
-#include "vm/runtime/stress_guard.h"
 #include "vm/support/stats.h"
 
 namespace ferry::vm {

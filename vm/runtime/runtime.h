@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::vm {
 

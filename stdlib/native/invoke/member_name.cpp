@@ -2,12 +2,12 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
+#include "vm/loading/class_linking.h"
+#include "vm/loading/class_loading.h"
+#include "vm/loading/loader_constraints.h"
+#include "vm/loading/method_handles.h"
+#include "vm/loading/resolution.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/class_linking.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/loader_constraints.h"
-#include "vm/runtime/method_handles.h"
-#include "vm/runtime/resolution.h"
 
 namespace ferry::stdlib {
 namespace {

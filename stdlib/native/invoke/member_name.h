@@ -4,8 +4,8 @@
 // the member is really reached: a method that cannot be overridden is `invokespecial`, whatever was asked for.
 #pragma once
 
-#include "vm/runtime/method.h"
-#include "vm/runtime/thread.h"
+#include "vm/objects/method.h"
+#include "vm/threads/thread.h"
 
 namespace ferry::stdlib {
 

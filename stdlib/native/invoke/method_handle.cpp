@@ -1,4 +1,4 @@
-// Call sites, and the declarations of MethodHandle's invokers. Real invocations are linked in vm/runtime.
+// Call sites, and the declarations of MethodHandle's invokers. Real invocations are linked in vm/loading.
 //
 // Invariant: CallSite.target is declared final but changes here, so compiled code must always load it.
 #include "stdlib/native/java_values.h"

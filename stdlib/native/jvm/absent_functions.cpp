@@ -2,8 +2,8 @@
 #include <array>
 
 #include "stdlib/native/jvm/exports.h"
+#include "vm/calls/exceptions.h"
 #include "vm/native/jni_env.h"
-#include "vm/runtime/exceptions.h"
 
 using namespace ferry::vm;
 

@@ -8,9 +8,9 @@
 #include <mutex>
 
 #include "stdlib/native/jvm/exports.h"
+#include "vm/calls/exceptions.h"
 #include "vm/native/jni_env.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/exceptions.h"
 
 using namespace ferry::vm;
 

@@ -6,7 +6,7 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/class_loading.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -2,8 +2,8 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "vm/classfile/spelling.h"
+#include "vm/loading/class_loading.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/class_loading.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -1,10 +1,10 @@
 // java.lang.ClassLoader: classes from bytes, and classes by name. The library has checked names and permissions.
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/class_linking.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/memory_faults.h"
-#include "vm/runtime/resolution.h"
+#include "vm/loading/class_linking.h"
+#include "vm/loading/class_loading.h"
+#include "vm/loading/resolution.h"
+#include "vm/threads/memory_faults.h"
 
 namespace ferry::stdlib {
 namespace {

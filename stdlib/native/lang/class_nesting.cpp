@@ -4,9 +4,9 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/class_building.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/resolution.h"
+#include "vm/loading/class_building.h"
+#include "vm/loading/class_loading.h"
+#include "vm/loading/resolution.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/modules.h"
+#include "vm/loading/class_loading.h"
+#include "vm/loading/modules.h"
 #include "vm/support/jdk_image.h"
 
 namespace ferry::stdlib {

@@ -1,7 +1,7 @@
 // java.lang.Object and java.lang.String.
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/monitors.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::stdlib {
 namespace {

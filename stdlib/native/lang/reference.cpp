@@ -1,8 +1,8 @@
 // java.lang.ref. The collector chains the references that it has cleared, and the library's own thread enqueues them.
 #include "stdlib/native/natives.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/known.h"
+#include "vm/calls/known.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/heap_access.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -4,7 +4,7 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "vm/bytecode/null_message.h"
-#include "vm/runtime/loader.h"
+#include "vm/loading/loader.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "vm/runtime/stack_walk.h"
+#include "vm/threads/stack_walk.h"
 
 namespace ferry::stdlib {
 

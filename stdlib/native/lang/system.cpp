@@ -6,7 +6,7 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/collection.h"
+#include "vm/heap/collection.h"
 
 namespace ferry::stdlib {
 namespace {

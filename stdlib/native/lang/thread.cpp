@@ -1,4 +1,4 @@
-// java.lang.Thread. Its life is managed in vm/runtime/java_threads.h; here are the natives, and looks at other threads.
+// java.lang.Thread. Its life is managed in vm/threads/java_threads.h; here are the natives, and looks at other threads.
 #include <pthread.h>
 #include <sched.h>
 
@@ -8,11 +8,11 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/lang/stack_trace.h"
 #include "stdlib/native/natives.h"
-#include "vm/runtime/class_unloading.h"
-#include "vm/runtime/java_threads.h"
-#include "vm/runtime/monitors.h"
-#include "vm/runtime/remote_call.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/loading/class_unloading.h"
+#include "vm/remote/remote_call.h"
+#include "vm/threads/java_threads.h"
+#include "vm/threads/monitors.h"
+#include "vm/threads/safepoint.h"
 
 namespace ferry::stdlib {
 namespace {

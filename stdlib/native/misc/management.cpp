@@ -7,9 +7,9 @@
 
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/misc/misc.h"
-#include "vm/runtime/class_building.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/heap/collection.h"
+#include "vm/loading/class_building.h"
+#include "vm/remote/remote_call.h"
 #include "vm/support/events.h"
 
 namespace ferry::stdlib {

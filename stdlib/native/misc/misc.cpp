@@ -5,9 +5,9 @@
 #include <chrono>
 
 #include "stdlib/native/java_values.h"
+#include "vm/calls/known.h"
+#include "vm/loading/loader.h"
 #include "vm/native/direct_buffer.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/loader.h"
 
 namespace ferry::stdlib {
 namespace {

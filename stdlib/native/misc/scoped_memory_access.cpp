@@ -9,11 +9,11 @@
 #include <unordered_set>
 
 #include "stdlib/native/misc/misc.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/compiled_code.h"
-#include "vm/runtime/remote_call.h"
-#include "vm/runtime/safepoint.h"
-#include "vm/runtime/stack_walk.h"
+#include "vm/code/compiled_code.h"
+#include "vm/objects/class.h"
+#include "vm/remote/remote_call.h"
+#include "vm/threads/safepoint.h"
+#include "vm/threads/stack_walk.h"
 
 namespace ferry::stdlib {
 namespace {

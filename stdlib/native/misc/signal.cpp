@@ -12,12 +12,12 @@
 
 #include "stdlib/native/misc/misc.h"
 #include "stdlib/native/misc/thread_snapshot.h"
+#include "vm/calls/calls.h"
+#include "vm/heap/strings.h"
 #include "vm/native/jni_invocation.h"
-#include "vm/runtime/calls.h"
-#include "vm/runtime/java_threads.h"
-#include "vm/runtime/strings.h"
 #include "vm/support/futex.h"
 #include "vm/support/signal_log.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::stdlib {
 namespace {

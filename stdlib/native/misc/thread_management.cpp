@@ -6,7 +6,7 @@
 #include "stdlib/native/misc/misc.h"
 #include "stdlib/native/misc/thread_snapshot.h"
 #include "vm/native/jni_methods.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/remote/remote_call.h"
 
 namespace ferry::stdlib {
 namespace {

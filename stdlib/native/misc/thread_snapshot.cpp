@@ -8,11 +8,11 @@
 
 #include "stdlib/native/java_values.h"
 #include "vm/classfile/modified_utf8.h"
-#include "vm/runtime/class_unloading.h"
-#include "vm/runtime/collection.h"
-#include "vm/runtime/heap_marker.h"
-#include "vm/runtime/monitors.h"
-#include "vm/runtime/remote_call.h"
+#include "vm/heap/collection.h"
+#include "vm/heap/heap_marker.h"
+#include "vm/loading/class_unloading.h"
+#include "vm/remote/remote_call.h"
+#include "vm/threads/monitors.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "vm/runtime/java_threads.h"
-#include "vm/runtime/stack_walk.h"
+#include "vm/threads/java_threads.h"
+#include "vm/threads/stack_walk.h"
 
 namespace ferry::stdlib {
 

@@ -4,13 +4,13 @@
 #include <cstdlib>
 
 #include "stdlib/native/misc/misc.h"
+#include "vm/calls/exceptions.h"
+#include "vm/heap/heap_access.h"
+#include "vm/heap/strings.h"
+#include "vm/loading/class_loading.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/java_threads.h"
-#include "vm/runtime/strings.h"
-#include "vm/runtime/unsafe_statics.h"
+#include "vm/objects/unsafe_statics.h"
+#include "vm/threads/java_threads.h"
 
 namespace ferry::stdlib {
 namespace {

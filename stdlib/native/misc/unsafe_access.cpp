@@ -6,13 +6,13 @@
 #include <array>
 
 #include "stdlib/native/misc/misc.h"
-#include "vm/runtime/class_loading.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/heap_access.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/memory_faults.h"
-#include "vm/runtime/remote_call.h"
-#include "vm/runtime/unsafe_statics.h"
+#include "vm/calls/exceptions.h"
+#include "vm/calls/known.h"
+#include "vm/heap/heap_access.h"
+#include "vm/loading/class_loading.h"
+#include "vm/objects/unsafe_statics.h"
+#include "vm/remote/remote_call.h"
+#include "vm/threads/memory_faults.h"
 
 namespace ferry::stdlib {
 namespace {

@@ -3,7 +3,7 @@
 #include "stdlib/native/natives.h"
 #include "stdlib/native/reflect/widening.h"
 #include "vm/classfile/spelling.h"
-#include "vm/runtime/class_loading.h"
+#include "vm/loading/class_loading.h"
 
 namespace ferry::stdlib {
 namespace {

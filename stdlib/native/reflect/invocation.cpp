@@ -3,8 +3,8 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "stdlib/native/reflect/widening.h"
+#include "vm/loading/class_loading.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/class_loading.h"
 
 namespace ferry::stdlib {
 namespace {

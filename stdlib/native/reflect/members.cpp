@@ -2,9 +2,9 @@
 // They come in the order of the class file. The library caches them, so each list is made about once.
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
+#include "vm/loading/class_linking.h"
+#include "vm/loading/class_loading.h"
 #include "vm/native/reflected_members.h"
-#include "vm/runtime/class_linking.h"
-#include "vm/runtime/class_loading.h"
 
 namespace ferry::stdlib {
 namespace {

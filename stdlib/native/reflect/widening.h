@@ -1,7 +1,7 @@
 // The conversions that reflection applies to primitives: identity and widening (JLS 5.1.2), and no others.
 #pragma once
 
-#include "vm/runtime/calls.h"
+#include "vm/calls/calls.h"
 
 namespace ferry::stdlib {
 

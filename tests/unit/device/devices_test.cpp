@@ -3,8 +3,8 @@
 
 #include <numeric>
 
-#include "hwbridge/kernel/build.h"
-#include "hwbridge/kernel/tool.h"
+#include "hwbridge/toolchain/build.h"
+#include "hwbridge/toolchain/tool.h"
 #include "tests/unit/device/test_kernel.h"
 
 namespace ferry::hwbridge {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "hwbridge/kernel/tool.h"
+#include "hwbridge/toolchain/tool.h"
 #include "tests/unit/device/test_kernel.h"
 
 namespace ferry::hwbridge {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "hwbridge/kernel/toml_value.h"
+#include "hwbridge/manifest/toml_value.h"
 
 namespace ferry::hwbridge {
 namespace {

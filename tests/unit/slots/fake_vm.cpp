@@ -1,5 +1,5 @@
 // What the slots' client needs of a running VM: threads that nothing stops, and no clocks.
-#include "hwbridge/model/clock.h"
+#include "hwbridge/clock/clock.h"
 
 namespace ferry::vm {
 

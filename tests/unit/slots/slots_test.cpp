@@ -1,5 +1,5 @@
 // The threads of one VM, its housekeeper and a rival, all against a manager on a real socket.
-#include "hwbridge/model/slots.h"
+#include "hwbridge/mapping/slots.h"
 
 #include <doctest/doctest.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
-#include "tools/command_line.h"
+#include "tools/cli/options/command_line.h"
 
 #include <doctest/doctest.h>
 
-#include "tools/failure.h"
+#include "tools/cli/support/failure.h"
 
 namespace ferry::tools {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/source_outline.h"
+#include "tools/cli/program/source_outline.h"
 
 #include <doctest/doctest.h>
 

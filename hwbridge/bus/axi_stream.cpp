@@ -1,0 +1,246 @@
+#include "hwbridge/bus/axi_stream.h"
+
+#include <algorithm>
+
+namespace ferry::hwbridge {
+namespace {
+
+constexpr uint64_t kBurstBytes = 4096;
+// How far a feeder reads ahead: enough to hide 10 us on a link of 12 GB/s.
+constexpr uint64_t kRingBytes = 32 * kBurstBytes;
+
+Direction opposite(Direction direction) { return direction == Direction::In ? Direction::Out : Direction::In; }
+
+uint64_t signExtended(uint64_t value, unsigned bits) {
+  return bits >= 64 ? value : static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+// Up to 64 bits from any position in a port.
+uint64_t bitsAt(const uint8_t* port, unsigned first, unsigned count) {
+  unsigned __int128 window = 0;
+  std::memcpy(&window, port + first / 8, (first % 8 + count + 7) / 8);
+  return static_cast<uint64_t>(window >> first % 8) & lowBits(count);
+}
+
+// The bits must be zero so far.
+void setBitsAt(uint8_t* port, unsigned first, unsigned count, uint64_t value) {
+  unsigned __int128 window = static_cast<unsigned __int128>(value & lowBits(count)) << first % 8;
+  for (unsigned byte = first / 8; window != 0; ++byte, window >>= 8) port[byte] |= static_cast<uint8_t>(window);
+}
+
+void setLowBits(const Signal& port, unsigned count) {
+  std::memset(port.bytes(), 0, (port.bits() + 7) / 8);
+  for (unsigned bit = 0; bit < std::min(count, port.bits()); ++bit) setBitsAt(port.bytes(), bit, 1, 1);
+}
+
+bool isAllLow(const Signal& port) {
+  for (unsigned first = 0; first < port.bits(); first += 64) {
+    if (bitsAt(port.bytes(), first, std::min(port.bits() - first, 64U)) != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+StreamEnd::StreamEnd(Ports& ports, const Stream& stream, Direction direction, MemoryPort& memory)
+    : stream_(stream),
+      memory_(memory),
+      valid_(ports.required(stream.port, "tvalid", direction)),
+      ready_(ports.optional(stream.port, "tready", opposite(direction))),
+      data_(ports.required(stream.port, "tdata", direction)),
+      last_(ports.optional(stream.port, "tlast", direction)),
+      keep_(ports.optional(stream.port, "tkeep", direction)) {
+  if (stream.elementsPerBeat != 0 && data_.bits() % stream.elementsPerBeat != 0) {
+    stream.port.place.refuse("the {} bits of `{}` cannot be shared by {} elements", data_.bits(), stream.port.name,
+                             stream.elementsPerBeat);
+  }
+  if (stream.endsAtLast) ports.required(stream.port, "tlast", Direction::Out);
+}
+
+void StreamEnd::attach(const StreamValues& values) {
+  address_ = values.array;
+  array_ = memory_.describe(address_);
+  if (array_.elementType == 'L') {
+    throw KernelFault(
+        fmt::format("the stream `{}` is bound to an array of references, and needs primitives", stream_.port.name));
+  }
+  uint64_t skipped = (address_ & lowBits(FERRY_OFFSET_BITS)) / array_.elementBytes;
+  uint64_t available = array_.length - std::min(skipped, array_.length);
+  length_ = values.length == INT64_MAX ? available : values.length;
+  if (length_ > available) {
+    throw KernelFault(fmt::format("a stream of {} elements is out of bounds for the {} that `{}` is bound to",
+                                  static_cast<int64_t>(length_), available, stream_.port.name));
+  }
+  unsigned elementBits = 8 * array_.elementBytes;
+  lanes_ = data_.bits() % elementBits == 0 ? data_.bits() / elementBits : 1;
+  if (stream_.elementsPerBeat != 0) lanes_ = stream_.elementsPerBeat;
+  laneBits_ = data_.bits() / lanes_;
+  beatBytes_ = size_t{lanes_} * array_.elementBytes;
+}
+
+bool StreamEnd::endsLaterInLastBeatOf(const StreamEnd& other) const {
+  uint64_t padding = (lanes_ - other.length_ % lanes_) % lanes_;
+  return !stream_.endsAtLast && lanes_ == other.lanes_ && length_ > other.length_ && length_ <= other.length_ + padding;
+}
+
+StreamFeeder::StreamFeeder(Ports& ports, const Stream& stream, MemoryPort& memory)
+    : StreamEnd(ports, stream, Direction::In, memory),
+      strobes_(ports.optional(stream.port, "tstrb", Direction::In)),
+      user_(stream.marksFirstBeat ? ports.required(stream.port, "tuser", Direction::In) : ports.absent()),
+      ring_(kRingBytes) {}
+
+void StreamFeeder::clear() {
+  length_ = position_ = packetEnd_ = fetchedBytes_ = arrivedBytes_ = offered_ = keptLanes_ = plainBeats_ = 0;
+  fetches_.clear();
+  valid_.raise(false);
+}
+
+void StreamFeeder::begin(const StreamValues& values) {
+  attach(values);
+  packet_ = values.packet == 0 || values.packet > length_ ? length_ : values.packet;
+}
+
+void StreamFeeder::refusePaddingBeside(const StreamEnd& other) const {
+  if (keep_.exists() || strobes_.exists() || stream_.length || !other.endsLaterInLastBeatOf(*this)) return;
+  throw KernelFault(fmt::format(
+      "the array of `{}` has {} elements and that of `{}` has {}, and without TKEEP the design would take the zeros "
+      "that fill the last beat for data; if that is meant, give `{}` a `length`",
+      stream_.port.name, length_, other.portName(), other.length(), stream_.port.name));
+}
+
+// One burst in a cycle at most, so that several streams share the link.
+void StreamFeeder::readAhead(uint64_t cycle) {
+  uint64_t unfetched = length_ * array_.elementBytes - fetchedBytes_;
+  if (unfetched != 0 && fetchedBytes_ + kBurstBytes <= position_ * array_.elementBytes + kRingBytes) {
+    FerryBurst burst{address_ + fetchedBytes_, static_cast<uint32_t>(std::min(unfetched, kBurstBytes)), 0, cycle};
+    uint64_t arrival = memory_.read(burst, &ring_[fetchedBytes_ % kRingBytes]);
+    fetchedBytes_ += burst.bytes;
+    fetches_.push_back({fetchedBytes_, arrival});
+  }
+  for (; !fetches_.empty() && fetches_.front().arrivalCycle <= cycle; fetches_.pop_front()) {
+    arrivedBytes_ = fetches_.front().endByte;
+  }
+}
+
+void StreamFeeder::offer(uint64_t cycle) {
+  valid_.raise(false);
+  if (isComplete()) return;
+  readAhead(cycle);
+  if (position_ == packetEnd_) packetEnd_ = std::min(length_, position_ + packet_);
+  auto count = static_cast<unsigned>(std::min<uint64_t>(lanes_, packetEnd_ - position_));
+  if ((position_ + count) * array_.elementBytes > arrivedBytes_) return;
+
+  fillLanes(count);
+  if (std::exchange(keptLanes_, count) != count) {
+    for (const Signal& mask : {keep_, strobes_}) setLowBits(mask, (count * laneBits_ + 7) / 8);
+  }
+  last_.raise(position_ + count == packetEnd_);
+  user_.set(position_ == 0 ? 1 : 0);
+  valid_.raise(true);
+  offered_ = count;
+  if (lanesAreElements() && position_ != 0) countPlainBeats();
+}
+
+// They end before the packet's last beat, the ring's end, and the beat at which the next burst is asked for.
+void StreamFeeder::countPlainBeats() {
+  uint64_t next = (position_ + offered_) * array_.elementBytes;
+  uint64_t end =
+      std::min({arrivedBytes_, (packetEnd_ - 1) * array_.elementBytes, next - next % kRingBytes + kRingBytes});
+  if (fetchedBytes_ < length_ * array_.elementBytes) {
+    end = std::min(end, std::max(fetchedBytes_ + kBurstBytes, kRingBytes) - kRingBytes);
+  }
+  plainBeats_ = end > next ? (end - next) / beatBytes_ : 0;
+  nextBeat_ = &ring_[next % kRingBytes];
+}
+
+void StreamFeeder::fillLanes(unsigned count) {
+  uint64_t bytes = array_.elementBytes;
+  uint64_t start = position_ * bytes % kRingBytes;
+  if (lanesAreElements() && count == lanes_ && start + count * bytes <= kRingBytes) {
+    std::memcpy(data_.bytes(), &ring_[start], count * bytes);
+    return;
+  }
+  std::memset(data_.bytes(), 0, (data_.bits() + 7) / 8);
+  bool isSigned = array_.elementType == 'B' || array_.elementType == 'S' || array_.elementType == 'I';
+  for (unsigned lane = 0; lane < count; ++lane) {
+    uint64_t value = bitsAt(&ring_[(start + lane * bytes) % kRingBytes], 0, 8 * bytes);
+    setBitsAt(data_.bytes(), lane * laneBits_, std::min(laneBits_, 64U),
+              isSigned ? signExtended(value, 8 * bytes) : value);
+  }
+}
+
+StreamDrain::StreamDrain(Ports& ports, const Stream& stream, MemoryPort& memory)
+    : StreamEnd(ports, stream, Direction::Out, memory) {}
+
+void StreamDrain::clear() {
+  position_ = writtenBytes_ = lastBeat_ = lastArrivalCycle_ = pendingBytes_ = plainBeats_ = nullBeats_ = 0;
+  isOpen_ = false;
+  ready_.raise(false);
+}
+
+void StreamDrain::begin(const StreamValues& values, bool keepsData) {
+  keepsData_ = keepsData;
+  if (keepsData) {
+    attach(values);
+    pending_.resize(kBurstBytes + beatBytes_);
+  } else {
+    length_ = values.length != INT64_MAX || stream_.endsAtLast ? values.length : 1;
+  }
+  isComplete_ = length_ == 0;
+  isOpen_ = true;
+  ready_.raise(true);
+}
+
+void StreamDrain::accept(uint64_t cycle) {
+  bool isNull = keep_.exists() && isAllLow(keep_);
+  if (isNull) {
+    ++nullBeats_;
+  } else {
+    lastBeat_ = data_.get();
+    if (!keepsData_) ++position_;
+  }
+  for (unsigned lane = 0; keepsData_ && !isNull && lane < lanes_; ++lane) {
+    // On a bus of one lane, any bit of TKEEP keeps the element.
+    unsigned keepBit = lane * laneBits_ / 8;
+    if (lanes_ > 1 && keepBit < keep_.bits() && bitsAt(keep_.bytes(), keepBit, 1) == 0) continue;
+    if (position_ == length_) {
+      // The last beat may overhang the array, unless the core shows by TKEEP that it means every element.
+      bool isMeant = !stream_.length && keep_.exists() && bitsAt(keep_.bytes(), keep_.bits() - 1, 1) == 0;
+      if (lane > 0 && !isMeant) break;
+      throw KernelFault(
+          fmt::format("`{}` sends more than {} elements, which is out of bounds", stream_.port.name, length_));
+    }
+    uint64_t value = bitsAt(data_.bytes(), lane * laneBits_, std::min(laneBits_, 64U));
+    if (stream_.isSigned) value = signExtended(value, laneBits_);
+    for (unsigned byte = 0; byte < array_.elementBytes; ++byte) pending_[pendingBytes_++] = value >> 8 * byte;
+    ++position_;
+  }
+  if (stream_.endsAtLast ? last_.isHigh() : position_ >= length_) isComplete_ = true;
+  if (pendingBytes_ >= kBurstBytes) store(cycle);
+  if (!keepsData_ || !lanesAreElements() || keep_.bits() > 64) return;
+  // The beat that ends the array or fills the burst is not plain.
+  uint64_t room = std::min((length_ - position_) * array_.elementBytes, kBurstBytes - pendingBytes_);
+  plainBeats_ = room != 0 ? (room - 1) / beatBytes_ : 0;
+}
+
+std::string StreamDrain::shortfall() const {
+  if (position_ == 0 && nullBeats_ != 0) {
+    return fmt::format("`{}` has sent only beats whose TKEEP is zero, which carry no data", stream_.port.name);
+  }
+  if (stream_.endsAtLast) return fmt::format("`{}` has sent {} elements but no TLAST", stream_.port.name, position_);
+  return fmt::format("`{}` has sent {} of {} elements; if that is all, give the stream a `length` or `ends_at_last`",
+                     stream_.port.name, position_, length_);
+}
+
+void StreamDrain::store(uint64_t cycle) {
+  FerryBurst burst{address_ + writtenBytes_, static_cast<uint32_t>(pendingBytes_), 0, cycle};
+  lastArrivalCycle_ = std::max(lastArrivalCycle_, memory_.write(burst, pending_.data(), nullptr));
+  writtenBytes_ += std::exchange(pendingBytes_, 0);
+}
+
+uint64_t StreamDrain::finish(uint64_t cycle) {
+  if (pendingBytes_ != 0) store(cycle);
+  return lastArrivalCycle_;
+}
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,144 @@
+#include "hwbridge/bus/bench.h"
+
+#include <algorithm>
+#include <cerrno>
+
+namespace ferry::hwbridge {
+namespace {
+
+// Enough for a reset to pass through any usual synchroniser.
+constexpr int kResetCycles = 16;
+// For a design that passes its reset through registers.
+constexpr int kCyclesAfterReset = 4;
+// How long to watch for surplus output: after the last input, and if the design takes no more input.
+constexpr int kPipelineCycles = 64;
+constexpr int kLongestWatchCycles = 10'000;
+
+}  // namespace
+
+Bench::Bench(NewSimulation& newSimulation, const Manifest& manifest, Progress& progress)
+    : progress_(progress), environment_(manifest), simulation_(newSimulation(environment_)), ports_(*simulation_) {
+  progress_.restart();
+  const RtlDesign& rtl = *manifest.rtl;
+  for (const Mention& clock : rtl.clocks) clocks_.push_back(ports_.named(clock, Direction::In));
+  for (const Mention& reset : rtl.resetsLow) resetsLow_.push_back(ports_.named(reset, Direction::In));
+  for (const Mention& reset : rtl.resetsHigh) resetsHigh_.push_back(ports_.named(reset, Direction::In));
+  for (const Mention& bus : rtl.masters) {
+    if (ports_.has(bus, "awvalid")) writers_.emplace_back(ports_, bus, memory_);
+    if (ports_.has(bus, "arvalid")) readers_.emplace_back(ports_, bus, memory_);
+    if (!ports_.has(bus, "awvalid") && !ports_.has(bus, "arvalid")) ports_.refuseBus(bus, "arvalid");
+  }
+  const ResultSource& result = manifest.result;
+  for (const Stream& stream : manifest.streams) {
+    bool givesResult = result.kind == ResultSource::Kind::LastBeat || result.kind == ResultSource::Kind::ElementCount;
+    if (ports_.isInput(stream.port, "tvalid") && !(givesResult && result.stream == streams_.size())) {
+      streams_.push_back({true, true, feeders_.size()});
+      feeders_.emplace_back(ports_, stream, memory_);
+    } else {
+      streams_.push_back({false, stream.hasArray, drains_.size()});
+      drains_.emplace_back(ports_, stream, memory_);
+    }
+  }
+}
+
+unsigned Bench::addressBits() const {
+  unsigned bits = 64;
+  for (const AxiReader& reader : readers_) bits = std::min(bits, reader.addressBits());
+  for (const AxiWriter& writer : writers_) bits = std::min(bits, writer.addressBits());
+  return bits;
+}
+
+void Bench::recordWaves(const char* file, const Manifest& manifest) {
+  if (!simulation_->recordWaves(file)) refuse("cannot write the waves to {}: {}", file, std::strerror(errno));
+  waveLimit_.emplace(*simulation_, file, manifest, ports_);
+}
+
+void Bench::beginCall(FerryHost& host) {
+  simulation_->enter();
+  environment_.beginCall();
+  memory_.begin(host);
+}
+
+void Bench::reset() {
+  auto hold = [&](bool isAsserted, int cycles) {
+    for (const Signal& reset : resetsLow_) reset.raise(!isAsserted);
+    for (const Signal& reset : resetsHigh_) reset.raise(isAsserted);
+    environment_.setResetting(isAsserted && !(resetsLow_.empty() && resetsHigh_.empty()));
+    // The buses do not listen, since what a design says before its reset means nothing.
+    for (int cycle = 0; cycle < cycles; ++cycle) {
+      settle();
+      for (const Signal& clock : clocks_) clock.raise(true);
+      evaluate();
+    }
+  };
+  hold(true, kResetCycles);
+  hold(false, kCyclesAfterReset);
+}
+
+void Bench::restart(uint64_t cycleLimit) {
+  cycle_ = 0;
+  cycleLimit_ = cycleLimit;
+  if (waveLimit_) waveLimit_->beginCall();
+  for (AxiReader& reader : readers_) reader.clear();
+  for (AxiWriter& writer : writers_) writer.clear();
+  for (StreamFeeder& feeder : feeders_) feeder.clear();
+  for (StreamDrain& drain : drains_) drain.clear();
+}
+
+void Bench::openStreams(const uint64_t* values) {
+  for (const StreamSlot& stream : streams_) {
+    StreamValues own{values[0], values[1], values[2]};
+    stream.isFeeder ? feeders_[stream.index].begin(own) : drains_[stream.index].begin(own, stream.keepsData);
+    values += 3;
+  }
+  for (const StreamFeeder& feeder : feeders_) {
+    for (const StreamFeeder& other : feeders_) feeder.refusePaddingBeside(other);
+    for (const StreamDrain& drain : drains_) feeder.refusePaddingBeside(drain);
+  }
+}
+
+void Bench::runStreams() {
+  auto isComplete = [&] {
+    return drains_.empty() ? std::ranges::all_of(feeders_, &StreamFeeder::isComplete)
+                           : std::ranges::all_of(drains_, &StreamDrain::isComplete);
+  };
+  if (!isComplete() && !feeders_.empty() && std::ranges::all_of(feeders_, &StreamFeeder::isEmpty)) {
+    throw KernelFault("its input is empty, which AXI4-Stream has no way to say");
+  }
+  try {
+    while (!isComplete()) tick();
+  } catch (const OutOfCycles&) {
+    auto waiting = std::ranges::find_if_not(drains_, &StreamDrain::isComplete);
+    if (waiting == drains_.end()) throw;
+    throw KernelFault(fmt::format("its cycle budget of {} is spent, and {}", cycleLimit_, waiting->shortfall()));
+  }
+}
+
+void Bench::watchForSurplus() {
+  if (feeders_.empty() || drains_.empty() || !std::ranges::all_of(drains_, &StreamDrain::fillsItsArray)) return;
+  int quietCycles = 0;
+  for (int cycle = 0; cycle < kLongestWatchCycles && quietCycles < kPipelineCycles; ++cycle) {
+    tick();
+    if (std::ranges::all_of(feeders_, &StreamFeeder::isComplete)) ++quietCycles;
+  }
+}
+
+uint64_t Bench::finish() {
+  while (std::ranges::any_of(writers_, &AxiWriter::isInBurst) ||
+         std::ranges::any_of(drains_,
+                             [](const StreamDrain& drain) { return drain.isOffering() && !drain.isComplete(); })) {
+    tick();
+  }
+  uint64_t end = cycle_;
+  for (const AxiWriter& writer : writers_) end = std::max(end, writer.lastArrivalCycle());
+  for (StreamDrain& drain : drains_) end = std::max(end, drain.finish(cycle_));
+  return end;
+}
+
+bool Bench::isIdle() const {
+  return std::ranges::all_of(readers_, &AxiReader::isIdle) && std::ranges::all_of(writers_, &AxiWriter::isIdle) &&
+         std::ranges::all_of(feeders_, &StreamFeeder::isComplete) &&
+         std::ranges::none_of(drains_, &StreamDrain::isOffering);
+}
+
+}  // namespace ferry::hwbridge

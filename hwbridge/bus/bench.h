@@ -1,0 +1,107 @@
+// A design on its test bench: clocks, resets, and the memory and DMA engines on its buses, advanced cycle by cycle.
+//
+// A cycle is `settle`, after which the design's outputs are those that the rising edge will see, then `rise`, after
+// which its inputs may change.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "hwbridge/bus/axi_master.h"
+#include "hwbridge/bus/axi_stream.h"
+#include "hwbridge/bus/design_environment.h"
+#include "hwbridge/bus/wave_limit.h"
+
+namespace ferry::hwbridge {
+
+// Thrown when the cycle limit is passed.
+struct OutOfCycles {};
+
+class Bench {
+ public:
+  Bench(NewSimulation& newSimulation, const Manifest& manifest, Progress& progress);
+
+  Simulation& simulation() { return *simulation_; }
+  Ports& ports() { return ports_; }
+  MemoryPort& memory() { return memory_; }
+  uint64_t cycle() const { return cycle_; }
+  // The narrowest among the masters.
+  unsigned addressBits() const;
+
+  // Throws an InputError.
+  void recordWaves(const char* file, const Manifest& manifest);
+  // On the thread that makes the call.
+  void beginCall(FerryHost& host);
+  void reset();
+  // Empties the buses, and counts cycles from zero.
+  void restart(uint64_t cycleLimit);
+  void liftCycleLimit() { cycleLimit_ = UINT64_MAX; }
+  // `values` has three for each of the manifest's streams.
+  void openStreams(const uint64_t* values);
+
+  void settle() {
+    for (const Signal& clock : clocks_) clock.raise(false);
+    evaluate();
+  }
+
+  [[gnu::always_inline]] void rise() {
+    for (AxiReader& reader : readers_) reader.sample(cycle_);
+    for (AxiWriter& writer : writers_) writer.sample(cycle_);
+    for (StreamFeeder& feeder : feeders_) feeder.sample();
+    for (StreamDrain& drain : drains_) drain.sample(cycle_);
+    if (waveLimit_) waveLimit_->sample(cycle_);
+    for (const Signal& clock : clocks_) clock.raise(true);
+    evaluate();
+    if (++cycle_ > cycleLimit_) throw OutOfCycles();
+    for (AxiReader& reader : readers_) reader.drive(cycle_);
+    for (AxiWriter& writer : writers_) writer.drive(cycle_);
+    for (StreamFeeder& feeder : feeders_) feeder.drive(cycle_);
+  }
+
+  void tick() {
+    settle();
+    rise();
+  }
+
+  // For a design that does not say when it is done: until every output is complete, or with none, every input.
+  void runStreams();
+  // Takes what a design that is done still has to give, and returns the cycle by which all its writes have arrived.
+  uint64_t finish();
+  // Such a design counts as done once its output arrays are full. If it then has more to give, they were too short.
+  void watchForSurplus();
+  // Whether a call could follow without a reset.
+  bool isIdle() const;
+  // By its index in the manifest.
+  const StreamDrain& drain(size_t stream) const { return drains_[streams_[stream].index]; }
+
+ private:
+  struct StreamSlot {
+    bool isFeeder;
+    bool keepsData;
+    size_t index;
+  };
+
+  void evaluate() {
+    progress_.advance();
+    const char* reason = simulation_->evaluate();
+    progress_.advance();
+    if (reason != nullptr) throw KernelFault(reason);
+  }
+
+  Progress& progress_;
+  DesignEnvironment environment_;
+  std::unique_ptr<Simulation> simulation_;
+  Ports ports_;
+  MemoryPort memory_;
+  std::vector<Signal> clocks_, resetsLow_, resetsHigh_;
+  std::vector<AxiReader> readers_;
+  std::vector<AxiWriter> writers_;
+  std::vector<StreamFeeder> feeders_;
+  std::vector<StreamDrain> drains_;
+  std::vector<StreamSlot> streams_;
+  std::optional<WaveLimit> waveLimit_;
+  uint64_t cycle_ = 0;
+  uint64_t cycleLimit_ = 0;
+};
+
+}  // namespace ferry::hwbridge

@@ -1,0 +1,71 @@
+#include "hwbridge/bus/ports.h"
+
+#include <strings.h>
+
+namespace ferry::hwbridge {
+namespace {
+
+Signal signalOf(const SimulatedPort& port, Direction direction, const Place& place) {
+  if (port.isInput != (direction == Direction::In)) {
+    place.refuse("`{}` must be an {} of the top module to serve here", port.name, port.isInput ? "output" : "input");
+  }
+  return {port.data, port.bits};
+}
+
+}  // namespace
+
+Ports::Ports(const Simulation& simulation) {
+  while (const SimulatedPort* port = simulation.port(ports_.size())) ports_.push_back(port);
+}
+
+const SimulatedPort* Ports::find(const std::string& name) const {
+  const SimulatedPort* found = nullptr;
+  for (const SimulatedPort* port : ports_) {
+    if (port->name == name) return port;
+    if (strcasecmp(port->name, name.c_str()) == 0) found = port;
+  }
+  return found;
+}
+
+const SimulatedPort* Ports::find(const Mention& bus, const std::string& signal) const {
+  const SimulatedPort* port = find(bus.name + "_" + signal);
+  return port != nullptr ? port : find(bus.name + signal);
+}
+
+Signal Ports::named(const Mention& port, Direction direction) const {
+  if (const SimulatedPort* found = find(port.name)) return signalOf(*found, direction, port.place);
+  std::vector<std::string> names;
+  for (const SimulatedPort* known : ports_) {
+    if (known->isInput == (direction == Direction::In)) names.emplace_back(known->name);
+  }
+  port.place.refuse("the top module has no port `{}`{}", port.name, suggestion(port.name, names));
+}
+
+Signal Ports::absent() { return {standIns_.emplace_back(std::make_unique<uint64_t>()).get(), 0}; }
+
+bool Ports::isInput(const Mention& bus, const std::string& signal) const {
+  if (!has(bus, signal)) refuseBus(bus, signal);
+  return find(bus, signal)->isInput;
+}
+
+Signal Ports::required(const Mention& bus, const std::string& signal, Direction direction) const {
+  if (!has(bus, signal)) refuseBus(bus, signal);
+  return signalOf(*find(bus, signal), direction, bus.place);
+}
+
+Signal Ports::optional(const Mention& bus, const std::string& signal, Direction direction) {
+  return has(bus, signal) ? required(bus, signal, direction) : absent();
+}
+
+void Ports::refuseBus(const Mention& bus, const std::string& signal) const {
+  std::vector<std::string> buses;
+  for (const SimulatedPort* port : ports_) {
+    std::string name = port->name;
+    if (name.size() <= signal.size() || strcasecmp(&name[name.size() - signal.size()], signal.c_str()) != 0) continue;
+    name.resize(name.size() - signal.size());
+    buses.push_back(name.ends_with('_') ? name.substr(0, name.size() - 1) : name);
+  }
+  bus.place.refuse("the top module has no port `{}_{}`{}", bus.name, signal, suggestion(bus.name, buses));
+}
+
+}  // namespace ferry::hwbridge

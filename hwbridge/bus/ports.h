@@ -1,0 +1,89 @@
+// The ports of a simulated design, found by the names in a manifest.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hwbridge/manifest/manifest.h"
+#include "hwbridge/toolchain/support/simulation.h"
+
+namespace ferry::hwbridge {
+
+constexpr uint64_t lowBits(unsigned count) { return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1; }
+
+// A port. One that the design lacks has no bits, and reads as zero or as what was last written.
+class Signal {
+ public:
+  Signal() = default;
+  Signal(void* data, unsigned bits) : data_(static_cast<uint8_t*>(data)), bits_(bits) {}
+
+  bool exists() const { return bits_ != 0; }
+  unsigned bits() const { return bits_; }
+  // Of a port of any width, from the lowest up.
+  uint8_t* bytes() const { return data_; }
+
+  bool isHigh() const { return *data_ != 0; }
+  void raise(bool high) const { *data_ = high ? 1 : 0; }
+
+  // The lower 64 bits.
+  uint64_t get() const {
+    if (bits_ <= 8) return *data_;
+    return bits_ <= 16 ? load<uint16_t>() : bits_ <= 32 ? load<uint32_t>() : load<uint64_t>();
+  }
+
+  void set(uint64_t value) const {
+    value &= lowBits(bits_);
+    if (bits_ <= 8) {
+      *data_ = value;
+    } else if (bits_ <= 16) {
+      std::memcpy(data_, &value, 2);
+    } else if (bits_ <= 32) {
+      std::memcpy(data_, &value, 4);
+    } else {
+      std::memcpy(data_, &value, 8);
+    }
+  }
+
+ private:
+  template <typename Word>
+  Word load() const {
+    Word word;
+    std::memcpy(&word, data_, sizeof word);
+    return word;
+  }
+
+  uint8_t* data_ = nullptr;
+  unsigned bits_ = 0;
+};
+
+enum class Direction : uint8_t { In, Out };
+
+// Names are matched without regard to case, since tools differ: m_axi_gmem_ARVALID, m00_axi_arvalid.
+// What is missing, or points the wrong way, throws an InputError with the manifest's line and the near match.
+class Ports {
+ public:
+  explicit Ports(const Simulation& simulation);
+
+  Signal named(const Mention& port, Direction direction) const;
+  // A stand-in for a port that the manifest does not name.
+  Signal absent();
+
+  // The signals of a bus, such as `arvalid` of `m_axi`.
+  bool has(const Mention& bus, const std::string& signal) const { return find(bus, signal) != nullptr; }
+  bool isInput(const Mention& bus, const std::string& signal) const;
+  Signal required(const Mention& bus, const std::string& signal, Direction direction) const;
+  Signal optional(const Mention& bus, const std::string& signal, Direction direction);
+  [[noreturn]] void refuseBus(const Mention& bus, const std::string& signal) const;
+
+ private:
+  const SimulatedPort* find(const std::string& name) const;
+  const SimulatedPort* find(const Mention& bus, const std::string& signal) const;
+
+  std::vector<const SimulatedPort*> ports_;
+  std::vector<std::unique_ptr<uint64_t>> standIns_;
+};
+
+}  // namespace ferry::hwbridge

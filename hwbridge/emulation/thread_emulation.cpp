@@ -1,0 +1,33 @@
+// Runs a design on the calling thread, under the watchdog.
+#include <tuple>
+
+#include "hwbridge/emulation/emulation.h"
+#include "hwbridge/emulation/watchdog.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+class ThreadEmulation final : public ContainedEmulation {
+ public:
+  explicit ThreadEmulation(const FerryKernel& kernel)
+      : emulation_(emulateRtl(kernel, progress_)), code_(findSymbol(kernel.imagePath, "ferry_simulation")) {}
+
+  void run(FerryCall& call, Patience patience) override {
+    if (runWatched([&] { emulation_->run(call); }, code_, progress_, patience)) return;
+    std::ignore = emulation_.release();  // It may be in any state. A kernel is given up after a few of these.
+    throw Hang{patience.at(progress_)};
+  }
+
+ private:
+  Progress progress_;
+  std::unique_ptr<Emulation> emulation_;
+  void* code_;
+};
+
+}  // namespace
+
+std::unique_ptr<ContainedEmulation> emulateInThread(const FerryKernel& kernel) {
+  return std::make_unique<ThreadEmulation>(kernel);
+}
+
+}  // namespace ferry::hwbridge

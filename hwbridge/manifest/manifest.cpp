@@ -1,0 +1,446 @@
+#include "hwbridge/manifest/manifest.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <limits>
+#include <set>
+
+#include "hwbridge/manifest/toml_value.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kSchema = 1;
+constexpr int64_t kDefaultCycleBudget = 100'000'000;
+constexpr int64_t kDefaultTimeoutMillis = 10'000;
+constexpr int64_t kDefaultQuietWavesMebibytes = 16;
+
+std::vector<TomlValue> listIn(const TomlValue& table, std::string_view key) {
+  std::optional<TomlValue> list = table.find(key);
+  return list ? list->asList() : std::vector<TomlValue>();
+}
+
+bool flagIn(const TomlValue& table, std::string_view key) {
+  std::optional<TomlValue> flag = table.find(key);
+  return flag && flag->asBool();
+}
+
+std::optional<int64_t> positiveIn(const TomlValue& table, std::string_view key) {
+  std::optional<TomlValue> number = table.find(key);
+  return number ? std::optional(number->asInteger(1, INT32_MAX)) : std::nullopt;
+}
+
+// Whether an array goes in, and whether it comes out.
+std::pair<bool, bool> directionIn(const TomlValue& table) {
+  size_t direction = table.get("direction").asChoice({"in", "out", "both"});
+  return {direction != 1, direction != 0};
+}
+
+Mention mentionOf(const TomlValue& value) { return {value.asString(), value.place()}; }
+
+std::optional<Mention> mentionIn(const TomlValue& table, std::string_view key) {
+  std::optional<TomlValue> value = table.find(key);
+  return value ? std::optional(mentionOf(*value)) : std::nullopt;
+}
+
+std::vector<Mention> mentionsIn(const TomlValue& table, std::string_view key) {
+  std::vector<Mention> mentions;
+  for (const TomlValue& value : listIn(table, key)) mentions.push_back(mentionOf(value));
+  return mentions;
+}
+
+// Each member of a table as NAME=VALUE.
+std::vector<std::string> settingsIn(const TomlValue& table, std::string_view key) {
+  std::vector<std::string> settings;
+  if (std::optional<TomlValue> members = table.find(key)) {
+    for (const TomlValue& member : members->members()) {
+      settings.push_back(member.key() + "=" +
+                         (member.isString() ? member.asString() : std::to_string(member.asInteger())));
+    }
+  }
+  return settings;
+}
+
+Location locationIn(const TomlValue& table) {
+  std::optional<TomlValue> offset = table.find("offset");
+  std::optional<Mention> port = mentionIn(table, "port");
+  if (offset.has_value() == port.has_value()) {
+    table.place().refuse("`{}` needs either an `offset` in the control interface or a `port`", table.key());
+  }
+  Location location{std::nullopt, port.value_or(Mention{"", table.place()})};
+  if (offset) {
+    location.offset = offset->asInteger(0, INT32_MAX);
+    if (*location.offset % 4 != 0) offset->place().refuse("the offset {:#x} is not a multiple of 4", *location.offset);
+    if (*location.offset == 0)
+      offset->place().refuse("offset 0 is the ap_ctrl register; arguments usually start at 0x10");
+  }
+  if (std::optional<TomlValue> bits = table.find("bits")) {
+    if (bits->asInteger() != 32 && bits->asInteger() != 64) bits->place().refuse("`bits` must be 32 or 64");
+    location.bits = bits->asInteger();
+  }
+  return location;
+}
+
+class ManifestParser {
+ public:
+  explicit ManifestParser(Manifest& manifest)
+      : manifest_(manifest),
+        root_(TomlValue::parse(manifest.text, manifest.file)),
+        scope_{manifest.signature, manifest.inputs, {}} {}
+
+  void parse() {
+    root_.requireSchema(kSchema);
+    root_.allowOnly({"schema", "description", "signature", "cycle_budget", "tolerance", "registers", "streams",
+                     "scratch", "result", "status", "rtl", "model", "plugin", "native", "capabilities"});
+    if (auto description = root_.find("description")) manifest_.description = description->asString();
+    manifest_.signaturePlace = root_.get("signature").place();
+    manifest_.signature = Signature::parse(root_.get("signature").asString(), manifest_.signaturePlace);
+    manifest_.cycleBudget = expressionIn(root_, "cycle_budget").value_or(Expression(kDefaultCycleBudget));
+    if (auto tolerance = root_.find("tolerance")) parseTolerance(*tolerance);
+    if (auto capabilities = root_.find("capabilities")) parseCapabilities(*capabilities);
+
+    parseBuffers();
+    for (const TomlValue& entry : listIn(root_, "registers")) {
+      entry.allowOnly({"offset", "port", "bits", "value"});
+      manifest_.registers.push_back({locationIn(entry), expressionOf(entry.get("value"))});
+    }
+    for (const TomlValue& entry : listIn(root_, "streams")) manifest_.streams.push_back(parseStream(entry));
+    if (auto result = root_.find("result")) parseResult(*result);
+    if (auto status = root_.find("status")) manifest_.status = parseStatus(*status);
+
+    if (auto rtl = root_.find("rtl")) manifest_.rtl = parseRtl(*rtl);
+    if (auto model = root_.find("model")) manifest_.model = parseModel(*model);
+    if (auto plugin = root_.find("plugin")) manifest_.plugin = parsePlugin(*plugin);
+    if (auto native = root_.find("native")) manifest_.native = parseNative(*native);
+    checkCompleteness();
+  }
+
+ private:
+  Expression expressionOf(const TomlValue& value) {
+    return value.isString() ? Expression::parse(value.asString(), value.place(), scope_)
+                            : Expression(value.asInteger());
+  }
+
+  std::optional<Expression> expressionIn(const TomlValue& table, std::string_view key) {
+    std::optional<TomlValue> value = table.find(key);
+    return value ? std::optional(expressionOf(*value)) : std::nullopt;
+  }
+
+  void parseTolerance(const TomlValue& table) {
+    table.allowOnly({"absolute", "relative"});
+    if (auto absolute = table.find("absolute")) manifest_.tolerance.absolute = absolute->asQuantity();
+    if (auto relative = table.find("relative")) manifest_.tolerance.relative = relative->asQuantity();
+    if (manifest_.tolerance.absolute + manifest_.tolerance.relative > 0) {
+      manifest_.capabilities.error = std::numeric_limits<double>::infinity();
+    }
+  }
+
+  void parseCapabilities(const TomlValue& table) {
+    table.allowOnly({"error", "latency_cycles", "bytes_per_cycle"});
+    Capabilities& capabilities = manifest_.capabilities;
+    if (auto error = table.find("error")) capabilities.error = error->asQuantity();
+    if (auto latency = table.find("latency_cycles")) capabilities.latencyCycles = latency->asQuantity();
+    if (auto rate = table.find("bytes_per_cycle")) capabilities.bytesPerCycle = rate->asQuantity();
+  }
+
+  // The scratch memories, then the new array: Kernel allocates them in this order.
+  void parseBuffers() {
+    std::vector<std::string> names;
+    if (auto scratch = root_.find("scratch")) {
+      for (const TomlValue& member : scratch->members()) {
+        if (std::ranges::count(manifest_.signature.parameters, member.key(), &Parameter::name) != 0) {
+          member.place().refuse("`{}` is already the name of a parameter", member.key());
+        }
+        manifest_.scratch.push_back({member.key(), expressionOf(member)});
+        names.push_back(member.key());
+      }
+    }
+    if (auto result = root_.find("result"); result && result->find("new_array")) {
+      const JavaType& type = manifest_.signature.result;
+      if (type.dimensions != 1 || type.component().basicType() == vm::BasicType::Reference) {
+        result->place().refuse("`new_array` makes an array of primitives, but the signature returns {}", type.text());
+      }
+      manifest_.result.length = expressionOf(result->get("new_array"));
+      names.emplace_back("result");
+    }
+    scope_.buffers = names;
+  }
+
+  Stream parseStream(const TomlValue& table) {
+    table.allowOnly({"port", "array", "length", "packet", "per_beat", "signed", "ends_at_last", "marks_first_beat"});
+    Stream stream;
+    stream.port = mentionOf(table.get("port"));
+    std::optional<TomlValue> result = root_.find("result");
+    std::optional<Mention> carrier = result ? mentionIn(*result, "last_beat") : std::nullopt;
+    stream.hasArray = table.find("array") || !carrier || carrier->name != stream.port.name;
+    if (stream.hasArray) stream.array = expressionOf(table.get("array"));
+    stream.length = expressionIn(table, "length");
+    stream.packet = expressionIn(table, "packet").value_or(Expression());
+    if (auto perBeat = table.find("per_beat")) stream.elementsPerBeat = perBeat->asInteger(1, 1024);
+    stream.isSigned = flagIn(table, "signed");
+    stream.endsAtLast = flagIn(table, "ends_at_last");
+    stream.marksFirstBeat = flagIn(table, "marks_first_beat");
+    return stream;
+  }
+
+  void parseResult(const TomlValue& table) {
+    using Kind = ResultSource::Kind;
+    table.allowOnly({"offset", "port", "bits", "last_beat", "element_count", "new_array"});
+    if (manifest_.signature.result.basicType() == vm::BasicType::Void) {
+      table.place().refuse("the signature returns void, so there can be no `result`");
+    }
+    if (table.members().size() != (table.find("bits") ? 2 : 1)) {
+      table.place().refuse("`result` needs exactly one of offset, port, last_beat, element_count and new_array");
+    }
+    ResultSource& result = manifest_.result;
+    if (table.find("new_array")) {
+      result.kind = Kind::NewArray;
+    } else if (table.find("last_beat") || table.find("element_count")) {
+      result.kind = table.find("last_beat") ? Kind::LastBeat : Kind::ElementCount;
+      std::vector<std::string> ports;
+      ports.reserve(manifest_.streams.size());
+      for (const Stream& stream : manifest_.streams) ports.push_back(stream.port.name);
+      result.stream = table.get(result.kind == Kind::LastBeat ? "last_beat" : "element_count").asChoice(ports);
+    } else {
+      result.kind = Kind::Location;
+      result.location = locationIn(table);
+    }
+  }
+
+  static Status parseStatus(const TomlValue& table) {
+    return {locationIn(table.allowOnly({"offset", "port", "reasons"})), reasonsIn(table)};
+  }
+
+  static std::map<uint64_t, std::string> reasonsIn(const TomlValue& table) {
+    std::map<uint64_t, std::string> byCode;
+    if (auto reasons = table.find("reasons")) {
+      for (const TomlValue& reason : reasons->members()) {
+        const std::string& key = reason.key();
+        uint64_t code = 0;
+        if (std::from_chars(key.data(), key.data() + key.size(), code).ptr != key.data() + key.size() || code == 0) {
+          reason.place().refuse("`{}` is not a status code; give a decimal number from 1 up", key);
+        }
+        byCode[code] = reason.asString();
+      }
+    }
+    return byCode;
+  }
+
+  std::string existingPath(const TomlValue& value) const {
+    fs::path path = value.asString();
+    std::error_code error;
+    if (!path.empty() && fs::exists(manifest_.folder() / path, error)) {
+      return path.native().starts_with('-') || path.native().starts_with('+') ? "./" + path.native() : path.native();
+    }
+    std::vector<std::string> present;
+    for (const auto& entry : fs::directory_iterator(manifest_.folder() / path.parent_path(), error)) {
+      present.push_back(path.parent_path() / entry.path().filename());
+    }
+    std::ranges::sort(present);
+    value.place().refuse("there is no `{}` in the manifest's folder{}", path.native(),
+                         suggestion(path.native(), present));
+  }
+
+  Sources parseSources(const TomlValue& table) const {
+    Sources sources;
+    for (const TomlValue& file : table.get("sources").asList()) sources.files.push_back(existingPath(file));
+    if (sources.files.empty()) table.get("sources").place().refuse("`sources` names no file");
+    for (const TomlValue& folder : listIn(table, "include")) sources.includeFolders.push_back(existingPath(folder));
+    sources.defines = settingsIn(table, "defines");
+    return sources;
+  }
+
+  SlaveMemory parseMemory(const TomlValue& table) {
+    table.allowOnly({"offset", "array", "depth", "element_bits", "length", "direction"});
+    table.get("offset");
+    TomlValue bits = table.get("element_bits");
+    if (!std::has_single_bit(static_cast<uint64_t>(bits.asInteger(8, 64)))) {
+      bits.place().refuse("`element_bits` must be 8, 16, 32 or 64");
+    }
+    auto [goesIn, comesOut] = directionIn(table);
+    return {.location = locationIn(table),
+            .array = expressionOf(table.get("array")),
+            .depth = static_cast<uint32_t>(table.get("depth").asInteger(1, 1 << 24)),
+            .elementBytes = static_cast<unsigned>(bits.asInteger() / 8),
+            .length = expressionIn(table, "length"),
+            .goesIn = goesIn,
+            .comesOut = comesOut};
+  }
+
+  RtlDesign parseRtl(const TomlValue& table) {
+    table.allowOnly({"top", "sources", "include", "defines", "parameters", "clock", "reset_low", "reset_high",
+                     "control", "start", "ready", "done", "latency", "masters", "memories", "timeout_ms",
+                     "waves_limit_mib"});
+    RtlDesign rtl;
+    rtl.sources = parseSources(table);
+    rtl.top = mentionOf(table.get("top"));
+    if (rtl.top.name.empty()) rtl.top.place.refuse("`top` names no module");
+    try {
+      requireVerilog(rtl.sources.files);
+    } catch (const InputError& error) {
+      table.get("sources").place().refuse("{}", error.what());
+    }
+    rtl.parameters = settingsIn(table, "parameters");
+    rtl.clocks = mentionsIn(table, "clock");
+    rtl.resetsLow = mentionsIn(table, "reset_low");
+    rtl.resetsHigh = mentionsIn(table, "reset_high");
+    rtl.control = mentionIn(table, "control");
+    rtl.start = mentionIn(table, "start");
+    rtl.ready = mentionIn(table, "ready");
+    rtl.done = mentionIn(table, "done");
+    if (auto latency = table.find("latency")) rtl.latency = latency->asInteger(0, 1'000'000);
+    rtl.masters = mentionsIn(table, "masters");
+    for (const TomlValue& entry : listIn(table, "memories")) rtl.memories.push_back(parseMemory(entry));
+    if (!rtl.memories.empty()) table.get("control");
+    rtl.timeoutMillis = positiveIn(table, "timeout_ms");
+    rtl.quietWavesBytes = positiveIn(table, "waves_limit_mib").value_or(kDefaultQuietWavesMebibytes) << 20;
+    if (rtl.control && (rtl.start || rtl.done)) {
+      rtl.control->place.refuse("`control` starts the kernel through ap_ctrl, so drop `start` and `done`");
+    }
+    if (rtl.ready && !rtl.start) rtl.ready->place.refuse("`ready` answers `start`, which is missing");
+    if (rtl.clocks.empty() && (rtl.control || rtl.start || !rtl.masters.empty() || !manifest_.streams.empty())) {
+      table.get("clock");
+    }
+    if (!rtl.masters.empty() && !rtl.control && !rtl.done && manifest_.streams.empty() && rtl.latency == 0) {
+      table.place().refuse("nothing tells when the kernel has finished; give `control` or `done`");
+    }
+    return rtl;
+  }
+
+  CModel parseModel(const TomlValue& table) {
+    table.allowOnly({"sources", "include", "defines", "function", "arguments", "cycles", "timeout_ms"});
+    CModel model{parseSources(table),
+                 mentionOf(table.get("function")),
+                 {},
+                 expressionOf(table.get("cycles")),
+                 positiveIn(table, "timeout_ms")};
+    for (const TomlValue& argument : table.get("arguments").asList()) model.arguments.push_back(expressionOf(argument));
+    return model;
+  }
+
+  DevicePlugin parsePlugin(const TomlValue& table) {
+    table.allowOnly({"library", "image", "banks", "timeout_ms", "options"});  // The options are the plug-in's own.
+    std::optional<TomlValue> image = table.find("image");
+    DevicePlugin plugin{{existingPath(table.get("library")), table.get("library").place()},
+                        image ? existingPath(*image) : "",
+                        {},
+                        positiveIn(table, "timeout_ms").value_or(kDefaultTimeoutMillis)};
+    for (const TomlValue& entry : listIn(table, "banks")) {
+      entry.allowOnly({"bank", "array", "direction"});
+      auto number = static_cast<uint32_t>(entry.get("bank").asInteger(0, INT32_MAX));
+      if (std::ranges::count(plugin.banks, number, &Bank::number) != 0)
+        entry.place().refuse("bank {} is named twice", number);
+      auto [goesIn, comesOut] = directionIn(entry);
+      plugin.banks.push_back({number, expressionOf(entry.get("array")), goesIn, comesOut});
+    }
+    return plugin;
+  }
+
+  NativeLibrary parseNative(const TomlValue& table) {
+    table.allowOnly({"library", "sources", "include", "defines", "link", "function", "arguments", "writes",
+                     "returns_status", "reasons", "cycles"});
+    NativeLibrary native;
+    if (table.find("library").has_value() == table.find("sources").has_value()) {
+      table.place().refuse("[native] needs either a `library` that is built or the `sources` of one");
+    }
+    if (auto library = table.find("library")) {
+      native.library = existingPath(*library);
+    } else {
+      native.sources = parseSources(table);
+    }
+    for (const TomlValue& name : listIn(table, "link")) native.linkedLibraries.push_back(name.asString());
+    native.function = mentionOf(table.get("function"));
+    std::vector<std::string> texts;
+    for (const TomlValue& argument : table.get("arguments").asList()) {
+      native.arguments.push_back(expressionOf(argument));
+      texts.push_back(argument.isString() ? argument.asString() : "");
+    }
+    native.isWritten.resize(texts.size());
+    for (const TomlValue& written : listIn(table, "writes")) native.isWritten[written.asChoice(texts)] = true;
+    native.returnsStatus = flagIn(table, "returns_status");
+    native.reasons = reasonsIn(table);
+    native.cycles = expressionOf(table.get("cycles"));
+    vm::BasicType returned = manifest_.signature.result.basicType();
+    if (returned == vm::BasicType::Reference && manifest_.result.kind != ResultSource::Kind::NewArray) {
+      table.place().refuse("a native function can return an array only through `result = {{ new_array = LENGTH }}`");
+    }
+    if (native.returnsStatus && returned != vm::BasicType::Void && returned != vm::BasicType::Reference) {
+      table.get("returns_status")
+          .place()
+          .refuse("the function returns the method's result, so it cannot return a status");
+    }
+    return native;
+  }
+
+  void checkCompleteness() const {
+    if (manifest_.implementations().empty()) {
+      root_.place().refuse("the manifest has no [rtl], [model] or [plugin], and no [native]");
+    }
+    const JavaType& returned = manifest_.signature.result;
+    if (manifest_.rtl && manifest_.result.kind == ResultSource::Kind::None &&
+        returned.basicType() != vm::BasicType::Void) {
+      manifest_.signaturePlace.refuse(
+          "the signature returns {}; say where the RTL leaves it, as in `result = {{ offset = 0x10 }}`",
+          returned.text());
+    }
+  }
+
+  Manifest& manifest_;
+  TomlValue root_;
+  Scope scope_;
+};
+
+}  // namespace
+
+Manifest Manifest::read(const fs::path& file) { return parse(readTypedFile(file), file); }
+
+Manifest Manifest::parse(std::string text, const fs::path& file) {
+  Manifest manifest;
+  manifest.file = file;
+  manifest.text = std::move(text);
+  manifest.name = fs::absolute(file).lexically_normal().parent_path().filename();
+  ManifestParser(manifest).parse();
+  return manifest;
+}
+
+bool Manifest::needsReceiver() const { return std::ranges::count(inputs, Input::Root::This, &Input::root) != 0; }
+
+std::vector<Implementation> Manifest::implementations() const {
+  std::vector<Implementation> all;
+  if (rtl) all.push_back(Implementation::Rtl);
+  if (model) all.push_back(Implementation::Model);
+  if (plugin) all.push_back(Implementation::Plugin);
+  if (native) all.push_back(Implementation::Native);
+  return all;
+}
+
+std::string reasonFor(const std::map<uint64_t, std::string>& reasons, int64_t status) {
+  auto reason = reasons.find(status);
+  return reason != reasons.end() ? reason->second : fmt::format("it reports the status {}", status);
+}
+
+std::string nameOf(Implementation implementation) {
+  constexpr const char* kNames[] = {"rtl", "model", "plugin", "native"};
+  return kNames[static_cast<size_t>(implementation)];
+}
+
+void requireVerilog(const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    std::string extension = fs::path(file).extension();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    if (extension == ".vhd" || extension == ".vhdl") {
+      refuse(
+          "{} is VHDL, and Verilator reads only Verilog and SystemVerilog; convert it, as with `ghdl synth "
+          "--out=verilog`",
+          file);
+    }
+    if (std::set<std::string>{".xci", ".xo", ".dcp", ".qsys", ".ip", ".edf", ".edif"}.contains(extension)) {
+      refuse("{} is a vendor's packaged core, which cannot be simulated; give its Verilog sources", file);
+    }
+  }
+}
+
+}  // namespace ferry::hwbridge

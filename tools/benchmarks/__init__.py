@@ -1,0 +1,1 @@
+"""The sections of tools/bench, and the browser that draws reports for it and for the tests."""

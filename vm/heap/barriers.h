@@ -1,0 +1,58 @@
+// A run's barriers, as data. The set is fixed at start: the interpreter is instantiated for it, the JIT emits it,
+// the access interface applies it, and the empty set costs nothing.
+#pragma once
+
+#include "vm/threads/thread.h"
+
+namespace ferry::vm {
+
+// In a cluster, opening a reference may take a replica of its object. This says what to do if the heap is too full.
+enum class IfNoRoom : uint8_t {
+  Overdraw,  // Go beyond the heap's maximum: for accesses that cannot fail.
+  Throw,     // Collect as an allocation would, and then leave an OutOfMemoryError pending.
+  GiveUp,    // For compiled code, which leaves the access to the interpreter.
+};
+
+// Supplies the slow path of the guard that runs before each access (the fast path is gc::isOpen).
+//
+// Invariant: whoever closes an object completes a handshake before relying on it. So an open object stays usable
+// until the thread's next poll or call. An acquire action ends that too, so that what another thread closed is seen.
+class Guard {
+ public:
+  // May block and collect. Returns with the bytes open, having not polled since. At most a chunk is asked for.
+  // False if there was no room.
+  virtual bool open(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access,
+                    IfNoRoom ifNoRoom) = 0;
+
+  // A hint that all these bytes will be wanted. Never blocks or collects.
+  virtual void prefetch(Object* /*object*/, size_t /*offset*/, size_t /*bytes*/, gc::Access /*access*/) {}
+  // These three run while the world is stopped.
+  virtual void prepareForCollection(gc::Effort effort) = 0;
+  virtual void visitRoots(gc::RootVisitor& visitor) = 0;
+  virtual void sweep(gc::WeakVisitor& /*visitor*/) {}
+
+ protected:
+  ~Guard() = default;
+};
+
+struct Barriers {
+  Guard* guard = nullptr;
+  bool marksCards = false;  // After each store of a reference.
+  Address cardTableBias = 0;
+  bool counts = false;  // Bytecodes and accesses, in Thread::counts.
+  // Hears of each counted access to an object that has a side record, in every tier. Never blocks or collects.
+  void (*watch)(Object* object, size_t bytes, gc::Access access) = nullptr;
+};
+
+// Set by startRuntime.
+inline constinit Barriers barriers;
+
+inline void applyWatch(Object* object, size_t bytes, gc::Access access) {
+  if (barriers.watch != nullptr && (object->status().load(std::memory_order_relaxed) & gc::kSideRecordBit) != 0) {
+    barriers.watch(object, bytes, access);
+  }
+}
+
+inline void markCard(const void* slot) { gc::markCard(barriers.cardTableBias, addressOf(slot)); }
+
+}  // namespace ferry::vm
