@@ -97,7 +97,11 @@ void Exchange::finish(const Task& task, bool hasFailed) {
 }
 
 void Exchange::pause(const Task& task) {
-  task.isOfService() ? services_.pause(task.address) : faults_.pause();
+  if (task.isOfService()) {
+    services_.pause(task.address);
+  } else {
+    faults_.pause();
+  }
   settle();
 }
 

@@ -88,7 +88,7 @@ void SharedHeap::stopThreads() {
 
 void SharedHeap::threadsStopped(vm::Thread& thread, const vm::WorldStop& stop) {
   {
-    Event event(*this, Event::Attendant::Caller);
+    Event event(*this, Event::FollowUp::ByCaller);
     wantsThreadsStopped_ = false;
     worldStop_ = &stop;
     isHandshakeDue_ = isHandshakeOpen_;  // The thread that took it on may be among those stopped.
@@ -120,7 +120,7 @@ void SharedHeap::sweep() {
   absent_.forgetUnitsThatAreGone();
   std::erase_if(keptWhileReachable_, [&](uint64_t bits) { return !objects_.holds({bits}); });
   deadLoaders_ = marker().deadLoaders();
-  courier_.forget(deadLoaders_);
+  classTransfer_.forget(deadLoaders_);
   marker_.reset();
   hasSwept_ = true;
   exportedBytesBefore_ = objects_.exportedBytes();

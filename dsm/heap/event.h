@@ -7,16 +7,16 @@ namespace ferry::dsm {
 
 class SharedHeap::Event {
  public:
-  // A thread that is about to call `attend` itself spares the other a wake-up.
-  enum class Attendant : bool { Other, Caller };
+  // Who does that. A thread that is about to call `attend` itself spares the frame dispatcher a wake-up.
+  enum class FollowUp : bool { ByDispatcher, ByCaller };
 
-  explicit Event(SharedHeap& heap, Attendant attendant = Attendant::Other)
-      : heap_(heap), attendant_(attendant), lock_(heap.mutex_) {}
+  explicit Event(SharedHeap& heap, FollowUp followUp = FollowUp::ByDispatcher)
+      : heap_(heap), followUp_(followUp), lock_(heap.mutex_) {}
 
   ~Event() {
     heap_.collectIfDue();
     lock_.unlock();
-    if (attendant_ == Attendant::Other && heap_.isHandshakeDue_) heap_.listener_.needsAttention();
+    if (followUp_ == FollowUp::ByDispatcher && heap_.isHandshakeDue_) heap_.listener_.needsAttention();
   }
 
   Event(const Event&) = delete;
@@ -26,7 +26,7 @@ class SharedHeap::Event {
 
  private:
   SharedHeap& heap_;
-  Attendant attendant_;
+  FollowUp followUp_;
   std::unique_lock<std::mutex> lock_;
 };
 

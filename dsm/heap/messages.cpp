@@ -28,7 +28,7 @@ const Bytes* startOf(const Body& body) {
 }
 
 template <typename Visit>
-void forEachCargo(const Message& message, Visit visit) {
+void forEachPayload(const Message& message, Visit visit) {
   for (const Copy& copy : message.copies) visit(copy.contents);
   if (const auto* post = std::get_if<Post>(&message.body)) visit(post->payload);
   if (const Bytes* start = startOf(message.body)) visit(*start);
@@ -42,12 +42,12 @@ SharedHeap::SharedHeap(NodeId self, const Config& config, bool ranksTraffic, Wai
 
 void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   std::vector<uint32_t> classIds;
-  auto addClasses = [&](const Bytes& cargo) {
-    std::ranges::copy(Cargo::classIdsIn(cargo), std::back_inserter(classIds));
+  auto addClasses = [&](const Bytes& payload) {
+    std::ranges::copy(Payload::classIdsIn(payload), std::back_inserter(classIds));
   };
-  for (const Message& message : messages) forEachCargo(message, addClasses);
+  for (const Message& message : messages) forEachPayload(message, addClasses);
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::Protocol));
-  courier_.shipmentFor(to, classIds).write(frame_);
+  classTransfer_.shipmentFor(to, classIds).write(frame_);
   for (const Message& message : messages) encode(message, frame_.bytes);
   messageTrace_.noteSent(to, messages);
   traffic_.noteFrame(to, messages, frame_.bytes.size());
@@ -59,14 +59,14 @@ void SharedHeap::send(NodeId to, std::span<const Message> messages) {
 // A copy whose object finds no room is one that nobody asked for, and is dropped as if a collection had freed it.
 void SharedHeap::makeReplicasFor(vm::Thread& thread, Message& message) {
   std::erase_if(message.copies, [&](const Copy& copy) {
-    Cargo cargo(copy.contents);
-    require(!cargo.references.empty() && !cargo.references[0].isNull());
-    if (!replicas_.makeSpare(thread, cargo.references[0])) return true;
-    for (const Reference& reference : std::span(cargo.references).subspan(1)) replicas_.makeSpare(thread, reference);
+    Payload payload(copy.contents);
+    require(!payload.references.empty() && !payload.references[0].isNull());
+    if (!replicas_.makeSpare(thread, payload.references[0])) return true;
+    for (const Reference& reference : std::span(payload.references).subspan(1)) replicas_.makeSpare(thread, reference);
     return false;
   });
   if (const Bytes* start = startOf(message.body)) {
-    for (const Reference& reference : Cargo(*start).references) replicas_.makeAnyway(thread, reference);
+    for (const Reference& reference : Payload(*start).references) replicas_.makeAnyway(thread, reference);
   }
 }
 
@@ -93,18 +93,18 @@ void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes
   // Nothing may be allocated while marks are kept by address.
   if (marker_) {
     require(shipment.classes.empty());
-    for (const Message& message : *messages) forEachCargo(message, [](const Bytes& /*cargo*/) { require(false); });
+    for (const Message& message : *messages) forEachPayload(message, [](const Bytes& /*payload*/) { require(false); });
   }
 
   vm::HandleScope scope(thread);
   auto makeReplica = [&](const Reference& reference) { return replicas_.makeAnyway(thread, reference); };
-  std::vector<vm::Class*> initialized = ClassCourier::learn(thread, std::move(shipment), makeReplica);
+  std::vector<vm::Class*> initialized = ClassTransfer::learn(thread, std::move(shipment), makeReplica);
   for (Message& message : *messages) makeReplicasFor(thread, message);
   raw_.dropPages();
 
   std::vector<Bytes> payloads;
   {
-    Event event(*this, Event::Attendant::Caller);
+    Event event(*this, Event::FollowUp::ByCaller);
     messageTrace_.noteArrived(from, *messages);
     event->receive(from, *messages);
     for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
@@ -120,7 +120,7 @@ void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes
 void SharedHeap::receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes) {
   require(!marker_);
   raw_.dropPages();
-  Event(*this, Event::Attendant::Caller)->receiveBarePost();
+  Event(*this, Event::FollowUp::ByCaller)->receiveBarePost();
   vm::HandleScope scope(thread);
   vm::Parcel parcel;
   parcel.bytes.assign(bytes.begin(), bytes.end());
@@ -132,7 +132,7 @@ void SharedHeap::attend(vm::Thread& thread) {
     uint64_t doneBefore = handshakesDone_;
     vm::settleClosings(thread);
     vm::awaitPolls(thread);
-    Event event(*this, Event::Attendant::Caller);
+    Event event(*this, Event::FollowUp::ByCaller);
     if (handshakesDone_ != doneBefore) continue;  // A cluster-wide collection stopped this thread, and took it over.
     handshakesDone_++;
     isHandshakeOpen_ = false;
@@ -163,7 +163,7 @@ std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId pee
                                                   std::span<const vm::Handle> objects) {
   std::vector<UnitId> units;
   {
-    Event event(*this, Event::Attendant::Caller);
+    Event event(*this, Event::FollowUp::ByCaller);
     for (vm::Handle object : objects) {
       if (absent_.behind(object.get()) == nullptr) units.push_back(objects_.share(object.get()));
     }
@@ -192,15 +192,19 @@ vm::Result<void> SharedHeap::claim(vm::Thread& thread, vm::Parcel& parcel) {
 
 void SharedHeap::startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel) {
   Event event(*this);
-  Bytes cargo = packParcel(parcel, objects_, absent_);
+  Bytes payload = packParcel(parcel, objects_, absent_);
   event->release();
-  event->startThread(idOf(javaThread.get()), place, std::move(cargo));
+  event->startThread(idOf(javaThread.get()), place, std::move(payload));
 }
 
 void SharedHeap::signalThread(vm::Handle javaThread, bool interrupts) {
   Event event(*this);
   event->release();
-  interrupts ? event->interrupt(idOf(javaThread.get())) : event->unpark(idOf(javaThread.get()));
+  if (interrupts) {
+    event->interrupt(idOf(javaThread.get()));
+  } else {
+    event->unpark(idOf(javaThread.get()));
+  }
 }
 
 void SharedHeap::signalThread(const SignalForward& signal) {

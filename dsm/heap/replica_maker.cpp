@@ -1,6 +1,6 @@
 #include "dsm/heap/replica_maker.h"
 
-#include "dsm/heap/cargo.h"
+#include "dsm/heap/marshalling.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/closed_kinds.h"
 #include "vm/heap/collection.h"

@@ -8,7 +8,7 @@
 
 #include <mutex>
 
-#include "dsm/heap/class_courier.h"
+#include "dsm/heap/class_transfer.h"
 #include "dsm/heap/marker.h"
 #include "dsm/heap/message_trace.h"
 #include "dsm/heap/raw_memory.h"
@@ -130,7 +130,7 @@ class SharedHeap final : public vm::Guard, private Host {
   SharedObjects objects_{self_, config_};
   AbsentReferences absent_{objects_};
   ReplicaMaker replicas_{mutex_, objects_, absent_};
-  ClassCourier courier_{config_.nodes, objects_};
+  ClassTransfer classTransfer_{config_.nodes, objects_};
   Traffic traffic_;
   MessageTrace messageTrace_{objects_, config_.nodes};
   Node node_{self_, config_, *this};

@@ -14,7 +14,7 @@ template <typename Description, typename Code>
 void codeNumbers(Description& description, Code code) {
   code(description.id);
   code(description.loaderId);
-  code(description.annexId);
+  code(description.subloaderId);
   code(description.loaderIsPartOfJdk);
   code(description.isHidden);
   code(description.honoursVmAnnotations);
@@ -75,7 +75,7 @@ Reference Reference::read(Reader& in) {
   return reference;
 }
 
-Cargo::Cargo(ByteSpan bytes) {
+Payload::Payload(ByteSpan bytes) {
   Reader in(bytes);
   for (size_t classes = in.count(); classes > 0; classes--) in.number<uint32_t>();
   references.resize(in.count());

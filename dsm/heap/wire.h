@@ -1,4 +1,4 @@
-// What a protocol frame carries for the VM, as plain values: references, cargoes and classes. Nothing here needs a
+// What a protocol frame carries for the VM, as plain values: references, payloads and classes. Nothing here needs a
 // running VM. Each value has exactly one encoding, and a reader throws MalformedFrame at any other bytes.
 #pragma once
 
@@ -22,8 +22,8 @@ struct Reference {
 };
 
 // The contents of a unit, or a parcel: [ ids of the classes that the receiver must know | references | plain bytes ].
-struct Cargo {
-  explicit Cargo(ByteSpan bytes);
+struct Payload {
+  explicit Payload(ByteSpan bytes);
   static std::vector<uint32_t> classIdsIn(ByteSpan bytes) { return Reader(bytes).numbers(); }
 
   std::vector<Reference> references;

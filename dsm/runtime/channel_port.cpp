@@ -105,7 +105,11 @@ bool ChannelPort::await(vm::Thread& thread, Signal& signal, int64_t deadlineNano
     int64_t end = isShort ? std::min(deadlineNanos, shortWaitEnd) : deadlineNanos;
     Wakeup& wakeup = wakeupOf(thread.id());
     vm::BlockedScope blocked(thread);
-    isShort&& expectsFrame ? mesh_.waitUntil(wakeup, end, spin_) : mesh_.sleepUntil(wakeup, end);
+    if (isShort && expectsFrame) {
+      mesh_.waitUntil(wakeup, end, spin_);
+    } else {
+      mesh_.sleepUntil(wakeup, end);
+    }
     if (signal.isRaised) break;
   }
   expectsFrame = signal.cameByFrame;

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "dsm/launch/cores.h"
-#include "dsm/runtime/attendant.h"
 #include "dsm/runtime/channel_calls.h"
+#include "dsm/runtime/frame_dispatcher.h"
 #include "dsm/runtime/priorities.h"
 #include "dsm/runtime/remote_calls.h"
 #include "dsm/runtime/reporter.h"
@@ -101,7 +101,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     if (!placer_.wakeIfHere(idOf(javaThread.get()), interrupts)) heap_.signalThread(javaThread, interrupts);
   }
 
-  void collect(Thread& thread, gc::Effort effort) override { attendant_.collect(thread, effort); }
+  void collect(Thread& thread, gc::Effort effort) override { dispatcher_.collect(thread, effort); }
   void keepWhileReachable(Object* object) override { heap_.keepWhileReachable(object); }
 
   void readRaw(Thread& thread, Address address, void* to, size_t bytes) override {
@@ -132,7 +132,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   }
 
   void runtimeBegins(Thread& /*thread*/) override {
-    startService([this](Thread& own) { attendant_.serve(own); });
+    startService([this](Thread& own) { dispatcher_.serve(own); });
     startService([this](Thread& own) {
       own.block();
       preferThisThread();
@@ -192,7 +192,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     vm::signalLocalThread(javaThreadOrNull, interrupts);
   }
   void warn(UnitId about, const std::string& text) override { reporter_.warn(about, text); }
-  void needsAttention() override { attendant_.wake(); }
+  void needsAttention() override { dispatcher_.wake(); }
   [[noreturn]] void fail(const std::string& message) override { job_.fail(message); }
 
   // --- Receiver ---
@@ -200,7 +200,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void receive(NodeId from, Frame frame) override {
     if (frame.empty()) fail(fmt::format("node {} sent {}", from, MalformedFrame().what()));
     auto kind = static_cast<FrameKind>(frame[0]);
-    if (kind <= FrameKind::BarePost) return attendant_.receive(from, frame);
+    if (kind <= FrameKind::BarePost) return dispatcher_.receive(from, frame);
     try {
       Reader in(frame.subspan(1));
       if (kind == FrameKind::StartOutcome) return placer_.receiveOutcome(in);
@@ -213,7 +213,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   void tick() override {
     reporter_.askForTime();
-    attendant_.tick();
+    dispatcher_.tick();
     calls_.tick();
   }
 
@@ -226,7 +226,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   Waits waits_{job_.mesh(), spin_};
   RawMemory raw_{job_.mesh(), waits_};
   SharedHeap heap_;
-  Attendant attendant_{heap_};
+  FrameDispatcher dispatcher_{heap_};
   RemoteCalls calls_{heap_, waits_, *this};
   ThreadPlacer placer_{nodes, settings_.placement, heap_, job_.mesh(), waits_};
   ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_};

@@ -2,7 +2,7 @@
 // stream is cut into records.
 //
 // A frame may be as large as a Java array, and take many seconds to pass. So it is handled in pieces, and whatever the
-// mesh's keeper calls takes a bounded time.
+// mesh's I/O thread calls takes a bounded time.
 #pragma once
 
 #include <array>

@@ -11,7 +11,7 @@
 
 #include "dsm/transport/connection.h"
 #include "dsm/transport/inbox.h"
-#include "dsm/transport/muffler.h"
+#include "dsm/transport/wakeup_mask.h"
 #include "gc/base/assert.h"
 #include "vm/support/futex.h"
 
@@ -31,20 +31,19 @@ class Mesh::Parts {
   }
 
   ~Parts() {
-    keeperContext_.stop();
-    if (keeper_.joinable()) keeper_.join();
+    ioContext_.stop();
+    if (ioThread_.joinable()) ioThread_.join();
   }
 
   void start() {
     scheduleTick();
-    keeper_ = std::thread([this] { keeperContext_.run(); });
+    ioThread_ = std::thread([this] { ioContext_.run(); });
   }
 
   void send(NodeId to, Lane lane, Frame frame) {
     FERRY_ASSERT(to < peers_.size() && peers_[to] != nullptr);
     Connection& connection = peers_[to]->connection;
-    if (connection.send(lane, frame))
-      asio::post(keeperContext_, [this, &connection] { flushWhenWritable(connection); });
+    if (connection.send(lane, frame)) asio::post(ioContext_, [this, &connection] { flushWhenWritable(connection); });
   }
 
   uint64_t bytesWritten() const {
@@ -57,7 +56,7 @@ class Mesh::Parts {
     inbox_.setReceiver(&receiver);
     auto isStopped = [this] { return isStopped_.load(); };
     for (inbox_.deliverUntil(isStopped); !isStopped(); inbox_.deliverUntil(isStopped)) {
-      serverMuffler_.wait();
+      serverWakeupMask_.wait();
       serverPoll_.visitReadable([this](NodeId node) { read(node); });
     }
     inbox_.setReceiver(nullptr);
@@ -103,9 +102,9 @@ class Mesh::Parts {
   };
 
   // A descriptor that Asio may watch but not close.
-  struct Loan : asio::posix::stream_descriptor {
+  struct BorrowedSocket : asio::posix::stream_descriptor {
     using basic_stream_descriptor::basic_stream_descriptor;
-    ~Loan() { release(); }
+    ~BorrowedSocket() { release(); }
   };
 
   static bool change(std::atomic<uint32_t>& state, uint32_t from, uint32_t to) {
@@ -133,7 +132,7 @@ class Mesh::Parts {
     constexpr unsigned kTriesPerLookAround = 8;
     int64_t now = vm::monotonicNanos();
     int64_t end = std::min(deadlineNanos, now + spin.count());
-    serverMuffler_.beginPolling(now);
+    serverWakeupMask_.beginPolling(now);
     for (unsigned tries = 0; state != Wakeup::Given && now < end; tries++) {
       if (tries % kTriesPerLookAround != 0 && lastHeard_) {
         read(*lastHeard_);
@@ -145,7 +144,7 @@ class Mesh::Parts {
       if (!inbox_.seemsEmpty()) deliver(state);
     }
     // Only channels have deadlines. After a run of faults a thread computes, and its node must go on answering.
-    serverMuffler_.endPolling(/*mayLinger=*/state == Wakeup::Given && deadlineNanos != vm::kForever, now);
+    serverWakeupMask_.endPolling(/*mayLinger=*/state == Wakeup::Given && deadlineNanos != vm::kForever, now);
   }
 
   void readReadable() {
@@ -181,13 +180,13 @@ class Mesh::Parts {
     shutdown(peer.connection.socket(), SHUT_RDWR);
   }
 
-  // --- The keeper. ---
+  // --- The I/O thread. ---
 
-  // Asio has the socket only while there is a backlog, or else every frame that arrives would wake the keeper too.
+  // Asio has the socket only while there is a backlog, or else every frame that arrives would wake the I/O thread too.
   void flushWhenWritable(Connection& connection) {
-    auto loan = std::make_shared<Loan>(keeperContext_, connection.socket());
-    loan->async_wait(Loan::wait_write, [this, &connection, loan](std::error_code) {
-      loan->release();
+    auto socket = std::make_shared<BorrowedSocket>(ioContext_, connection.socket());
+    socket->async_wait(BorrowedSocket::wait_write, [this, &connection, socket](std::error_code) {
+      socket->release();
       if (connection.flush()) flushWhenWritable(connection);
     });
   }
@@ -238,14 +237,14 @@ class Mesh::Parts {
   std::array<uint8_t, 80 * kKiB> scratch_;  // Takes an answer with its read-ahead in one call.
   PollSet waiterPoll_;
   PollSet serverPoll_;
-  Muffler serverMuffler_{serverPoll_};
+  WakeupMask serverWakeupMask_{serverPoll_};
   std::atomic<bool> hasReadingWaiter_ = false;
   std::optional<NodeId> lastHeard_;  // By a reading waiter.
   std::atomic<bool> isStopped_ = false;
 
-  asio::io_context keeperContext_;
-  asio::steady_timer timer_{keeperContext_};
-  std::thread keeper_;
+  asio::io_context ioContext_;
+  asio::steady_timer timer_{ioContext_};
+  std::thread ioThread_;
 };
 
 Mesh::Mesh(NodeId self, std::vector<Link> links, std::chrono::milliseconds timeout, JobClock& clock,

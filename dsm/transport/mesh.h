@@ -2,7 +2,7 @@
 //
 // Waking a thread costs more than all else in a round trip, so no thread stands between a socket and the work: a
 // sender writes to the socket itself, and a thread that waits for an answer reads and handles it itself. A thread of
-// the mesh's own, the keeper, does the rest: it writes what a full socket refused, sends heartbeats and notices
+// the mesh's own, the I/O thread, does the rest: it writes what a full socket refused, sends heartbeats and notices
 // silence. It never calls the Receiver, so it goes on while the VM is stopped.
 #pragma once
 
@@ -64,8 +64,8 @@ class Mesh {
   // No thread may still be in serve or wait.
   ~Mesh();
 
-  // Starts the keeper. The supervisor hears nothing before this. This and the constructor throw a std::system_error if
-  // the system has no thread or descriptor to spare.
+  // Starts the I/O thread. The supervisor hears nothing before this. This and the constructor throw a std::system_error
+  // if the system has no thread or descriptor to spare.
   void start();
 
   // From any thread, to any other node. It never blocks: what the socket does not take is copied and queued.

@@ -43,7 +43,7 @@ class PollSet {
   }
 
  private:
-  friend class Muffler;
+  friend class WakeupMask;
   static constexpr uint32_t kBell = kMaxNodes;
 
   void add(int descriptor, uint32_t tag, uint32_t flags) {

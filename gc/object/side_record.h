@@ -35,7 +35,7 @@ struct Usage {
   std::atomic<bool> isNominated = false;  // It is on a list of the policy's.
   std::atomic<bool> isLeaving = false;    // Its move to the host is decided, and waits only for a collection.
   uint32_t batch = 0;                     // The objects that it last moved with.
-  uint8_t reluctance = 0;                 // Grows with each move that did not pay.
+  uint8_t backoff = 0;                    // Grows with each move that did not pay.
 };
 
 // What few objects need. It lies in a table of its own, whose pages cost nothing until they are written.

@@ -88,7 +88,11 @@ void Bench::restart(uint64_t cycleLimit) {
 void Bench::openStreams(const uint64_t* values) {
   for (const StreamSlot& stream : streams_) {
     StreamValues own{values[0], values[1], values[2]};
-    stream.isFeeder ? feeders_[stream.index].begin(own) : drains_[stream.index].begin(own, stream.keepsData);
+    if (stream.isFeeder) {
+      feeders_[stream.index].begin(own);
+    } else {
+      drains_[stream.index].begin(own, stream.keepsData);
+    }
     values += 3;
   }
   for (const StreamFeeder& feeder : feeders_) {

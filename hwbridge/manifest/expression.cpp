@@ -79,7 +79,11 @@ class ExpressionParser {
       if (*end != '\0') place_.refuse("`{}` is not a number", digits);
     } else if (tokens_.atName()) {
       std::string name = tokens_.name();
-      tokens_.accept("(") ? function(name) : path(name);
+      if (tokens_.accept("(")) {
+        function(name);
+      } else {
+        path(name);
+      }
     } else {
       tokens_.refuseFor("a name or a number");
     }

@@ -52,7 +52,7 @@ class Client {
     if (!daemon_) own_.emplace(DeviceList{{DeviceDescription::emulating(profile())}});
     std::optional<uint64_t> share = greet();
     if (!share) refuse("the manager at {} does not answer; restart it, or use --manager=none", socket_.string());
-    if (daemon_) std::thread([this] { keepHouse(); }).detach();
+    if (daemon_) std::thread([this] { runBackgroundWork(); }).detach();
     return *share;
   }
 
@@ -265,7 +265,7 @@ class Client {
     }
   }
 
-  [[noreturn]] void keepHouse() {
+  [[noreturn]] void runBackgroundWork() {
     while (true) {
       std::this_thread::sleep_for(idleTime_);
       std::scoped_lock request(requestMutex_);

@@ -24,7 +24,7 @@ namespace {
 
 using gc::SideRecord;
 
-constexpr uint8_t kMostReluctance = 40;
+constexpr uint8_t kMostBackoff = 40;
 
 bool isOnFpga(const SideRecord& record) {
   return record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving;
@@ -32,7 +32,7 @@ bool isOnFpga(const SideRecord& record) {
 
 double surplusOf(const SideRecord& record, double gain) {
   bool leaves = isOnFpga(record);
-  double believed = leaves ? gain : std::ldexp(gain, -record.details().usage.reluctance);
+  double believed = leaves ? gain : std::ldexp(gain, -record.details().usage.backoff);
   return std::max(believed - profile().linkSeconds(record.object->sizeBytes(), /*towardsFpga=*/!leaves), 0.0);
 }
 
@@ -93,7 +93,11 @@ class CostPolicy final : public PlacementPolicy {
       gc::Usage& usage = record->details().usage;
       usage.isNominated = false;
       if (surplusOf(*record, usage.gainSeconds) == 0) continue;
-      isOnFpga(*record) ? sendToHost(*record) : sendToFpga(*record);
+      if (isOnFpga(*record)) {
+        sendToHost(*record);
+      } else {
+        sendToFpga(*record);
+      }
       usage.gainSeconds = 0;
     }
     inboundSurplus_ = outboundSurplus_ = 0;
@@ -102,7 +106,7 @@ class CostPolicy final : public PlacementPolicy {
   void sendToFpga(SideRecord& record) const {
     // The way back will cost about as much as the gain that paid for the way there.
     record.details().usage.repaidSeconds =
-        -2 * std::ldexp(record.details().usage.gainSeconds, -record.details().usage.reluctance);
+        -2 * std::ldexp(record.details().usage.gainSeconds, -record.details().usage.backoff);
     record.details().usage.batch = batch_;
     vm::heapPlan().prefer(record.object, kFpgaMemory);
   }
@@ -111,7 +115,7 @@ class CostPolicy final : public PlacementPolicy {
   // model takes the move to happen now.
   void sendToHost(SideRecord& record) {
     gc::Usage& usage = record.details().usage;
-    usage.reluctance = usage.repaidSeconds < 0 ? std::min<uint8_t>(usage.reluctance + 1, kMostReluctance) : 0;
+    usage.backoff = usage.repaidSeconds < 0 ? std::min<uint8_t>(usage.backoff + 1, kMostBackoff) : 0;
     usage.isLeaving = true;
     leaving_.push_back(&record);
     chargeMigration(record.object->sizeBytes(), gc::kHostMemory);

@@ -91,7 +91,11 @@ class CallTrace::ThreadObserver final : public vm::Observer {
   void forEachTrace(Visit visit) {
     for (size_t index = traces.size(); index-- > 0;) {
       CallTrace& trace = *traces[index];
-      trace.goesOn() ? visit(trace) : trace.stop();
+      if (trace.goesOn()) {
+        visit(trace);
+      } else {
+        trace.stop();
+      }
     }
   }
 };

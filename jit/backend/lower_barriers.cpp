@@ -26,7 +26,11 @@ void Lowering::lowerGuard(Node* guard) {
     ifRare(hasStatusBits(range[0], guard->immediate),
            [&] { callRuntime(functionAddress(runtime::openAccess), ir_.getVoidTy(), range, guard); });
   };
-  guard->inputs[3]->isConstant(0) ? test() : ifRare(ir_.CreateNot(valueOf(guard->inputs[3])), test);
+  if (guard->inputs[3]->isConstant(0)) {
+    test();
+  } else {
+    ifRare(ir_.CreateNot(valueOf(guard->inputs[3])), test);
+  }
 }
 
 llvm::Value* Lowering::lowerGuardGroup(Node* group) {

@@ -69,8 +69,11 @@ llvm::Type* Lowering::returnedType(Type type) {
 }
 
 void Lowering::lowerReturn(Node* node) {
-  node->inputs.empty() ? ir_.CreateRetVoid()
-                       : ir_.CreateRet(ir_.CreateBitCast(valueOf(node->inputs[0]), function_->getReturnType()));
+  if (node->inputs.empty()) {
+    ir_.CreateRetVoid();
+  } else {
+    ir_.CreateRet(ir_.CreateBitCast(valueOf(node->inputs[0]), function_->getReturnType()));
+  }
 }
 
 void Lowering::lowerTrap(Node* node) {

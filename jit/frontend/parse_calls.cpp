@@ -38,6 +38,11 @@ bool isFullyLinked(const Method& method) {
   });
 }
 
+bool hasLargeOptimizedCode(const Method& method) {
+  const vm::CompiledCode* code = method.compiled;
+  return code != nullptr && code->tier == vm::Tier::Optimized && code->end - code->begin > kLargeCodeBytes;
+}
+
 }  // namespace
 
 Parser::Arguments Parser::popArguments(std::string_view descriptor, bool hasReceiver) {
@@ -194,7 +199,11 @@ void Parser::callLinker(Method& linker, Arguments arguments) {
   // A form that has been replaced may be unloaded.
   if (target.holder->isHidden) graph_.dependencies.push_back({&target, /*notOverridden=*/false});
   bool isSelected = linker.kind >= MethodKind::LinkToVirtual && target.dispatchIndex != Method::kNotDispatched;
-  isSelected ? callSelected(target, std::move(arguments)) : callDirect(target, arguments);
+  if (isSelected) {
+    callSelected(target, std::move(arguments));
+  } else {
+    callDirect(target, arguments);
+  }
 }
 
 // At a call of Object's constructor, which has something to do only for an object with a finalizer.
@@ -233,29 +242,34 @@ Node* Parser::emitRuntimeCall(const void* function, Type type, Arguments argumen
   return out().emit(Op::RuntimeCall, type, std::move(arguments), static_cast<int64_t>(addressOf(function)));
 }
 
-const BlockMap* Parser::mapIfWorthInlining(Method& target) {
-  if (target.decoded == nullptr || target.native != nullptr || target.has(vm::kDontInline)) return nullptr;
-  if (!speculates() && !isFullyLinked(target)) return nullptr;
-  bool isForced = target.has(vm::kForceInline) || target.has(vm::kLambdaFormCompiled);
+bool Parser::isNestedTooDeeply(const Method& target, bool isForced) const {
   int depth = 0;
   int recursion = 0;
   for (const Parser* parser = this; parser != nullptr; parser = parser->caller_) {
     if (!parser->method_.isHidden() && !parser->method_.has(vm::kForceInline)) depth++;
     if (&parser->method_ == &target) recursion++;
   }
+  if (isForced) return recursion > kMaxDepth;
+  return depth > kMaxDepth || recursion > kMaxRecursion;
+}
+
+// The larger the callee, the hotter its call must be, and the smaller the graph so far.
+bool Parser::paysToInline(const Method& target, bool isForced) const {
   size_t size = target.code().bytecode.size();
-  double frequency = path_.block->frequency;
   uint32_t nodes = graph_.nodeCount();
-  vm::CompiledCode* compiled = target.compiled;
-  bool isBig =
-      compiled != nullptr && compiled->tier == vm::Tier::Optimized && compiled->end - compiled->begin > kLargeCodeBytes;
-  if (isQuick() && !isForced && size > kTrivialSize && (size > kSmallSize || nodes > kNodeBudgetForQuick))
-    return nullptr;
-  bool pays = isForced || size <= kTrivialSize ? nodes < kNodeBudgetForForced
-              : size <= kSmallSize
-                  ? frequency >= kColdFrequency && nodes < kNodeBudgetForSmall && !isBig
-                  : size <= kLargeSize && frequency >= kHotFrequency && nodes < kNodeBudgetForLarge && !isBig;
-  if (!pays || (isForced ? recursion > kMaxDepth : depth > kMaxDepth || recursion > kMaxRecursion)) return nullptr;
+  if (isForced || size <= kTrivialSize) return nodes < kNodeBudgetForForced;
+  if (isQuick() && (size > kSmallSize || nodes > kNodeBudgetForQuick)) return false;
+  if (hasLargeOptimizedCode(target)) return false;
+  double frequency = path_.block->frequency;
+  if (size <= kSmallSize) return frequency >= kColdFrequency && nodes < kNodeBudgetForSmall;
+  return size <= kLargeSize && frequency >= kHotFrequency && nodes < kNodeBudgetForLarge;
+}
+
+const BlockMap* Parser::mapIfWorthInlining(Method& target) {
+  if (target.decoded == nullptr || target.native != nullptr || target.has(vm::kDontInline)) return nullptr;
+  if (!speculates() && !isFullyLinked(target)) return nullptr;
+  bool isForced = target.has(vm::kForceInline) || target.has(vm::kLambdaFormCompiled);
+  if (!paysToInline(target, isForced) || isNestedTooDeeply(target, isForced)) return nullptr;
   auto [entry, isNew] = compilation_.blockMaps.try_emplace(&target);
   if (isNew) entry->second = BlockMap::build(target, 0);
   // A loop counts its trips for the method that is being compiled, which quick code could not leave from a callee's.

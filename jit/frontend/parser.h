@@ -174,6 +174,8 @@ class Parser {
   void emitCall(Node* method, Arguments arguments, std::string_view descriptor);
   Node* emitRuntimeCall(const void* function, Type type, Arguments arguments);
   bool ruleOutFinalizer(const Facts& receiver);
+  bool isNestedTooDeeply(const Method& target, bool isForced) const;
+  bool paysToInline(const Method& target, bool isForced) const;
   const BlockMap* mapIfWorthInlining(Method& target);
   void inlineCall(Method& target, const BlockMap& map, const Arguments& arguments);
 

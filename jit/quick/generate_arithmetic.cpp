@@ -53,7 +53,11 @@ void Generator::compare(Node* left, Node* right) {
   }
   Xbyak::Reg first = sized(places_.use(left), left->type);
   std::optional<int32_t> constant = immediateOf(right);
-  constant ? cmp(first, *constant) : cmp(first, sized(places_.use(right), left->type));
+  if (constant) {
+    cmp(first, *constant);
+  } else {
+    cmp(first, sized(places_.use(right), left->type));
+  }
 }
 
 void Generator::generateArithmetic(Node* node) {
@@ -82,8 +86,16 @@ void Generator::generateArithmetic(Node* node) {
     }
     case Op::ThreeWay:
       compare(input, node->inputs[1]);
-      isReal(input->type) ? seta(al) : setg(al);
-      isReal(input->type) ? setb(cl) : setl(cl);
+      if (isReal(input->type)) {
+        seta(al);
+      } else {
+        setg(al);
+      }
+      if (isReal(input->type)) {
+        setb(cl);
+      } else {
+        setl(cl);
+      }
       if (node->immediate > 0) {
         Label ordered;
         jnp(ordered, T_SHORT);
@@ -132,7 +144,11 @@ void Generator::generateDivision(Node* node) {
     jmp(done, T_SHORT);
   }
   L(divides);
-  node->type == Type::Long ? cqo() : cdq();
+  if (node->type == Type::Long) {
+    cqo();
+  } else {
+    cdq();
+  }
   idiv(divisor);
   L(done);
   mov(places_.define(node), node->op == Op::Divide ? rax : rdx);
@@ -177,7 +193,11 @@ void Generator::generateConversion(Node* node) {
   Xbyak::Xmm real = places_.useFloat(input);
   Detour& slow = leafDetour(isSingle ? truncation<float>(node->type) : truncation<double>(node->type), {input});
   Xbyak::Reg result = sized(rax, node->type);
-  isSingle ? cvttss2si(result, real) : cvttsd2si(result, real);
+  if (isSingle) {
+    cvttss2si(result, real);
+  } else {
+    cvttsd2si(result, real);
+  }
   cmp(result, 1);
   jo(slow.start);
   L(slow.resume);
@@ -211,13 +231,23 @@ void Generator::generateMath(Node* node) {
     case MathFunction::Min:
     case MathFunction::Max:
       cmp(result, last);
-      function == MathFunction::Min ? cmovg(result, last) : cmovl(result, last);
+      if (function == MathFunction::Min) {
+        cmovg(result, last);
+      } else {
+        cmovl(result, last);
+      }
       break;
     case MathFunction::MultiplyHigh:
       imul(last);
       mov(rax, rdx);
       break;
-    case MathFunction::ReverseBytes: node->type == Type::Long ? bswap(rax) : bswap(eax); break;
+    case MathFunction::ReverseBytes:
+      if (node->type == Type::Long) {
+        bswap(rax);
+      } else {
+        bswap(eax);
+      }
+      break;
     default:
       return callLeaf(node,
                       node->type == Type::Long ? bitFunction<uint64_t>(function) : bitFunction<uint32_t>(function));

@@ -99,7 +99,11 @@ void Generator::callLeaf(Node* node, const void* function) {
   places_.move(pass(node->inputs, kCRegisters));
   callAddress(function);
   places_.forgetRegisters(/*keepsCalleeSaved=*/true);
-  node->type == Type::Float || node->type == Type::Double ? places_.defineAt(node, Place::of(xmm0)) : give(node);
+  if (node->type == Type::Float || node->type == Type::Double) {
+    places_.defineAt(node, Place::of(xmm0));
+  } else {
+    give(node);
+  }
 }
 
 Generator::Detour& Generator::leafDetour(const void* function, const Arguments& arguments) {

@@ -17,7 +17,11 @@ void Generator::jumpIf(Node* condition, bool truth, Label& target) {
   }
   if (isTestedInPlace(condition)) return jumpIfComparison(condition, truth, target);
   test(places_.use(condition).cvt8(), 1);
-  truth ? jnz(target) : jz(target);
+  if (truth) {
+    jnz(target);
+  } else {
+    jz(target);
+  }
 }
 
 void Generator::jumpIfComparison(Node* comparison, bool truth, Label& target) {
@@ -38,7 +42,11 @@ void Generator::jumpIfComparison(Node* comparison, bool truth, Label& target) {
   if (comparison->op == Op::LessOrEqual) return truth ? jae(target) : jb(target);
   Label unordered;
   jp(truth ? unordered : target);
-  truth ? je(target) : jne(target);
+  if (truth) {
+    je(target);
+  } else {
+    jne(target);
+  }
   L(unordered);
 }
 
@@ -84,7 +92,11 @@ void Generator::jumpIfInstance(Node* test, bool truth, Label& target) {
     findSecondary(super);
     cmp(dword[rcx], super.classWord());
   }
-  truth ? je(target) : jne(target);
+  if (truth) {
+    je(target);
+  } else {
+    jne(target);
+  }
   L(passed);
 }
 
@@ -106,7 +118,11 @@ void Generator::jumpIfCanStore(Node* test, bool truth, Label& target) {
   jmp(yes);
   L(slow.resume);
   CodeGenerator::test(eax, eax);
-  truth ? jnz(target) : jz(target);
+  if (truth) {
+    jnz(target);
+  } else {
+    jz(target);
+  }
   L(passed);
 }
 

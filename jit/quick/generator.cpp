@@ -261,8 +261,11 @@ std::optional<int32_t> Generator::immediateOf(Node* input) {
 
 void Generator::give(Node* node) {
   if (node->type == Type::Void) return;
-  node->type == Type::Float || node->type == Type::Double ? movq(places_.defineFloat(node), rax)
-                                                          : mov(places_.define(node), rax);
+  if (node->type == Type::Float || node->type == Type::Double) {
+    movq(places_.defineFloat(node), rax);
+  } else {
+    mov(places_.define(node), rax);
+  }
 }
 
 }  // namespace ferry::jit::quick

@@ -259,10 +259,17 @@ void ValuePlaces::move(Place to, Place from) {
       code_.mov(target, memory(from));
     }
   } else if (isIntegerRegister(from)) {
-    isFloatRegister(to) ? code_.movq(vector(to), Xbyak::Reg64(from.number))
-                        : code_.mov(memory(to), Xbyak::Reg64(from.number));
+    if (isFloatRegister(to)) {
+      code_.movq(vector(to), Xbyak::Reg64(from.number));
+    } else {
+      code_.mov(memory(to), Xbyak::Reg64(from.number));
+    }
   } else if (isFloatRegister(from)) {
-    isFloatRegister(to) ? code_.movaps(vector(to), vector(from)) : code_.movq(memory(to), vector(from));
+    if (isFloatRegister(to)) {
+      code_.movaps(vector(to), vector(from));
+    } else {
+      code_.movq(memory(to), vector(from));
+    }
   } else if (isFloatRegister(to) && from.kind != Kind::Constant) {
     code_.movq(vector(to), memory(from));
   } else {

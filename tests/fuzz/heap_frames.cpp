@@ -1,4 +1,4 @@
-// The bytes as each of the VM's own parts of a frame: shipped classes, a cargo, and a node's report of its traffic.
+// The bytes as each of the VM's own parts of a frame: shipped classes, a payload, and a node's report of its traffic.
 // Classes and references have exactly one encoding.
 #include <algorithm>
 
@@ -17,13 +17,13 @@ void checkShipment(ByteSpan bytes) {
   FERRY_ASSERT(std::ranges::equal(bytes, again.bytes));
 }
 
-void checkCargo(ByteSpan bytes) {
-  Cargo cargo(bytes);
+void checkPayload(ByteSpan bytes) {
+  Payload payload(bytes);
   Writer again;
-  again.numbers(Cargo::classIdsIn(bytes));
-  again.number(cargo.references.size());
-  for (const Reference& reference : cargo.references) reference.write(again);
-  again.raw(cargo.plainBytes);
+  again.numbers(Payload::classIdsIn(bytes));
+  again.number(payload.references.size());
+  for (const Reference& reference : payload.references) reference.write(again);
+  again.raw(payload.plainBytes);
   FERRY_ASSERT(std::ranges::equal(bytes, again.bytes));
 }
 
@@ -39,7 +39,7 @@ void checkReports(ByteSpan bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace ferry::dsm;
-  for (auto* check : {checkShipment, checkCargo, checkReports}) {
+  for (auto* check : {checkShipment, checkPayload, checkReports}) {
     try {
       check({data, size});
     } catch (const MalformedFrame&) {

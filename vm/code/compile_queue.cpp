@@ -81,8 +81,8 @@ CompileRequest takeHottest(Thread& thread, Queue& queue) {
   queue.changed.wait(lock, [&] {
     int64_t now = monotonicNanos();
     for (Job& job : queue.jobs) queuedFlag(job.request) = observe(job, now);
-    if (std::erase_if(queue.jobs, [](const Job& job) { return !queuedFlag(job.request); }) != 0)
-      queue.changed.notify_all();
+    size_t dropped = std::erase_if(queue.jobs, [](const Job& job) { return !queuedFlag(job.request); });
+    if (dropped != 0) queue.changed.notify_all();
     return !queue.jobs.empty();
   });
   auto hottest = std::ranges::max_element(queue.jobs, {}, &Job::rate);

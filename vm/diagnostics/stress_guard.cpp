@@ -202,7 +202,8 @@ Guard& stressGuard() { return instance(); }
 
 void startRevoking(uint64_t seed) {
   enableSection("guard");
-  FERRY_ASSERT(spawnOsThread(kMiB, [seed] { instance().revokeForever(seed); }));
+  bool hasStarted = spawnOsThread(kMiB, [seed] { instance().revokeForever(seed); });
+  FERRY_ASSERT(hasStarted);
 }
 
 }  // namespace ferry::vm

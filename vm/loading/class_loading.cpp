@@ -280,7 +280,7 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
                                           definition.protectionDomain, definition.isHidden, definition.canGoAlone,
                                           definition.honoursVmAnnotations, definition.nestHost, definition.classData);
   }
-  Loader& storage = definition.canGoAlone ? loader.newAnnex() : loader;
+  Loader& storage = definition.canGoAlone ? loader.newSubloader() : loader;
   unloadIfDue(thread, storage, bytes.size());
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
   Result<Class*> created = createClass(thread, storage, std::move(bytes), trust, definition);

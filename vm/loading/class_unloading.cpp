@@ -152,7 +152,7 @@ void unloadAndCollect(Thread& thread, const std::unordered_set<Loader*>& dead, g
 // Nearly every program has hidden classes of the JDK's, which are not worth a walk of the heap at each System.gc().
 bool collectAndUnload(Thread& thread, gc::Effort effort, const char* cause) {
   auto couldGo = [&](Loader* loader) {
-    bool isJdks = loader->annexOf() != nullptr && loader->annexOf()->isPartOfJdk();
+    bool isJdks = loader->owner() != nullptr && loader->owner()->isPartOfJdk();
     return !loader->isPermanent() && (!isJdks || effort == gc::Effort::LastResort);
   };
   if (std::ranges::none_of(Loader::all(), couldGo)) return false;

@@ -1,6 +1,6 @@
 // Unloading (JLS 12.7). A loader goes, with all its classes, once nothing refers to it, to one of its classes or to an
 // instance of one. The collectors know nothing of it: a pass of its own finds such loaders and drops their roots, and
-// the full collection that follows frees their objects. A hidden class may have an annex, and then goes alone.
+// the full collection that follows frees their objects. A hidden class may have a subloader, and then goes alone.
 // In a cluster, the marking of the cluster-wide collection takes the place of that pass.
 //
 // Invariant: outside its own loader, a Class* or Method* is kept across a collection only by a loader that has recorded

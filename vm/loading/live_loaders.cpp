@@ -87,7 +87,7 @@ bool LiveLoaders::visitNewRoots(gc::RootVisitor& visitor) {
     unvisited_.pop_back();
     loader.visitRoots(visitor);
     if (unreached_.empty()) continue;
-    if (loader.annexOf() != nullptr) reach(*loader.annexOf());
+    if (loader.owner() != nullptr) reach(*loader.owner());
     for (Class* type : loader.recordedClasses()) reach(*type);
     for (Class* type : loader.definedClasses()) {
       if (Class* host = type->nestHost) reach(*host);
@@ -102,7 +102,7 @@ std::vector<Object*> LiveLoaders::unreachedTokens() const {
   std::vector<Object*> tokens;
   for (Loader* loader : unreached_) {
     Handle token = loader->object();
-    if (loader->annexOf() != nullptr) {
+    if (loader->owner() != nullptr) {
       std::vector<Class*> classes = loader->definedClasses();
       if (!classes.empty()) token = classes.front()->mirror();
     }

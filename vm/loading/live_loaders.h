@@ -22,7 +22,7 @@ class LiveLoaders {
   bool visitNewRoots(gc::RootVisitor& visitor);
 
   const std::unordered_set<Loader*>& unreached() const { return unreached_; }
-  // A loader's token is an object that is reached exactly if the loader is: its ClassLoader, or an annex's first
+  // A loader's token is an object that is reached exactly if the loader is: its ClassLoader, or a subloader's first
   // mirror.
   std::vector<Object*> unreachedTokens() const;
 

@@ -45,24 +45,24 @@ Loader& Loader::of(Thread& thread, Handle classLoader) {
   return id != 0 ? *loadersById[id] : *fresh;
 }
 
-Loader& Loader::withId(uint32_t id, bool isPartOfJdk, Loader* annexOf) {
+Loader& Loader::withId(uint32_t id, bool isPartOfJdk, Loader* owner) {
   if (id == 0) return boot();
   std::scoped_lock lock(loadersMutex);
   if (loadersById[id] == nullptr) {
     Loader* fresh = loaders.emplace_back(new Loader(nullptr, isPartOfJdk));
-    fresh->annexOf_ = annexOf;
+    fresh->owner_ = owner;
     fresh->id_ = loadersById.add(fresh, id);
   }
   return *loadersById[id];
 }
 
-Loader& Loader::newAnnex() {
-  auto* annex = new Loader(nullptr, /*isPartOfJdk=*/false);
-  annex->annexOf_ = this;
-  annex->isPinned = true;
+Loader& Loader::newSubloader() {
+  auto* subloader = new Loader(nullptr, /*isPartOfJdk=*/false);
+  subloader->owner_ = this;
+  subloader->isPinned = true;
   std::scoped_lock lock(loadersMutex);
-  annex->id_ = loadersById.add(loaders.emplace_back(annex));
-  return *annex;
+  subloader->id_ = loadersById.add(loaders.emplace_back(subloader));
+  return *subloader;
 }
 
 bool Loader::isPermanent() const {
@@ -124,7 +124,7 @@ std::vector<Class*> Loader::recordedClasses() {
 
 Class& Loader::newClass(std::string name, uint32_t id) {
   std::scoped_lock lock(mutex_);
-  return classes_.emplace_back(annexOf_ != nullptr ? *annexOf_ : *this, *this, std::move(name), id);
+  return classes_.emplace_back(owner_ != nullptr ? *owner_ : *this, *this, std::move(name), id);
 }
 
 Method& Loader::newMethod(Class& holder, const MethodInfo& info, MethodKind kind, uint32_t id) {

@@ -20,7 +20,7 @@ class Loader {
   // The boot loader for null.
   static Loader& of(Thread& thread, Handle classLoader);
   // For a worker, to which the master's loaders become known one by one. A new one has no object until it adopts one.
-  static Loader& withId(uint32_t id, bool isPartOfJdk, Loader* annexOf = nullptr);
+  static Loader& withId(uint32_t id, bool isPartOfJdk, Loader* owner = nullptr);
   void adopt(Handle classLoader) { object_ = classLoader.get(); }
   static void visitAllRoots(gc::RootVisitor& visitor);
   static std::vector<Loader*> all();
@@ -28,10 +28,10 @@ class Loader {
   // Takes them off the list of all, so that their roots keep nothing alive.
   static std::vector<std::unique_ptr<Loader>> withdraw(const std::unordered_set<Loader*>& dead);
 
-  // An annex only stores one hidden class of this loader, so that the class can be unloaded alone. It starts pinned.
-  Loader& newAnnex();
-  // Null unless this is an annex.
-  Loader* annexOf() const { return annexOf_; }
+  // A subloader only stores one hidden class of this loader, so that the class can be unloaded alone. It starts pinned.
+  Loader& newSubloader();
+  // Null unless this is a subloader.
+  Loader* owner() const { return owner_; }
   std::atomic<bool> isPinned = false;  // Keeps it loaded.
 
   uint32_t id() const { return id_; }
@@ -65,7 +65,7 @@ class Loader {
   uint32_t id_ = 0;
   Object* object_;
   bool isPartOfJdk_;
-  Loader* annexOf_ = nullptr;
+  Loader* owner_ = nullptr;
   std::mutex mutex_;
   std::unordered_map<std::string_view, Class*> classesByName_;
   std::unordered_map<std::string, Object**> modulesByPackage_;

@@ -31,7 +31,11 @@ Slot runOnMaster(Thread& thread, Method& method, Slot* arguments) {
   Parcel request;
   request.put(method);
   method.forEachArgument([&](BasicType type, int slot) {
-    type == BasicType::Reference ? request.put(Handle(&arguments[slot].ref)) : request.put(arguments[slot].bits);
+    if (type == BasicType::Reference) {
+      request.put(Handle(&arguments[slot].ref));
+    } else {
+      request.put(arguments[slot].bits);
+    }
   });
   Parcel results = cluster->call(thread, kMasterNode, kProcedureId<&runForWorker>, request);
   if (thread.hasException()) return {};

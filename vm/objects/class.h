@@ -72,7 +72,7 @@ class Class {
   std::vector<Method*> maximallySpecificMethods(std::string_view methodName, std::string_view descriptor) const;
 
   Loader* const loader;
-  Loader* const storage;  // Owns the class, and all that is made for it. Its loader, or an annex of that.
+  Loader* const storage;  // Owns the class, and all that is made for it. Its loader, or a subloader of that.
   // "java/lang/String", "[I" or "int". A hidden class has a suffix: "Main$$Lambda$1+0x0000000000000123".
   std::string name;
   const uint32_t id;

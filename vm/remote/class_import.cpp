@@ -37,7 +37,7 @@ ClassDescription ClassDescription::of(const Class& type) {
   ClassDescription description;
   description.id = type.id;
   description.loaderId = type.loader->id();
-  description.annexId = type.storage != type.loader ? type.storage->id() : 0;
+  description.subloaderId = type.storage != type.loader ? type.storage->id() : 0;
   description.loaderIsPartOfJdk = type.isPartOfJdk();
   description.name = type.name;
   description.basicType = type.basicType;
@@ -55,7 +55,7 @@ ClassDescription ClassDescription::of(const Class& type) {
 Class& importClass(Thread& thread, ClassDescription description) {
   Loader& loader = Loader::withId(description.loaderId, description.loaderIsPartOfJdk);
   Loader& storage =
-      description.annexId != 0 ? Loader::withId(description.annexId, /*isPartOfJdk=*/false, &loader) : loader;
+      description.subloaderId != 0 ? Loader::withId(description.subloaderId, /*isPartOfJdk=*/false, &loader) : loader;
   Class& type = storage.newClass(description.name, description.id);
   type.super = Class::idTable()[description.superId];
   for (uint32_t id : description.interfaceIds) type.interfaces.push_back(&Class::byId(id));

@@ -11,7 +11,7 @@ struct ClassDescription {
 
   uint32_t id = 0;
   uint32_t loaderId = 0;
-  uint32_t annexId = 0;  // 0 if the loader stores the class itself.
+  uint32_t subloaderId = 0;  // 0 if the loader stores the class itself.
   bool loaderIsPartOfJdk = false;
   std::string name;
   BasicType basicType = BasicType::Reference;

@@ -66,7 +66,11 @@ void addNonDaemons(Thread& /*thread*/, int32_t count) {
 void countIfNotDaemon(Thread& thread, Handle javaThread, int32_t change) {
   if (heap::load<bool>(thread, javaThread, threadDaemon)) return;
   if (!isWorker()) return addNonDaemons(thread, change);
-  change > 0 ? callOnMaster<&addNonDaemons>(thread, change) : tellMaster<&addNonDaemons>(thread, change);
+  if (change > 0) {
+    callOnMaster<&addNonDaemons>(thread, change);
+  } else {
+    tellMaster<&addNonDaemons>(thread, change);
+  }
 }
 
 void signal(uint32_t id, bool interrupts) {
@@ -224,7 +228,8 @@ void endJavaThread(Thread& thread) {
   monitorEnter(thread, javaThread);
   setStatus(thread, javaThread, ThreadStatus::Terminated);
   heap::store<int64_t>(thread, javaThread, threadId, 0, Order::Volatile);
-  FERRY_ASSERT(monitorNotify(thread, javaThread, /*all=*/true).ok() && monitorExit(thread, javaThread).ok());
+  bool wasOwner = monitorNotify(thread, javaThread, /*all=*/true).ok() && monitorExit(thread, javaThread).ok();
+  FERRY_ASSERT(wasOwner);
   Handle ended = thread.root(std::exchange(thread.javaThread, nullptr));
   countIfNotDaemon(thread, ended, -1);
 }
@@ -240,7 +245,11 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread) {
 
 void interrupt(Thread& thread, Handle javaThread) {
   uint32_t id = threadIdOf(thread, javaThread);
-  gc::isShared(javaThread.get()) ? cluster->interrupt(javaThread) : signal(id, /*interrupts=*/true);
+  if (gc::isShared(javaThread.get())) {
+    cluster->interrupt(javaThread);
+  } else {
+    signal(id, /*interrupts=*/true);
+  }
 }
 
 bool isInterrupted(Thread& thread) {

@@ -66,7 +66,9 @@ void awaitPolls(Thread& thread) {
   StopTurn turn(thread);
   std::vector<Thread*> running;
   for (Thread* other : attachedThreads) {
-    if (other != &thread && !other->isBlocked()) running.emplace_back(other)->requestStop();
+    if (other == &thread || other->isBlocked()) continue;
+    other->requestStop();
+    running.push_back(other);
   }
   for (Thread* other : running) {
     other->awaitStop();

@@ -101,7 +101,8 @@ Thread& Thread::attach(size_t stackBytes) {
   auto* thread = new (pointerAt<void>(memory->begin())) Thread(takeId(), stackBytes);
   threadMemory = memory.release();
   currentThread = thread;
-  FERRY_ASSERT(syscall(SYS_arch_prctl, ARCH_SET_GS, static_cast<ThreadState*>(thread)) == 0);
+  long status = syscall(SYS_arch_prctl, ARCH_SET_GS, static_cast<ThreadState*>(thread));
+  FERRY_ASSERT(status == 0);
   thread->signals().unpark.tryTake();  // Meant for an earlier thread with this id.
   enrollThread(*thread);
   thread->unblock();

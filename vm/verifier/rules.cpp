@@ -129,7 +129,12 @@ bool Rules::apply(const Bytecode& instruction) {
       expectLocal(index, Kind::ReturnAddress);
       store(index, Kind::Top);  // JVMS 4.9.2: an address is returned to at most once.
       return true;
-    default: info.flow == Flow::Return ? leave(info) : applyDeclaredEffect(info);
+    default:
+      if (info.flow == Flow::Return) {
+        leave(info);
+      } else {
+        applyDeclaredEffect(info);
+      }
   }
   return false;
 }
@@ -180,7 +185,11 @@ void Rules::popArguments(const Signature& signature) {
 
 void Rules::applyDeclaredEffect(const OpcodeInfo& info) {
   for (auto letter = info.pops.rbegin(); letter != info.pops.rend(); ++letter) {
-    *letter == 'A' ? popReference() : pop(primitiveKindOf(*letter));
+    if (*letter == 'A') {
+      popReference();
+    } else {
+      pop(primitiveKindOf(*letter));
+    }
   }
   for (char letter : info.pushes) push(primitiveKindOf(letter));
 }

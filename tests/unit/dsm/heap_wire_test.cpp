@@ -61,10 +61,10 @@ TEST_CASE("a shipment that is cut short anywhere is refused") {
   }
 }
 
-TEST_CASE("a cargo cannot ask for more references than it has bytes, or for an array of negative length") {
-  CHECK_THROWS_AS(Cargo(bytesOfNumbers({0, 1ULL << 40})), MalformedFrame);
-  CHECK(Cargo(bytesOfNumbers({0, 1, 256, 1, 7, INT32_MAX})).references.at(0).length == INT32_MAX);
-  CHECK_THROWS_AS(Cargo(bytesOfNumbers({0, 1, 256, 1, 7, 1ULL << 31})), MalformedFrame);
+TEST_CASE("a payload cannot ask for more references than it has bytes, or for an array of negative length") {
+  CHECK_THROWS_AS(Payload(bytesOfNumbers({0, 1ULL << 40})), MalformedFrame);
+  CHECK(Payload(bytesOfNumbers({0, 1, 256, 1, 7, INT32_MAX})).references.at(0).length == INT32_MAX);
+  CHECK_THROWS_AS(Payload(bytesOfNumbers({0, 1, 256, 1, 7, 1ULL << 31})), MalformedFrame);
 }
 
 TEST_CASE("a number has one form, of at most 64 bits") {

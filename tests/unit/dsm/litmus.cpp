@@ -364,7 +364,11 @@ void signalRightAfterStart(Simulator& sim) {
   });
   sim.spawn(sim.anyNode(), [=](Thread& thread) -> Task<> {
     co_await thread.spinUntil(started, 0, 1);
-    interrupts ? thread.interrupt(child) : thread.unpark(child);
+    if (interrupts) {
+      thread.interrupt(child);
+    } else {
+      thread.unpark(child);
+    }
   });
 }
 

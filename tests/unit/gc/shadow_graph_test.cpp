@@ -162,7 +162,11 @@ class ShadowedVm final : public FakeVm {
       weakTable.push_back(object);
       weakIds_.push_back(id);
     }
-    below(12) == 0 ? setRoot(object) : link(pick(), object);
+    if (below(12) == 0) {
+      setRoot(object);
+    } else {
+      link(pick(), object);
+    }
   }
 
   static bool bodyIs(Object* object, uint8_t value) {

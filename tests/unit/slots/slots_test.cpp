@@ -1,4 +1,4 @@
-// The threads of one VM, its housekeeper and a rival, all against a manager on a real socket.
+// The threads of one VM, its background thread and a rival, all against a manager on a real socket.
 #include "hwbridge/mapping/slots.h"
 
 #include <doctest/doctest.h>

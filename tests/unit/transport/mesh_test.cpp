@@ -62,7 +62,7 @@ class TestNode final : Receiver, Supervisor {
   JobClock clock_{JobClock::Kind::Shared};
 
  public:
-  Mesh mesh;  // Last, so that its keeper ends first.
+  Mesh mesh;  // Last, so that its I/O thread ends first.
 };
 
 Bytes patternOf(size_t size) {

@@ -98,7 +98,11 @@ class Candidates final : public Study {
     exploration_.add("io_seconds", profile_["io_seconds"]);
     exploration_.add("library_seconds", profile_["library_seconds"]);
     bool isWorthwhile = !methods_.empty() && methods_[0].isCandidate() && methods_[0].gain >= kLeastWorthwhileGain;
-    isWorthwhile ? recommend(methods_[0]) : adviseAgainst();
+    if (isWorthwhile) {
+      recommend(methods_[0]);
+    } else {
+      adviseAgainst();
+    }
   }
 
   void printTables() const override {

@@ -85,7 +85,7 @@ std::string shellWords(const Words& words) {
       continue;
     }
     std::string& text = quoted.emplace_back("'");
-    for (char letter : word) letter == '\'' ? text += "'\\''" : text += letter;
+    for (char letter : word) text += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
     text += '\'';
   }
   return fmt::to_string(fmt::join(quoted, " "));

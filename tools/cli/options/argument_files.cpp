@@ -33,7 +33,11 @@ void takeQuotedInFile(std::string_view& text, char quote, std::string& word) {
   while (!text.empty() && kLineEnds.find(text.front()) == kLineEnds.npos) {
     char next = take(text);
     if (next == quote) return;
-    next == '\\' && !text.empty() ? takeEscape(text, word) : word.push_back(next);
+    if (next == '\\' && !text.empty()) {
+      takeEscape(text, word);
+    } else {
+      word.push_back(next);
+    }
   }
 }
 

@@ -8,14 +8,14 @@ namespace {
 constexpr size_t kMostSteps = 15'000;
 constexpr size_t kMostParts = 30'000;
 
-struct Cargo {
+struct Payload {
   std::string_view event;
   const char* kind;
   const char* role;
 };
 
 // A trace without `message` events has only these, which say what was carried and not when it arrived.
-constexpr Cargo kCargoes[] = {
+constexpr Payload kPayloads[] = {
     {"transfer", "Copy", "copy"}, {"notice", "Notice", "notice"},          {"ownership", "Grant", "subject"},
     {"lock", "Token", "subject"}, {"invalidate", "Invalidate", "subject"}, {"recall", "Recall", "subject"},
     {"diff", "Diff", "subject"},
@@ -37,7 +37,7 @@ void MessageSequence::add(const TraceEvent& event) {
     Step* step = newStep({event.node, event.node, event.startMicros, endMicros, std::string(event.name)});
     if (step != nullptr) addPart(*step, event, "subject");
   } else if (!hasMessages_) {
-    addCargo(event);
+    addPayload(event);
   }
 }
 
@@ -70,12 +70,12 @@ void MessageSequence::addArrival(const TraceEvent& event) {
   if (step->parts.empty()) addPart(*step, event, event.text("role"));
 }
 
-void MessageSequence::addCargo(const TraceEvent& event) {
-  const Cargo* cargo = std::ranges::find(kCargoes, event.name, &Cargo::event);
+void MessageSequence::addPayload(const TraceEvent& event) {
+  const Payload* payload = std::ranges::find(kPayloads, event.name, &Payload::event);
   std::optional<int> to = event.peer("to");
-  if (cargo == std::end(kCargoes) || !to) return;
-  Step* step = newStep({.from = event.node, .to = *to, .startMicros = event.startMicros, .kind = cargo->kind});
-  if (step != nullptr) addPart(*step, event, cargo->role);
+  if (payload == std::end(kPayloads) || !to) return;
+  Step* step = newStep({.from = event.node, .to = *to, .startMicros = event.startMicros, .kind = payload->kind});
+  if (step != nullptr) addPart(*step, event, payload->role);
 }
 
 MessageSequence::Step* MessageSequence::newStep(Step step) {

@@ -37,7 +37,7 @@ class MessageSequence {
 
   void addMessagePart(const TraceEvent& event);
   void addArrival(const TraceEvent& event);
-  void addCargo(const TraceEvent& event);
+  void addPayload(const TraceEvent& event);
   Step* messageFor(const TraceEvent& event, int from, int to);
   Step* newStep(Step step);
   void addPart(Step& step, const TraceEvent& event, std::string role);

@@ -7,7 +7,7 @@ namespace {
 
 std::string replaced(std::string_view text, char special, std::string_view escape) {
   std::string result;
-  for (char letter : text) letter == special ? result += escape : result += letter;
+  for (char letter : text) result += letter == special ? escape : std::string_view(&letter, 1);
   return result;
 }
 

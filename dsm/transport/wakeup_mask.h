@@ -1,7 +1,8 @@
-// A way to sleep on a PollSet that another thread can make deaf for a while. One that polls the same sockets without
-// sleeping needs this: it is not the first in line for a wake-up, and the sleeper would take its core and its data.
+// Lets one thread sleep on a PollSet, and another mask its wake-ups for a while, as a driver masks interrupts while it
+// polls. A thread that spins on the sockets needs this: the sleeper would otherwise be woken first, and take its core
+// and its data.
 //
-// What comes meanwhile, and is still there, wakes the sleeper once it can hear again.
+// Data that arrives meanwhile, and is still unread, wakes the sleeper once the mask is lifted.
 #pragma once
 
 #include <sys/timerfd.h>
@@ -13,9 +14,9 @@
 
 namespace ferry::dsm {
 
-class Muffler {
+class WakeupMask {
  public:
-  explicit Muffler(PollSet& set) : set_(set) {
+  explicit WakeupMask(PollSet& set) : set_(set) {
     control(EPOLL_CTL_ADD, set_.epoll_, EPOLLIN);
     control(EPOLL_CTL_ADD, timer_, EPOLLIN | EPOLLET);
   }
@@ -24,16 +25,16 @@ class Muffler {
     std::scoped_lock lock(mutex_);
     briefAbsences_ = nowNanos - leftNanos_ < kBriefNanos ? briefAbsences_ + 1 : 0;
     isPolling_ = true;
-    if (!std::exchange(isMuffled_, true)) control(EPOLL_CTL_MOD, set_.epoll_, 0);
+    if (!std::exchange(isMasked_, true)) control(EPOLL_CTL_MOD, set_.epoll_, 0);
   }
 
-  // Giving the sleeper its hearing back takes a tenth of a round trip. So a thread that has kept coming back at once
-  // may leave that to a timer, at the risk that frames wait for it this one time.
+  // Lifting the mask is a system call, which takes a tenth of a round trip. So a thread that has kept coming back at
+  // once may leave it to a timer. The risk is that it stays away this time, and frames wait for the timer.
   void endPolling(bool mayLinger, int64_t nowNanos) {
     std::scoped_lock lock(mutex_);
     isPolling_ = false;
     leftNanos_ = nowNanos;
-    if (!mayLinger || briefAbsences_ < kBriefAbsencesBeforeLingering) return unmuffle();
+    if (!mayLinger || briefAbsences_ < kBriefAbsencesBeforeLingering) return unmask();
     if (!std::exchange(isLingering_, true)) setTimer(kLingerNanos);
   }
 
@@ -55,14 +56,14 @@ class Muffler {
     if (isPolling_ || vm::monotonicNanos() - leftNanos_ < kBriefNanos) {
       setTimer(kLingerNanos);
     } else {
-      unmuffle();
+      unmask();
     }
   }
 
   // A timer that is still running finds nothing to do.
-  void unmuffle() {
+  void unmask() {
     isLingering_ = false;
-    if (std::exchange(isMuffled_, false)) control(EPOLL_CTL_MOD, set_.epoll_, EPOLLIN);
+    if (std::exchange(isMasked_, false)) control(EPOLL_CTL_MOD, set_.epoll_, EPOLLIN);
   }
 
   void setTimer(int64_t nanos) {
@@ -79,7 +80,7 @@ class Muffler {
   Descriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
   Descriptor timer_{timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
   std::mutex mutex_;
-  bool isMuffled_ = false;
+  bool isMasked_ = false;
   bool isPolling_ = false;
   bool isLingering_ = false;
   int64_t leftNanos_ = 0;

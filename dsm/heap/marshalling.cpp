@@ -1,4 +1,4 @@
-#include "dsm/heap/cargo.h"
+#include "dsm/heap/marshalling.h"
 
 #include <algorithm>
 
@@ -12,9 +12,9 @@ constinit vm::KnownClass memberNameClass{"java/lang/invoke/MemberName"};
 constinit vm::KnownField memberFlags{"java/lang/invoke/MemberName", "flags"};
 constexpr int32_t kNamesMethodOrConstructor = 3 << 16;
 
-class CargoWriter {
+class PayloadWriter {
  public:
-  explicit CargoWriter(SharedObjects& objects) : objects_(objects) {}
+  explicit PayloadWriter(SharedObjects& objects) : objects_(objects) {}
 
   void need(uint32_t classId) {
     if (std::ranges::count(classIds_, classId) == 0) classIds_.push_back(classId);
@@ -97,25 +97,25 @@ const vm::Hub& hubOf(const Reference& reference) {
 
 Bytes packUnit(UnitId id, SharedObjects& objects, const AbsentReferences& absent) {
   Unit unit = objects.unit(id);
-  CargoWriter cargo(objects);
-  cargo.add(unit.object);
+  PayloadWriter payload(objects);
+  payload.add(unit.object);
   std::vector<size_t> offsets = unit.referenceOffsets();
-  for (size_t offset : offsets) cargo.add(*unit.object->at<Object*>(offset), absent.find(id, offset));
-  if (const vm::Class* named = classNamedIn(unit.object)) cargo.need(named->id);
-  Writer out = cargo.finish(unit.bytes());
+  for (size_t offset : offsets) payload.add(*unit.object->at<Object*>(offset), absent.find(id, offset));
+  if (const vm::Class* named = classNamedIn(unit.object)) payload.need(named->id);
+  Writer out = payload.finish(unit.bytes());
   forEachPlainStretch(unit, offsets,
                       [&](size_t offset, size_t bytes) { out.raw(unit.object->at<uint8_t>(offset), bytes); });
   return std::move(out.bytes);
 }
 
 std::vector<AbsentSlot> unpackUnit(const Unit& unit, ByteSpan bytes, const SharedObjects& objects) {
-  Cargo cargo(bytes);
+  Payload payload(bytes);
   std::vector<size_t> offsets = unit.referenceOffsets();
-  require(cargo.references.size() == 1 + offsets.size() && cargo.references[0].id == idOf(unit.object));
-  require(cargo.plainBytes.size() == unit.bytes() - offsets.size() * gc::kReferenceBytes);
+  require(payload.references.size() == 1 + offsets.size() && payload.references[0].id == idOf(unit.object));
+  require(payload.plainBytes.size() == unit.bytes() - offsets.size() * gc::kReferenceBytes);
   std::vector<AbsentSlot> absent;
   for (size_t index = 0; index < offsets.size(); index++) {
-    const Reference& reference = cargo.references[1 + index];
+    const Reference& reference = payload.references[1 + index];
     Object* target = reference.isNull() ? nullptr : objects.find(reference.id);
     if (target != nullptr || reference.isNull()) {
       storeReference(unit.object, offsets[index], target);
@@ -123,7 +123,7 @@ std::vector<AbsentSlot> unpackUnit(const Unit& unit, ByteSpan bytes, const Share
       absent.push_back({offsets[index], reference});
     }
   }
-  Reader in(cargo.plainBytes);
+  Reader in(payload.plainBytes);
   forEachPlainStretch(unit, offsets, [&](size_t offset, size_t count) {
     const uint8_t* from = in.raw(count).data();
     size_t done = offset % sizeof(uint64_t);  // An instance's first field may share a word with the header.
@@ -134,20 +134,20 @@ std::vector<AbsentSlot> unpackUnit(const Unit& unit, ByteSpan bytes, const Share
 }
 
 Bytes packParcel(const vm::Parcel& parcel, SharedObjects& objects, const AbsentReferences& absent) {
-  CargoWriter cargo(objects);
-  for (const vm::Class* type : parcel.classes) cargo.need(type->id);
-  for (vm::Handle object : parcel.objects) cargo.add(object.get(), absent.behind(object.get()));
-  Writer out = cargo.finish(parcel.bytes.size());
+  PayloadWriter payload(objects);
+  for (const vm::Class* type : parcel.classes) payload.need(type->id);
+  for (vm::Handle object : parcel.objects) payload.add(object.get(), absent.behind(object.get()));
+  Writer out = payload.finish(parcel.bytes.size());
   out.raw(parcel.bytes);
   return std::move(out.bytes);
 }
 
 vm::Parcel unpackParcel(ByteSpan bytes, const ReplicaFinder& replicaOf) {
-  Cargo cargo(bytes);
-  std::ranges::for_each(Cargo::classIdsIn(bytes), knownClass);
+  Payload payload(bytes);
+  std::ranges::for_each(Payload::classIdsIn(bytes), knownClass);
   vm::Parcel parcel;
-  parcel.bytes.assign(cargo.plainBytes.begin(), cargo.plainBytes.end());
-  for (const Reference& reference : cargo.references) parcel.objects.push_back(replicaOf(reference));
+  parcel.bytes.assign(payload.plainBytes.begin(), payload.plainBytes.end());
+  for (const Reference& reference : payload.references) parcel.objects.push_back(replicaOf(reference));
   return parcel;
 }
 

@@ -1,8 +1,8 @@
-#include "dsm/runtime/attendant.h"
+#include "dsm/runtime/frame_dispatcher.h"
 
 namespace ferry::dsm {
 
-void Attendant::receive(NodeId from, ByteSpan frame) {
+void FrameDispatcher::receive(NodeId from, ByteSpan frame) {
   std::scoped_lock lock(mutex_);
   if (hasTakenOver_) {
     frames_.push_back({from, Bytes(frame.begin(), frame.end())});
@@ -13,14 +13,14 @@ void Attendant::receive(NodeId from, ByteSpan frame) {
   heap_.receive(thread, from, frame);
 }
 
-void Attendant::tick() {
+void FrameDispatcher::tick() {
   std::scoped_lock lock(mutex_);
   if (hasTakenOver_) return;
   vm::RunningScope running(*vm::Thread::current());
   heap_.heartbeat();
 }
 
-void Attendant::serve(vm::Thread& thread) {
+void FrameDispatcher::serve(vm::Thread& thread) {
   while (true) {
     heap_.attend(thread);
     if (heap_.wantsThreadsStopped()) leadCollection(thread);
@@ -30,7 +30,7 @@ void Attendant::serve(vm::Thread& thread) {
 }
 
 // Nothing once the collection is over and no frame is left. Other threads then handle frames again.
-std::optional<Attendant::WaitingFrame> Attendant::awaitFrame() {
+std::optional<FrameDispatcher::WaitingFrame> FrameDispatcher::awaitFrame() {
   std::unique_lock lock(mutex_);
   frameCame_.wait(lock, [&] { return !frames_.empty() || !heap_.isCollecting(); });
   hasTakenOver_ = !frames_.empty();
@@ -40,7 +40,7 @@ std::optional<Attendant::WaitingFrame> Attendant::awaitFrame() {
   return frame;
 }
 
-void Attendant::leadCollection(vm::Thread& thread) {
+void FrameDispatcher::leadCollection(vm::Thread& thread) {
   {
     vm::BlockedScope blocked(thread);
     std::scoped_lock lock(mutex_);
@@ -58,7 +58,7 @@ void Attendant::leadCollection(vm::Thread& thread) {
   collections_.notify_all();
 }
 
-void Attendant::collect(vm::Thread& thread, gc::Effort effort) {
+void FrameDispatcher::collect(vm::Thread& thread, gc::Effort effort) {
   uint32_t before = collections_;
   heap_.requestCollection(effort);
   vm::BlockedScope blocked(thread);

@@ -1,4 +1,4 @@
-#include "dsm/heap/class_courier.h"
+#include "dsm/heap/class_transfer.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ namespace {
 // A class follows those that it depends on.
 void checkIds(const vm::ClassDescription& description) {
   auto isId = [](uint32_t id) { return id < vm::kIdLimit; };
-  require(description.id != 0 && isId(description.id) && isId(description.loaderId) && isId(description.annexId));
+  require(description.id != 0 && isId(description.id) && isId(description.loaderId) && isId(description.subloaderId));
   require(isId(description.nestHostId) && std::ranges::all_of(description.methodIds, isId));
   for (uint32_t id : {description.superId, description.componentId}) knownClass(id);
   for (uint32_t id : description.interfaceIds) require(knownClass(id) != nullptr);
@@ -20,7 +20,7 @@ void checkIds(const vm::ClassDescription& description) {
 
 }  // namespace
 
-void ClassCourier::addMissing(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing) {
+void ClassTransfer::addMissing(Peer& peer, const vm::Class* type, std::vector<const vm::Class*>& missing) {
   if (type == nullptr) return;
   if (type->id >= peer.knowsClass.size()) peer.knowsClass.resize(2 * type->id);
   if (peer.knowsClass[type->id]) return;
@@ -32,12 +32,12 @@ void ClassCourier::addMissing(Peer& peer, const vm::Class* type, std::vector<con
   missing.push_back(type);
 }
 
-ShippedClass ClassCourier::ship(const vm::Class& type) {
+ShippedClass ClassTransfer::ship(const vm::Class& type) {
   return {vm::ClassDescription::of(type), type.isInitialized(), referenceTo(type.mirror().get(), objects_),
           referenceTo(type.statics().get(), objects_), referenceTo(type.loader->object().get(), objects_)};
 }
 
-ClassShipment ClassCourier::shipmentFor(NodeId node, std::span<const uint32_t> classIds) {
+ClassShipment ClassTransfer::shipmentFor(NodeId node, std::span<const uint32_t> classIds) {
   if (node == kMaster || classIds.empty()) return {};
   Peer& peer = peers_[node];
   std::vector<const vm::Class*> missing;
@@ -57,7 +57,7 @@ ClassShipment ClassCourier::shipmentFor(NodeId node, std::span<const uint32_t> c
   return shipment;
 }
 
-void ClassCourier::forget(const std::unordered_set<vm::Loader*>& dead) {
+void ClassTransfer::forget(const std::unordered_set<vm::Loader*>& dead) {
   for (vm::Loader* loader : dead) {
     for (const vm::Class* type : loader->definedClasses()) {
       for (Peer& peer : peers_) {
@@ -67,8 +67,8 @@ void ClassCourier::forget(const std::unordered_set<vm::Loader*>& dead) {
   }
 }
 
-std::vector<vm::Class*> ClassCourier::learn(vm::Thread& thread, ClassShipment shipment,
-                                            const ReplicaFinder& replicaOf) {
+std::vector<vm::Class*> ClassTransfer::learn(vm::Thread& thread, ClassShipment shipment,
+                                             const ReplicaFinder& replicaOf) {
   require(vm::isWorker() || (shipment.classes.empty() && shipment.linkers.empty()));
   std::vector<std::pair<vm::Class*, const ShippedClass*>> arrivals;
   std::vector<vm::Class*> initialized;

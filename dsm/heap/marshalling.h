@@ -1,4 +1,5 @@
-// Turns objects into cargoes and back. The contents of a unit and the VM's own messages both travel as one.
+// Marshalling: turns objects into payloads and back. The contents of a unit and the VM's own messages both travel as
+// one.
 #pragma once
 
 #include "dsm/heap/absent_references.h"

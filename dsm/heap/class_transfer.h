@@ -2,13 +2,13 @@
 // first message that mentions it, so that the receiver never has to ask or to run a class loader.
 #pragma once
 
-#include "dsm/heap/cargo.h"
+#include "dsm/heap/marshalling.h"
 
 namespace ferry::dsm {
 
-class ClassCourier {
+class ClassTransfer {
  public:
-  ClassCourier(NodeId nodes, SharedObjects& objects) : objects_(objects), peers_(nodes) {}
+  ClassTransfer(NodeId nodes, SharedObjects& objects) : objects_(objects), peers_(nodes) {}
 
   // What the peer lacks of these classes and of all that they depend on. The caller has the shared heap's lock.
   ClassShipment shipmentFor(NodeId peer, std::span<const uint32_t> classIds);

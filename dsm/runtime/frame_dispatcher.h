@@ -1,6 +1,6 @@
-// Decides which thread does the shared heap's work. Frames are handled by whichever thread reads them. A thread of the
-// attendant's own completes the handshakes that the program's threads cause, and takes over all frames while it has the
-// world stopped for a cluster-wide collection, since any other thread would then be stopped too.
+// Decides which thread does the shared heap's work. A frame is normally handled by whichever thread reads it. The
+// dispatcher's own thread completes the handshakes that the program's threads cause. It also handles all frames while
+// it has the world stopped for a cluster-wide collection, since any other thread would then be stopped too.
 #pragma once
 
 #include <condition_variable>
@@ -10,9 +10,9 @@
 
 namespace ferry::dsm {
 
-class Attendant {
+class FrameDispatcher {
  public:
-  explicit Attendant(SharedHeap& heap) : heap_(heap) {}
+  explicit FrameDispatcher(SharedHeap& heap) : heap_(heap) {}
 
   // The body of its thread.
   [[noreturn]] void serve(vm::Thread& thread);
