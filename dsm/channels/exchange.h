@@ -1,6 +1,6 @@
 // One node's share of all channels and services, as a state machine: an event goes in, and batches for other nodes,
 // completions and tasks come out. It has no sockets, threads or clock, and never looks inside a value.
-// docs/channels.md explains the protocol.
+// docs/internals/channels.md explains the protocol.
 //
 // The caller serializes events, and none of them blocks. It also keeps the time: a time-out is a call of `hurry`.
 #pragma once
