@@ -2,6 +2,13 @@
 // sockets, threads or clock, and never looks inside an object. docs/protocols.md gives the rules, R1 to R10, and says
 // how each event and each call to the Host maps onto the VM.
 //
+// Say that a thread on node 1 reads an object which node 2 has written, and whose directory is on node 0:
+//
+//   node 1   fault(thread, unit, read)   sends a Request to the directory
+//   node 0   receive(Request)            sends a Forward to the owner
+//   node 2   receive(Forward)            sends a ReadReply with a Copy
+//   node 1   receive(ReadReply)          has the Host install the copy and resume the thread
+//
 // The caller serializes events. None of them blocks: a thread that must wait does so afterwards, until Host::resume.
 // An access that passes its guard, a monitor whose token is Here, an acquire, and exporting an object are not events.
 #pragma once

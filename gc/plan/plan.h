@@ -1,5 +1,14 @@
 // A plan is a collector composed of spaces. The VM asks it for memory and, when there is none, stops the
-// mutators and asks it to collect; a plan never stops threads itself.
+// mutators and asks it to collect; a plan never stops threads itself. In outline:
+//
+//   Address memory = plan.allocate(&thread.buffer, bytes);
+//   if (memory == 0) {
+//     stop the mutators, and empty their buffers
+//     plan.collect(binding, Effort::Routine, bytes);  // Finds the roots through the binding, and updates them.
+//     memory = plan.allocate(&thread.buffer, bytes);
+//   }
+//
+// If that fails too, the VM tries each greater Effort, and then throws OutOfMemoryError.
 #pragma once
 
 #include <memory>

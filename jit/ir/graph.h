@@ -1,6 +1,14 @@
 // The compiler's own representation: SSA over basic blocks, with operations at the level of Java. Inlining, check
 // hoisting, escape analysis and barrier insertion happen here, where they are simple, and LLVM gets the result.
 //
+// In outline, `return a[i]` becomes:
+//
+//   array = Pi(a, Check(a is not null))
+//   index = Pi(i, Check(Below(i, ArrayLength(array))))
+//   Return(Load(array, index))
+//
+// A Check that fails leaves compiled code, and the interpreter throws. A Pi is its first input, with more known of it.
+//
 // Invariant: whatever makes an operation safe is among its inputs. A load's object is a Pi that names the null check,
 // its index a Pi that names the bounds check. So a node that is not pinned may run wherever its inputs are available.
 #pragma once

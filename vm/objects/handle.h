@@ -1,4 +1,9 @@
-// How C++ holds Java values.
+// How C++ holds Java values. A collection moves objects and updates the roots, but not a pointer in a C++ variable:
+//
+//   Object* pointer = handle.get();
+//   initialize(thread, type);   // Runs Java code, which may collect.
+//   use(pointer);               // Wrong: the object may have moved.
+//   use(handle.get());          // Right: a handle reads its root again.
 //
 // Invariant: any function that takes a Thread& may collect, so no Object* survives a call to one. Outside the
 // interpreter and the access interface, code holds references only as handles, and is then safe by construction.
