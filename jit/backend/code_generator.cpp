@@ -1,15 +1,13 @@
 #include "jit/backend/code_generator.h"
 
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
-#include <llvm/ExecutionEngine/RTDyldMemoryManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/DynamicLibrary.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include "jit/backend/stack_maps.h"
+#include "gc/base/assert.h"
 
 namespace ferry::jit {
 namespace {
@@ -28,53 +26,11 @@ constexpr const char* kLlvmOptions[] = {
     "-cgpp-huge-func=0",
 };
 
-// The stack is checked before the frame is made, so the frame must fit well inside the room below the limit.
-constexpr size_t kMaxFrameBytes = 32 * kKiB;
-
-// Code and its constants go to the code cache. The stack maps are needed only until they have been read.
-class CodeCacheMemory final : public llvm::RTDyldMemoryManager {
- public:
-  explicit CodeCacheMemory(vm::CompiledCode& code) : code_(code) {}
-
-  uint8_t* allocateCodeSection(uintptr_t bytes, unsigned /*alignment*/, unsigned /*id*/,
-                               llvm::StringRef /*name*/) override {
-    uint8_t* memory = allocate(bytes);
-    code_.begin = addressOf(memory);
-    code_.end = code_.begin + bytes;
-    return memory;
-  }
-
-  uint8_t* allocateDataSection(uintptr_t bytes, unsigned /*alignment*/, unsigned /*id*/, llvm::StringRef name,
-                               bool /*isReadOnly*/) override {
-    if (name.starts_with(".rodata") || name == ".got") return allocate(bytes);
-    uint8_t* memory = scratch_.emplace_back(bytes).data();
-    if (name == ".llvm_stackmaps") stackMaps = {memory, bytes};
-    return memory;
-  }
-
-  void registerEHFrames(uint8_t* /*address*/, uint64_t /*loadAddress*/, size_t /*bytes*/) override {}
-  bool finalizeMemory(std::string* /*error*/) override { return false; }
-
-  std::span<const uint8_t> stackMaps;
-  bool isFull = false;
-
- private:
-  uint8_t* allocate(size_t bytes) {
-    Address memory = code_.allocate(bytes);
-    isFull |= memory == 0;
-    return memory != 0 ? pointerAt<uint8_t>(memory) : scratch_.emplace_back(bytes).data();
-  }
-
-  vm::CompiledCode& code_;
-  std::vector<std::vector<uint8_t>> scratch_;
-};
-
 }  // namespace
 
 CodeGenerator::CodeGenerator() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
-  llvm::sys::DynamicLibrary::LoadLibraryPermanently(nullptr);
   llvm::cl::ParseCommandLineOptions(std::size(kLlvmOptions), kLlvmOptions);
   auto host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
   host.setCodeModel(llvm::CodeModel::Small)
@@ -96,23 +52,13 @@ std::unique_ptr<llvm::Module> CodeGenerator::newModule(llvm::LLVMContext& contex
   return module;
 }
 
-std::optional<vm::Refusal> CodeGenerator::generate(llvm::Module& module, std::span<vm::SiteState> states,
-                                                   vm::CompiledCode& code) {
+std::unique_ptr<llvm::object::ObjectFile> CodeGenerator::generate(llvm::Function& function) {
+  function.setName("method." + llvm::Twine(generatedCount_++));
+  llvm::Module& module = *function.getParent();
   module.setDataLayout(target_->createDataLayout());
   objectFile_.clear();
   passes_.run(module);
-  auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({objectFile_, ""}));
-  CodeCacheMemory memory(code);
-  llvm::RuntimeDyld linker(memory, memory);
-  linker.setProcessAllSections(true);
-  linker.loadObject(*object);
-  if (memory.isFull) return vm::Refusal{vm::kCodeCacheIsFull};
-  linker.resolveRelocations();
-  if (linker.hasError()) return vm::Refusal{linker.getErrorString().str()};
-  if (frameBytesIn(memory.stackMaps) > kMaxFrameBytes) return vm::Refusal{"frame-too-large"};
-  code.entry = linker.getSymbol("method").getAddress();
-  readStackMaps(memory.stackMaps, states, code.sites);
-  return std::nullopt;
+  return llvm::cantFail(llvm::object::ObjectFile::createObjectFile({objectFile_, ""}));
 }
 
 std::string CodeGenerator::assemblyOf(const llvm::Module& module) const {

@@ -1,16 +1,16 @@
-// LLVM's back end for this processor, writing into the VM's code cache.
+// LLVM's back end for this processor, which turns a module into an object file in memory.
 #pragma once
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <memory>
 #include <string>
 
-#include "vm/code/compile_broker.h"
-
 namespace llvm {
+class Function;
 class LLVMContext;
 class Module;
 class TargetMachine;
@@ -26,13 +26,15 @@ class CodeGenerator {
   llvm::TargetMachine& target() const { return *target_; }
   std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context) const;
 
-  // Fills in the code's addresses and call sites. False if the code cache is full.
-  std::optional<vm::Refusal> generate(llvm::Module& module, std::span<vm::SiteState> states, vm::CompiledCode& code);
+  // The function is the only one in its module. It gets a name that no other has had, as the linker needs.
+  // The result is good until the next call.
+  std::unique_ptr<llvm::object::ObjectFile> generate(llvm::Function& function);
   // What `generate` would make of the module.
   std::string assemblyOf(const llvm::Module& module) const;
 
  private:
   std::unique_ptr<llvm::TargetMachine> target_;
+  uint64_t generatedCount_ = 0;
   llvm::SmallString<0> objectFile_;
   llvm::raw_svector_ostream objectStream_{objectFile_};
   // Setting these up costs more than running them on a small method.

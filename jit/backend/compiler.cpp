@@ -4,11 +4,14 @@
 
 #include <cstdio>
 
+#include "jit/backend/calling_convention.h"
 #include "jit/backend/code_generator.h"
 #include "jit/backend/ir_checker.h"
+#include "jit/backend/linker.h"
 #include "jit/backend/listing.h"
 #include "jit/backend/lowering.h"
 #include "jit/backend/optimizer.h"
+#include "jit/backend/stack_maps.h"
 #include "jit/passes/pipeline.h"
 
 namespace ferry::jit {
@@ -17,6 +20,8 @@ namespace {
 // LLVM takes some seconds for this much, and its time grows faster than the graph.
 constexpr size_t kMaxWeight = 100'000;
 constexpr size_t kWeightOfLoop = 400;
+// The stack is checked before the frame is made, so the frame must fit well inside the room below the limit.
+constexpr size_t kMaxFrameBytes = 32 * kKiB;
 
 // What LLVM's time follows: the nodes, the values that each way out of the code names, and the loops.
 size_t weightOf(Graph& graph) {
@@ -40,6 +45,7 @@ class LlvmCompiler final : public vm::Compiler {
     auto& code = std::get<std::unique_ptr<vm::CompiledCode>>(result);
     vm::BlockedScope offHeap(thread);
     if (weightOf(graph) > kMaxWeight) return vm::Refusal{"too-large"};
+    if (std::optional<vm::Refusal> refusal = checkConventionOnce()) return *refusal;
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     std::unique_ptr<llvm::Module> module = generator_.newModule(context);
@@ -49,12 +55,39 @@ class LlvmCompiler final : public vm::Compiler {
     if (checksItself(request)) requireNoFault(findFault(function), method);
     optimizer_.placeStatepoints(function);
     if (request.prints) std::fputs(listCode(graph, *code, generator_.assemblyOf(*module)).c_str(), stderr);
-    if (std::optional<vm::Refusal> refusal = generator_.generate(*module, lowering.states(), *code)) return *refusal;
+    if (std::optional<vm::Refusal> refusal = emit(function, lowering.states(), *code)) return *refusal;
     return result;
   }
 
  private:
+  // The check links code too, so a full code cache puts it off until the next request.
+  std::optional<vm::Refusal> checkConventionOnce() {
+    if (isConventionChecked_) return std::nullopt;
+    llvm::Expected<std::optional<std::string>> fault = findConventionFault(generator_, linker_, kMethodConvention);
+    if (!fault) return vm::Refusal{llvm::toString(fault.takeError())};
+    if (fault->has_value()) fatal(fault->value().c_str());
+    isConventionChecked_ = true;
+    return std::nullopt;
+  }
+
+  // Makes the machine code, and fills in the code's addresses and call sites.
+  std::optional<vm::Refusal> emit(llvm::Function& function, std::span<vm::SiteState> states, vm::CompiledCode& code) {
+    std::unique_ptr<llvm::object::ObjectFile> object = generator_.generate(function);
+    std::span<const uint8_t> stackMaps = stackMapSectionOf(*object);
+    if (frameBytesIn(stackMaps) > kMaxFrameBytes) return vm::Refusal{"frame-too-large"};
+    llvm::Expected<LinkedFunction> linked = linker_.link(*object);
+    if (!linked) return vm::Refusal{llvm::toString(linked.takeError())};
+    code.entry = linked->entry;
+    code.begin = linked->code.begin;
+    code.end = linked->code.end;
+    code.linkedMemory = std::move(linked->memory);
+    readStackMaps(stackMaps, states, code.sites);
+    return std::nullopt;
+  }
+
+  bool isConventionChecked_ = false;
   CodeGenerator generator_;
+  Linker linker_;
   Optimizer optimizer_{generator_.target()};
 };
 

@@ -1,4 +1,5 @@
 // Calls, and the ways out of compiled code. See vm/code/compiled_calls.h for the conventions.
+#include "jit/backend/calling_convention.h"
 #include "jit/backend/lowering.h"
 #include "jit/ir/site_state.h"
 #include "jit/runtime/runtime_calls.h"
@@ -50,7 +51,7 @@ llvm::Value* Lowering::lowerCall(Node* node) {
       ir_.getPtrTy(), offsetBy(ir_.CreateIntToPtr(arguments[0], ir_.getPtrTy()), offsetof(Method, entry)));
   entry->setAtomic(llvm::AtomicOrdering::Unordered);
   llvm::CallInst* bits = call(entry, returnedType(node->type), arguments, node);
-  bits->setCallingConv(llvm::CallingConv::PreserveNone);
+  bits->setCallingConv(kMethodConvention);
   return ir_.CreateBitCast(bits, typeOf(node->type));
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "jit/backend/calling_convention.h"
 #include "jit/runtime/runtime_calls.h"
 
 namespace ferry::jit {
@@ -54,13 +55,8 @@ void Lowering::createFunction() {
     method.forEachArgument([&](BasicType type, int) { parameters.push_back(typeOf(jit::typeOf(type))); });
   }
   llvm::Type* bits = returnedType(jit::typeOf(method.returnType));
-  function_ = llvm::Function::Create(llvm::FunctionType::get(bits, parameters, false), llvm::Function::ExternalLinkage,
-                                     "method", module_);
-  function_->setCallingConv(llvm::CallingConv::PreserveNone);
+  function_ = createMethodFunction(module_, llvm::FunctionType::get(bits, parameters, false));
   function_->setGC("statepoint-example");
-  function_->setDoesNotThrow();
-  function_->addFnAttr("frame-pointer", "all");
-  function_->addFnAttr("no-realign-stack");
   function_->addFnAttr("prefer-vector-width", "512");
   if (!code_.osrBci) addEntryCheck();
   if (!marksNodes_) return;

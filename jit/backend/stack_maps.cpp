@@ -40,6 +40,15 @@ void addRoots(vm::MachineLocation base, vm::MachineLocation derived, std::vector
 
 }  // namespace
 
+std::span<const uint8_t> stackMapSectionOf(const llvm::object::ObjectFile& object) {
+  for (const llvm::object::SectionRef& section : object.sections()) {
+    if (llvm::cantFail(section.getName()) != ".llvm_stackmaps") continue;
+    llvm::StringRef contents = llvm::cantFail(section.getContents());
+    return {contents.bytes_begin(), contents.size()};
+  }
+  return {};
+}
+
 size_t frameBytesIn(std::span<const uint8_t> section) {
   return section.empty() ? 0 : Parser({section.data(), section.size()}).getFunction(0).getStackSize();
 }

@@ -4,6 +4,7 @@ find_package(doctest REQUIRED)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
+set(layers_of_backend ferry_gc_space llvm_library)
 set(layers_of_gc ferry_gc_plan)
 set(layers_of_support ferry_vm_support)
 set(layers_of_classfile ferry_vm_classfile)
@@ -30,6 +31,10 @@ foreach(folder IN LISTS entries)
   target_link_options(test_${folder} PRIVATE LINKER:-soname,libjvm.so)
   add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
+# The part of the JIT's back end that needs no graph, over a fake code cache.
+set(after_llvm_ir "/(calling_convention|code_cache_memory|code_generator|linker)[.]cpp")
+target_sources(test_backend PRIVATE "$<FILTER:$<TARGET_OBJECTS:ferry_jit_backend>,INCLUDE,${after_llvm_ir}>"
+                                    "${PROJECT_SOURCE_DIR}/vm/code/compiled_stubs.S")
 add_dependencies(test_device ferry-emulator)
 # Over a fake VM, so that the thread sanitizer can run it.
 target_sources(test_slots PRIVATE "${PROJECT_SOURCE_DIR}/hwbridge/mapping/slots.cpp"

@@ -11,23 +11,22 @@ namespace ferry::vm {
 namespace {
 
 constexpr size_t kLargestCacheBytes = 512 * kMiB;
-constexpr size_t kGranuleBytes = 64;
 
 const Reservation cache(kLargestCacheBytes, Reservation::Use::Code);
-const Reservation ownerOfGranule(kLargestCacheBytes / kGranuleBytes * sizeof(CompiledCode*));
+const Reservation ownerOfGranule(kLargestCacheBytes / kCodeGranuleBytes * sizeof(CompiledCode*));
 std::mutex mutex;
 gc::FreeRanges& freed = *new gc::FreeRanges;
 size_t takenBytes = 0;
 
 CompiledCode** ownerSlot(Address address) {
-  return pointerAt<CompiledCode*>(ownerOfGranule.begin()) + (address - cache.begin()) / kGranuleBytes;
+  return pointerAt<CompiledCode*>(ownerOfGranule.begin()) + (address - cache.begin()) / kCodeGranuleBytes;
 }
 
 }  // namespace
 
 AddressRange allocateCodeMemory(size_t bytes) {
   std::scoped_lock lock(mutex);
-  bytes = alignUp(std::max<size_t>(bytes, 1), kGranuleBytes);
+  bytes = alignUp(std::max<size_t>(bytes, 1), kCodeGranuleBytes);
   if (Address reused = freed.take(bytes)) return {reused, reused + bytes};
   if (takenBytes + bytes > codeCacheBytes()) return {};
   takenBytes += bytes;
@@ -48,7 +47,7 @@ size_t usedCodeBytes() {
 size_t codeCacheBytes() { return std::min(runtime().options.codeCacheBytes, kLargestCacheBytes); }
 
 void setCodeOwner(AddressRange range, CompiledCode* code) {
-  std::fill(ownerSlot(range.begin), ownerSlot(alignUp(range.end, kGranuleBytes)), code);
+  std::fill(ownerSlot(range.begin), ownerSlot(alignUp(range.end, kCodeGranuleBytes)), code);
 }
 
 CompiledCode* findCodeOwner(Address address) {

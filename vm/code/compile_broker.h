@@ -26,9 +26,6 @@ struct Refusal {
   std::string reason;
 };
 
-// The one reason that may pass.
-constexpr const char* kCodeCacheIsFull = "code-cache-full";
-
 using CompileResult = std::variant<std::unique_ptr<CompiledCode>, Refusal>;
 
 class Compiler {

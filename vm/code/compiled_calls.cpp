@@ -1,7 +1,5 @@
 #include "vm/code/compiled_calls.h"
 
-#include <array>
-
 #include "vm/calls/calls.h"
 #include "vm/code/compiled_code.h"
 #include "vm/threads/memory_faults.h"
@@ -15,11 +13,6 @@ static_assert(sizeof(CompiledFrames) == 24 && offsetof(CompiledFrames, link) == 
               FrameKind::Compiled == FrameKind{});
 
 constexpr size_t kMaxArguments = 256;
-
-struct MachineArguments {
-  std::array<uint64_t, 11> integers;
-  std::array<uint64_t, 8> floats;
-};
 
 // Calls `visit(machine word, slot index)` for each argument. Returns how many went on the stack.
 template <typename Visit>
@@ -50,8 +43,6 @@ uint64_t invokeFromCompiled(Thread& thread, Method& method, MachineArguments& re
 }  // namespace
 
 extern "C" {
-
-uint64_t ferryCallCompiled(Address entry, Method* method, const void* registers, const uint64_t* stack, size_t count);
 
 uint64_t ferryInvokeFromCompiled(Thread& thread, Method& method, void* registers, uint64_t* stack) {
   return invokeFromCompiled<invoke>(thread, method, *static_cast<MachineArguments*>(registers), stack);

@@ -5,6 +5,8 @@
 // result in rax, and preserves only rbp. This is LLVM's preserve_none convention. GS points at the ThreadState.
 #pragma once
 
+#include <array>
+
 #include "vm/threads/thread.h"
 
 extern "C" {
@@ -22,6 +24,16 @@ void ferryDivertedReturn();
 namespace ferry::vm {
 
 class CompiledCode;
+
+// The arguments that travel in registers, in the order above.
+struct MachineArguments {
+  std::array<uint64_t, 11> integers;
+  std::array<uint64_t, 8> floats;
+};
+
+// Enters compiled code from C++. The `count` words at `stack` are the arguments for which there was no register.
+extern "C" uint64_t ferryCallCompiled(Address entry, Method* method, const MachineArguments* registers,
+                                      const uint64_t* stack, size_t count);
 
 inline Address entryAdapterAddress() { return reinterpret_cast<Address>(&ferryEntryAdapter); }
 inline Address bodyAdapterAddress() { return reinterpret_cast<Address>(&ferryBodyAdapter); }

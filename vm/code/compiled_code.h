@@ -15,6 +15,7 @@
 
 #include "gc/base/address_range.h"
 #include "vm/code/call_site.h"
+#include "vm/code/code_cache.h"
 #include "vm/heap/closed_kinds.h"
 #include "vm/threads/safepoint.h"
 
@@ -52,6 +53,7 @@ class CompiledCode {
   Address entry = 0;
   Address begin = 0;
   Address end = 0;
+  std::unique_ptr<LinkedMemory> linkedMemory;  // Null for code that has its memory from `allocate`.
   CallSites sites;
   std::vector<Dependency> dependencies;
   std::vector<ObjectKind> omittedGuards;  // The code is right only while none of these has been closed.
