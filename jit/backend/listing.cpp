@@ -2,51 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <cstdio>
 #include <sstream>
 
+#include "jit/ir/printer.h"
+
 namespace ferry::jit {
 namespace {
-
-std::string_view barrierOf(const Node& node) {
-  switch (node.op) {
-    case Op::Guard: return static_cast<gc::Access>(node.immediate) == gc::Access::Read ? "read guard" : "write guard";
-    case Op::GuardGroup: return "hoisted guards";
-    case Op::Count: return "counter";
-    case Op::Watch: return "access counter";
-    default: return node.access.marksCard ? "card mark" : "";
-  }
-}
-
-std::string withBarrier(const std::string& line, std::string_view barrier) {
-  return barrier.empty() ? line + "\n" : fmt::format("{:<60} ; barrier: {}\n", line, barrier);
-}
-
-std::string operandText(const Node* node) {
-  if (node->op == Op::ObjectConstant) return "<" + node->facts.type->javaName() + ">";
-  if (!node->isConstant()) return nameOf(*node);
-  if (node->type == Type::Reference) return "null";
-  if (node->type == Type::Float) return fmt::format("{}f", std::bit_cast<float>(static_cast<int32_t>(node->immediate)));
-  return node->type == Type::Double ? fmt::format("{}d", std::bit_cast<double>(node->immediate))
-                                    : std::to_string(node->immediate);
-}
-
-std::string nodeText(const Node& node) {
-  std::string text = "    " + nameOf(node);
-  std::span<Node* const> inputs = node.inputs;
-  if (node.op == Op::Call && inputs[0]->isConstant()) {
-    text += " " + pointerAt<Method>(inputs[0]->immediate)->qualifiedName();
-    inputs = inputs.subspan(1);
-  }
-  for (const Node* input : inputs) text += " " + operandText(input);
-  if (node.subject != nullptr) text += " " + node.subject->javaName();
-  if (node.isAccess() && node.access.alias != kAnyAlias && !isElementAlias(node.access.alias)) {
-    text += fmt::format(" .{}", fieldOf(node.access.alias).name());
-  }
-  if (node.state == nullptr) return text;
-  return fmt::format("{}  ({}:{})", text, node.state->method->name(), node.state->method->lineNumber(node.state->bci));
-}
 
 std::string listAssembly(std::string_view assembly, const std::map<uint32_t, std::string_view>& barriers) {
   std::string text;
@@ -69,18 +31,11 @@ std::string listAssembly(std::string_view assembly, const std::map<uint32_t, std
 }  // namespace
 
 std::string listCode(Graph& graph, const vm::CompiledCode& code, std::string_view assembly) {
-  std::string title = code.method->qualifiedName() + std::string(code.method->descriptor());
-  if (code.osrBci) title += fmt::format(", entered at the loop at {}", *code.osrBci);
-  std::string text = "Graph of " + title + "\n";
+  std::string title = titleOf(*code.method, code.osrBci);
   std::map<uint32_t, std::string_view> barriers;
-  for (Block* block : graph.blocks) {
-    text += fmt::format("  B{}: runs {:.3g} times", block->order, block->frequency);
-    for (const Block* successor : block->successors) text += fmt::format(", to B{}", successor->order);
-    text += "\n";
-    block->forEachNode(
-        [&](const Node* node) { text += withBarrier(nodeText(*node), barriers[node->id] = barrierOf(*node)); });
-  }
-  return text + "Machine code of " + title + "\n" + listAssembly(assembly, barriers);
+  graph.forEachNode([&](const Node* node) { barriers[node->id] = barrierOf(*node); });
+  return fmt::format("Graph of {0}\n{1}Machine code of {0}\n{2}", title, listGraph(graph),
+                     listAssembly(assembly, barriers));
 }
 
 }  // namespace ferry::jit
