@@ -16,7 +16,7 @@ ferry_test_packages=(
   clang-format-19 clang-tidy-19 doctest-dev ecj emboss-test libh2-java mypy parasail python3 rhino shellcheck
   ant antlr4 bsh clojure groovy jython libguava-java libhsqldb-java libjackson2-databind-java
   libjetty9-java liblucene8-java libxalan2-java scala
-  dpkg-dev file git libclang-19-dev libclang-rt-19-dev man-db
+  dpkg-dev file git libclang-19-dev libclang-rt-19-dev llvm-19-tools man-db
   chromium chromium-driver node-typescript python3-selenium
   dropbear-bin iproute2 netpipe-openmpi openmpi-bin openssh-client
 )
