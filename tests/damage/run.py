@@ -3,6 +3,7 @@
 import argparse
 import os
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -94,7 +95,9 @@ def main():
         for index, outcome in outcomes.items():
             if outcome.startswith("FAIL"):
                 failures.append(index)
-                print(f"--seed {options.seed} --first {index} --count 1, with {tier}: {outcome}")
+                print(f"mutant {index}, with {tier}: {outcome}")
+                replay = [sys.argv[0], f"--vm={options.vm}", f"--seed={options.seed}", f"--first={index}", "--count=1"]
+                print(f"    replay with: python3 {shlex.join(replay)}")
     if options.compare:
         for index, expected in run_all([tests.jdk() / "bin/java", "-Xint"], options, is_ferry=False).items():
             if expected != outcomes[index]:

@@ -57,6 +57,8 @@ def count_disagreements(options: argparse.Namespace, seeds: list[str], folder: P
         for seed in seeds:
             if actual[seed] != expected[seed] or not expected[seed].startswith(f"{seed} "):
                 print(f"FAIL seed {seed} with {mode}: {actual[seed]}; java: {expected[seed]}")
+                replay = [sys.argv[0], f"--vm={options.vm}", f"--first={seed}", "--count=1", f"--mode={mode}"]
+                print(f"    replay with: python3 {shlex.join(replay)}")
                 differing.add(seed)
     return len(differing)
 
