@@ -147,7 +147,6 @@ include(cmake/ferry_jar.cmake)
 include(cmake/package.cmake)
 
 if(FERRY_TESTS)
-  enable_testing()
   add_subdirectory(tests/unit)
   add_subdirectory(tests/launch)
   add_subdirectory(tests/fuzz)

@@ -29,7 +29,6 @@ foreach(folder IN LISTS entries)
   target_compile_definitions(test_${folder} PRIVATE FERRY_TEST_JDK="${FERRY_JDK}")
   # The JDK's libjimage.so, which tests may read classes through, needs a libjvm.so.
   target_link_options(test_${folder} PRIVATE LINKER:-soname,libjvm.so)
-  add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
 # The part of the JIT's back end that needs no graph, over a fake code cache.
 set(after_llvm_ir "/(calling_convention|code_cache_memory|code_generator|linker)[.]cpp")

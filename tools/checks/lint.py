@@ -187,7 +187,6 @@ def main() -> int:
     for name in arguments.names or checks:
         verdicts.append(checks[name]())
         print(f"{name}: {'ok' if verdicts[-1] else 'FAILED'}", flush=True)
-    print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
     return 0 if all(verdicts) else 1
 
 

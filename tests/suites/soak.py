@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Runs Soak.java with an FPGA on every node. Its results must be stock java's, and what it holds must not grow.
 
 Growth is the last third of the run against the middle third; the first is for warming up. A run by rounds is judged by
@@ -6,7 +5,6 @@ its heaps, classes, threads and files. A run by the clock must be long enough fo
 resident memory is judged too.
 """
 
-import argparse
 import os
 import re
 import shlex
@@ -17,8 +15,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-import run_java_tests as tests
+from . import oracle
+from .suite import ROOT, Suite
 
 UNLIMITED = 10**9
 HANG_SECONDS = 600
@@ -44,7 +42,7 @@ def watch(command, seconds):
     series = defaultdict(list)
     deadline = time.monotonic() + seconds
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
-        with subprocess.Popen(command, env=tests.environment(), stdout=stdout, stderr=stderr) as process:
+        with subprocess.Popen(command, env=oracle.environment(), stdout=stdout, stderr=stderr) as process:
             while process.poll() is None and time.monotonic() < deadline:
                 sample_processes(process.pid, series)
                 time.sleep(0.05)
@@ -53,8 +51,8 @@ def watch(command, seconds):
         stdout.seek(0)
         stderr.seek(0)
         if code != 0:
-            said = tests.tail(stderr.read())
-            raise tests.TestError("\n".join([f"ended with {tests.describe_exit(code)}", *said, shlex.join(command)]))
+            said = oracle.tail(stderr.read())
+            raise oracle.TestError("\n".join([f"ended with {oracle.describe_exit(code)}", *said, shlex.join(command)]))
         output = stdout.read()
     censuses = defaultdict(list)
     for rounds, heap_bytes, classes in re.findall(r"^census rounds=(\d+) .* heap_bytes=(\d+) classes=(\d+)", output, re.M):
@@ -75,16 +73,16 @@ def median_by_third(readings):
 
 def soak(options, nodes):
     """What is wrong with one run; empty if it passed."""
-    program = ["-cp", str(tests.compile_folder("tests/soak")), "Soak", str(options.seed)]
+    program = ["-cp", str(oracle.compile_folder("tests/soak")), "Soak", str(options.seed)]
     launcher = [str(options.vm), *(["run"] if nodes == 1 else ["cluster", "-n", str(nodes)]), "-Xmx64m"]
-    kernel = [f"--kernel-path={tests.ROOT}/tests/kernels", "--map=Soak.total=total:model", "--trust-kernels", "-Dsoak.kernel=true"]
+    kernel = [f"--kernel-path={ROOT}/tests/kernels", "--map=Soak.total=total:model", "--trust-kernels", "-Dsoak.kernel=true"]
     seconds = options.minutes * 60
     limits = [UNLIMITED, seconds] if seconds else [options.rounds, UNLIMITED]
     command = [*launcher, *kernel, *options.vm_option, *program, *map(str, limits)]
     output, series = watch(command, seconds + HANG_SECONDS)
 
     rounds = re.findall(r"^rounds (\d+)$", output, re.M)[0]
-    java = [str(tests.jdk() / "bin/java"), *program, rounds, str(UNLIMITED)]
+    java = [str(oracle.jdk() / "bin/java"), *program, rounds, str(UNLIMITED)]
     expected, _ = watch(java, seconds + HANG_SECONDS)
     problems = [f"{ours}, but java has {its}" for ours, its in zip(results(output), results(expected), strict=True) if ours != its]
 
@@ -97,29 +95,23 @@ def soak(options, nodes):
     return problems and [*problems, shlex.join(command)]
 
 
-def main():
-    parser = argparse.ArgumentParser(description="Check that a long mixed run stays right and does not grow.")
-    parser.add_argument("--vm", required=True, type=lambda text: Path(text).resolve(), help="the vm executable to test")
+def add_options(parser):
     parser.add_argument("--vm-option", action="append", default=[], metavar="OPTION", help="as --vm-option=--jit=off")
-    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--nodes", type=int, action="append", metavar="N", help="1 means vm run; default: 1, then 3")
     parser.add_argument("--rounds", type=int, default=96, help="at least 12 (default: 96)")
     parser.add_argument("--minutes", type=float, default=0, help="run by the clock, in place of --rounds")
-    options = parser.parse_args()
+
+
+def run(options, results):
     if options.rounds < 12 or options.minutes < 0:
-        parser.error("--rounds must be at least 12, and --minutes not negative")
-    outcomes = []
+        sys.exit("--rounds must be at least 12, and --minutes not negative")
     for nodes in options.nodes or [1, 3]:
         try:
             problems = soak(options, nodes)
-        except tests.TestError as error:
+        except oracle.TestError as error:
             problems = str(error).splitlines()
-        if problems:
-            print(f"FAIL on {nodes} node(s)", *problems, sep="\n    ")
-        outcomes.append(not problems)
-    print(f"{outcomes.count(True)} passed, {outcomes.count(False)} failed")
-    return 0 if all(outcomes) else 1
+        replay = [f"--nodes={nodes}", f"--rounds={options.rounds}", f"--minutes={options.minutes}"]
+        results.record(f"on {nodes} node(s)", problems, replay + [f"--vm-option={word}" for word in options.vm_option])
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+SUITE = Suite("soak", "That a long run stays right, and does not grow", run, add_options)

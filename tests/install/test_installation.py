@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -149,10 +148,3 @@ class WithThePackage(Installation, unittest.TestCase):
     def test_the_default_jdk_belongs_to_a_dependency(self):
         (home,) = re.findall(rb"/usr/lib/jvm/[\w.-]+(?=\0)", (self.prefix / "bin/vm").read_bytes())
         self.assertIn("openjdk-17-jdk-headless", run("dpkg-query", "--search", home))
-
-
-if __name__ == "__main__":
-    outcome = unittest.main(exit=False).result
-    failed = len(outcome.failures) + len(outcome.errors)
-    print(f"{max(0, outcome.testsRun - failed)} passed, {failed} failed")
-    sys.exit(failed > 0)

@@ -1,18 +1,15 @@
 """Runs randomly damaged class files. Each must be refused or run safely, with its main method compiled by each tier."""
 
-import argparse
 import os
 import select
-import shlex
 import signal
 import subprocess
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-import run_java_tests as tests
+from . import oracle
+from .suite import Suite
 
 QUIET_SECONDS = 1  # Then the VM is asked what it is doing.
 HANG_SECONDS = 120
@@ -65,10 +62,10 @@ def run_all(launcher, options, is_ferry):
     outcomes = {}
     end = options.first + options.count
     while (first := options.first + len(outcomes)) < end:
-        program = ["-Xmx64m", "-cp", tests.compile_folder("tests/damage"), "Damage", options.seed, first, end]
+        program = ["-Xmx64m", "-cp", oracle.compile_folder("tests/damage"), "Damage", options.seed, first, end]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
         with tempfile.TemporaryDirectory() as folder:
-            with subprocess.Popen([*launcher, *map(str, program)], cwd=folder, env=tests.environment(), **pipes) as process:
+            with subprocess.Popen([*launcher, *map(str, program)], cwd=folder, env=oracle.environment(), **pipes) as process:
                 if not is_ferry:
                     is_readable(process.stdout, 5)  # It may be slow to start.
                 for index in range(first, end):
@@ -79,34 +76,27 @@ def run_all(launcher, options, is_ferry):
     return outcomes
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vm", type=Path, required=True)
-    parser.add_argument("--seed", type=int, default=1)
+def add_options(parser):
     parser.add_argument("--first", type=int, default=0, help="the number of the first mutant")
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--compare", action="store_true", help="also list the mutants that end differently on java")
-    options = parser.parse_args()
 
-    failures = []
+
+def run(options, results):
     for tier in ("--jit=quick", "--jit=blocking"):
-        launcher = [options.vm.resolve(), "run", tier, "--jit-force=Victims$*.call,Victims$*.fib*"]
+        launcher = [options.vm, "run", tier, "--jit-force=Victims$*.call,Victims$*.fib*"]
         outcomes = run_all(launcher, options, is_ferry=True)
-        for index, outcome in outcomes.items():
-            if outcome.startswith("FAIL"):
-                failures.append(index)
-                print(f"mutant {index}, with {tier}: {outcome}")
-                replay = [sys.argv[0], f"--vm={options.vm}", f"--seed={options.seed}", f"--first={index}", "--count=1"]
-                print(f"    replay with: python3 {shlex.join(replay)}")
+        failures = {index: outcome for index, outcome in outcomes.items() if outcome.startswith("FAIL")}
+        for index, outcome in failures.items():
+            results.record(f"mutant {index}, with {tier}", [outcome], [f"--first={index}", "--count=1"])
+        if not failures:
+            results.record(f"mutants with {tier}", [])
     if options.compare:
-        for index, expected in run_all([tests.jdk() / "bin/java", "-Xint"], options, is_ferry=False).items():
+        for index, expected in run_all([oracle.jdk() / "bin/java", "-Xint"], options, is_ferry=False).items():
             if expected != outcomes[index]:
                 print(f"{index}: java {expected}, vm {outcomes[index].splitlines()[0]}")
     kinds = Counter(outcome if outcome.startswith("refused") else outcome.split()[0] for outcome in outcomes.values())
     print(", ".join(f"{count} {kind}" for kind, count in kinds.most_common()))
-    print(f"{int(not failures)} passed, {len(failures)} failed")
-    return bool(failures)
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+SUITE = Suite("damage", "That no class file crashes the VM", run, add_options)
