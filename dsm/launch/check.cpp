@@ -20,7 +20,7 @@ struct Answer {
   std::string lastLine;
 };
 
-Answer readAnswer(const Descriptor& file) {
+Answer readAnswer(const os::FileDescriptor& file) {
   std::string text(lseek(file.get(), 0, SEEK_END), '\0');
   text.resize(std::max<ssize_t>(pread(file.get(), text.data(), text.size(), 0), 0));
   Answer answer;
@@ -61,7 +61,7 @@ class Probe {
   }
 
   const LaunchOptions& options_;
-  Descriptor output_{memfd_create("probe", MFD_CLOEXEC)};
+  os::FileDescriptor output_{memfd_create("probe", MFD_CLOEXEC)};
   Process process_;
 };
 

@@ -23,8 +23,8 @@ char* asArgument(const std::string& text) { return const_cast<char*>(text.c_str(
 Process::Process(const Command& command) {
   std::array ends = {-1, -1};
   bool hasPipe = pipe2(ends.data(), O_CLOEXEC) == 0;
-  Descriptor childsEnd(ends[0]);
-  input_ = Descriptor(ends[1]);
+  os::FileDescriptor childsEnd(ends[0]);
+  input_ = os::FileDescriptor(ends[1]);
   // The input is short enough to wait in the pipe.
   if (!hasPipe || write(input_.get(), command.input.data(), command.input.size()) < 0) {
     throw ClusterError("cannot make a pipe: {}", std::strerror(errno));

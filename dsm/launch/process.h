@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "dsm/transport/descriptor.h"
+#include "vm/os/file_descriptor.h"
 
 namespace ferry::dsm {
 
@@ -26,14 +26,14 @@ class Process {
   Process(Process&& other) noexcept;
   ~Process();
 
-  void closeInput() { input_ = Descriptor(); }
+  void closeInput() { input_ = os::FileDescriptor(); }
   void sendSignal(int number) const;
   // As from waitpid, if it ends by the deadline.
   std::optional<int> statusBy(std::chrono::steady_clock::time_point deadline = {});
 
  private:
   pid_t id_ = 0;
-  Descriptor input_;
+  os::FileDescriptor input_;
   std::optional<int> status_;
 };
 

@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "dsm/launch/launcher.h"
-#include "dsm/transport/descriptor.h"
 #include "dsm/transport/error.h"
 #include "dsm/transport/number.h"
+#include "vm/os/file_descriptor.h"
 
 namespace ferry::dsm {
 namespace {
@@ -49,7 +49,7 @@ class SlurmStep final : public Launcher {
     fs::path draft = path.string() + ".new";
     std::error_code reportedByOpen;
     fs::create_directories(path.parent_path(), reportedByOpen);
-    Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    os::FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (!file.isOpen() || std::cmp_not_equal(write(file.get(), text.data(), text.size()), text.size()) ||
         fsync(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
       throw ClusterError("cannot write {}: {}; {}", draft.string(), std::strerror(errno), kAdvice);
@@ -62,7 +62,7 @@ class SlurmStep final : public Launcher {
     for (auto deadline = std::chrono::steady_clock::now() + 3 * timeout_;
          std::chrono::steady_clock::now() < deadline;) {
       // Opening the folder makes an NFS client forget that the file was missing.
-      Descriptor folder(open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+      os::FileDescriptor folder(open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
       std::ifstream file(path);
       if (std::string text; std::getline(file, text)) return text;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));

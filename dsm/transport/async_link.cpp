@@ -80,7 +80,7 @@ Task<> AsyncLink::write(std::span<const uint8_t> bytes) {
 }
 
 Link AsyncLink::release() {
-  Link link{Descriptor(socket.release()), std::move(tls_)};
+  Link link{os::FileDescriptor(socket.release()), std::move(tls_)};
   fcntl(link.socket.get(), F_SETFD, FD_CLOEXEC);
   return link;
 }

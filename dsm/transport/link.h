@@ -1,13 +1,13 @@
 // A connection that has passed the handshake, on its way from the rendezvous to the mesh.
 #pragma once
 
-#include "dsm/transport/descriptor.h"
 #include "dsm/transport/tls.h"
+#include "vm/os/file_descriptor.h"
 
 namespace ferry::dsm {
 
 struct Link {
-  Descriptor socket;
+  os::FileDescriptor socket;
   std::unique_ptr<TlsSession> tls;  // Null for plaintext.
 };
 

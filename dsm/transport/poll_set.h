@@ -13,7 +13,7 @@
 #include <system_error>
 
 #include "dsm/protocol/ids.h"
-#include "dsm/transport/descriptor.h"
+#include "vm/os/file_descriptor.h"
 
 namespace ferry::dsm {
 
@@ -51,8 +51,8 @@ class PollSet {
     requireSuccess(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &event));
   }
 
-  Descriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
-  Descriptor bell_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  os::FileDescriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
+  os::FileDescriptor bell_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   std::array<epoll_event, kMaxNodes + 1> events_{};
   int ready_ = 0;
 };

@@ -71,14 +71,14 @@ class WakeupMask {
     requireSuccess(timerfd_settime(timer_.get(), 0, &once, nullptr));
   }
 
-  void control(int operation, const Descriptor& descriptor, uint32_t events) {
+  void control(int operation, const os::FileDescriptor& descriptor, uint32_t events) {
     epoll_event event{.events = events, .data = {.fd = descriptor.get()}};
     requireSuccess(epoll_ctl(epoll_.get(), operation, descriptor.get(), &event));
   }
 
   PollSet& set_;
-  Descriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
-  Descriptor timer_{timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
+  os::FileDescriptor epoll_{epoll_create1(EPOLL_CLOEXEC)};
+  os::FileDescriptor timer_{timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
   std::mutex mutex_;
   bool isMasked_ = false;
   bool isPolling_ = false;

@@ -55,17 +55,17 @@ bool isStderrFull() {
 }  // namespace
 
 EmulatorProcess::EmulatorProcess(Command command, std::string_view manifestText) {
-  FileDescriptor memory = Mailbox::newMemory();
+  os::FileDescriptor memory = Mailbox::newMemory();
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
     throw std::system_error(errno, std::generic_category(), "no socket");
   }
-  socket_ = FileDescriptor(ends[0]);
-  FileDescriptor emulatorsEnd(ends[1]);
-  mailbox_.emplace(Side::Vm, memory.number());
+  socket_ = os::FileDescriptor(ends[0]);
+  os::FileDescriptor emulatorsEnd(ends[1]);
+  mailbox_.emplace(Side::Vm, memory.get());
   mailbox_->send(MessageKind::Open, manifestText);
   std::scoped_lock lock(mutex);
-  spawn(std::move(command), memory.number(), emulatorsEnd.number());
+  spawn(std::move(command), memory.get(), emulatorsEnd.get());
   running.insert(this);
 }
 
@@ -100,8 +100,8 @@ void EmulatorProcess::endAll() {
 
 void EmulatorProcess::end() {
   // It writes out the waves before it ends itself.
-  shutdown(socket_.number(), SHUT_WR);
-  pollfd closing{socket_.number(), POLLRDHUP, 0};
+  shutdown(socket_.get(), SHUT_WR);
+  pollfd closing{socket_.get(), POLLRDHUP, 0};
   if (!endOf(id_)) poll(&closing, 1, kEmulatorGraceSeconds * 1000);
   std::optional<siginfo_t> status = endOf(id_);
   if (status && status->si_pid == 0) return;  // Its id may be another's by now.

@@ -48,7 +48,7 @@ class EmulatorProcess {
   std::chrono::nanoseconds processorTime() const;
   bool isAsleep() const;
 
-  FileDescriptor socket_;
+  os::FileDescriptor socket_;
   std::optional<Mailbox> mailbox_;
   pid_t id_ = 0;
 };

@@ -38,20 +38,9 @@ struct Mailbox::Shared {
   uint8_t strobes[kDataBytes];
 };
 
-FileDescriptor::FileDescriptor(FileDescriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-
-FileDescriptor& FileDescriptor::operator=(FileDescriptor&& other) noexcept {
-  std::swap(number_, other.number_);
-  return *this;
-}
-
-FileDescriptor::~FileDescriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-FileDescriptor Mailbox::newMemory() {
-  FileDescriptor memory(memfd_create("ferry-mailbox", MFD_CLOEXEC));
-  if (memory.number() < 0 || ftruncate(memory.number(), sizeof(Shared)) != 0) throwErrno("no shared memory");
+os::FileDescriptor Mailbox::newMemory() {
+  os::FileDescriptor memory(memfd_create("ferry-mailbox", MFD_CLOEXEC));
+  if (!memory.isOpen() || ftruncate(memory.get(), sizeof(Shared)) != 0) throwErrno("no shared memory");
   return memory;
 }
 

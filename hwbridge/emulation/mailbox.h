@@ -12,6 +12,7 @@
 
 #include "hwbridge/device/runaway.h"
 #include "hwbridge/plugin/device.h"
+#include "vm/os/file_descriptor.h"
 
 namespace ferry::hwbridge {
 
@@ -38,27 +39,13 @@ struct Message {
   uint64_t cycles = 0;    // The budget in Run, and what was spent in Done.
 };
 
-// Owns an open file.
-class FileDescriptor {
- public:
-  explicit FileDescriptor(int number = -1) : number_(number) {}
-  FileDescriptor(FileDescriptor&& other) noexcept;
-  FileDescriptor& operator=(FileDescriptor&& other) noexcept;
-  ~FileDescriptor();
-
-  int number() const { return number_; }
-
- private:
-  int number_;
-};
-
 // One side's view.
 class Mailbox {
  public:
   static constexpr size_t kDataBytes = size_t{1} << 20;
 
   // The next two throw a std::system_error.
-  static FileDescriptor newMemory();
+  static os::FileDescriptor newMemory();
   Mailbox(Side side, int memory);
   Mailbox(const Mailbox&) = delete;
   Mailbox& operator=(const Mailbox&) = delete;

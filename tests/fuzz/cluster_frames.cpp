@@ -38,10 +38,10 @@ void checkStream(std::span<const uint8_t> input) {
   Bytes stream = withSmallFrames(input);
   int ends[2];
   FERRY_ASSERT(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
-  Descriptor writer(ends[1]);
+  os::FileDescriptor writer(ends[1]);
   BufferPool pool;
   JobClock clock(JobClock::Kind::Shared);
-  Connection connection({Descriptor(ends[0]), nullptr}, pool, clock);
+  Connection connection({os::FileDescriptor(ends[0]), nullptr}, pool, clock);
   send(writer.get(), stream.data(), stream.size(), MSG_DONTWAIT);
   std::array<uint8_t, 19> scratch;  // Small, so that headers and frames arrive in pieces.
   connection.read(scratch, [](Lane /*lane*/, Buffer frame) { checkMessages(frame.bytes()); });

@@ -46,7 +46,7 @@ class Stranger {
   }
 
  private:
-  Descriptor socket_{socket(AF_INET, SOCK_STREAM, 0)};
+  os::FileDescriptor socket_{socket(AF_INET, SOCK_STREAM, 0)};
 };
 
 TEST_CASE("every pair of nodes gets a connection that sends at once, and every node the same members") {
