@@ -1,4 +1,4 @@
-// A child process, which never outlives this object.
+// A worker, or the ssh that leads to some. It never outlives this object.
 #pragma once
 
 #include <chrono>
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "vm/os/child_process.h"
 #include "vm/os/file_descriptor.h"
 
 namespace ferry::dsm {
@@ -23,18 +24,17 @@ class Process {
  public:
   // The child starts behind a SignalShield, so that it is still there while node 0 runs the program's shutdown hooks.
   explicit Process(const Command& command);
-  Process(Process&& other) noexcept;
-  ~Process();
 
   void closeInput() { input_ = os::FileDescriptor(); }
-  void sendSignal(int number) const;
+  void sendSignal(int number) { child_.sendSignal(number); }
   // As from waitpid, if it ends by the deadline.
   std::optional<int> statusBy(std::chrono::steady_clock::time_point deadline = {});
 
  private:
-  pid_t id_ = 0;
-  os::FileDescriptor input_;
-  std::optional<int> status_;
+  os::ChildProcess start(const Command& command);
+
+  os::FileDescriptor input_;  // start() sets it, so it comes first.
+  os::ChildProcess child_;
 };
 
 // "exited with code 3" or "was killed by signal 9 (Killed)".

@@ -47,8 +47,8 @@ std::optional<std::string> Workers::endingOf(NodeId node) {
   return std::nullopt;
 }
 
-void Workers::sendSignal(int number) const {
-  for (const Child& child : children_) child.process.sendSignal(number);
+void Workers::sendSignal(int number) {
+  for (Child& child : children_) child.process.sendSignal(number);
 }
 
 bool Workers::end(std::chrono::milliseconds grace) {

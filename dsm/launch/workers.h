@@ -17,7 +17,7 @@ class Workers {
   std::optional<std::string> findEnded(const LaunchOptions& options);
   // How a worker on this host has ended, given a moment to do so.
   std::optional<std::string> endingOf(NodeId node);
-  void sendSignal(int number) const;
+  void sendSignal(int number);
   // Waits a little for them to end by themselves, and kills the rest. True if all exited with 0.
   bool end(std::chrono::milliseconds grace);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,14 +27,6 @@ constexpr milliseconds kWatchInterval{10};
 std::mutex mutex;
 std::set<EmulatorProcess*> running;
 
-// Leaves the process to be waited for, so that its id stays its own. Nothing if it still runs.
-std::optional<siginfo_t> endOf(pid_t id) {
-  siginfo_t end = {};
-  // Where SIGCHLD is ignored, a process leaves no status, and this fails.
-  bool isGone = waitid(P_PID, id, &end, WEXITED | WNOHANG | WNOWAIT) != 0;
-  return isGone || end.si_pid != 0 ? std::optional(end) : std::nullopt;
-}
-
 const char* likelyCauseOf(int signal) {
   switch (signal) {
     case SIGSEGV:
@@ -54,7 +45,7 @@ bool isStderrFull() {
 
 }  // namespace
 
-EmulatorProcess::EmulatorProcess(Command command, std::string_view manifestText) {
+EmulatorProcess::EmulatorProcess(const Command& command, std::string_view manifestText) {
   os::FileDescriptor memory = Mailbox::newMemory();
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -64,27 +55,15 @@ EmulatorProcess::EmulatorProcess(Command command, std::string_view manifestText)
   os::FileDescriptor emulatorsEnd(ends[1]);
   mailbox_.emplace(Side::Vm, memory.get());
   mailbox_->send(MessageKind::Open, manifestText);
+  os::ChildOptions options{
+      .redirections = {os::Redirection::copyOf(kEmulatorMemory, memory.get()),
+                       os::Redirection::copyOf(kEmulatorSocket, emulatorsEnd.get()),
+                       os::Redirection::copyOf(STDOUT_FILENO, STDERR_FILENO)},  // Standard output is the program's own.
+      .hasOwnProcessGroup = true,  // This keeps Ctrl-C away, so that shutdown hooks can still call the kernel.
+      .unblocksSignals = true};
   std::scoped_lock lock(mutex);
-  spawn(std::move(command), memory.get(), emulatorsEnd.get());
+  child_.emplace(os::ChildProcess::spawn(command, options));
   running.insert(this);
-}
-
-void EmulatorProcess::spawn(Command command, int memory, int socket) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, memory, kEmulatorMemory);
-  posix_spawn_file_actions_adddup2(&actions, socket, kEmulatorSocket);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);  // That is the program's own.
-  // The JDK's files are not closed on exec, and a copy of a pipe or a socket would keep it open.
-  posix_spawn_file_actions_addclosefrom_np(&actions, kEmulatorSocket + 1);
-  // A process group of its own keeps Ctrl-C away, so that shutdown hooks can still call the kernel.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  int error = posix_spawn(&id_, command[0].c_str(), &actions, &attributes, argumentsOf(command).data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
 }
 
 EmulatorProcess::~EmulatorProcess() {
@@ -102,11 +81,8 @@ void EmulatorProcess::end() {
   // It writes out the waves before it ends itself.
   shutdown(socket_.get(), SHUT_WR);
   pollfd closing{socket_.get(), POLLRDHUP, 0};
-  if (!endOf(id_)) poll(&closing, 1, kEmulatorGraceSeconds * 1000);
-  std::optional<siginfo_t> status = endOf(id_);
-  if (status && status->si_pid == 0) return;  // Its id may be another's by now.
-  kill(-id_, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
+  if (!child_->hasEnded()) poll(&closing, 1, kEmulatorGraceSeconds * 1000);
+  child_->kill();
 }
 
 EmulatorProcess::Wait EmulatorProcess::await(Patience patience) {
@@ -134,29 +110,31 @@ EmulatorProcess::Wait EmulatorProcess::await(Patience patience) {
 }
 
 std::string EmulatorProcess::describeEnd() const {
-  siginfo_t end = endOf(id_).value_or(siginfo_t{});
-  if (end.si_pid == 0) return "ended its process";
-  if (end.si_code == CLD_EXITED) return fmt::format("exited with the status {}", end.si_status);
-  const char* name = sigabbrev_np(end.si_status);
-  if (name == nullptr) return fmt::format("was ended by signal {}", end.si_status);
-  return fmt::format("crashed with SIG{}{}", name, likelyCauseOf(end.si_status));
+  std::scoped_lock lock(mutex);
+  if (!child_->status()) return "ended its process";
+  int status = *child_->status();
+  if (WIFEXITED(status)) return fmt::format("exited with the status {}", WEXITSTATUS(status));
+  int signal = WTERMSIG(status);
+  const char* name = sigabbrev_np(signal);
+  if (name == nullptr) return fmt::format("was ended by signal {}", signal);
+  return fmt::format("crashed with SIG{}{}", name, likelyCauseOf(signal));
 }
 
-bool EmulatorProcess::hasEnded() const {
+bool EmulatorProcess::hasEnded() {
   std::scoped_lock lock(mutex);
-  return endOf(id_).has_value();
+  return child_->hasEnded();
 }
 
 nanoseconds EmulatorProcess::processorTime() const {
   clockid_t clock = 0;
   timespec time = {};
-  if (clock_getcpuclockid(id_, &clock) == 0) clock_gettime(clock, &time);
+  if (clock_getcpuclockid(child_->id(), &clock) == 0) clock_gettime(clock, &time);
   return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
 }
 
 // The state follows the program's name, which is in parentheses. It is Z if only the first thread has ended.
 bool EmulatorProcess::isAsleep() const {
-  std::string status = contentOf(fmt::format("/proc/{}/stat", id_));
+  std::string status = contentOf(fmt::format("/proc/{}/stat", child_->id()));
   return status.find(") S ") != std::string::npos || status.find(") Z ") != std::string::npos;
 }
 

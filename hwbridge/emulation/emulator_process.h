@@ -4,13 +4,12 @@
 // the emulator sees its socket close and ends itself.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <optional>
 
 #include "hwbridge/emulation/mailbox.h"
 #include "hwbridge/toolchain/tool.h"
+#include "vm/os/child_process.h"
 
 namespace ferry::hwbridge {
 
@@ -23,7 +22,7 @@ constexpr int kEmulatorGraceSeconds = 1;
 class EmulatorProcess {
  public:
   // Sends Open. Throws a std::system_error.
-  EmulatorProcess(Command command, std::string_view manifestText);
+  EmulatorProcess(const Command& command, std::string_view manifestText);
   EmulatorProcess(const EmulatorProcess&) = delete;
   EmulatorProcess& operator=(const EmulatorProcess&) = delete;
   ~EmulatorProcess();
@@ -42,15 +41,14 @@ class EmulatorProcess {
   std::string describeEnd() const;
 
  private:
-  void spawn(Command command, int memory, int socket);
   void end();
-  bool hasEnded() const;
+  bool hasEnded();
   std::chrono::nanoseconds processorTime() const;
   bool isAsleep() const;
 
   os::FileDescriptor socket_;
   std::optional<Mailbox> mailbox_;
-  pid_t id_ = 0;
+  std::optional<os::ChildProcess> child_;
 };
 
 }  // namespace ferry::hwbridge

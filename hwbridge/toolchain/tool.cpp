@@ -1,11 +1,8 @@
 #include "hwbridge/toolchain/tool.h"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -13,8 +10,11 @@
 #include <iterator>
 #include <regex>
 #include <sstream>
+#include <system_error>
 
 #include "hwbridge/manifest/input_error.h"
+#include "vm/os/child_process.h"
+#include "vm/os/file_descriptor.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -36,40 +36,30 @@ std::string readToEnd(int descriptor) {
   return text;
 }
 
-}  // namespace
-
-std::vector<char*> argumentsOf(Command& command) {
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& argument) { return argument.data(); });
-  return arguments;
-}
-
-ToolOutcome runTool(Command command, const fs::path& workingFolder) {
-  std::vector<char*> arguments = argumentsOf(command);
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) refuse("cannot start {}: {}", command[0], std::strerror(errno));
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  posix_spawn_file_actions_addchdir_np(&actions, workingFolder.c_str());
-  pid_t child = 0;
-  int error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string output = readToEnd(ends[0]);
-  close(ends[0]);
-  if (error != 0) {
+// This process's copy of `output` is closed on return, so that the reader sees an end.
+os::ChildProcess startTool(const Command& command, const fs::path& workingFolder, os::FileDescriptor output) {
+  os::ChildOptions options{.redirections = {os::Redirection::copyOf(STDOUT_FILENO, output.get()),
+                                            os::Redirection::copyOf(STDERR_FILENO, output.get()),
+                                            os::Redirection::fromFile(STDIN_FILENO, "/dev/null")},
+                           .workingFolder = workingFolder};
+  try {
+    return os::ChildProcess::spawn(command, options);
+  } catch (const std::system_error& error) {
     bool isCompiler = command[0] != "verilator" && command[0] != "yosys";
-    refuse("cannot start {}: {}; install the package {}", command[0], std::strerror(error),
+    refuse("cannot start {}: {}; install the package {}", command[0], error.code().message(),
            isCompiler ? "g++" : command[0]);
   }
-  int status = -1;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return {status == 0, output.substr(0, output.find_last_not_of('\n') + 1)};
+}
+
+}  // namespace
+
+ToolOutcome runTool(const Command& command, const fs::path& workingFolder) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) refuse("cannot start {}: {}", command[0], std::strerror(errno));
+  os::FileDescriptor readingEnd(ends[0]);
+  os::ChildProcess tool = startTool(command, workingFolder, os::FileDescriptor(ends[1]));
+  std::string output = readToEnd(readingEnd.get());
+  return {tool.wait() == 0, output.substr(0, output.find_last_not_of('\n') + 1)};
 }
 
 std::string versionOf(const Command& tool) {

@@ -15,10 +15,7 @@ struct ToolOutcome {
 };
 
 // Throws an InputError that names the Debian package if the program is not installed.
-ToolOutcome runTool(Command command, const std::filesystem::path& workingFolder);
-
-// As exec takes them. They point into `command`.
-std::vector<char*> argumentsOf(Command& command);
+ToolOutcome runTool(const Command& command, const std::filesystem::path& workingFolder);
 
 // The line with the number, of those that it prints for --version.
 std::string versionOf(const Command& tool);

@@ -6,6 +6,7 @@ target_link_libraries(test_main PUBLIC doctest::doctest)
 
 set(layers_of_backend ferry_gc_space llvm_library)
 set(layers_of_gc ferry_gc_plan)
+set(layers_of_os ferry_vm_os)
 set(layers_of_support ferry_vm_support)
 set(layers_of_classfile ferry_vm_classfile)
 set(layers_of_bytecode ferry_vm_bytecode)

@@ -2,19 +2,19 @@
 
 #include "tools/cli/calibrate.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
+#include <system_error>
 
 #include "hwbridge/manifest/profile.h"
 #include "hwbridge/manifest/toml_value.h"
 #include "hwbridge/profiler/stopwatch.h"
 #include "tools/cli/support/failure.h"
+#include "vm/os/child_process.h"
 
 namespace ferry::tools {
 namespace {
@@ -23,25 +23,30 @@ namespace {
 constexpr uint64_t kShortestCallNanos = 2000;
 constexpr size_t kFewestCalls = 3;
 
+os::ChildProcess startRun(const std::function<void()>& run) {
+  // Both runs need the same input, and stdout is for the profile.
+  os::ChildOptions options{.redirections = {os::Redirection::fromFile(STDIN_FILENO, "/dev/null"),
+                                            os::Redirection::toFile(STDOUT_FILENO, "/dev/null")},
+                           .keepsOtherDescriptors = true};
+  try {
+    return os::ChildProcess::fork(run, options);
+  } catch (const std::system_error& error) {
+    failToStart("cannot start the program: {}", error.code().message());
+  }
+}
+
 std::span<const uint64_t> measure(const CalibrateCommand& command, const stdlib::Program& program, bool counts) {
   void* memory = mmap(nullptr, sizeof(hwbridge::CallLog), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  pid_t child = memory != MAP_FAILED ? fork() : -1;
-  if (child < 0) failToStart("cannot start the program: {}", std::strerror(errno));
+  if (memory == MAP_FAILED) failToStart("cannot start the program: {}", std::strerror(errno));
   auto& log = *static_cast<hwbridge::CallLog*>(memory);
-  if (child == 0) {
-    // Both runs need the same input, and stdout is for the profile.
-    int nothing = open("/dev/null", O_RDWR);
-    dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
+  os::ChildProcess child = startRun([&] {
     vm::Options options = command.run.options;
     options.count = counts;
     options.jitMode = vm::JitMode::Blocking;
     hwbridge::attachStopwatch(command.method, command.run.hardware.listClasses, log);
     stdlib::launch(options, program);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (status != 0) failToStart("the program failed, so there is nothing to calibrate from");
+  });
+  if (child.wait() != 0) failToStart("the program failed, so there is nothing to calibrate from");
   return std::span(log.amounts).first(std::min<size_t>(log.calls, log.amounts.size()));
 }
 

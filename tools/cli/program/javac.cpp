@@ -1,17 +1,14 @@
 #include "tools/cli/program/javac.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <sstream>
+#include <system_error>
 
 #include "tools/cli/program/source_outline.h"
 #include "tools/cli/support/failure.h"
+#include "vm/os/child_process.h"
 
 namespace ferry::tools {
 namespace {
@@ -44,23 +41,17 @@ StandIn linkSources(const Path& sourcePath, const Path& folder, const Path& pack
 // Returns whether javac succeeded. All that it prints goes to `log`; the program's standard input is kept from it.
 bool runJavac(std::vector<std::string> command, const Path& log) {
   // Under a plain C locale javac cannot open a file whose name is not ASCII. The options are the program's.
-  command.insert(command.begin(), {"env", "--unset=JAVA_TOOL_OPTIONS", "--unset=JDK_JAVAC_OPTIONS", "LC_ALL=C.UTF-8"});
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& argument) { return argument.data(); });
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0666);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  pid_t child = 0;
-  int error = posix_spawn(&child, "/usr/bin/env", &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) failToStart("cannot start javac: {}", std::strerror(error));
-
-  int status = -1;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return status == 0;
+  command.insert(command.begin(),
+                 {"/usr/bin/env", "--unset=JAVA_TOOL_OPTIONS", "--unset=JDK_JAVAC_OPTIONS", "LC_ALL=C.UTF-8"});
+  os::ChildOptions options{.redirections = {os::Redirection::fromFile(STDIN_FILENO, "/dev/null"),
+                                            os::Redirection::toFile(STDOUT_FILENO, log),
+                                            os::Redirection::copyOf(STDERR_FILENO, STDOUT_FILENO)},
+                           .keepsOtherDescriptors = true};
+  try {
+    return os::ChildProcess::spawn(command, options).wait() == 0;
+  } catch (const std::system_error& error) {
+    failToStart("cannot start javac: {}", error.code().message());
+  }
 }
 
 // The output of `javac -verbose`, split into what it read and what it has to say.
