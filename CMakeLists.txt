@@ -19,7 +19,7 @@ ferry_folder(gc/plan ABOVE gc/space)
 # --- vm ---
 
 # These know nothing of a running VM, so `vm verify` and their tests do without one.
-ferry_folder(vm/os)
+ferry_folder(vm/os USES fmt::fmt)
 ferry_folder(vm/support ABOVE gc/plan vm/os USES fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 ferry_folder(vm/classfile ABOVE vm/support)
 ferry_folder(vm/bytecode ABOVE vm/classfile)

@@ -7,6 +7,7 @@
 #include "hwbridge/device/host.h"
 #include "hwbridge/toolchain/verilator.h"
 #include "hwbridge/toolchain/verilog_text.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -22,7 +23,7 @@ bool isReadable(const fs::path& file) {
 // that no white space follows.
 FILE* openMemoryImage(const fs::path& file) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string text = contentOf(file);
+  std::string text = os::contentOf(file);
   if (text.find('\0') != std::string::npos) return std::fopen(file.c_str(), "r");
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
@@ -69,7 +70,7 @@ fs::path DesignEnvironment::find(const fs::path& name) const {
   for (const std::string& folder : sourceFolders_) {
     fs::path file = manifestFolder_ / folder / name;
     if (!isReadable(file)) continue;
-    if (!found.empty() && contentOf(found) != contentOf(file)) {
+    if (!found.empty() && os::contentOf(found) != os::contentOf(file)) {
       throw KernelFault(fmt::format("the design reads `{}`, which could be {} or {}; give them different names",
                                     name.string(), found.lexically_normal().string(),
                                     file.lexically_normal().string()));
@@ -88,7 +89,7 @@ FILE* DesignEnvironment::openToRead(const char* path, bool mayBeForReadmem) {
 bool DesignEnvironment::excuses(const char* file, int line) {
   if (!isResetting_) return false;
   auto [known, isNew] = isInitial_.try_emplace({file, line});
-  if (isNew) known->second = isInInitialBlock(contentOf(manifestFolder_ / file), line);
+  if (isNew) known->second = isInInitialBlock(os::contentOf(manifestFolder_ / file), line);
   return !known->second;
 }
 

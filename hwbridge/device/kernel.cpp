@@ -7,7 +7,7 @@
 #include "hwbridge/device/call_host.h"
 #include "hwbridge/device/devices.h"
 #include "hwbridge/toolchain/build.h"
-#include "hwbridge/toolchain/tool.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -58,7 +58,7 @@ class Opener {
   const FerryDevice& device() const { return device_; }
   const std::vector<Expression>& values() const { return values_; }
   bool hasWaves() const { return !wavesFile_.empty(); }
-  std::string warnings() const { return contentOf(warnings_); }
+  std::string warnings() const { return os::contentOf(warnings_); }
 
   FerryInstance* open() const {
     bool isNewArray = manifest_.result.kind == ResultSource::Kind::NewArray;

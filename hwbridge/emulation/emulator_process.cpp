@@ -14,6 +14,8 @@
 #include <system_error>
 #include <utility>
 
+#include "vm/os/files.h"
+
 namespace ferry::hwbridge {
 namespace {
 
@@ -134,7 +136,7 @@ nanoseconds EmulatorProcess::processorTime() const {
 
 // The state follows the program's name, which is in parentheses. It is Z if only the first thread has ended.
 bool EmulatorProcess::isAsleep() const {
-  std::string status = contentOf(fmt::format("/proc/{}/stat", child_->id()));
+  std::string status = os::contentOf(fmt::format("/proc/{}/stat", child_->id()));
   return status.find(") S ") != std::string::npos || status.find(") Z ") != std::string::npos;
 }
 

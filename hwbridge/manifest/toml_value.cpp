@@ -18,10 +18,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
-#include <fstream>
+
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -62,16 +61,11 @@ struct TomlValue::Node {
 };
 
 std::string readTypedFile(const std::filesystem::path& file) {
-  constexpr uintmax_t kLargestBytes = 1 << 20;
-  std::error_code error;
-  uintmax_t size = std::filesystem::file_size(file, error);
-  if (error) refuse("cannot read {}: {}; check the path", file.string(), error.message());
-  if (size > kLargestBytes) refuse("{} is larger than the limit of 1 MiB", file.string());
-  std::string text(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
-    refuse("cannot read {}: {}", file.string(), std::strerror(errno));
+  try {
+    return os::readFile(file, /*mostMebibytes=*/1);
+  } catch (const os::FileError& error) {
+    throw InputError(error.what());
   }
-  return text;
 }
 
 std::string tomlString(const std::string& text) {

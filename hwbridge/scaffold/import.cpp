@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vm/os/files.h"
+
 namespace ferry::hwbridge {
 namespace {
 
@@ -25,7 +27,7 @@ std::vector<std::string> sourceFilesOf(const std::vector<std::string>& paths) {
   // Verilator must read a package before its users.
   auto firstModule = files.begin();
   for (auto file = files.begin(); file != files.end(); ++file) {
-    if (contentOf(*file).find("endpackage") != std::string::npos) std::rotate(firstModule++, file, file + 1);
+    if (os::contentOf(*file).find("endpackage") != std::string::npos) std::rotate(firstModule++, file, file + 1);
   }
   return files;
 }

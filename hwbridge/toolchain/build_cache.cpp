@@ -12,6 +12,7 @@
 
 #include "hwbridge/manifest/input_error.h"
 #include "hwbridge/toolchain/tool.h"
+#include "vm/os/files.h"
 #include "vm/support/cache_folder.h"
 
 namespace ferry::hwbridge {
@@ -31,7 +32,8 @@ std::string digestOf(const std::string& text) { return fmt::format("{:016x}", st
 std::string digestOfFiles(const std::string& lines, const fs::path& sourceFolder) {
   std::string digests;
   std::istringstream names(lines);
-  for (std::string name; std::getline(names, name);) digests += name + '\0' + digestOf(contentOf(sourceFolder / name));
+  for (std::string name; std::getline(names, name);)
+    digests += name + '\0' + digestOf(os::contentOf(sourceFolder / name));
   return digestOf(digests);
 }
 
@@ -53,7 +55,7 @@ class EntryLock {
 fs::path buildInEntry(const fs::path& entry, const fs::path& sourceFolder, const Builder& build) {
   fs::create_directories(entry);
   EntryLock lock(entry);
-  fs::path finished = entry / digestOfFiles(contentOf(entry / "inputs"), sourceFolder);
+  fs::path finished = entry / digestOfFiles(os::contentOf(entry / "inputs"), sourceFolder);
   if (fs::exists(finished)) return finished;
 
   fs::path unfinished = entry / "unfinished";

@@ -5,6 +5,7 @@
 #include "hwbridge/toolchain/build.h"
 #include "hwbridge/toolchain/build_cache.h"
 #include "hwbridge/toolchain/tool.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -36,7 +37,7 @@ BuiltKernel buildC(const Manifest& manifest, std::string_view what, const Source
                     prefixed("-I", sources.includeFolders) + prefixed("-D", sources.defines);
   std::string recipe =
       fmt::format("{}\n{}\n{}{}", versionOf(cCompiler()), fmt::join(compile + sources.files + libraries, "\n"),
-                  contentOf(root / "include/ferry/model.h"), contentOf(root / "include/ferry/device.h"));
+                  os::contentOf(root / "include/ferry/model.h"), os::contentOf(root / "include/ferry/device.h"));
 
   return {buildCached(recipe, manifest.folder(), [&](const fs::path& output) {
     TemporaryFolder work;
@@ -52,7 +53,7 @@ BuiltKernel buildC(const Manifest& manifest, std::string_view what, const Source
       objects.push_back(work.path() / fmt::format("{}.o", objects.size()));
       run(compile + Command{"-isystem", root / "include", "-MMD", "-MT", "object", "-MF", work.path() / "rule", "-o",
                             objects.back(), file});
-      inputs = inputs + prerequisitesIn(contentOf(work.path() / "rule"));
+      inputs = inputs + prerequisitesIn(os::contentOf(work.path() / "rule"));
     }
     // Without -Bsymbolic, a helper called `index` or `round` would lose to the C library's.
     run(cCompiler() + objects + libraries +

@@ -11,6 +11,7 @@
 #include "hwbridge/toolchain/build_cache.h"
 #include "hwbridge/toolchain/verilator.h"
 #include "hwbridge/toolchain/verilog_text.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -36,8 +37,8 @@ class Compiler {
   // All about the compilation that could change a built kernel.
   std::string recipe() const {
     return fmt::format("{}\n{}\n{}\n{}{}{}", verilatorVersion(), compilerVersion_,
-                       fmt::join(cxxCompiler() + options_, "\n"), contentOf(support_ / "simulation.h"),
-                       contentOf(support_ / "runtime.cc"), contentOf(support_ / "design.cc"));
+                       fmt::join(cxxCompiler() + options_, "\n"), os::contentOf(support_ / "simulation.h"),
+                       os::contentOf(support_ / "runtime.cc"), os::contentOf(support_ / "design.cc"));
   }
 
   fs::path buildRuntime(const fs::path& verilatorRoot) const {
@@ -115,7 +116,7 @@ BuiltKernel buildRtl(const Manifest& manifest, const fs::path& root, bool withWa
                   BuiltKernel{output}.library()},
                  work.path());
     store(BuiltKernel{output}.warnings(), design.warnings);
-    if (reachesBeyondDesign(design.text) || hasLargeFrame(contentOf(work.path() / "design.su"))) {
+    if (reachesBeyondDesign(design.text) || hasLargeFrame(os::contentOf(work.path() / "design.su"))) {
       store(BuiltKernel{output}.hazardMark(), "");
     }
     return design.inputs;

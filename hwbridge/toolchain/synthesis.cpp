@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hwbridge/toolchain/interfaces.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -99,7 +100,7 @@ std::vector<Resource> synthesise(const Manifest& manifest, const std::string& fa
            outcome.output);
   }
   try {
-    return resourcesIn(nlohmann::json::parse(contentOf(work.path() / "cells")));
+    return resourcesIn(nlohmann::json::parse(os::contentOf(work.path() / "cells")));
   } catch (const nlohmann::json::exception& error) {
     refuse("cannot read the statistics that {} wrote: {}", versionOf({"yosys"}), error.what());
   }

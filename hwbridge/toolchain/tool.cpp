@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <iterator>
 #include <regex>
 #include <sstream>
@@ -15,6 +14,7 @@
 #include "hwbridge/manifest/input_error.h"
 #include "vm/os/child_process.h"
 #include "vm/os/file_descriptor.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -87,15 +87,12 @@ Command prefixed(const std::string& prefix, const std::vector<std::string>& valu
   return words;
 }
 
-std::string contentOf(const fs::path& file) {
-  std::ostringstream content;
-  content << std::ifstream(file, std::ios::binary).rdbuf();
-  return std::move(content).str();
-}
-
 void store(const fs::path& file, const std::string& content) {
-  std::ofstream stream(file, std::ios::binary);
-  if (!(stream << content << std::flush)) refuse("cannot write {}: {}", file.string(), std::strerror(errno));
+  try {
+    os::writeFile(file, content);
+  } catch (const os::FileError& error) {
+    throw InputError(error.what());
+  }
 }
 
 TemporaryFolder::TemporaryFolder() {

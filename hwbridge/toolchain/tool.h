@@ -28,8 +28,7 @@ Command operator+(Command command, const Command& more);
 // Each of `values` behind `prefix`, as in -DNAME.
 Command prefixed(const std::string& prefix, const std::vector<std::string>& values);
 
-// Empty if the file cannot be read.
-std::string contentOf(const std::filesystem::path& file);
+// Throws an InputError.
 void store(const std::filesystem::path& file, const std::string& content);
 
 // A new folder for temporary files, which goes when this does.

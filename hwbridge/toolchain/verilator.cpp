@@ -9,6 +9,8 @@
 #include <set>
 #include <sstream>
 
+#include "vm/os/files.h"
+
 namespace ferry::hwbridge {
 namespace {
 
@@ -81,7 +83,7 @@ std::string messagesIn(const std::string& output) {
 std::vector<std::string> modulesIn(const Sources& sources, const fs::path& sourceFolder) {
   std::vector<std::string> modules;
   for (const std::string& file : sources.files) {
-    std::istringstream words(contentOf(sourceFolder / file));
+    std::istringstream words(os::contentOf(sourceFolder / file));
     for (std::string word; words >> word;) {
       if (word == "module" && words >> word) modules.push_back(word.substr(0, word.find_first_of("(#;")));
     }
@@ -217,14 +219,14 @@ VerilatedDesign verilate(const RtlDesign& design, const Command& options, const 
                          const fs::path& output) {
   VerilatedDesign verilated;
   verilated.warnings = runVerilator(design, options + Command{"--MMD", "--Mdir", output}, sourceFolder);
-  verilated.ports = portsIn(contentOf(output / "Vkernel.h"));
-  verilated.inputs = inputsIn(contentOf(output / "Vkernel__ver.d"), sourceFolder);
+  verilated.ports = portsIn(os::contentOf(output / "Vkernel.h"));
+  verilated.inputs = inputsIn(os::contentOf(output / "Vkernel__ver.d"), sourceFolder);
   for (const std::string& file : design.sources.files) {
     if (std::ranges::count(verilated.inputs, file) == 0) verilated.inputs.push_back(file);
   }
   for (const std::string& file : verilated.inputs) {
     // Verilator reads its own package `std` along with every design.
-    if (fs::path(file).stem() != "verilated_std") verilated.text += contentOf(sourceFolder / file) + "\n";
+    if (fs::path(file).stem() != "verilated_std") verilated.text += os::contentOf(sourceFolder / file) + "\n";
   }
   return verilated;
 }
@@ -232,8 +234,8 @@ VerilatedDesign verilate(const RtlDesign& design, const Command& options, const 
 TopModule findTopModule(const RtlDesign& design, const fs::path& sourceFolder) {
   TemporaryFolder work;
   runVerilator(design, {writesJson() ? "--json-only" : "--xml-only", "--Mdir", work.path()}, sourceFolder);
-  TopModule top = writesJson() ? topModuleInJson(contentOf(work.path() / "Vkernel.tree.json"))
-                               : topModuleInXml(contentOf(work.path() / "Vkernel.xml"));
+  TopModule top = writesJson() ? topModuleInJson(os::contentOf(work.path() / "Vkernel.tree.json"))
+                               : topModuleInXml(os::contentOf(work.path() / "Vkernel.xml"));
   if (top.name.empty()) refuse("the sources define no module");
   return top;
 }

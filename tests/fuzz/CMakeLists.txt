@@ -2,7 +2,7 @@
 function(ferry_fuzz_target name)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp ${ARGN})
-  target_link_libraries(fuzz_${name} PRIVATE ferry_gc_plan fmt::fmt asio_headers)
+  target_link_libraries(fuzz_${name} PRIVATE ferry_gc_plan ferry_vm_os fmt::fmt asio_headers)
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_BINARY_DIR}/include")
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -6,6 +6,7 @@
 #include "hwbridge/toolchain/build.h"
 #include "hwbridge/toolchain/tool.h"
 #include "tests/unit/device/test_kernel.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 // `more` goes at the end of the manifest, into its last table.
 KernelChoice variantOf(const std::string& name, const std::string& more) {
   std::string file = "tests/kernels/" + name + "/kernel.toml";
-  return {Manifest::parse(contentOf(file) + more, file), Implementation::Rtl};
+  return {Manifest::parse(os::contentOf(file) + more, file), Implementation::Rtl};
 }
 
 TEST_CASE("masters of any data and address width reach just the bytes of their arrays") {
@@ -101,12 +102,12 @@ TEST_CASE("the waves hold every call, up to the cycle of a fault") {
   FakeHost host;
   auto call = [&](int mode) { return kernel.call(host, {{"data", host.add('I', std::vector{1})}, {"mode", mode}}); };
   call(0);
-  CHECK(mentions(contentOf(file), " result [31:0] $end"));
-  CHECK_FALSE(mentions(contentOf(file), "b00000000000000000000000000000010 "));
+  CHECK(mentions(os::contentOf(file), " result [31:0] $end"));
+  CHECK_FALSE(mentions(os::contentOf(file), "b00000000000000000000000000000010 "));
   call(0);
-  CHECK(mentions(contentOf(file), "b00000000000000000000000000000010 "));
+  CHECK(mentions(os::contentOf(file), "b00000000000000000000000000000010 "));
   CHECK(call(2).fault);
-  CHECK(mentions(contentOf(file), "b00000010 "));
+  CHECK(mentions(os::contentOf(file), "b00000010 "));
   CHECK(call(0).result == 1);
   CHECK_THROWS_WITH(TestKernel("misbehaving", "/no/such/folder.vcd"), doctest::Contains("cannot write the waves"));
 }

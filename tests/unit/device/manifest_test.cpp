@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "hwbridge/toolchain/tool.h"
 #include "tests/unit/device/test_kernel.h"
+#include "vm/os/files.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -10,7 +10,7 @@ constexpr const char* kFile = "tests/kernels/brighten/kernel.toml";
 
 // What `vm kernel build` says of the manifest with one piece of it replaced.
 std::string complaintAbout(const std::string& piece, const std::string& replacement) {
-  std::string text = contentOf(kFile) + "parameters = { BITS = 8 }\n";
+  std::string text = os::contentOf(kFile) + "parameters = { BITS = 8 }\n";
   REQUIRE(text.find(piece) != std::string::npos);
   text.replace(text.find(piece), piece.size(), replacement);
   try {

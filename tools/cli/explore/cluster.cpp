@@ -8,6 +8,7 @@
 #include "tools/cli/explore/parameter_range.h"
 #include "tools/cli/explore/study.h"
 #include "tools/cli/support/failure.h"
+#include "vm/os/files.h"
 
 namespace ferry::tools::explore {
 namespace {
@@ -158,7 +159,7 @@ class Cluster final : public Study {
                                        {{"purpose", "traffic"}},
                                        {"cluster", "-n", std::to_string(nodes), "--protocol=lsi"}},
                                       {"--traffic-file=" + file});
-    Json traffic = Json::parse(hwbridge::contentOf(file), nullptr, /*allow_exceptions=*/false);
+    Json traffic = Json::parse(os::contentOf(file), nullptr, /*allow_exceptions=*/false);
     if (!run.hasEnded() || !traffic.is_object()) return;
     traffic_ = {
         {"run", run.index}, {"classes", traffic["classes"]}, {"sites", traffic["sites"]}, {"locks", traffic["locks"]}};

@@ -11,6 +11,7 @@
 #include <iostream>
 
 #include "tools/cli/support/failure.h"
+#include "vm/os/files.h"
 
 namespace ferry::tools::explore {
 namespace {
@@ -27,7 +28,7 @@ constexpr const char* kModeNames[] = {"candidates", "mapping", "cluster"};
 std::string stemOf(size_t index) { return fmt::format("{:03}", index + 1); }
 
 bool holdsExploration(const Path& folder) {
-  Json document = Json::parse(hwbridge::contentOf(folder / kDocumentName), nullptr, /*allow_exceptions=*/false);
+  Json document = Json::parse(os::contentOf(folder / kDocumentName), nullptr, /*allow_exceptions=*/false);
   return document.is_object() && document["kind"] == "exploration";
 }
 
@@ -190,7 +191,7 @@ void Exploration::judge(Run& run, const Ending& ending, const Path& stem) {
   run.wallSeconds = ending.seconds;
   if (ending.hasTimedOut)
     return fail(Run::Status::TimedOut, fmt::format("past --time-limit={:g}", settings_.limitSeconds));
-  Json stats = Json::parse(hwbridge::contentOf(stem.string() + ".json"), nullptr, /*allow_exceptions=*/false);
+  Json stats = Json::parse(os::contentOf(stem.string() + ".json"), nullptr, /*allow_exceptions=*/false);
   if (stats.is_object() && stats.value("/hw/mismatches"_json_pointer, 0) != 0) {
     run.stats = stats;
     return fail(Run::Status::Mismatch,

@@ -1,33 +1,28 @@
 #include "tools/cli/support/files.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 
 #include "tools/cli/support/failure.h"
+#include "vm/os/files.h"
 
 namespace ferry::tools {
 
 namespace fs = std::filesystem;
 
 std::string readFile(const Path& path) {
-  std::error_code error;
-  uintmax_t size = fs::file_size(path, error);
-  if (error) failToStart("cannot read {}: {}; check the path", path.string(), error.message());
-  if (size > kLargestInputBytes) {
-    failToStart("{} is larger than the limit of {} MiB", path.string(), kLargestInputBytes >> 20);
+  try {
+    return os::readFile(path, kLargestInputBytes >> 20);
+  } catch (const os::FileError& error) {
+    failToStart("{}", error.what());
   }
-  std::string content(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) {
-    failToStart("cannot read {}: {}", path.string(), std::strerror(errno));
-  }
-  return content;
 }
 
 void writeFile(const Path& path, const std::string& content) {
-  std::ofstream stream(path, std::ios::binary);
-  if (!(stream << content << std::flush)) failToStart("cannot write {}: {}", path.string(), std::strerror(errno));
+  try {
+    os::writeFile(path, content);
+  } catch (const os::FileError& error) {
+    failToStart("{}", error.what());
+  }
 }
 
 Path folderOf(const Path& file) { return fs::canonical(fs::absolute(file).parent_path()); }
