@@ -22,6 +22,8 @@ class FileDescriptor {
 
   bool isOpen() const { return number_ >= 0; }
   int get() const { return number_; }
+  // The file stays open.
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_ = -1;

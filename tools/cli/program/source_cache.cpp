@@ -1,7 +1,5 @@
 #include "tools/cli/program/source_cache.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,12 +9,12 @@
 #include <cstring>
 #include <fstream>
 #include <set>
-#include <utility>
 
 #include "tools/cli/program/ferry_jar.h"
 #include "tools/cli/program/javac.h"
 #include "tools/cli/support/failure.h"
-#include "vm/support/cache_folder.h"
+#include "vm/os/disk_cache.h"
+#include "vm/os/files.h"
 
 namespace ferry::tools {
 namespace {
@@ -24,34 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 using Time = std::chrono::system_clock::time_point;
 
-// Changes with the layout of a build, and with the options that javac gets.
-constexpr std::string_view kVersionedFolder = "sources-1";
-
-[[noreturn]] void failToUseCache(const Path& folder, const std::string& reason) {
-  failToStart("cannot use the source cache at {}: {}; set XDG_CACHE_HOME to a writable directory", folder.string(),
-              reason);
-}
-
-// An advisory lock on a folder. The kernel releases it however the process ends.
-class FolderLock {
- public:
-  explicit FolderLock(const Path& folder)
-      : descriptor_(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0) failToUseCache(folder, std::strerror(errno));
-  }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  void acquire() const { TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX)); }
-  bool tryAcquire() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0; }
-  void shareUntilExit() { flock(std::exchange(descriptor_, -1), LOCK_SH); }
-
- private:
-  int descriptor_;
-};
+// The version also changes with the options that javac gets.
+constexpr os::DiskCache kSourceCache{"the source cache", "sources-1"};
 
 // Unlike the modification time, the change time cannot be set back. The epoch if there is no such file.
 Time changeTimeOf(const Path& path) {
@@ -133,11 +105,13 @@ std::vector<std::string> moduleOptionsAmong(const std::vector<std::string>& java
 
 CompiledSource makeBuild(const Path& entry, const std::string& key, const CompileRequest& request) {
   std::string name = entry / "build-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) failToUseCache(entry, std::strerror(errno));
+  if (mkdtemp(name.data()) == nullptr) {
+    throw fs::filesystem_error("cannot create", name, std::error_code(errno, std::generic_category()));
+  }
   Path build = name;
   Path classes = build / "classes";
   Path scratch = build / "scratch";
-  FolderLock(build).shareUntilExit();
+  os::FolderLock(build).shareUntilExit();
   fs::create_directory(classes);
   fs::create_directory(scratch);
 
@@ -159,6 +133,21 @@ CompiledSource makeBuild(const Path& entry, const std::string& key, const Compil
   return {classes, compilation.mainClass};
 }
 
+// On the way it removes the builds that are out of date and that no running program has.
+CompiledSource findOrMakeBuild(const Path& entry, const std::string& key, const CompileRequest& request) {
+  for (const auto& build : fs::directory_iterator(entry)) {
+    if (!build.is_directory()) continue;
+    os::FolderLock buildLock(build);
+    if (std::optional<std::string> mainClass = mainClassIfFresh(build, key)) {
+      buildLock.shareUntilExit();
+      return {build.path() / "classes", *mainClass};
+    }
+    std::error_code ignored;
+    if (buildLock.tryAcquire()) fs::remove_all(build, ignored);
+  }
+  return makeBuild(entry, key, request);
+}
+
 }  // namespace
 
 CompiledSource compileCached(const Path& source, const ClassPath& classPath, const Path& jdkHome,
@@ -172,26 +161,13 @@ CompiledSource compileCached(const Path& source, const ClassPath& classPath, con
 
   std::string key = fmt::format("{}\n{}\n{}", request.source.string(), join(request.classPath), jdkHome.string());
   for (const std::string& option : request.moduleOptions) key += "\n" + option;
-  std::optional<Path> cache = vm::cacheFolder(kVersionedFolder);
-  if (!cache) failToStart("no folder can be written to hold compiled sources; set XDG_CACHE_HOME to a writable one");
-  Path entry = *cache / fmt::format("{:016x}", std::hash<std::string>()(key));
-  std::error_code error;
-  fs::create_directories(entry, error);
-  if (error) failToUseCache(*cache, error.message());
-
-  // Of several first runs at once, one compiles and the others wait for its build.
-  FolderLock entryLock(entry);
-  entryLock.acquire();
-  for (const auto& build : fs::directory_iterator(entry)) {
-    if (!build.is_directory()) continue;
-    FolderLock buildLock(build);
-    if (std::optional<std::string> mainClass = mainClassIfFresh(build, key)) {
-      buildLock.shareUntilExit();
-      return {build.path() / "classes", *mainClass};
-    }
-    if (buildLock.tryAcquire()) fs::remove_all(build, error);
+  CompiledSource compiled;
+  try {
+    os::useCacheEntry(kSourceCache, key, [&](const Path& entry) { compiled = findOrMakeBuild(entry, key, request); });
+  } catch (const os::FileError& error) {
+    failToStart("{}", error.what());
   }
-  return makeBuild(entry, key, request);
+  return compiled;
 }
 
 }  // namespace ferry::tools

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string_view>
 
-namespace ferry::vm {
+namespace ferry::os {
 
 // The first of these that can be written and has ample room, else the roomiest; it is made if need be:
 //   $XDG_CACHE_HOME/ferry/NAME
@@ -17,4 +17,4 @@ namespace ferry::vm {
 // Empty if none of them can be written.
 std::optional<std::filesystem::path> cacheFolder(std::string_view name);
 
-}  // namespace ferry::vm
+}  // namespace ferry::os

@@ -1,4 +1,4 @@
-#include "vm/support/cache_folder.h"
+#include "vm/os/cache_folder.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace ferry::vm {
+namespace ferry::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -110,4 +110,4 @@ std::optional<fs::path> cacheFolder(std::string_view name) {
   return roomiest;
 }
 
-}  // namespace ferry::vm
+}  // namespace ferry::os
