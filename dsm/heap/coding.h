@@ -10,6 +10,7 @@
 
 #include "dsm/protocol/ids.h"
 #include "dsm/protocol/malformed_frame.h"
+#include "vm/support/leb128.h"
 
 namespace ferry::dsm {
 
@@ -17,10 +18,7 @@ using ByteSpan = std::span<const uint8_t>;
 
 class Writer {
  public:
-  void number(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes.push_back(value | 0x80);
-    bytes.push_back(value);
-  }
+  void number(uint64_t value) { vm::leb128::append(bytes, value); }
 
   void raw(const void* data, size_t count) {
     bytes.insert(bytes.end(), static_cast<const uint8_t*>(data), static_cast<const uint8_t*>(data) + count);
@@ -49,15 +47,9 @@ class Reader {
   // In its shortest form, and no more than T holds.
   template <typename T = uint64_t>
   T number() {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      uint8_t next = raw(1)[0];
-      require((shift == 0 || next != 0) && (shift < 63 || next == 1));
-      value |= uint64_t{next & 0x7fU} << shift;
-      if (next < 0x80) break;
-    }
-    require(value <= static_cast<uint64_t>(std::numeric_limits<T>::max()));
-    return static_cast<T>(value);
+    std::optional<uint64_t> value = vm::leb128::take(rest_);
+    require(value && *value <= static_cast<uint64_t>(std::numeric_limits<T>::max()));
+    return static_cast<T>(*value);
   }
 
   // The length of a list, each of whose items takes a byte or more.

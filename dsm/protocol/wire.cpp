@@ -4,6 +4,8 @@
 #include <concepts>
 #include <type_traits>
 
+#include "vm/support/leb128.h"
+
 namespace ferry::dsm {
 namespace {
 
@@ -48,9 +50,7 @@ class Writer {
     if constexpr (std::is_class_v<T>) {
       codeMembers(value, *this);
     } else {
-      auto number = static_cast<uint64_t>(value);
-      for (; number >= 0x80; number >>= 7) out_.push_back(number | 0x80);
-      out_.push_back(number);
+      vm::leb128::append(out_, static_cast<uint64_t>(value));
     }
   }
 
@@ -155,13 +155,8 @@ class Reader {
   bool require(bool condition) { return isGood_ = isGood_ && condition; }
 
   uint64_t number(uint64_t limit) {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      uint8_t next = byte();
-      if (!require((shift == 0 || next != 0) && (shift < 63 || next == 1))) return 0;
-      value |= uint64_t{next & 0x7fU} << shift;
-      if (next < 0x80) return require(value <= limit) ? value : 0;
-    }
+    std::optional<uint64_t> value = vm::leb128::take(rest_);
+    return require(value && *value <= limit) ? *value : 0;
   }
 
   std::span<const uint8_t> rest_;

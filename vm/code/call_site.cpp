@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <ranges>
 
+#include "vm/support/leb128.h"
+
 namespace ferry::vm {
 namespace {
 
 using Source = StateValue::Source;
 using Base = MachineLocation::Base;
-
-constexpr unsigned kDigitBits = 7;
-constexpr uint8_t kMoreDigits = 1 << kDigitBits;
 
 // Small magnitudes get small numbers, whatever their sign.
 uint64_t zigzag(int64_t value) { return static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63); }
@@ -20,10 +19,7 @@ class Writer {
  public:
   explicit Writer(std::vector<uint8_t>& bytes) : bytes_(bytes) {}
 
-  void number(uint64_t value) {
-    for (; value >= kMoreDigits; value >>= kDigitBits) bytes_.push_back(value | kMoreDigits);
-    bytes_.push_back(value);
-  }
+  void number(uint64_t value) { leb128::append(bytes_, value); }
 
   // The slot of a root is aligned, and near either end of the frame.
   void root(const MachineLocation& slot, bool flag) {
@@ -50,11 +46,7 @@ class Reader {
 
   template <typename T = uint64_t>
   T number() {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += kDigitBits) {
-      value |= static_cast<uint64_t>(*next_ & (kMoreDigits - 1)) << shift;
-      if (*next_++ < kMoreDigits) return static_cast<T>(value);
-    }
+    return static_cast<T>(leb128::takeUnchecked(next_));
   }
 
   std::pair<MachineLocation, bool> root() {
