@@ -10,9 +10,6 @@
 
 namespace ferry::dsm {
 
-// For peers to compare when they connect. It changes with any change to message.h.
-constexpr uint32_t kWireVersion = 3;
-
 // Appends to `out`.
 void encode(const Message& message, Bytes& out);
 
