@@ -7,6 +7,7 @@ option(FERRY_TESTS "Build the unit tests" ON)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/java_api.cmake)
 include(cmake/layers.cmake)
 
 # --- gc ---
@@ -21,6 +22,7 @@ ferry_folder(gc/plan ABOVE gc/space)
 # These know nothing of a running VM, so `vm verify` and their tests do without one.
 ferry_folder(vm/os USES fmt::fmt)
 ferry_folder(vm/support ABOVE gc/plan vm/os USES fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+ferry_folder(vm/api ABOVE vm/support USES java_api)
 ferry_folder(vm/classfile ABOVE vm/support)
 ferry_folder(vm/bytecode ABOVE vm/classfile)
 ferry_folder(vm/verifier ABOVE vm/bytecode)
@@ -53,7 +55,7 @@ ferry_folder(stdlib/native/invoke ABOVE stdlib/native)
 ferry_folder(stdlib/native/jvm ABOVE stdlib/native)
 ferry_folder(stdlib/native/reflect ABOVE stdlib/native)
 ferry_folder(stdlib/native/lang ABOVE stdlib/native/invoke)
-ferry_folder(stdlib/native/misc ABOVE stdlib/native/lang)
+ferry_folder(stdlib/native/misc ABOVE stdlib/native/lang vm/api)
 ferry_folder(stdlib ABOVE stdlib/native/jvm stdlib/native/reflect stdlib/native/misc)
 
 # --- dsm and jit ---
@@ -70,7 +72,7 @@ function(ferry_module name folder)
 endfunction()
 
 ferry_folder(dsm/protocol SEES vm/support ${in_module})
-ferry_folder(dsm/channels ABOVE dsm/protocol ${in_module})
+ferry_folder(dsm/channels ABOVE dsm/protocol SEES vm/api USES java_api ${in_module})
 ferry_folder(dsm/transport ABOVE dsm/protocol USES fmt::fmt asio_headers OpenSSL::SSL ${in_module})
 ferry_folder(dsm/launch ABOVE dsm/transport USES pmix_headers ${in_module})
 ferry_folder(dsm ABOVE dsm/channels dsm/launch)
@@ -108,7 +110,7 @@ ferry_folder(hwbridge/mmu ABOVE hwbridge/clock hwbridge/device)
 ferry_folder(hwbridge/placement ABOVE hwbridge/mmu)
 ferry_folder(hwbridge/mapping ABOVE hwbridge/placement hwbridge/manager)
 ferry_folder(hwbridge/profiler ABOVE hwbridge/mapping)
-ferry_folder(hwbridge ABOVE hwbridge/profiler)
+ferry_folder(hwbridge ABOVE hwbridge/profiler vm/api)
 include(cmake/kernels.cmake)
 
 # --- tools ---

@@ -1,6 +1,7 @@
 #include "hwbridge/bridge.h"
 
 #include <fmt/ranges.h>
+#include <java_api.h>
 
 #include <sstream>
 
@@ -22,6 +23,10 @@ namespace {
 
 using vm::Handle;
 using vm::Thread;
+
+// ferry.Placement passes a memory's id as the ordinal of a ferry.Memory.
+static_assert(gc::kHostMemory == static_cast<gc::MemoryId>(api::Memory::Host));
+static_assert(kFpgaMemory == static_cast<gc::MemoryId>(api::Memory::Fpga));
 
 vm::Label platformName{"hw", "platform"};
 vm::Counter movedObjects{"hw", "objects_moved"};

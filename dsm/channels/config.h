@@ -1,22 +1,10 @@
-// Virtual addresses, and the choices of one run. Every node has the same.
+// The choices of one run. Every node has the same.
 #pragma once
 
-#include "dsm/protocol/ids.h"
-#include "vm/support/channel_events.h"
+#include <cstddef>
+#include <cstdint>
 
 namespace ferry::dsm::channels {
-
-// [ the node that translates it | an index into that node's table ]. An index is never used twice, so an address that
-// has gone stale cannot reach a stranger.
-using Address = uint64_t;
-
-// Small numbers, which a program might pass by mistake, are never addresses.
-constexpr uint64_t kFirstIndex = uint64_t{1} << 32;
-
-constexpr Address firstAddressOf(NodeId translator) {
-  return uint64_t{translator} << vm::kChannelIndexBits | kFirstIndex;
-}
-constexpr NodeId translatorOf(Address address) { return address >> vm::kChannelIndexBits; }
 
 // The three schemes of Schirmer's paper.
 enum class Scheme : uint8_t {

@@ -6,7 +6,9 @@
 #include <optional>
 #include <variant>
 
+#include "dsm/channels/address.h"
 #include "dsm/channels/config.h"
+#include "vm/api/channel_events.h"
 
 namespace ferry::dsm::channels {
 
@@ -30,36 +32,16 @@ struct Letter {
 
 // --- Between a thread's node and an end. A thread has one send under way at most, so it needs no numbering. ---
 
-// ferry.ClusterExchange has their numbers.
-enum class Verb : uint8_t {
-  Send,
-  Receive,
-  Peek,     // Waits as Receive does, and takes nothing.
-  Close,    // Answered with kIsEmpty if no message is left.
-  Join,     // Waits until the end is gone, and so is always answered Closed.
-  Inspect,  // Answered with a node and the bits below.
-  Serve,    // Puts the service in `value` behind the end, on the node in `number`.
-  Move,     // To the node in `number`.
-  SwapOut,
-  Publish,   // The program has the address as a number, so the end must outlive the objects that name it.
-  Abandon,   // The last such object has died.
-  Describe,  // Answered by the table, with the type of the messages.
-};
+// Declared and explained in ClusterExchange.java and Exchange.java.
+using api::Status;
+using api::Verb;
 
+// The answer to Close if no message is left.
 constexpr uint64_t kIsEmpty = 1;
-constexpr uint64_t kIsSwappedBit = kMaxNodes;
-constexpr uint64_t kIsClosedBit = 2 * kIsSwappedBit;
-
-// In the order of ferry.Exchange.Status.
-enum class Status : uint8_t {
-  Done,
-  NotNow,  // An urgent request found the channel full, or empty.
-  Closed,
-  Unknown,  // The address was never issued.
-  Unbound,  // It is reserved, and the fault's handler gave it no end.
-  Served,   // Only the service may receive.
-  Moved,    // The end is elsewhere. No host sees this.
-};
+// The answer to Inspect is a node, with these above it.
+constexpr uint64_t kIsSwappedBit = api::kIsSwapped;
+constexpr uint64_t kIsClosedBit = api::kIsClosed;
+static_assert(kMaxNodes <= kIsSwappedBit);
 
 struct Request {
   Address address = 0;

@@ -20,6 +20,7 @@ target_link_libraries(fuzz_cluster_frames PRIVATE OpenSSL::SSL)
 ferry_fuzz_target(manager_messages hwbridge/manager/messages.cpp hwbridge/manager/resource_manager.cpp)
 ferry_fuzz_target(host_file dsm/launch/host_file.cpp dsm/transport/network.cpp)
 ferry_fuzz_target(channel_messages dsm/channels/wire.cpp)
+target_link_libraries(fuzz_channel_messages PRIVATE java_api)
 
 # Of some of these files only the parser is used, and the linker drops the parts that would need a running VM.
 ferry_fuzz_target(heap_frames dsm/heap/traffic.cpp dsm/heap/traffic_sources.cpp dsm/heap/wire.cpp vm/support/stats.cpp)

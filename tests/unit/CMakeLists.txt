@@ -14,7 +14,7 @@ set(layers_of_verifier ferry_vm_verifier)
 set(layers_of_tools ferry_tools_cli_commands ferry_tools_cli_explore ferry_tools_cli_report)
 set(layers_of_dsm ferry_dsm_launch ferry_vm_support)
 set(layers_of_transport ferry_dsm_launch ferry_vm_support)
-set(layers_of_channels ferry_dsm_channels ferry_vm_support)
+set(layers_of_channels ferry_dsm_channels ferry_vm_api)
 set(layers_of_device ferry_hwbridge_manager ferry_hwbridge_scaffold)
 set(layers_of_slots ferry_hwbridge_manager)
 

@@ -7,14 +7,22 @@ import java.lang.ref.Reference;
  * dsm/channels, and dsm/runtime/channel_calls.cpp takes the place of the methods at the end.
  */
 final class ClusterExchange extends Exchange {
-  // Verbs, and the bits of an answer to INSPECT, as in dsm/channels/message.h.
-  private static final int CLOSE = 3;
-  private static final int JOIN = 4;
-  private static final int INSPECT = 5;
-  private static final int SERVE = 6;
-  private static final int MOVE = 7;
-  private static final int SWAP_OUT = 8;
-  private static final int PUBLISH = 9;
+  /** What a thread asks of a channel's end. The VM gets this enum from cmake/java_api.cmake. */
+  private enum Verb {
+    SEND,
+    RECEIVE,
+    PEEK, // Waits as RECEIVE does, and takes nothing.
+    CLOSE, // The answer tells whether any message is left.
+    JOIN, // Waits until the end is gone, and so is always answered CLOSED.
+    INSPECT, // Answered with a node and the bits below.
+    SERVE, // Puts the request's service behind the end, on the request's node.
+    MOVE, // To the request's node.
+    SWAP_OUT,
+    PUBLISH, // The program has the address as a number, so the end must outlive the objects that name it.
+    ABANDON, // The last such object has died.
+    DESCRIBE // Answered by the table, with the type of the messages.
+  }
+
   private static final int IS_SWAPPED = 256;
   private static final int IS_CLOSED = 512;
 
@@ -45,7 +53,7 @@ final class ClusterExchange extends Exchange {
 
   @Override
   void publish(Channel<?> channel) {
-    ask(channel, PUBLISH, 0, null);
+    ask(channel, Verb.PUBLISH, 0, null);
   }
 
   @Override
@@ -75,17 +83,17 @@ final class ClusterExchange extends Exchange {
 
   @Override
   void close(Channel<?> channel) {
-    checkedUnlessClosed(channel.address, ask(channel, CLOSE, 0, null), 0);
+    checkedUnlessClosed(channel.address, ask(channel, Verb.CLOSE, 0, null), 0);
   }
 
   @Override
   boolean isClosed(Channel<?> channel) {
-    return (checkedUnlessClosed(channel.address, ask(channel, INSPECT, 0, null), IS_CLOSED) & IS_CLOSED) != 0;
+    return (checkedUnlessClosed(channel.address, ask(channel, Verb.INSPECT, 0, null), IS_CLOSED) & IS_CLOSED) != 0;
   }
 
   @Override
   int nodeOf(Channel<?> channel) {
-    return checked(channel.address, ask(channel, INSPECT, 0, null)) % IS_SWAPPED;
+    return checked(channel.address, ask(channel, Verb.INSPECT, 0, null)) % IS_SWAPPED;
   }
 
   @Override
@@ -95,32 +103,32 @@ final class ClusterExchange extends Exchange {
 
   @Override
   void serve(Service<?> service, int node) {
-    checked(service.address(), ask(service.channel(), SERVE, node, service));
+    checked(service.address(), ask(service.channel(), Verb.SERVE, node, service));
   }
 
   @Override
   void move(Channel<?> channel, int node) {
-    checked(channel.address, ask(channel, MOVE, node, null));
+    checked(channel.address, ask(channel, Verb.MOVE, node, null));
   }
 
   @Override
   void swapOut(Channel<?> channel) {
-    checked(channel.address, ask(channel, SWAP_OUT, 0, null));
+    checked(channel.address, ask(channel, Verb.SWAP_OUT, 0, null));
   }
 
   @Override
   boolean isSwapped(Channel<?> channel) {
-    return (checked(channel.address, ask(channel, INSPECT, 0, null)) & IS_SWAPPED) != 0;
+    return (checked(channel.address, ask(channel, Verb.INSPECT, 0, null)) & IS_SWAPPED) != 0;
   }
 
   @Override
   boolean join(Channel<?> channel) {
-    return ask(channel, JOIN, 0, null) != -Status.NOT_NOW.ordinal();
+    return ask(channel, Verb.JOIN, 0, null) != -Status.NOT_NOW.ordinal();
   }
 
   /** An end that nothing refers to is dropped, so the channel must live until the answer has come. */
-  private static int ask(Channel<?> channel, int verb, int node, Service<?> service) {
-    int answer = request(channel.address, verb, node, service);
+  private static int ask(Channel<?> channel, Verb verb, int node, Service<?> service) {
+    int answer = request(channel.address, verb.ordinal(), node, service);
     Reference.reachabilityFence(channel);
     return answer;
   }

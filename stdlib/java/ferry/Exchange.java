@@ -6,17 +6,19 @@ package ferry;
  */
 abstract class Exchange {
   static final long FOREVER = Long.MAX_VALUE;
+  /** An address has the number of a node above this many bits of index. */
   static final int INDEX_BITS = 48;
   static final Exchange INSTANCE = begin() ? new ClusterExchange() : new LocalExchange();
 
-  /** How a request ended. In the order of dsm/channels/message.h. */
+  /** How a request ended. The VM gets this enum from cmake/java_api.cmake. */
   enum Status {
     DONE,
-    NOT_NOW,
+    NOT_NOW, // An urgent request found the channel full, or empty.
     CLOSED,
-    UNKNOWN,
-    UNBOUND,
-    SERVED;
+    UNKNOWN, // The address was never issued.
+    UNBOUND, // It is reserved, and the fault's handler gave it no end.
+    SERVED, // Only the service may receive.
+    MOVED; // The end is elsewhere. This stays within dsm/channels.
 
     RuntimeException toException(long address) {
       String name = nameOf(address);

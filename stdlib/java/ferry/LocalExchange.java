@@ -16,8 +16,8 @@ import java.util.function.Supplier;
  * the specification of the cluster's.
  */
 final class LocalExchange extends Exchange {
-  /** In the order of vm/support/channel_events.h. */
-  enum Event { OPEN, SEND, CLOSE, TRANSLATION, FAULT, SWAP_IN, SWAP_OUT, STALL, FAILURE }
+  /** What the VM traces and counts. It gets this enum from cmake/java_api.cmake. Only a cluster has the last three. */
+  enum Event { OPEN, SEND, CLOSE, TRANSLATION, FAULT, SWAP_IN, SWAP_OUT, STALL, FAILURE, MOVE, CACHE_HIT, RECALL }
 
   private record Reservation(Class<?> type, int count, BitSet wasBound) {}
 

@@ -1,7 +1,7 @@
 // The two things that ferry.Channel asks of every Ferry. A cluster binds the rest.
 #include "stdlib/native/misc/misc.h"
+#include "vm/api/channel_events.h"
 #include "vm/runtime/cluster.h"
-#include "vm/support/channel_events.h"
 #include "vm/support/stats.h"
 
 namespace ferry::stdlib {

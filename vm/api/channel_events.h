@@ -1,28 +1,14 @@
 // What channels tell --trace and --stats, whether the Java package runs them on one node or the cluster does.
 #pragma once
 
+#include <java_api.h>
+
 #include <cstdint>
 
 namespace ferry::vm {
 
-// In the order of ferry.LocalExchange.Event.
-enum class ChannelEvent : uint8_t {
-  Open,
-  Send,
-  Close,
-  Translation,
-  Fault,
-  SwapIn,
-  SwapOut,
-  Stall,
-  Failure,
-  Move,
-  CacheHit,
-  Recall,
-};
-
-// An address has the number of a node above this many bits of index.
-constexpr unsigned kChannelIndexBits = 48;
+// Declared in LocalExchange.java.
+using ChannelEvent = api::Event;
 
 // `peer` is the other node that the event concerns, or this one. Thread-safe.
 void noteChannelEvent(ChannelEvent event, uint64_t address, unsigned peer);
