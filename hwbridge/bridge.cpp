@@ -73,13 +73,13 @@ class Bridge final : public vm::Extension {
   }
 
   void bindNatives(vm::NativeRegistry& natives) override {
-    natives.bind<&platformNameOf>("ferry/Platform", "name", "()Ljava/lang/String;");
-    natives.bind<&seconds>("ferry/Platform", "seconds", "()D");
-    natives.bind<&hint>("ferry/Placement", "hint", "(Ljava/lang/Object;IZ)V");
-    natives.bind<&memoryOf>("ferry/Placement", "memoryOf", "(Ljava/lang/Object;)I");
-    natives.bind<&reconfiguring>("ferry/Platform", "reconfigurationSeconds", "()D");
-    natives.bind<&busy>("ferry/Async", "busySeconds", "()D");
-    natives.bind<&resetClock>("ferry/Async", "setClock", "(D)V");
+    natives.bind<&platformNameOf>("ferry/Platform", "name", "()Ljava/lang/String;", vm::Site::Local);
+    natives.bind<&seconds>("ferry/Platform", "seconds", "()D", vm::Site::Local);
+    natives.bind<&hint>("ferry/Placement", "hint", "(Ljava/lang/Object;IZ)V", vm::Site::Local);
+    natives.bind<&memoryOf>("ferry/Placement", "memoryOf", "(Ljava/lang/Object;)I", vm::Site::Local);
+    natives.bind<&reconfiguring>("ferry/Platform", "reconfigurationSeconds", "()D", vm::Site::Local);
+    natives.bind<&busy>("ferry/Async", "busySeconds", "()D", vm::Site::Local);
+    natives.bind<&resetClock>("ferry/Async", "setClock", "(D)V", vm::Site::Local);
     bindMappingNatives(natives, interceptor_);
   }
 

@@ -34,7 +34,7 @@ Result<Handle> createMainThread(Thread& thread) {
   Handle name = FERRY_TRY(newString(thread, "main"));
   Handle mainGroup = FERRY_TRY(construct(thread, newChildGroup, {Handle(), systemGroup, name}));
   setMainThreadGroup(mainGroup);
-  FERRY_TRY(createJavaThread(thread, mainGroup, "main", /*daemon=*/false));
+  FERRY_TRY(createMainThread(thread, mainGroup));
   return mainGroup;
 }
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "dsm/heap/class_import.h"
 #include "vm/loading/method_handles.h"
-#include "vm/remote/class_import.h"
 #include "vm/support/id_table.h"
 
 namespace ferry::dsm {
 namespace {
 
 // A class follows those that it depends on.
-void checkIds(const vm::ClassDescription& description) {
+void checkIds(const ClassDescription& description) {
   auto isId = [](uint32_t id) { return id < vm::kIdLimit; };
   require(description.id != 0 && isId(description.id) && isId(description.loaderId) && isId(description.subloaderId));
   require(isId(description.nestHostId) && std::ranges::all_of(description.methodIds, isId));
@@ -33,7 +33,7 @@ void ClassTransfer::addMissing(Peer& peer, const vm::Class* type, std::vector<co
 }
 
 ShippedClass ClassTransfer::ship(const vm::Class& type) {
-  return {vm::ClassDescription::of(type), type.isInitialized(), referenceTo(type.mirror().get(), objects_),
+  return {ClassDescription::of(type), type.isInitialized(), referenceTo(type.mirror().get(), objects_),
           referenceTo(type.statics().get(), objects_), referenceTo(type.loader->object().get(), objects_)};
 }
 
@@ -42,7 +42,7 @@ ClassShipment ClassTransfer::shipmentFor(NodeId node, std::span<const uint32_t> 
   Peer& peer = peers_[node];
   std::vector<const vm::Class*> missing;
   if (peer.knowsClass.empty()) {
-    for (const vm::Class* type : vm::coreClasses(*vm::Thread::current())) addMissing(peer, type, missing);
+    for (const vm::Class* type : coreClasses(*vm::Thread::current())) addMissing(peer, type, missing);
   }
   for (uint32_t id : classIds) addMissing(peer, &vm::Class::byId(id), missing);
   for (size_t next = 0; next < missing.size(); next++) {
@@ -76,7 +76,7 @@ std::vector<vm::Class*> ClassTransfer::learn(vm::Thread& thread, ClassShipment s
     checkIds(shipped.description);
     vm::Class* type = vm::Class::idTable()[shipped.description.id];  // Another node may have sent it too.
     if (type == nullptr) {
-      type = &vm::importClass(thread, std::move(shipped.description));
+      type = &importClass(thread, std::move(shipped.description));
       arrivals.emplace_back(type, &shipped);
     }
     if (shipped.isInitialized) initialized.push_back(type);
@@ -87,7 +87,7 @@ std::vector<vm::Class*> ClassTransfer::learn(vm::Thread& thread, ClassShipment s
     type->staticsRoot = replicaOf(shipped->statics).get();
     type->loader->adopt(replicaOf(shipped->loader));
   }
-  for (auto [type, shipped] : arrivals) vm::publishImportedClass(thread, *type);
+  for (auto [type, shipped] : arrivals) publishImportedClass(thread, *type);
   for (auto [id, name, descriptor] : shipment.linkers) vm::learnMastersLinker({id, vm::findLinker(name, descriptor)});
   return initialized;
 }

@@ -25,7 +25,7 @@ void codeNumbers(Description& description, Code code) {
 
 // The ids of a class's methods are mostly consecutive, so they travel as differences.
 void writeClass(const ShippedClass& shipped, Writer& out) {
-  const vm::ClassDescription& description = shipped.description;
+  const ClassDescription& description = shipped.description;
   codeNumbers(description, [&](auto value) { out.number(value); });
   out.number(static_cast<uint8_t>(description.basicType));
   out.text(description.name);
@@ -39,7 +39,7 @@ void writeClass(const ShippedClass& shipped, Writer& out) {
 }
 
 ShippedClass readClass(Reader& in) {
-  vm::ClassDescription description;
+  ClassDescription description;
   codeNumbers(description, [&]<typename T>(T& value) { value = in.number<T>(); });
   description.basicType = static_cast<vm::BasicType>(in.number<char>());
   description.name = in.text();

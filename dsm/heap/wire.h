@@ -2,8 +2,8 @@
 // running VM. Each value has exactly one encoding, and a reader throws MalformedFrame at any other bytes.
 #pragma once
 
+#include "dsm/heap/class_import.h"
 #include "dsm/heap/coding.h"
-#include "vm/remote/class_import.h"
 
 namespace ferry::dsm {
 
@@ -31,7 +31,7 @@ struct Payload {
 };
 
 struct ShippedClass {
-  vm::ClassDescription description;
+  ClassDescription description;
   bool isInitialized = false;
   Reference mirror;
   Reference statics;

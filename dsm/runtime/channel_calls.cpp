@@ -85,16 +85,16 @@ ChannelCalls::ChannelCalls(const vm::Cluster& cluster, const channels::Config& c
 
 void ChannelCalls::bindNatives(vm::NativeRegistry& natives) {
   constexpr std::string_view kClass = "ferry/ClusterExchange";
-  natives.bind<&newAddress<&Exchange::open>>(kClass, "openEnd", "(Ljava/lang/Class;I)J");
-  natives.bind<&abandonAfter>(kClass, "abandonAfter", "(Lferry/Channel;J)V");
-  natives.bind<&newAddress<&Exchange::reserve>>(kClass, "reserveRange", "(Ljava/lang/Class;I)J");
-  natives.bind<&carries>(kClass, "carries", "(JLjava/lang/Class;)I");
-  natives.bind<&bindFaultingAddress>(kClass, "bindFaultingAddress", "(I)V");
-  natives.bind<&put>(kClass, "put", "(JLjava/lang/Object;J)I");
-  natives.bind<&take>(kClass, "take", "(JJ)Ljava/lang/Object;");
-  natives.bind<&peek>(kClass, "peek", "([JJ)I");
-  natives.bind<&request>(kClass, "request", "(JIILferry/Service;)I");
-  natives.bindLeaf<&nextNodeInTurn>(kClass, "nextNodeInTurn", "()I");
+  natives.bind<&newAddress<&Exchange::open>>(kClass, "openEnd", "(Ljava/lang/Class;I)J", vm::Site::Local);
+  natives.bind<&abandonAfter>(kClass, "abandonAfter", "(Lferry/Channel;J)V", vm::Site::Local);
+  natives.bind<&newAddress<&Exchange::reserve>>(kClass, "reserveRange", "(Ljava/lang/Class;I)J", vm::Site::Local);
+  natives.bind<&carries>(kClass, "carries", "(JLjava/lang/Class;)I", vm::Site::Local);
+  natives.bind<&bindFaultingAddress>(kClass, "bindFaultingAddress", "(I)V", vm::Site::Local);
+  natives.bind<&put>(kClass, "put", "(JLjava/lang/Object;J)I", vm::Site::Local);
+  natives.bind<&take>(kClass, "take", "(JJ)Ljava/lang/Object;", vm::Site::Local);
+  natives.bind<&peek>(kClass, "peek", "([JJ)I", vm::Site::Local);
+  natives.bind<&request>(kClass, "request", "(JIILferry/Service;)I", vm::Site::Local);
+  natives.bindLeaf<&nextNodeInTurn>(kClass, "nextNodeInTurn", "()I", vm::Site::Local);
 }
 
 Reply ChannelCalls::call(Thread& thread, channels::Request request, int64_t nanos) {

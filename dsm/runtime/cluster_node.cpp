@@ -4,17 +4,19 @@
 
 #include <random>
 
+#include "dsm/heap/class_import.h"
 #include "dsm/launch/cores.h"
 #include "dsm/runtime/channel_calls.h"
 #include "dsm/runtime/frame_dispatcher.h"
 #include "dsm/runtime/priorities.h"
+#include "dsm/runtime/remote_authority.h"
 #include "dsm/runtime/remote_calls.h"
 #include "dsm/runtime/reporter.h"
 #include "dsm/runtime/thread_placer.h"
 #include "dsm/runtime/worker_services.h"
 #include "vm/diagnostics/allocation_sites.h"
+#include "vm/heap/heap_access.h"
 #include "vm/native/native_registry.h"
-#include "vm/remote/class_import.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/machine_differences.h"
 #include "vm/support/stats.h"
@@ -43,6 +45,19 @@ double randomOfThisThread() {
   return static_cast<double>(generator() >> 11) * 0x1p-53;
 }
 
+// All full fences are put in one order by an atomic update of one object, which changes nothing.
+void fullFence(Thread& thread, Handle /*unsafe*/) {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  Handle object = vm::primitiveClass(vm::BasicType::Void).mirror();
+  vm::heap::compareAndExchange<int32_t>(thread, object, vm::known::classId, 0, 0);
+}
+
+// Tells ferry.Channel that there is a cluster.
+bool beginChannels(Thread& /*thread*/) {
+  vm::enableSection("channels");
+  return true;
+}
+
 class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener, Receiver {
  public:
   ClusterNode(const Settings& settings, Job& job)
@@ -53,6 +68,10 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
         heap_(node, configOf(settings, nodes), settings.gathersStatistics, waits_, raw_, *this) {
     instance = this;
     vm::cluster = this;
+    if (vm::isWorker()) {
+      vm::authority = &newRemoteAuthority();
+      vm::rawMemory = &newRemoteRawMemory(raw_);
+    }
     vm::extensions.push_back(this);
     vm::barriers.guard = &heap_;
     vm::usesStrictMath = !job.isOnOneMachine();
@@ -104,13 +123,6 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void collect(Thread& thread, gc::Effort effort) override { dispatcher_.collect(thread, effort); }
   void keepWhileReachable(Object* object) override { heap_.keepWhileReachable(object); }
 
-  void readRaw(Thread& thread, Address address, void* to, size_t bytes) override {
-    raw_.read(thread, address, to, bytes);
-  }
-  void writeRaw(Thread& thread, Address address, const void* from, size_t bytes) override {
-    raw_.write(thread, address, from, bytes);
-  }
-
   // --- vm::Extension ---
 
   static int32_t ownNode() { return instance->node; }
@@ -121,13 +133,15 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   }
 
   void bindNatives(vm::NativeRegistry& natives) override {
-    natives.bindLeaf<&ownNode>("ferry/Cluster", "node", "()I");
-    natives.bindLeaf<&size>("ferry/Cluster", "size", "()I");
-    natives.bindLeaf<&ThreadPlacer::placeNext>("ferry/Cluster", "placeNext", "(I)V");
-    natives.bindLeaf<&Reporter::nanoTime>("java/lang/System", "nanoTime", "()J");
-    natives.bindLeaf<&randomOfThisThread>("java/lang/Math", "random", "()D");
-    natives.bindLeaf<&randomOfThisThread>("java/lang/StrictMath", "random", "()D");
-    natives.bind<&availableProcessors>("java/lang/Runtime", "availableProcessors", "()I");
+    natives.bindLeaf<&ownNode>("ferry/Cluster", "node", "()I", vm::Site::Local);
+    natives.bindLeaf<&size>("ferry/Cluster", "size", "()I", vm::Site::Local);
+    natives.bindLeaf<&ThreadPlacer::placeNext>("ferry/Cluster", "placeNext", "(I)V", vm::Site::Local);
+    natives.bindLeaf<&Reporter::nanoTime>("java/lang/System", "nanoTime", "()J", vm::Site::Local);
+    natives.bindLeaf<&randomOfThisThread>("java/lang/Math", "random", "()D", vm::Site::Local);
+    natives.bindLeaf<&randomOfThisThread>("java/lang/StrictMath", "random", "()D", vm::Site::Local);
+    natives.bind<&availableProcessors>("java/lang/Runtime", "availableProcessors", "()I", vm::Site::Local);
+    natives.bind<&fullFence>("jdk/internal/misc/Unsafe", "fullFence", "()V", vm::Site::Local);
+    natives.bind<&beginChannels>("ferry/Exchange", "begin", "()Z", vm::Site::Node0);
     ChannelCalls::bindNatives(natives);
   }
 
@@ -143,7 +157,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   }
 
   void programBegins(Thread& thread, vm::Loader& /*applicationLoader*/) override {
-    vm::coreClasses(thread);  // Loads them, which cannot be done under the shared heap's lock.
+    coreClasses(thread);  // Loads them, which cannot be done under the shared heap's lock.
     placer_.programBegins();
     yieldToServer(settings_.launch.pin);
   }

@@ -94,14 +94,18 @@ void loadSelections(Thread& thread, Handle ids) {
 
 void bindMappingNatives(vm::NativeRegistry& natives, Interceptor& interceptor) {
   mappings = &interceptor;
-  natives.bind<&map>("ferry/Mapping", "map", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)Z");
-  natives.bind<&resolve>("ferry/Mapping", "resolve", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)[I");
-  natives.bind<&drop>("ferry/Mapping", "drop", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V");
-  natives.bind<&change>("ferry/Mapping", "change", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V");
-  natives.bind<&follow>("ferry/Mapping", "follow", "(Ljava/lang/Class;Ljava/lang/String;)V");
-  natives.bind<&choose>("ferry/Mapping", "choose", "(IZ)V");
-  natives.bind<&saveSelections>("ferry/Async", "saveSelections", "()[I");
-  natives.bind<&loadSelections>("ferry/Async", "loadSelections", "([I)V");
+  natives.bind<&map>("ferry/Mapping", "map", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)Z",
+                     vm::Site::Local);
+  natives.bind<&resolve>("ferry/Mapping", "resolve", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)[I",
+                         vm::Site::Local);
+  natives.bind<&drop>("ferry/Mapping", "drop", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V",
+                      vm::Site::Local);
+  natives.bind<&change>("ferry/Mapping", "change", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V",
+                        vm::Site::Local);
+  natives.bind<&follow>("ferry/Mapping", "follow", "(Ljava/lang/Class;Ljava/lang/String;)V", vm::Site::Local);
+  natives.bind<&choose>("ferry/Mapping", "choose", "(IZ)V", vm::Site::Local);
+  natives.bind<&saveSelections>("ferry/Async", "saveSelections", "()[I", vm::Site::Local);
+  natives.bind<&loadSelections>("ferry/Async", "loadSelections", "([I)V", vm::Site::Local);
 }
 
 }  // namespace ferry::hwbridge

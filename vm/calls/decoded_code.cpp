@@ -6,7 +6,7 @@
 #include "vm/loading/class_loading.h"
 #include "vm/loading/method_handles.h"
 #include "vm/loading/resolution.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/authority.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
@@ -23,39 +23,13 @@ void useAdapter(CallLink& call, Loader& loader, const Adapter& adapter) {
   call.argumentSlots = adapter.target->argumentSlots - (adapter.appendix ? 1 : 0);
 }
 
-void linkForWorker(Thread& thread, Parcel& arguments, Parcel& results) {
-  Method& method = arguments.take<Method>(thread);
-  uint32_t bci = arguments.take<uint32_t>(thread);
-  if (!runtime().executor->prepare(thread, method).ok()) return;
-  Instruction& instruction = method.decoded.load()->at(bci);
-  if (!linkInstruction(thread, method, instruction).ok()) return;
-  results.put(instruction.call->method);
-  results.put(Handle(instruction.call->appendix));
-}
-
-// The master links its own copy of the instruction, so that a call site has one answer on all nodes.
-Result<Adapter> findAdapter(Thread& thread, Method& method, const Bytecode& bytecode) {
-  if (!isWorker()) {
-    auto link = bytecode.opcode == Opcode::invokedynamic ? linkInvokeDynamic : linkPolymorphicCall;
-    return link(thread, *method.holder, static_cast<uint16_t>(bytecode.operand));
-  }
-  Parcel arguments;
-  arguments.put(method);
-  arguments.put(uint32_t{bytecode.bci});
-  Parcel results = cluster->call(thread, kMasterNode, kProcedureId<&linkForWorker>, arguments);
-  if (thread.hasException()) return Thrown{};
-  Adapter adapter{results.take<Method*>(thread), results.take<Handle>(thread)};
-  FERRY_TRY(initialize(thread, *adapter.target->holder));
-  return adapter;
-}
-
 Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& bytecode) {
   Class& from = *method.holder;
   Opcode opcode = bytecode.opcode;
   auto index = static_cast<uint16_t>(bytecode.operand);
   CallLink call;
   if (opcode == Opcode::invokedynamic) {
-    Result<Adapter> adapter = findAdapter(thread, method, bytecode);
+    Result<Adapter> adapter = authority->linkCallSite(thread, method, bytecode);
     if (adapter.ok()) {
       useAdapter(call, *from.storage, adapter.value());
     } else if (linkageErrorClass.isSupertypeOf(classOf(thread.pendingException))) {
@@ -71,7 +45,7 @@ Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& byteco
   if (call.method == findSignaturePolymorphic(*call.method->holder, reference.name)) {
     call.method = findLinker(reference.name, reference.descriptor);
     if (call.method == nullptr) {
-      useAdapter(call, *from.storage, FERRY_TRY(findAdapter(thread, method, bytecode)));
+      useAdapter(call, *from.storage, FERRY_TRY(authority->linkCallSite(thread, method, bytecode)));
       return call;
     }
   }

@@ -9,7 +9,7 @@
 #include "vm/heap/heap_access.h"
 #include "vm/heap/strings.h"
 #include "vm/loading/class_loading.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/authority.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
@@ -38,7 +38,7 @@ Object** spareOutOfMemory = nullptr;
 // A backtrace from another node may name a method whose class has not come here yet.
 Method* methodWithId(Thread& thread, uint32_t id) {
   Method* method = Method::idTable()[id];
-  return method != nullptr ? method : callOnMaster<&methodWithId>(thread, id);
+  return method != nullptr ? method : authority->findMethod(thread, id);
 }
 
 std::vector<BacktraceEntry> entriesOf(Thread& thread, Handle backtrace) {

@@ -1,7 +1,7 @@
 #include "vm/calls/known.h"
 
 #include "vm/loading/class_loading.h"
-#include "vm/runtime/cluster.h"
+#include "vm/remote/authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -27,8 +27,7 @@ Result<Class*> KnownClass::get(Thread& thread) {
 
 Class& KnownClass::loaded() {
   Class* type = find();
-  // The master loaded it at its start, but a worker gets a class only when it needs it.
-  if (type == nullptr && isWorker()) type = findBootClass(*Thread::current(), name_).value();
+  if (type == nullptr) type = authority->findStartupClass(name_);
   if (type == nullptr) missing("loaded class", name_);
   return *type;
 }

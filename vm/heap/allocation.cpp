@@ -21,8 +21,8 @@ constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 
 // Shared objects, and what only dead classes refer to, outlive an ordinary collection.
 Address allocateAfterDeeperCollection(Thread& thread, size_t bytes) {
-  if (cluster != nullptr) cluster->collect(thread, gc::Effort::LastResort);
-  bool hasCollected = cluster != nullptr || collectAndUnload(thread, gc::Effort::LastResort, "unloading");
+  bool hasCollected = collectClusterWide(thread, gc::Effort::LastResort) ||
+                      collectAndUnload(thread, gc::Effort::LastResort, "unloading");
   return hasCollected ? allocateSlowly(thread, bytes) : 0;
 }
 

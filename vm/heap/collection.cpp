@@ -258,9 +258,15 @@ void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
   collect(stop, effort, 0, cause);
 }
 
+bool collectClusterWide(Thread& thread, gc::Effort effort) {
+  if (cluster == nullptr) return false;
+  cluster->collect(thread, effort);
+  return true;
+}
+
 void collectForProgram(Thread& thread) {
   for (Extension* extension : extensions) extension->collectionComes(thread);
-  if (cluster != nullptr) return cluster->collect(thread, gc::Effort::Full);
+  if (collectClusterWide(thread, gc::Effort::Full)) return;
   if (!collectAndUnload(thread, gc::Effort::Full, "System.gc")) collectGarbage(thread, gc::Effort::Full, "System.gc");
 }
 
@@ -297,8 +303,12 @@ void addPendingReference(Object* reference) {
   if (barriers.marksCards) markCard(link);
 }
 
+void prepareToHoldWeakly(Object* object) {
+  if (gc::isShared(object)) cluster->keepWhileReachable(object);
+}
+
 Object** newGlobalRoot(Object* object, RootStrength strength) {
-  if (strength == RootStrength::Weak && object != nullptr && gc::isShared(object)) cluster->keepWhileReachable(object);
+  if (strength == RootStrength::Weak && object != nullptr) prepareToHoldWeakly(object);
   return (strength == RootStrength::Strong ? strongRoots : weakRoots).add(object);
 }
 

@@ -55,4 +55,9 @@ bool areGlobalRootsScarce(RootStrength strength);
 // Nothing if `root` is not a global root.
 std::optional<RootStrength> globalRootStrength(Object* const* root);
 
+// Collects the heaps of all nodes, and unloads classes. Does nothing, and returns false, without a cluster.
+bool collectClusterWide(Thread& thread, gc::Effort effort);
+// Call before a weak table takes the object, so that it stays there for as long as any node can reach it.
+void prepareToHoldWeakly(Object* object);
+
 }  // namespace ferry::vm

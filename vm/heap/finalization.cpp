@@ -5,7 +5,7 @@
 #include "vm/calls/known.h"
 #include "vm/heap/collection.h"
 #include "vm/heap/heap_access.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -31,31 +31,18 @@ bool libraryHasStarted() {
   return finalizer != nullptr && finalizer->isInitialized();
 }
 
-int64_t countBusyHandlers(Thread& thread) {
-  if (hasPendingReferences()) return 1;
-  if (isWorker()) return callOnMaster<&countBusyHandlers>(thread);
-  return libraryHasStarted() && readStatic<bool>(thread, handlerIsActive) ? 1 : 0;
-}
-
-int64_t countQueuedFinalizers(Thread& thread) {
-  if (isWorker()) return callOnMaster<&countQueuedFinalizers>(thread);
-  if (!libraryHasStarted()) return 0;
-  HandleScope scope(thread);
-  return heap::load<int64_t>(thread, readStatic<Handle>(thread, finalizerQueue), queueLength, heap::Order::Volatile);
-}
-
 void pauseFor(Thread& thread, std::chrono::milliseconds time) {
   BlockedScope blocked(thread);
   std::this_thread::sleep_for(time);
 }
 
 // Until the count is zero, or has stopped falling.
-void awaitZero(Thread& thread, int64_t (*count)(Thread&)) {
-  int64_t lowest = count(thread);
+void awaitZero(Thread& thread, int64_t (Authority::*count)(Thread&)) {
+  int64_t lowest = (authority->*count)(thread);
   int64_t deadline = deadlineAfter(kPatienceNanos);
   while (lowest > 0 && monotonicNanos() < deadline) {
     pauseFor(thread, 1ms);
-    if (int64_t now = count(thread); now < lowest) {
+    if (int64_t now = (authority->*count)(thread); now < lowest) {
       lowest = now;
       deadline = deadlineAfter(kPatienceNanos);
     }
@@ -68,11 +55,25 @@ bool wouldWaitForItself(const Thread& thread) {
 
 }  // namespace
 
+int64_t LocalAuthority::countBusyReferenceHandlers(Thread& thread) {
+  if (hasPendingReferences()) return 1;
+  return libraryHasStarted() && readStatic<bool>(thread, handlerIsActive) ? 1 : 0;
+}
+
+int64_t LocalAuthority::countQueuedFinalizers(Thread& thread) {
+  if (!libraryHasStarted()) return 0;
+  HandleScope scope(thread);
+  return heap::load<int64_t>(thread, readStatic<Handle>(thread, finalizerQueue), queueLength, heap::Order::Volatile);
+}
+
 bool awaitFinalization(Thread& thread, bool foundReferences) {
   if (wouldWaitForItself(thread)) return false;
-  if (!foundReferences && countBusyHandlers(thread) == 0 && countQueuedFinalizers(thread) == 0) return false;
-  awaitZero(thread, countBusyHandlers);
-  awaitZero(thread, countQueuedFinalizers);
+  if (!foundReferences && authority->countBusyReferenceHandlers(thread) == 0 &&
+      authority->countQueuedFinalizers(thread) == 0) {
+    return false;
+  }
+  awaitZero(thread, &Authority::countBusyReferenceHandlers);
+  awaitZero(thread, &Authority::countQueuedFinalizers);
   pauseFor(thread, kGrace);
   return true;
 }

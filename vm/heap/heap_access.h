@@ -185,15 +185,4 @@ class Lease {
   void* data_;
 };
 
-// Unsafe's raw addresses are the master's. These are for plain accesses; any other is made there.
-inline void readRaw(Thread& thread, int64_t address, void* to, size_t bytes) {
-  if (isWorker()) return cluster->readRaw(thread, address, to, bytes);
-  std::memmove(to, pointerAt<void>(address), bytes);
-}
-
-inline void writeRaw(Thread& thread, int64_t address, const void* from, size_t bytes) {
-  if (isWorker()) return cluster->writeRaw(thread, address, from, bytes);
-  std::memmove(pointerAt<void>(address), from, bytes);
-}
-
 }  // namespace ferry::vm::heap

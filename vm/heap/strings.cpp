@@ -7,8 +7,9 @@
 #include "vm/calls/known.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/heap/allocation.h"
+#include "vm/heap/collection.h"
 #include "vm/heap/heap_access.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -38,19 +39,6 @@ Handle findInterned(Thread& thread, const std::string& text) {
   return found != interned.end() ? thread.root(found->second) : Handle();
 }
 
-Handle remember(Thread& thread, std::string text, Handle string) {
-  std::scoped_lock lock(internMutex);
-  auto [entry, isNew] = interned.try_emplace(std::move(text), string.get());
-  if (isNew) youngEntries.push_back(&*entry);
-  return thread.root(entry->second);
-}
-
-// A worker's table only caches the master's.
-Handle internAs(Thread& thread, std::string_view text, Handle string) {
-  if (!isWorker() && gc::isShared(string.get())) cluster->keepWhileReachable(string.get());
-  return remember(thread, std::string(text), isWorker() ? callOnMaster<&internAs>(thread, text, string) : string);
-}
-
 }  // namespace
 
 Result<Handle> newString(Thread& thread, std::string_view text) {
@@ -78,13 +66,28 @@ std::string toModifiedUtf8(Thread& thread, Handle string) { return encodeModifie
 Handle intern(Thread& thread, Handle string) {
   std::string text = toModifiedUtf8(thread, string);
   if (Handle known = findInterned(thread, text)) return known;
-  return internAs(thread, text, string);
+  return authority->internString(thread, text, string);
 }
 
 Result<Handle> internedString(Thread& thread, std::string_view text) {
   if (Handle known = findInterned(thread, std::string(text))) return known;
-  if (!isWorker()) return internAs(thread, text, FERRY_TRY(newString(thread, text)));
-  return remember(thread, std::string(text), FERRY_TRY(callOnMaster<&internedString>(thread, text)));
+  return authority->internText(thread, text);
+}
+
+Handle LocalAuthority::internString(Thread& thread, std::string_view text, Handle string) {
+  prepareToHoldWeakly(string.get());
+  return rememberInterned(thread, text, string);
+}
+
+Result<Handle> LocalAuthority::internText(Thread& thread, std::string_view text) {
+  return internString(thread, text, FERRY_TRY(newString(thread, text)));
+}
+
+Handle rememberInterned(Thread& thread, std::string_view text, Handle string) {
+  std::scoped_lock lock(internMutex);
+  auto [entry, isNew] = interned.try_emplace(std::string(text), string.get());
+  if (isNew) youngEntries.push_back(&*entry);
+  return thread.root(entry->second);
 }
 
 void sweepInternedStrings(gc::WeakVisitor& visitor) {

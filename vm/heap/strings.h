@@ -18,6 +18,8 @@ std::string toModifiedUtf8(Thread& thread, Handle string);
 
 Handle intern(Thread& thread, Handle string);
 Result<Handle> internedString(Thread& thread, std::string_view text);
+// For an Authority: enters the string in this node's table, unless the text has one. Returns the table's string.
+Handle rememberInterned(Thread& thread, std::string_view text, Handle string);
 void sweepInternedStrings(gc::WeakVisitor& visitor);
 
 }  // namespace ferry::vm

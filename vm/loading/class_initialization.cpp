@@ -10,7 +10,7 @@
 #include "vm/loading/class_linking.h"
 #include "vm/loading/class_loading.h"
 #include "vm/loading/resolution.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/events.h"
 
@@ -71,15 +71,6 @@ Result<void> runInitializers(Thread& thread, Class& type) {
   return {};
 }
 
-// The master's state of a class is the one that counts. A worker's follows it.
-void finish(Thread& thread, Class& type, ClassState state, std::string_view failure) {
-  if (isWorker()) callOnMaster<&finish>(thread, type, state, failure);
-  type.initializationFailure = failure;
-  type.initializingThread = nullptr;
-  type.state = state;
-  type.state.notify_all();
-}
-
 Thrown fail(Thread& thread, Class& type) {
   Handle thrown = thread.takeException();
   std::string failure = "Exception " + describeThrowable(thread, thrown);
@@ -87,7 +78,7 @@ Thrown fail(Thread& thread, Class& type) {
     Handle name = heap::load<Handle>(thread, Handle(&thread.javaThread), threadName);
     if (name) failure += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(thread, name));
   }
-  finish(thread, type, ClassState::Failed, failure);
+  authority->finishInitialization(thread, type, ClassState::Failed, failure);
   if (known::errorClass.isSupertypeOf(classOf(thrown))) return throwObject(thread, thrown);
   return throwObject(thread, FERRY_TRY(construct(thread, wrapInitializerError, {thrown})));
 }
@@ -98,35 +89,11 @@ Thrown throwEarlierFailure(Thread& thread, Class& type) {
   return throwNew(thread, "java/lang/NoClassDefFoundError", "Could not initialize class " + type.javaName(), cause);
 }
 
-enum class Claim : uint8_t { Granted, Done, Recursive };
-
-// Waits while another thread, on any node, initialises the class.
-Result<Claim> claim(Thread& thread, Class& type) {
-  if (type.initializingThread == &thread) return Claim::Recursive;
-  if (isWorker()) {
-    Claim answer = FERRY_TRY(callOnMaster<&claim>(thread, type));
-    if (answer == Claim::Done) type.state = ClassState::Initialized;
-    if (answer == Claim::Granted) type.initializingThread = &thread;
-    return answer;
-  }
-  ClassState state = ClassState::Loaded;
-  if (type.state.compare_exchange_strong(state, ClassState::Initializing)) {
-    type.initializingThread = &thread;
-    return Claim::Granted;
-  }
-  {
-    BlockedScope blocked(thread);
-    type.state.wait(ClassState::Initializing);
-  }
-  if (type.isInitialized()) return Claim::Done;
-  return throwEarlierFailure(thread, type);
-}
-
 Result<void> initializeLinked(Thread& thread, Class& type) {
   HandleScope scope(thread);
-  if (FERRY_TRY(claim(thread, type)) != Claim::Granted) return {};
+  if (FERRY_TRY(authority->claimInitialization(thread, type)) != InitializationClaim::Granted) return {};
   if (!runInitializers(thread, type).ok()) return fail(thread, type);
-  finish(thread, type, ClassState::Initialized, {});
+  authority->finishInitialization(thread, type, ClassState::Initialized, {});
   if (tracing(Topic::Class)) emit(Topic::Class, "initialized", type.name, {});
   for (Extension* extension : extensions) extension->classInitialized(thread, type);
   return {};
@@ -138,6 +105,28 @@ Result<void> initializeSlowly(Thread& thread, Class& type) {
   if (thread.nativeStackIsLow()) return throwStackOverflow(thread);
   FERRY_TRY(linkClass(thread, type));
   return initializeLinked(thread, type);
+}
+
+Result<InitializationClaim> LocalAuthority::claimInitialization(Thread& thread, Class& type) {
+  if (type.initializingThread == &thread) return InitializationClaim::Recursive;
+  ClassState state = ClassState::Loaded;
+  if (type.state.compare_exchange_strong(state, ClassState::Initializing)) {
+    type.initializingThread = &thread;
+    return InitializationClaim::Granted;
+  }
+  {
+    BlockedScope blocked(thread);
+    type.state.wait(ClassState::Initializing);
+  }
+  if (type.isInitialized()) return InitializationClaim::Done;
+  return throwEarlierFailure(thread, type);
+}
+
+void LocalAuthority::finishInitialization(Thread& /*thread*/, Class& type, ClassState state, std::string_view failure) {
+  type.initializationFailure = failure;
+  type.initializingThread = nullptr;
+  type.state = state;
+  type.state.notify_all();
 }
 
 }  // namespace ferry::vm

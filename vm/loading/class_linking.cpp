@@ -2,8 +2,9 @@
 #include "vm/loading/class_linking.h"
 
 #include "vm/calls/exceptions.h"
+#include "vm/calls/known.h"
 #include "vm/loading/loader_constraints.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
@@ -11,7 +12,6 @@ namespace {
 
 // Reflection's generated classes extend it, and break the rules on purpose.
 constinit KnownClass magicAccessorClass{"jdk/internal/reflect/MagicAccessorImpl"};
-constinit KnownClass builtinLoaderClass{"jdk/internal/loader/BuiltinClassLoader"};
 
 // JVMS 5.4.2: a method and each that it overrides must mean the same classes by the names in their descriptor.
 Result<void> constrainOverriders(Thread& thread, Class& type) {
@@ -31,34 +31,25 @@ Result<void> constrainOverriders(Thread& thread, Class& type) {
   return {};
 }
 
-// A worker verifies only what the master has not, and only if that may run a program's own loader, whose lock the
-// worker's thread may hold.
-Result<bool> tryToLinkForWorker(Thread& thread, Class& type) {
-  if (builtinLoaderClass.isSupertypeOf(classOf(type.loader->object()))) FERRY_TRY(linkClass(thread, type));
-  return type.isLinked.load();
-}
-
-void markLinked(Thread& thread, Class& type) {
-  if (isWorker()) callOnMaster<&markLinked>(thread, type);
-  type.isLinked = true;
-}
-
 }  // namespace
 
 Result<void> linkSlowly(Thread& thread, Class& type) {
   if (type.file == nullptr) return {};
   if (thread.nativeStackIsLow()) return throwStackOverflow(thread);
   HandleScope scope(thread);
-  if (isWorker() && FERRY_TRY(callOnMaster<&tryToLinkForWorker>(thread, type))) {
-    for (Class* next = &type; next != nullptr; next = next->super) next->isLinked = true;
-    for (Class* interface : type.allInterfaces) interface->isLinked = true;
-    return {};
-  }
+  return authority->linkClass(thread, type);
+}
+
+Result<void> checkForLinking(Thread& thread, Class& type) {
   FERRY_TRY(linkClass(thread, *type.super));
   for (Class* interface : type.interfaces) FERRY_TRY(linkClass(thread, *interface));
   if (!magicAccessorClass.isSupertypeOf(type)) FERRY_TRY(runtime().verifyClass(thread, type));
-  FERRY_TRY(constrainOverriders(thread, type));
-  markLinked(thread, type);
+  return constrainOverriders(thread, type);
+}
+
+Result<void> LocalAuthority::linkClass(Thread& thread, Class& type) {
+  FERRY_TRY(checkForLinking(thread, type));
+  type.isLinked = true;
   return {};
 }
 

@@ -11,6 +11,8 @@
 namespace ferry::vm {
 
 Result<void> linkSlowly(Thread& thread, Class& type);
+// For an Authority: links the supertypes and makes the checks, but does not mark the class as linked.
+Result<void> checkForLinking(Thread& thread, Class& type);
 
 // A failure is not remembered: the next attempt meets it again.
 inline Result<void> linkClass(Thread& thread, Class& type) {

@@ -12,9 +12,8 @@
 #include "vm/heap/strings.h"
 #include "vm/loading/class_building.h"
 #include "vm/loading/class_unloading.h"
-#include "vm/loading/loader_constraints.h"
 #include "vm/loading/modules.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 #include "vm/runtime/runtime.h"
 #include "vm/support/jdk_image.h"
 #include "vm/threads/monitors.h"
@@ -25,7 +24,6 @@ namespace {
 constinit KnownClass classNotFoundClass{"java/lang/ClassNotFoundException"};
 constinit KnownClass accessorLoaderClass{"jdk/internal/reflect/DelegatingClassLoader"};
 constinit KnownClass serializableClass{"java/io/Serializable"};
-constinit KnownClass builtinLoaderClass{"jdk/internal/loader/BuiltinClassLoader"};
 constinit KnownField mirrorLoader{"java/lang/Class", "classLoader"};
 constinit KnownField mirrorComponent{"java/lang/Class", "componentType"};
 constinit KnownField mirrorClassData{"java/lang/Class", "classData"};
@@ -178,44 +176,11 @@ Result<Class*> createClass(Thread& thread, Loader& storage, std::vector<uint8_t>
   return &type;
 }
 
-Result<Class*> defineForWorker(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, std::string_view name,
-                               Handle protectionDomain, bool isHidden, bool canGoAlone, bool honoursVmAnnotations,
-                               Class* nestHost, Handle classData) {
-  return defineClass(thread, loader, std::move(bytes),
-                     {name, protectionDomain, isHidden, canGoAlone, honoursVmAnnotations, nestHost, classData});
-}
-
-Result<Class*> recordInLoader(Thread& thread, Loader& loader, Class& type) {
-  return &loader.record(*FERRY_TRY(callOnMaster<&recordUnderConstraints>(thread, loader, type)));
-}
-
-Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name);
-
-Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) {
-  HandleScope scope(thread);
-  // The JDK's loaders read the master's files, so they run faster there.
-  if (isWorker() && builtinLoaderClass.isSupertypeOf(classOf(loader.object()))) {
-    Class* found = FERRY_TRY(callOnMaster<&lookUp>(thread, loader, name));
-    return found != nullptr ? &loader.record(*found) : nullptr;
-  }
-  Handle javaName = FERRY_TRY(newString(thread, dottedName(name)));
-  // A loader that is not parallel capable expects the VM to hold its lock.
-  bool needsLock = !heap::load<Handle>(thread, loader.object(), loaderParallelLocks);
-  if (needsLock) monitorEnter(thread, loader.object());
-  Result<Value> answer = call(thread, loaderLoadClass, {loader.object(), javaName});
-  if (needsLock) tryExitMonitor(thread, loader.object().get());
-  Handle mirror = FERRY_TRY(answer).reference;
-  if (!mirror) return nullptr;
-  Class& type = classFromMirror(thread, mirror);
-  if (type.name != name || type.isHidden || type.isPrimitive()) return nullptr;
-  return recordInLoader(thread, loader, type);
-}
-
 // Null if there is no such class and no loader has said so with an exception.
 Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name) {
   if (!name.starts_with('[')) {
     if (Class* loaded = loader.findLoaded(name)) return loaded;
-    return loader.isBoot() ? findBootClass(thread, name) : askLoader(thread, loader, name);
+    return loader.isBoot() ? findBootClass(thread, name) : authority->askLoader(thread, loader, name);
   }
   std::string_view component = name.substr(1);
   if (component.size() == 1 && component != "V" && kPrimitiveDescriptors.find(component) != std::string_view::npos) {
@@ -242,9 +207,12 @@ bool isVisibleToBootLoader(std::string_view name) {
 }  // namespace
 
 Result<Class*> findBootClass(Thread& thread, std::string_view name) {
+  if (Class* loaded = Loader::boot().findLoaded(name)) return loaded;
+  return authority->loadBootClass(thread, name);
+}
+
+Result<Class*> LocalAuthority::loadBootClass(Thread& thread, std::string_view name) {
   Loader& boot = Loader::boot();
-  if (Class* loaded = boot.findLoaded(name)) return loaded;
-  if (isWorker()) return callOnMaster<&findBootClass>(thread, name);
   std::optional<std::vector<uint8_t>> bytes = isVisibleToBootLoader(name) ? readBootClass(name) : std::nullopt;
   if (!bytes) return nullptr;
   ClassDefinition definition;
@@ -252,7 +220,23 @@ Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   Class& type = *FERRY_TRY(createClass(thread, boot, std::move(*bytes), Trust::Jdk, definition));
   type.isFromJdkImage = true;
   // Threads may race to here. The loser's class is never seen.
-  return recordUnderConstraints(thread, boot, type);
+  return recordClass(thread, boot, type);
+}
+
+// A worker runs this too, for a loader of the program's own.
+Result<Class*> LocalAuthority::askLoader(Thread& thread, Loader& loader, std::string_view name) {
+  HandleScope scope(thread);
+  Handle javaName = FERRY_TRY(newString(thread, dottedName(name)));
+  // A loader that is not parallel capable expects the VM to hold its lock.
+  bool needsLock = !heap::load<Handle>(thread, loader.object(), loaderParallelLocks);
+  if (needsLock) monitorEnter(thread, loader.object());
+  Result<Value> answer = call(thread, loaderLoadClass, {loader.object(), javaName});
+  if (needsLock) tryExitMonitor(thread, loader.object().get());
+  Handle mirror = FERRY_TRY(answer).reference;
+  if (!mirror) return nullptr;
+  Class& type = classFromMirror(thread, mirror);
+  if (type.name != name || type.isHidden || type.isPrimitive()) return nullptr;
+  return authority->recordClass(thread, loader, type);
 }
 
 Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) {
@@ -275,11 +259,11 @@ Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descrip
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
                            const ClassDefinition& definition) {
-  if (isWorker()) {
-    return callOnMaster<&defineForWorker>(thread, loader, std::move(bytes), definition.expectedName,
-                                          definition.protectionDomain, definition.isHidden, definition.canGoAlone,
-                                          definition.honoursVmAnnotations, definition.nestHost, definition.classData);
-  }
+  return authority->defineClass(thread, loader, std::move(bytes), definition);
+}
+
+Result<Class*> LocalAuthority::defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
+                                           const ClassDefinition& definition) {
   Loader& storage = definition.canGoAlone ? loader.newSubloader() : loader;
   unloadIfDue(thread, storage, bytes.size());
   Trust trust = loader.isPartOfJdk() ? Trust::Jdk : Trust::Untrusted;
@@ -287,13 +271,16 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> 
   storage.isPinned = false;
   Class& type = *FERRY_TRY(created);
   keepLoaded(thread, type);
-  if (type.isHidden || FERRY_TRY(recordUnderConstraints(thread, loader, type)) == &type) return &type;
+  if (type.isHidden || FERRY_TRY(recordClass(thread, loader, type)) == &type) return &type;
   return throwNew(thread, "java/lang/LinkageError", "attempted duplicate class definition for " + type.javaName());
 }
 
 Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   if (Class* existing = component.arrayClass) return existing;
-  if (isWorker()) return callOnMaster<&arrayClassOf>(thread, component);
+  return authority->createArrayClass(thread, component);
+}
+
+Result<Class*> LocalAuthority::createArrayClass(Thread& thread, Class& component) {
   Class& type = component.storage->newClass("[" + component.descriptor());
   type.super = &known::objectClass.loaded();
   type.interfaces = {&known::cloneableClass.loaded(), &serializableClass.loaded()};
@@ -309,8 +296,9 @@ Class& classFromMirror(Thread& thread, Handle mirror) {
   return Class::byId(heap::load<int32_t>(thread, mirror, known::classId));
 }
 
-Handle moduleOf(Thread& thread, const Class& type) {
-  if (isWorker()) return heap::load<Handle>(thread, type.mirror(), known::classModule);
+Handle moduleOf(Thread& thread, const Class& type) { return authority->moduleOf(thread, type); }
+
+Handle LocalAuthority::moduleOf(Thread& thread, const Class& type) {
   if (type.isArray()) return moduleOf(thread, *type.component);
   if (Handle module = type.loader->findModule(type.isPrimitive() ? "java/lang" : type.packageName())) return module;
   if (type.loader->isBoot()) return modulesExist ? Handle(bootUnnamedModule) : Handle();

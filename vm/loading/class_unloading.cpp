@@ -15,7 +15,6 @@
 #include "vm/loading/loader_constraints.h"
 #include "vm/loading/modules.h"
 #include "vm/loading/resolution.h"
-#include "vm/runtime/cluster.h"
 #include "vm/support/events.h"
 
 namespace ferry::vm {
@@ -117,7 +116,7 @@ std::unordered_set<Loader*> findDeadLoaders(const WorldStop& stop, gc::Effort ef
 
 // The caller has the turn.
 void unload(Thread& thread, gc::Effort effort, const char* cause) {
-  if (cluster != nullptr) return cluster->collect(thread, effort);
+  if (collectClusterWide(thread, effort)) return;
   std::unique_lock noCompilation(compilations, std::defer_lock);
   {
     BlockedScope blocked(thread);

@@ -12,4 +12,7 @@ Result<Address> allocateHubs(Thread& thread, const Class& type, size_t bytes);
 // For a class that is being unloaded. Other classes may get the same class words.
 void releaseHubs(Class& type);
 
+// For an Authority. Zero if there is no room. The last part of the space is a reserve for the JDK's classes.
+Address tryAllocateHubs(size_t bytes, bool mayUseReserve);
+
 }  // namespace ferry::vm

@@ -2,7 +2,7 @@
 
 #include "vm/calls/known.h"
 #include "vm/heap/heap_access.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 #include "vm/support/id_table.h"
 
 namespace ferry::vm {
@@ -16,7 +16,11 @@ IdTable<Loader> loadersById;
 std::mutex loadersMutex;
 std::vector<Loader*> loaders;
 
-uint32_t identify(Thread& thread, Handle classLoader) { return Loader::of(thread, classLoader).id(); }
+uint32_t storedId(Thread& thread, Handle classLoader) {
+  return heap::load<int32_t>(thread, classLoader, loaderId, heap::Order::Volatile);
+}
+
+bool isPlatformLoader(Handle classLoader) { return platformLoaderClass.isSupertypeOf(classOf(classLoader)); }
 
 }  // namespace
 
@@ -27,22 +31,27 @@ Loader& Loader::boot() {
 
 Loader& Loader::of(Thread& thread, Handle classLoader) {
   if (!classLoader) return boot();
-  bool isPartOfJdk = platformLoaderClass.isSupertypeOf(classOf(classLoader));
-  int32_t id = heap::load<int32_t>(thread, classLoader, loaderId, heap::Order::Volatile);
-  if (isWorker()) {
-    Loader& loader = withId(id != 0 ? id : callOnMaster<&identify>(thread, classLoader), isPartOfJdk);
-    if (!loader.object()) loader.adopt(classLoader);
-    return loader;
-  }
-  if (id != 0) return *loadersById[id];
+  uint32_t id = storedId(thread, classLoader);
+  if (id == 0) id = authority->identifyLoader(thread, classLoader);
+  if (Loader* known = loadersById[id]; known != nullptr && known->object()) return *known;
+  // Only a worker can meet the object of a loader that it has not made.
+  Loader& loader = withId(id, isPlatformLoader(classLoader));
+  loader.adopt(classLoader);
+  return loader;
+}
 
-  auto* fresh = new Loader(classLoader.get(), isPartOfJdk);
-  {
-    std::scoped_lock lock(loadersMutex);
-    fresh->id_ = loadersById.add(loaders.emplace_back(fresh));
-  }
-  id = heap::compareAndExchange<int32_t>(thread, classLoader, loaderId, 0, static_cast<int32_t>(fresh->id_));
-  return id != 0 ? *loadersById[id] : *fresh;
+Loader& Loader::create(Handle classLoader) {
+  auto* fresh = new Loader(classLoader.get(), isPlatformLoader(classLoader));
+  std::scoped_lock lock(loadersMutex);
+  fresh->id_ = loadersById.add(loaders.emplace_back(fresh));
+  return *fresh;
+}
+
+uint32_t LocalAuthority::identifyLoader(Thread& thread, Handle classLoader) {
+  if (uint32_t id = storedId(thread, classLoader)) return id;
+  uint32_t fresh = Loader::create(classLoader).id();
+  uint32_t earlier = heap::compareAndExchange<int32_t>(thread, classLoader, loaderId, 0, static_cast<int32_t>(fresh));
+  return earlier != 0 ? earlier : fresh;
 }
 
 Loader& Loader::withId(uint32_t id, bool isPartOfJdk, Loader* owner) {

@@ -19,6 +19,8 @@ class Loader {
   static Loader& boot();
   // The boot loader for null.
   static Loader& of(Thread& thread, Handle classLoader);
+  // For the master: a loader with a new id.
+  static Loader& create(Handle classLoader);
   // For a worker, to which the master's loaders become known one by one. A new one has no object until it adopts one.
   static Loader& withId(uint32_t id, bool isPartOfJdk, Loader* owner = nullptr);
   void adopt(Handle classLoader) { object_ = classLoader.get(); }

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "vm/calls/exceptions.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -30,20 +30,6 @@ std::shared_ptr<Agreement> agreementOf(AgreementsByLoader& agreements, Loader& l
   if (agreement == nullptr) agreement = std::make_shared<Agreement>(Agreement{nullptr, {&loader}});
   if (agreement->type == nullptr) agreement->type = loader.findLoaded(name);
   return agreement;
-}
-
-bool tryToConstrain(Thread& /*thread*/, std::string_view name, Loader& one, Loader& other) {
-  std::scoped_lock lock(mutex);
-  if (Class* type = one.findLoaded(name); type != nullptr && type == other.findLoaded(name)) return true;
-  AgreementsByLoader& agreements = agreementsByName[std::string(name)];
-  std::shared_ptr<Agreement> kept = agreementOf(agreements, one, name);
-  std::shared_ptr<Agreement> merged = agreementOf(agreements, other, name);
-  if (kept == merged) return true;
-  if (kept->type != nullptr && merged->type != nullptr && kept->type != merged->type) return false;
-  if (kept->loaders.size() < merged->loaders.size()) kept.swap(merged);
-  if (kept->type == nullptr) kept->type = merged->type;
-  for (Loader* loader : merged->loaders) agreements[kept->loaders.emplace_back(loader)] = kept;
-  return true;
 }
 
 // Null if a constraint forbids it.
@@ -75,14 +61,28 @@ Result<void> constrainLoaders(Thread& thread, const Class& user, const Class& ho
   };
   collect(member.descriptor[0] == '(' ? forEachParameter(member.descriptor, collect) : member.descriptor);
   for (std::string_view name : names) {
-    if (callOnMaster<&tryToConstrain>(thread, name, *user.loader, *holder.loader)) continue;
+    if (authority->tryToConstrain(thread, name, *user.loader, *holder.loader)) continue;
     return throwViolation(thread, fmt::format("the loaders of {} and of {}.{} have different classes named {}",
                                               user.javaName(), holder.javaName(), member.name, dottedName(name)));
   }
   return {};
 }
 
-Result<Class*> recordUnderConstraints(Thread& thread, Loader& loader, Class& type) {
+bool LocalAuthority::tryToConstrain(Thread& /*thread*/, std::string_view name, Loader& one, Loader& other) {
+  std::scoped_lock lock(mutex);
+  if (Class* type = one.findLoaded(name); type != nullptr && type == other.findLoaded(name)) return true;
+  AgreementsByLoader& agreements = agreementsByName[std::string(name)];
+  std::shared_ptr<Agreement> kept = agreementOf(agreements, one, name);
+  std::shared_ptr<Agreement> merged = agreementOf(agreements, other, name);
+  if (kept == merged) return true;
+  if (kept->type != nullptr && merged->type != nullptr && kept->type != merged->type) return false;
+  if (kept->loaders.size() < merged->loaders.size()) kept.swap(merged);
+  if (kept->type == nullptr) kept->type = merged->type;
+  for (Loader* loader : merged->loaders) agreements[kept->loaders.emplace_back(loader)] = kept;
+  return true;
+}
+
+Result<Class*> LocalAuthority::recordClass(Thread& thread, Loader& loader, Class& type) {
   if (Class* recorded = tryToRecord(loader, type)) return recorded;
   return throwViolation(thread, fmt::format("a loader wants to load {}, but another that shares a field or a method "
                                             "with it has a different class of that name",

@@ -12,9 +12,6 @@ namespace ferry::vm {
 // For each class in the member's descriptor. Throws LinkageError if the loaders of the two classes already disagree.
 Result<void> constrainLoaders(Thread& thread, const Class& user, const Class& holder, const MemberInfo& member);
 
-// Loader::record, unless a constraint forbids it; then throws LinkageError. On the master.
-Result<Class*> recordUnderConstraints(Thread& thread, Loader& loader, Class& type);
-
 // For loaders that are being unloaded.
 void forgetConstraints(const std::unordered_set<Loader*>& dead);
 

@@ -2,13 +2,14 @@
 
 #include <map>
 
+#include "vm/bytecode/bytecode.h"
 #include "vm/calls/exceptions.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/heap_access.h"
 #include "vm/heap/strings.h"
 #include "vm/loading/class_loading.h"
 #include "vm/loading/resolution.h"
-#include "vm/runtime/cluster.h"
+#include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -105,12 +106,15 @@ Method* findLinker(std::string_view name, std::string_view descriptor) {
       linker.info.name = linkerName;
       linker.info.descriptor = key.second;
       linker.method = &Loader::boot().newMethod(methodHandleClass.loaded(), linker.info, kind);
-      if (!isWorker()) linkerIds.push_back({linker.method->id, linker.method});
+      authority->noteNewLinker(*linker.method);
     }
     return linker.method;
   }
   return nullptr;
 }
+
+// The caller holds linkersMutex.
+void LocalAuthority::noteNewLinker(Method& linker) { linkerIds.push_back({linker.id, &linker}); }
 
 std::vector<LinkerId> mastersLinkers(size_t first) {
   std::scoped_lock lock(linkersMutex);
@@ -194,6 +198,11 @@ Result<Handle> linkDynamicConstant(Thread& thread, Class& from, uint16_t index) 
   return FERRY_TRY(call(thread, linkConstant,
                         {from.mirror(), int32_t{index}, bootstrap.method, bootstrap.name, type, bootstrap.arguments}))
       .reference;
+}
+
+Result<Adapter> LocalAuthority::linkCallSite(Thread& thread, Method& method, const Bytecode& bytecode) {
+  auto link = bytecode.opcode == Opcode::invokedynamic ? linkInvokeDynamic : linkPolymorphicCall;
+  return link(thread, *method.holder, static_cast<uint16_t>(bytecode.operand));
 }
 
 }  // namespace ferry::vm

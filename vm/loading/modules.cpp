@@ -11,7 +11,7 @@
 #include "vm/heap/heap_access.h"
 #include "vm/heap/strings.h"
 #include "vm/loading/class_loading.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -82,7 +82,10 @@ void addExports(ModuleId exporter, std::string package, ModuleId audience) {
 Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& target) {
   if (target.isArray()) return checkModuleAccess(thread, from, *target.component);
   if (target.isPrimitive() || from.isPartOfJdk()) return {};
-  if (isWorker()) return callOnMaster<&checkModuleAccess>(thread, from, target);
+  return authority->checkModuleAccess(thread, from, target);
+}
+
+Result<void> LocalAuthority::checkModuleAccess(Thread& thread, const Class& from, const Class& target) {
   HandleScope scope(thread);
   Module user = homeOf(thread, from);
   Module owner = homeOf(thread, target);

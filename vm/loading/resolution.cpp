@@ -12,7 +12,7 @@
 #include "vm/loading/loader_constraints.h"
 #include "vm/loading/method_handles.h"
 #include "vm/loading/modules.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
 namespace {
@@ -95,13 +95,11 @@ Result<void> checkAccess(Thread& thread, Class& from, Class& named, Class& holde
 
 Result<Handle> createConstant(Thread& thread, Class& from, uint16_t index) {
   const ConstantPool& pool = from.pool();
-  if (isWorker() && pool.tag(index) >= ConstantTag::MethodHandle)
-    return callOnMaster<&resolveConstant>(thread, from, index);
   switch (pool.tag(index)) {
     case ConstantTag::String: return internedString(thread, pool.text(index));
-    case ConstantTag::MethodType: return methodTypeFor(thread, from, pool.text(index));
-    case ConstantTag::MethodHandle: return linkMethodHandleConstant(thread, from, index);
-    case ConstantTag::Dynamic: return linkDynamicConstant(thread, from, index);
+    case ConstantTag::MethodType:
+    case ConstantTag::MethodHandle:
+    case ConstantTag::Dynamic: return authority->linkConstant(thread, from, index);
     default: return box(thread, basicTypeOf(pool.valueDescriptor(index)), {.bits = pool.bits(index)});
   }
 }
@@ -137,14 +135,27 @@ Result<Class*> loadNamedClass(Thread& thread, Class& from, uint16_t index) {
 
 }  // namespace
 
+Result<Class*> LocalAuthority::settleClassEntry(Thread& thread, Class& from, uint16_t index, Class* type,
+                                                Handle failure) {
+  return settle(thread, from, index, type, failure);
+}
+
+Result<Handle> LocalAuthority::linkConstant(Thread& thread, Class& from, uint16_t index) {
+  switch (from.pool().tag(index)) {
+    case ConstantTag::MethodType: return methodTypeFor(thread, from, from.pool().text(index));
+    case ConstantTag::MethodHandle: return linkMethodHandleConstant(thread, from, index);
+    default: return linkDynamicConstant(thread, from, index);
+  }
+}
+
 Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
   return resolveOnce<Class>(thread, from, index, [&]() -> Result<Class*> {
     Result<Class*> found = loadNamedClass(thread, from, index);
     // A loader may fail for one node and then succeed for another, so the master has the outcome that counts. The JDK's
     // classes are always there. Members follow from classes, and the master links all other constants.
     bool isCertain = from.isPartOfJdk() || (found.ok() && found.value()->isPartOfJdk());
-    if (!isWorker() || isCertain || !isOutcome(thread, found)) return found;
-    return callOnMaster<&settle<Class>>(thread, from, index, found.value(), thread.takeException());
+    if (isCertain || !isOutcome(thread, found)) return found;
+    return authority->settleClassEntry(thread, from, index, found.value(), thread.takeException());
   });
 }
 

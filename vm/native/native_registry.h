@@ -1,7 +1,8 @@
 // Where a native method gets its code: from a C++ function bound here, or else from a JNI library.
 //
 // Invariant: every binding is made before the runtime starts, so the table is read without a lock. A binding wins
-// over the method's bytecode, over a library's exported symbol and over RegisterNatives.
+// over the method's bytecode, over a library's exported symbol and over RegisterNatives. Of two bindings of one
+// method the later wins, so an Extension can replace one of the library's.
 #pragma once
 
 #include <string_view>
@@ -13,8 +14,11 @@
 
 namespace ferry::vm {
 
-// Where a native runs in a cluster: on the calling node, or on the master, as every JNI method does.
-enum class Site : uint8_t { Local, Node0 };
+// Where a native runs in a cluster. There is no default, because a wrong choice shows only on a worker.
+enum class Site : uint8_t {
+  Local,  // On the calling node. It uses only the heap, its own thread and node, and the functions of the VM.
+  Node0,  // On the master, as every JNI method does. It uses the outside world, or state that only the master keeps.
+};
 
 // All names must outlive the registry, as literals do. A binding for a method that this JDK lacks is ignored.
 class NativeRegistry final : public NativeLinker {
@@ -23,18 +27,18 @@ class NativeRegistry final : public NativeLinker {
   // Handle, bool, int8_t, uint16_t, int16_t, int32_t, int64_t, float or double. R is one of those, void, or a Result.
   template <auto kFunction>
   void bind(std::string_view className, std::string_view name, CheckedDescriptor<ShapeOf<kFunction>> descriptor,
-            Site site = Site::Local) {
+            Site site) {
     add(className, {name, descriptor.text, &adaptNative<kFunction>, nullptr, site,
                     descriptor.isStatic ? Receiver::Absent : Receiver::Present});
   }
 
   // For a static method: `R f(parameters...)` of primitives, which neither blocks nor throws. Compiled code calls
-  // such a function directly.
+  // such a function directly, if it is local.
   template <auto kFunction>
-  void bindLeaf(std::string_view className, std::string_view name,
-                CheckedDescriptor<LeafShapeOf<kFunction>> descriptor) {
-    add(className, {name, descriptor.text, &adaptLeaf<kFunction>, reinterpret_cast<void*>(kFunction), Site::Local,
-                    Receiver::Absent});
+  void bindLeaf(std::string_view className, std::string_view name, CheckedDescriptor<LeafShapeOf<kFunction>> descriptor,
+                Site site) {
+    void* direct = site == Site::Local ? reinterpret_cast<void*>(kFunction) : nullptr;
+    add(className, {name, descriptor.text, &adaptLeaf<kFunction>, direct, site, Receiver::Absent});
   }
 
   // For a method, static or not, that has nothing to do. Any result is zero, false or null.

@@ -1,7 +1,7 @@
 // Calling a function of the VM on another node. Every node runs the same executable, so a function is named by a
 // number:
 //
-//   if (isWorker()) return callOnMaster<&findBootClass>(thread, name);
+//   Handle threads = FERRY_TRY(callOnNode<&threadsOfThisNode>(thread, node));
 #pragma once
 
 #include <cstring>
@@ -131,6 +131,15 @@ inline std::vector<RemoteProcedure>& remoteProcedures() {
 
 template <RemoteProcedure kProcedure>
 inline const uint32_t kProcedureId = (remoteProcedures().push_back(kProcedure), remoteProcedures().size() - 1);
+
+// For a procedure that takes its arguments and puts its results itself.
+template <RemoteProcedure kProcedure>
+Parcel runProcedure(Thread& thread, uint16_t node, Parcel arguments) {
+  if (node != thisNode()) return cluster->call(thread, node, kProcedureId<kProcedure>, arguments);
+  Parcel results;
+  kProcedure(thread, arguments, results);
+  return results;
+}
 
 template <auto kFunction>
 struct Remote;

@@ -1,7 +1,6 @@
 // The seam to the other nodes of a cluster. Without one, `cluster` is null, and none of this is on a fast path.
 //
-// Node 0 is the master. It alone defines classes, interns strings, links call sites and faces the outside world, so
-// each of those has one answer. A worker has no library of its own to boot: it asks the master, by remote_call.h.
+// This is what all nodes do alike. What only node 0, the master, may decide is in vm/remote/authority.h.
 #pragma once
 
 #include <string>
@@ -40,10 +39,6 @@ class Cluster {
   virtual void collect(Thread& thread, gc::Effort effort) = 0;
   // For a shared object that a weak table is about to hold: this node keeps it as long as any node can reach it.
   virtual void keepWhileReachable(Object* object) = 0;
-
-  // Raw memory is the master's. Only a worker calls these.
-  virtual void readRaw(Thread& thread, Address address, void* to, size_t bytes) = 0;
-  virtual void writeRaw(Thread& thread, Address address, const void* from, size_t bytes) = 0;
 
   // Ends the job.
   [[noreturn]] virtual void fail(const std::string& message) = 0;

@@ -9,9 +9,8 @@
 #include "vm/diagnostics/stress_guard.h"
 #include "vm/heap/barriers.h"
 #include "vm/heap/collection.h"
-#include "vm/loading/class_loading.h"
 #include "vm/objects/census.h"
-#include "vm/runtime/cluster.h"
+#include "vm/remote/authority.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/stats.h"
 
@@ -42,11 +41,7 @@ Thread& startRuntime(Runtime parts) {
   if (options.count) enableSection("counts");
   if (options.jitMode != JitMode::Off) enableSection("jit");
   mainThread = &Thread::attach(options.stackBytes);
-  if (isWorker()) {
-    Method::leaveIdsToMaster();
-  } else {
-    loadCoreClasses(*mainThread);
-  }
+  authority->begin(*mainThread);
   return *mainThread;
 }
 

@@ -13,10 +13,12 @@
 #include "vm/heap/collection.h"
 #include "vm/heap/heap_access.h"
 #include "vm/heap/strings.h"
+#include "vm/remote/local_authority.h"
 #include "vm/remote/remote_call.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/runtime.h"
 #include "vm/threads/monitors.h"
+#include "vm/threads/safepoint.h"
 
 namespace ferry::vm {
 namespace {
@@ -58,19 +60,8 @@ void markAlive(Thread& thread) {
   setStatus(thread, javaThreadOf(thread), ThreadStatus::Runnable);
 }
 
-void addNonDaemons(Thread& /*thread*/, int32_t count) {
-  if ((nonDaemonThreads += count) == 0) nonDaemonThreads.notify_all();
-}
-
-// The master has the count. It must know of a new thread before the starter can end.
 void countIfNotDaemon(Thread& thread, Handle javaThread, int32_t change) {
-  if (heap::load<bool>(thread, javaThread, threadDaemon)) return;
-  if (!isWorker()) return addNonDaemons(thread, change);
-  if (change > 0) {
-    callOnMaster<&addNonDaemons>(thread, change);
-  } else {
-    tellMaster<&addNonDaemons>(thread, change);
-  }
+  if (!heap::load<bool>(thread, javaThread, threadDaemon)) authority->countNonDaemonThreads(thread, change);
 }
 
 void signal(uint32_t id, bool interrupts) {
@@ -124,6 +115,23 @@ Result<void> startSomewhere(Thread& thread, Handle javaThread, size_t stackBytes
   }
   if (started) return {};
   return refuseStart(thread, javaThread);
+}
+
+Result<void> constructJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon) {
+  HandleScope scope(thread);
+  Handle javaThread = FERRY_TRY(newInstance(thread, *FERRY_TRY(threadClass.get(thread))));
+  // The constructor copies this from the current thread, which is the one being made.
+  heap::store<int32_t>(thread, javaThread, threadPriority, kNormalPriority);
+  thread.javaThread = javaThread.get();
+  if (name.empty()) {
+    FERRY_TRY(call(thread, unnamedConstructor, {javaThread, group, Handle()}));
+  } else {
+    FERRY_TRY(call(thread, namedConstructor, {javaThread, group, FERRY_TRY(newString(thread, name))}));
+  }
+  heap::store<bool>(thread, javaThread, threadDaemon, daemon);
+  markAlive(thread);
+  countIfNotDaemon(thread, javaThread, 1);
+  return {};
 }
 
 void parkFor(Thread& thread, int64_t nanos) { park(thread, nanos == kForever ? kForever : deadlineAfter(nanos)); }
@@ -195,23 +203,14 @@ void signalLocalThread(Object* javaThread, bool interrupts) {
   signal(static_cast<uint32_t>(*javaThread->at<int64_t>(threadId)), interrupts);
 }
 
+Result<void> createMainThread(Thread& thread, Handle group) {
+  return constructJavaThread(thread, group, "main", /*daemon=*/false);
+}
+
 Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon) {
+  FERRY_TRY(constructJavaThread(thread, group, name, daemon));
   HandleScope scope(thread);
-  Handle javaThread = FERRY_TRY(newInstance(thread, *FERRY_TRY(threadClass.get(thread))));
-  // The constructor copies this from the current thread, which is the one being made.
-  heap::store<int32_t>(thread, javaThread, threadPriority, kNormalPriority);
-  thread.javaThread = javaThread.get();
-  if (name.empty()) {
-    FERRY_TRY(call(thread, unnamedConstructor, {javaThread, group, Handle()}));
-  } else {
-    FERRY_TRY(call(thread, namedConstructor, {javaThread, group, FERRY_TRY(newString(thread, name))}));
-  }
-  heap::store<bool>(thread, javaThread, threadDaemon, daemon);
-  markAlive(thread);
-  countIfNotDaemon(thread, javaThread, 1);
-  // System.initPhase1 adds the first thread to its group.
-  static std::atomic<bool> isFirst = true;
-  if (!isFirst.exchange(false) || isWorker()) FERRY_TRY(call(thread, groupAdd, {group, javaThread}));
+  FERRY_TRY(call(thread, groupAdd, {group, thread.root(thread.javaThread)}));
   return {};
 }
 
@@ -234,9 +233,19 @@ void endJavaThread(Thread& thread) {
   countIfNotDaemon(thread, ended, -1);
 }
 
+void LocalAuthority::countNonDaemonThreads(Thread& /*thread*/, int32_t change) {
+  if ((nonDaemonThreads += change) == 0) nonDaemonThreads.notify_all();
+}
+
 void awaitNonDaemonThreads(Thread& thread) {
   BlockedScope blocked(thread);
   while (uint32_t count = nonDaemonThreads.load()) nonDaemonThreads.wait(count);
+}
+
+std::vector<Thread*> residentThreads(const WorldStop& world) {
+  std::vector<Thread*> threads(world.threads().begin(), world.threads().end());
+  std::erase_if(threads, [](const Thread* thread) { return thread->isProxy; });
+  return threads;
 }
 
 uint32_t threadIdOf(Thread& thread, Handle javaThread) {
@@ -245,11 +254,8 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread) {
 
 void interrupt(Thread& thread, Handle javaThread) {
   uint32_t id = threadIdOf(thread, javaThread);
-  if (gc::isShared(javaThread.get())) {
-    cluster->interrupt(javaThread);
-  } else {
-    signal(id, /*interrupts=*/true);
-  }
+  if (gc::isShared(javaThread.get())) return cluster->interrupt(javaThread);
+  signal(id, /*interrupts=*/true);
 }
 
 bool isInterrupted(Thread& thread) {

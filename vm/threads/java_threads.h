@@ -8,6 +8,8 @@
 
 namespace ferry::vm {
 
+class WorldStop;
+
 // The values of Thread.threadStatus, which are JVMTI's.
 enum class ThreadStatus : int32_t {
   New = 0,
@@ -59,13 +61,17 @@ Thrown refuseStart(Thread& thread, Handle javaThread);
 bool launchJavaThread(Handle javaThread, size_t stackBytes, const std::function<void(bool isAttached)>& report);
 // Wakes the thread, if it has begun on this node. It reads the Thread past its guard, and never blocks.
 void signalLocalThread(Object* javaThread, bool interrupts);
-// Gives an attached thread its java.lang.Thread: for the main thread, and for JNI's AttachCurrentThread.
-// With no name, the library picks one.
+// Gives the main thread its java.lang.Thread, which System.initPhase1 then adds to the group.
+Result<void> createMainThread(Thread& thread, Handle group);
+// The same for any other attached thread, as for JNI's AttachCurrentThread. With no name, the library picks one.
 Result<void> createJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon);
 // Hands a pending exception to the uncaught-exception handler, ends the java.lang.Thread and wakes its joiners.
 // The VM thread stays attached.
 void endJavaThread(Thread& thread);
 void awaitNonDaemonThreads(Thread& thread);
+
+// The threads of this node, without the proxies of other nodes' threads.
+std::vector<Thread*> residentThreads(const WorldStop& world);
 
 // The id of the VM thread behind a java.lang.Thread; 0 if it is not alive.
 uint32_t threadIdOf(Thread& thread, Handle javaThread);

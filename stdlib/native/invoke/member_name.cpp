@@ -207,15 +207,17 @@ Method& namedMethod(Thread& thread, Handle memberName) { return Method::byId(tar
 
 void bindMemberName(NativeRegistry& natives) {
   constexpr std::string_view kNatives = "java/lang/invoke/MethodHandleNatives";
-  natives.bind<&initFromReflected>(kNatives, "init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V");
-  natives.bind<&expand>(kNatives, "expand", "(Ljava/lang/invoke/MemberName;)V");
+  natives.bind<&initFromReflected>(kNatives, "init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V", Site::Local);
+  natives.bind<&expand>(kNatives, "expand", "(Ljava/lang/invoke/MemberName;)V", Site::Local);
   natives.bind<&resolve>(kNatives, "resolve",
                          "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;",
                          Site::Node0);
-  natives.bind<&fieldOffset>(kNatives, "objectFieldOffset", "(Ljava/lang/invoke/MemberName;)J");
-  natives.bind<&fieldOffset>(kNatives, "staticFieldOffset", "(Ljava/lang/invoke/MemberName;)J");
-  natives.bind<&staticFieldBase>(kNatives, "staticFieldBase", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;");
-  natives.bind<&getVmInfo>(kNatives, "getMemberVMInfo", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;");
+  natives.bind<&fieldOffset>(kNatives, "objectFieldOffset", "(Ljava/lang/invoke/MemberName;)J", Site::Local);
+  natives.bind<&fieldOffset>(kNatives, "staticFieldOffset", "(Ljava/lang/invoke/MemberName;)J", Site::Local);
+  natives.bind<&staticFieldBase>(kNatives, "staticFieldBase", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;",
+                                 Site::Local);
+  natives.bind<&getVmInfo>(kNatives, "getMemberVMInfo", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;",
+                           Site::Local);
 }
 
 }  // namespace ferry::stdlib

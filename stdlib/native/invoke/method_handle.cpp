@@ -28,14 +28,15 @@ Result<Handle> refuseInvokeExact(Thread& thread, Handle /*self*/, Handle /*argum
 
 void bindMethodHandle(NativeRegistry& natives) {
   constexpr std::string_view kMethodHandle = "java/lang/invoke/MethodHandle";
-  natives.bind<&refuseInvoke>(kMethodHandle, "invoke", "([Ljava/lang/Object;)Ljava/lang/Object;");
-  natives.bind<&refuseInvokeExact>(kMethodHandle, "invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;");
+  natives.bind<&refuseInvoke>(kMethodHandle, "invoke", "([Ljava/lang/Object;)Ljava/lang/Object;", Site::Local);
+  natives.bind<&refuseInvokeExact>(kMethodHandle, "invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;",
+                                   Site::Local);
 
   constexpr std::string_view kNatives = "java/lang/invoke/MethodHandleNatives";
   natives.bind<&setTarget>(kNatives, "setCallSiteTargetNormal",
-                           "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V");
+                           "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", Site::Local);
   natives.bind<&setTarget>(kNatives, "setCallSiteTargetVolatile",
-                           "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V");
+                           "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", Site::Local);
   natives.bindNothing(kNatives, "registerNatives", "()V");
   // The VM keeps nothing about a call site, and has no table of constants for the library's assertions to compare.
   natives.bindNothing(kNatives, "clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V");

@@ -89,14 +89,17 @@ Handle getInheritedContext(Thread& thread) {
 void bindAccessController(NativeRegistry& natives) {
   natives.bind<&executePrivileged<runAction>>(
       kController, "executePrivileged",
-      "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/Class;)Ljava/lang/Object;");
+      "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/Class;)Ljava/lang/Object;",
+      Site::Local);
   natives.bind<&executePrivileged<runExceptionAction>>(kController, "executePrivileged",
                                                        "(Ljava/security/PrivilegedExceptionAction;"
                                                        "Ljava/security/AccessControlContext;Ljava/lang/Class;)"
-                                                       "Ljava/lang/Object;");
-  natives.bind<&getStackContext>(kController, "getStackAccessControlContext", "()Ljava/security/AccessControlContext;");
+                                                       "Ljava/lang/Object;",
+                                                       Site::Local);
+  natives.bind<&getStackContext>(kController, "getStackAccessControlContext", "()Ljava/security/AccessControlContext;",
+                                 Site::Local);
   natives.bind<&getInheritedContext>(kController, "getInheritedAccessControlContext",
-                                     "()Ljava/security/AccessControlContext;");
+                                     "()Ljava/security/AccessControlContext;", Site::Local);
 }
 
 }  // namespace ferry::stdlib

@@ -77,9 +77,10 @@ Result<Handle> retrieveDirectives(Thread& thread) {
 }  // namespace
 
 void bindAssertions(NativeRegistry& natives) {
-  natives.bind<&desiredAssertionStatus>("java/lang/Class", "desiredAssertionStatus0", "(Ljava/lang/Class;)Z");
+  natives.bind<&desiredAssertionStatus>("java/lang/Class", "desiredAssertionStatus0", "(Ljava/lang/Class;)Z",
+                                        Site::Local);
   natives.bind<&retrieveDirectives>("java/lang/ClassLoader", "retrieveDirectives",
-                                    "()Ljava/lang/AssertionStatusDirectives;");
+                                    "()Ljava/lang/AssertionStatusDirectives;", Site::Local);
 }
 
 }  // namespace ferry::stdlib

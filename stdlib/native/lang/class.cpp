@@ -93,25 +93,25 @@ Result<Handle> getRawTypeAnnotations(Thread& thread, Handle self) {
 void bindClass(NativeRegistry& natives) {
   natives.bindNothing(kClass, "registerNatives", "()V");
   natives.bind<&forName>(kClass, "forName0",
-                         "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;");
-  natives.bind<&getPrimitiveClass>(kClass, "getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;");
-  natives.bind<&isInstance>(kClass, "isInstance", "(Ljava/lang/Object;)Z");
-  natives.bind<&isAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z");
-  natives.bind<&isInterface>(kClass, "isInterface", "()Z");
-  natives.bind<&isArray>(kClass, "isArray", "()Z");
-  natives.bind<&isPrimitive>(kClass, "isPrimitive", "()Z");
-  natives.bind<&isHidden>(kClass, "isHidden", "()Z");
-  natives.bind<&initClassName>(kClass, "initClassName", "()Ljava/lang/String;");
-  natives.bind<&getSuperclass>(kClass, "getSuperclass", "()Ljava/lang/Class;");
-  natives.bind<&getInterfaces>(kClass, "getInterfaces0", "()[Ljava/lang/Class;");
-  natives.bind<&getSigners>(kClass, "getSigners", "()[Ljava/lang/Object;");
-  natives.bind<&setSigners>(kClass, "setSigners", "([Ljava/lang/Object;)V");
-  natives.bind<&getProtectionDomain>(kClass, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;");
+                         "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", Site::Local);
+  natives.bind<&getPrimitiveClass>(kClass, "getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;", Site::Local);
+  natives.bind<&isInstance>(kClass, "isInstance", "(Ljava/lang/Object;)Z", Site::Local);
+  natives.bind<&isAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z", Site::Local);
+  natives.bind<&isInterface>(kClass, "isInterface", "()Z", Site::Local);
+  natives.bind<&isArray>(kClass, "isArray", "()Z", Site::Local);
+  natives.bind<&isPrimitive>(kClass, "isPrimitive", "()Z", Site::Local);
+  natives.bind<&isHidden>(kClass, "isHidden", "()Z", Site::Local);
+  natives.bind<&initClassName>(kClass, "initClassName", "()Ljava/lang/String;", Site::Local);
+  natives.bind<&getSuperclass>(kClass, "getSuperclass", "()Ljava/lang/Class;", Site::Local);
+  natives.bind<&getInterfaces>(kClass, "getInterfaces0", "()[Ljava/lang/Class;", Site::Local);
+  natives.bind<&getSigners>(kClass, "getSigners", "()[Ljava/lang/Object;", Site::Local);
+  natives.bind<&setSigners>(kClass, "setSigners", "([Ljava/lang/Object;)V", Site::Local);
+  natives.bind<&getProtectionDomain>(kClass, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;", Site::Local);
   natives.bind<&getProtectionDomain>("java/security/AccessController", "getProtectionDomain",
-                                     "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;");
-  natives.bind<&getGenericSignature>(kClass, "getGenericSignature0", "()Ljava/lang/String;");
-  natives.bind<&getRawAnnotations>(kClass, "getRawAnnotations", "()[B");
-  natives.bind<&getRawTypeAnnotations>(kClass, "getRawTypeAnnotations", "()[B");
+                                     "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", Site::Local);
+  natives.bind<&getGenericSignature>(kClass, "getGenericSignature0", "()Ljava/lang/String;", Site::Local);
+  natives.bind<&getRawAnnotations>(kClass, "getRawAnnotations", "()[B", Site::Local);
+  natives.bind<&getRawTypeAnnotations>(kClass, "getRawTypeAnnotations", "()[B", Site::Local);
 }
 
 }  // namespace ferry::stdlib

@@ -4,6 +4,7 @@
 #include "vm/loading/class_linking.h"
 #include "vm/loading/class_loading.h"
 #include "vm/loading/resolution.h"
+#include "vm/remote/raw_memory.h"
 #include "vm/threads/memory_faults.h"
 
 namespace ferry::stdlib {
@@ -50,7 +51,7 @@ Result<Handle> defineFromDirectBuffer(Thread& thread, Handle loader, Handle name
                                       int32_t length, Handle protectionDomain, Handle /*source*/) {
   int64_t address = heap::load<int64_t>(thread, buffer, bufferAddress) + offset;
   std::vector<uint8_t> bytes(length);
-  FERRY_TRY(accessRaw(thread, [&] { heap::readRaw(thread, address, bytes.data(), length); }));
+  FERRY_TRY(accessRaw(thread, [&] { readRaw(thread, address, bytes.data(), length); }));
   return FERRY_TRY(define(thread, loader, name, std::move(bytes), inDomain(protectionDomain)))->mirror();
 }
 
@@ -88,14 +89,18 @@ void bindClassLoader(NativeRegistry& natives) {
   natives.bindNothing(kClassLoader, "registerNatives", "()V");
   natives.bind<&defineThroughLookup>(kClassLoader, "defineClass0",
                                      "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BII"
-                                     "Ljava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;");
+                                     "Ljava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;",
+                                     Site::Local);
   natives.bind<&defineFromArray>(kClassLoader, "defineClass1",
                                  "(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"
-                                 "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;");
+                                 "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
+                                 Site::Local);
   natives.bind<&defineFromDirectBuffer>(kClassLoader, "defineClass2",
                                         "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
-                                        "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;");
-  natives.bind<&findBootstrapClass>(kClassLoader, "findBootstrapClass", "(Ljava/lang/String;)Ljava/lang/Class;");
+                                        "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
+                                        Site::Local);
+  natives.bind<&findBootstrapClass>(kClassLoader, "findBootstrapClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+                                    Site::Local);
   natives.bind<&findLoadedClass>(kClassLoader, "findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;",
                                  Site::Node0);
 }

@@ -155,18 +155,18 @@ int32_t getClassAccessFlags(Thread& thread, Handle mirror) {
 
 void bindClassNesting(NativeRegistry& natives) {
   constexpr std::string_view kClass = "java/lang/Class";
-  natives.bind<&getModifiers>(kClass, "getModifiers", "()I");
-  natives.bind<&getDeclaringClass>(kClass, "getDeclaringClass0", "()Ljava/lang/Class;");
-  natives.bind<&getSimpleBinaryName>(kClass, "getSimpleBinaryName0", "()Ljava/lang/String;");
-  natives.bind<&getDeclaredClasses>(kClass, "getDeclaredClasses0", "()[Ljava/lang/Class;");
-  natives.bind<&getEnclosingMethod>(kClass, "getEnclosingMethod0", "()[Ljava/lang/Object;");
-  natives.bind<&getNestHost>(kClass, "getNestHost0", "()Ljava/lang/Class;");
-  natives.bind<&getNestMembers>(kClass, "getNestMembers0", "()[Ljava/lang/Class;");
-  natives.bind<&getPermittedSubclasses>(kClass, "getPermittedSubclasses0", "()[Ljava/lang/Class;");
+  natives.bind<&getModifiers>(kClass, "getModifiers", "()I", Site::Local);
+  natives.bind<&getDeclaringClass>(kClass, "getDeclaringClass0", "()Ljava/lang/Class;", Site::Local);
+  natives.bind<&getSimpleBinaryName>(kClass, "getSimpleBinaryName0", "()Ljava/lang/String;", Site::Local);
+  natives.bind<&getDeclaredClasses>(kClass, "getDeclaredClasses0", "()[Ljava/lang/Class;", Site::Local);
+  natives.bind<&getEnclosingMethod>(kClass, "getEnclosingMethod0", "()[Ljava/lang/Object;", Site::Local);
+  natives.bind<&getNestHost>(kClass, "getNestHost0", "()Ljava/lang/Class;", Site::Local);
+  natives.bind<&getNestMembers>(kClass, "getNestMembers0", "()[Ljava/lang/Class;", Site::Local);
+  natives.bind<&getPermittedSubclasses>(kClass, "getPermittedSubclasses0", "()[Ljava/lang/Class;", Site::Local);
 
   constexpr std::string_view kReflection = "jdk/internal/reflect/Reflection";
-  natives.bind<&areNestMates>(kReflection, "areNestMates", "(Ljava/lang/Class;Ljava/lang/Class;)Z");
-  natives.bind<&getClassAccessFlags>(kReflection, "getClassAccessFlags", "(Ljava/lang/Class;)I");
+  natives.bind<&areNestMates>(kReflection, "areNestMates", "(Ljava/lang/Class;Ljava/lang/Class;)Z", Site::Local);
+  natives.bind<&getClassAccessFlags>(kReflection, "getClassAccessFlags", "(Ljava/lang/Class;)I", Site::Local);
 }
 
 }  // namespace ferry::stdlib

@@ -75,37 +75,37 @@ double strict(Operands... operands) {
 
 template <FunctionName... kNames>
 void bindStrictUnary(NativeRegistry& natives) {
-  (natives.bindLeaf<&strict<kNames, double>>(kStrictMath, kNames.text, "(D)D"), ...);
+  (natives.bindLeaf<&strict<kNames, double>>(kStrictMath, kNames.text, "(D)D", vm::Site::Local), ...);
 }
 
 void bindToCLibrary(NativeRegistry& natives) {
-  natives.bindLeaf<&sine>(kMath, "sin", "(D)D");
-  natives.bindLeaf<&cosine>(kMath, "cos", "(D)D");
-  natives.bindLeaf<&tangent>(kMath, "tan", "(D)D");
-  natives.bindLeaf<&exponential>(kMath, "exp", "(D)D");
-  natives.bindLeaf<&naturalLogarithm>(kMath, "log", "(D)D");
-  natives.bindLeaf<&decimalLogarithm>(kMath, "log10", "(D)D");
-  natives.bindLeaf<&power>(kMath, "pow", "(DD)D");
+  natives.bindLeaf<&sine>(kMath, "sin", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&cosine>(kMath, "cos", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&tangent>(kMath, "tan", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&exponential>(kMath, "exp", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&naturalLogarithm>(kMath, "log", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&decimalLogarithm>(kMath, "log10", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&power>(kMath, "pow", "(DD)D", vm::Site::Local);
 }
 
 }  // namespace
 
 void bindMath(NativeRegistry& natives) {
   if (!vm::usesStrictMath) bindToCLibrary(natives);
-  natives.bindLeaf<&squareRoot>(kMath, "sqrt", "(D)D");
-  natives.bindLeaf<&fusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D");
-  natives.bindLeaf<&fusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F");
+  natives.bindLeaf<&squareRoot>(kMath, "sqrt", "(D)D", vm::Site::Local);
+  natives.bindLeaf<&fusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D", vm::Site::Local);
+  natives.bindLeaf<&fusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F", vm::Site::Local);
 
   bindStrictUnary<"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh">(natives);
   bindStrictUnary<"log", "log10", "log1p", "expm1">(natives);
-  natives.bindLeaf<&strict<"atan2", double, double>>(kStrictMath, "atan2", "(DD)D");
-  natives.bindLeaf<&strict<"IEEEremainder", double, double>>(kStrictMath, "IEEEremainder", "(DD)D");
-  natives.bindLeaf<&squareRoot>(kStrictMath, "sqrt", "(D)D");  // IEEE 754 allows only one result.
+  natives.bindLeaf<&strict<"atan2", double, double>>(kStrictMath, "atan2", "(DD)D", vm::Site::Local);
+  natives.bindLeaf<&strict<"IEEEremainder", double, double>>(kStrictMath, "IEEEremainder", "(DD)D", vm::Site::Local);
+  natives.bindLeaf<&squareRoot>(kStrictMath, "sqrt", "(D)D", vm::Site::Local);  // IEEE 754 allows only one result.
 
-  natives.bindLeaf<&sameBits<int32_t, float>>("java/lang/Float", "floatToRawIntBits", "(F)I");
-  natives.bindLeaf<&sameBits<float, int32_t>>("java/lang/Float", "intBitsToFloat", "(I)F");
-  natives.bindLeaf<&sameBits<int64_t, double>>("java/lang/Double", "doubleToRawLongBits", "(D)J");
-  natives.bindLeaf<&sameBits<double, int64_t>>("java/lang/Double", "longBitsToDouble", "(J)D");
+  natives.bindLeaf<&sameBits<int32_t, float>>("java/lang/Float", "floatToRawIntBits", "(F)I", vm::Site::Local);
+  natives.bindLeaf<&sameBits<float, int32_t>>("java/lang/Float", "intBitsToFloat", "(I)F", vm::Site::Local);
+  natives.bindLeaf<&sameBits<int64_t, double>>("java/lang/Double", "doubleToRawLongBits", "(D)J", vm::Site::Local);
+  natives.bindLeaf<&sameBits<double, int64_t>>("java/lang/Double", "longBitsToDouble", "(J)D", vm::Site::Local);
 }
 
 }  // namespace ferry::stdlib

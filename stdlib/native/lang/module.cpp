@@ -77,7 +77,7 @@ void bindModule(NativeRegistry& natives) {
                                                    "(Ljava/lang/Module;Ljava/lang/String;)V", Site::Node0);
 
   constexpr std::string_view kBootLoader = "jdk/internal/loader/BootLoader";
-  natives.bind<&setUnnamedModule>(kBootLoader, "setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V");
+  natives.bind<&setUnnamedModule>(kBootLoader, "setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V", Site::Local);
   natives.bind<&getSystemPackageNames>(kBootLoader, "getSystemPackageNames", "()[Ljava/lang/String;", Site::Node0);
   natives.bind<&getSystemPackageLocation>(kBootLoader, "getSystemPackageLocation",
                                           "(Ljava/lang/String;)Ljava/lang/String;", Site::Node0);

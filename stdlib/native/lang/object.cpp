@@ -22,14 +22,14 @@ Result<void> waitMillis(Thread& thread, Handle self, int64_t millis) {
 
 void bindObject(NativeRegistry& natives) {
   constexpr std::string_view kObject = "java/lang/Object";
-  natives.bind<&getClass>(kObject, "getClass", "()Ljava/lang/Class;");
-  natives.bind<&identityHash>(kObject, "hashCode", "()I");
-  natives.bind<&cloneObject>(kObject, "clone", "()Ljava/lang/Object;");
-  natives.bind<&notifyOne>(kObject, "notify", "()V");
-  natives.bind<&notifyAll>(kObject, "notifyAll", "()V");
-  natives.bind<&waitMillis>(kObject, "wait", "(J)V");
+  natives.bind<&getClass>(kObject, "getClass", "()Ljava/lang/Class;", Site::Local);
+  natives.bind<&identityHash>(kObject, "hashCode", "()I", Site::Local);
+  natives.bind<&cloneObject>(kObject, "clone", "()Ljava/lang/Object;", Site::Local);
+  natives.bind<&notifyOne>(kObject, "notify", "()V", Site::Local);
+  natives.bind<&notifyAll>(kObject, "notifyAll", "()V", Site::Local);
+  natives.bind<&waitMillis>(kObject, "wait", "(J)V", Site::Local);
 
-  natives.bind<&intern>("java/lang/String", "intern", "()Ljava/lang/String;");
+  natives.bind<&intern>("java/lang/String", "intern", "()Ljava/lang/String;", Site::Local);
   natives.bindNothing("java/lang/StringUTF16", "isBigEndian", "()Z");
 }
 

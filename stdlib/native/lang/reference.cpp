@@ -21,12 +21,13 @@ void clear(Thread& thread, Handle self) { heap::store<Handle>(thread, self, know
 
 void bindReference(NativeRegistry& natives) {
   constexpr std::string_view kReference = "java/lang/ref/Reference";
-  natives.bind<&hasPendingList>(kReference, "hasReferencePendingList", "()Z");
-  natives.bind<&awaitPendingReferences>(kReference, "waitForReferencePendingList", "()V");
-  natives.bind<&takePendingReferences>(kReference, "getAndClearReferencePendingList", "()Ljava/lang/ref/Reference;");
-  natives.bind<&clear>(kReference, "clear0", "()V");
-  natives.bind<&refersTo>(kReference, "refersTo0", "(Ljava/lang/Object;)Z");
-  natives.bind<&refersTo>("java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z");
+  natives.bind<&hasPendingList>(kReference, "hasReferencePendingList", "()Z", Site::Local);
+  natives.bind<&awaitPendingReferences>(kReference, "waitForReferencePendingList", "()V", Site::Local);
+  natives.bind<&takePendingReferences>(kReference, "getAndClearReferencePendingList", "()Ljava/lang/ref/Reference;",
+                                       Site::Local);
+  natives.bind<&clear>(kReference, "clear0", "()V", Site::Local);
+  natives.bind<&refersTo>(kReference, "refersTo0", "(Ljava/lang/Object;)Z", Site::Local);
+  natives.bind<&refersTo>("java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z", Site::Local);
 }
 
 }  // namespace ferry::stdlib

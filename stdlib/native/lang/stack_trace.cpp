@@ -90,10 +90,11 @@ Result<Handle> newStackTrace(Thread& thread, std::span<const CodePosition> posit
 }
 
 void bindStackTrace(NativeRegistry& natives) {
-  natives.bind<&captureStackTrace>("java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;");
+  natives.bind<&captureStackTrace>("java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", Site::Local);
   natives.bind<&initStackTraceElements>(kElement, "initStackTraceElements",
-                                        "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V");
-  natives.bind<&explainNullPointer>("java/lang/NullPointerException", "getExtendedNPEMessage", "()Ljava/lang/String;");
+                                        "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", Site::Local);
+  natives.bind<&explainNullPointer>("java/lang/NullPointerException", "getExtendedNPEMessage", "()Ljava/lang/String;",
+                                    Site::Local);
 }
 
 }  // namespace ferry::stdlib

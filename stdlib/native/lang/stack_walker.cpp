@@ -92,11 +92,12 @@ bool agreesOnModes() { return true; }
 }  // namespace
 
 void bindStackWalker(NativeRegistry& natives) {
-  natives.bindLeaf<&agreesOnModes>("java/lang/StackStreamFactory", "checkStackWalkModes", "()Z");
-  natives.bind<&callStackWalk>(kAbstractWalker, "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;");
-  natives.bind<&fetchStackFrames>(kAbstractWalker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I");
+  natives.bindLeaf<&agreesOnModes>("java/lang/StackStreamFactory", "checkStackWalkModes", "()Z", Site::Local);
+  natives.bind<&callStackWalk>(kAbstractWalker, "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;",
+                               Site::Local);
+  natives.bind<&fetchStackFrames>(kAbstractWalker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", Site::Local);
   natives.bind<&initStackTraceElement>("java/lang/StackTraceElement", "initStackTraceElement",
-                                       "(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V");
+                                       "(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", Site::Local);
 }
 
 }  // namespace ferry::stdlib

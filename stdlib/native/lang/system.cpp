@@ -63,21 +63,21 @@ void halt(Thread& /*thread*/, int32_t status) { exitProcess(status); }
 
 void bindSystem(NativeRegistry& natives) {
   natives.bindNothing(kSystem, "registerNatives", "()V");
-  natives.bind<&setStream<standardInput>>(kSystem, "setIn0", "(Ljava/io/InputStream;)V");
-  natives.bind<&setStream<standardOutput>>(kSystem, "setOut0", "(Ljava/io/PrintStream;)V");
-  natives.bind<&setStream<standardError>>(kSystem, "setErr0", "(Ljava/io/PrintStream;)V");
-  natives.bindLeaf<&currentTimeMillis>(kSystem, "currentTimeMillis", "()J");
-  natives.bindLeaf<&monotonicNanos>(kSystem, "nanoTime", "()J");
-  natives.bind<&copyArray>(kSystem, "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V");
-  natives.bind<&identityHash>(kSystem, "identityHashCode", "(Ljava/lang/Object;)I");
+  natives.bind<&setStream<standardInput>>(kSystem, "setIn0", "(Ljava/io/InputStream;)V", Site::Local);
+  natives.bind<&setStream<standardOutput>>(kSystem, "setOut0", "(Ljava/io/PrintStream;)V", Site::Local);
+  natives.bind<&setStream<standardError>>(kSystem, "setErr0", "(Ljava/io/PrintStream;)V", Site::Local);
+  natives.bindLeaf<&currentTimeMillis>(kSystem, "currentTimeMillis", "()J", Site::Local);
+  natives.bindLeaf<&monotonicNanos>(kSystem, "nanoTime", "()J", Site::Local);
+  natives.bind<&copyArray>(kSystem, "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", Site::Local);
+  natives.bind<&identityHash>(kSystem, "identityHashCode", "(Ljava/lang/Object;)I", Site::Local);
 
   constexpr std::string_view kRuntime = "java/lang/Runtime";
-  natives.bind<&availableProcessors>(kRuntime, "availableProcessors", "()I");
-  natives.bind<&totalMemory>(kRuntime, "totalMemory", "()J");
-  natives.bind<&freeMemory>(kRuntime, "freeMemory", "()J");
-  natives.bind<&maxMemory>(kRuntime, "maxMemory", "()J");
-  natives.bind<&collect>(kRuntime, "gc", "()V");
-  natives.bind<&maxObjectInspectionMillis>("sun/rmi/transport/GC", "maxObjectInspectionAge", "()J");
+  natives.bind<&availableProcessors>(kRuntime, "availableProcessors", "()I", Site::Local);
+  natives.bind<&totalMemory>(kRuntime, "totalMemory", "()J", Site::Local);
+  natives.bind<&freeMemory>(kRuntime, "freeMemory", "()J", Site::Local);
+  natives.bind<&maxMemory>(kRuntime, "maxMemory", "()J", Site::Local);
+  natives.bind<&collect>(kRuntime, "gc", "()V", Site::Local);
+  natives.bind<&maxObjectInspectionMillis>("sun/rmi/transport/GC", "maxObjectInspectionAge", "()J", Site::Local);
 
   natives.bindNothing("java/lang/Shutdown", "beforeHalt", "()V");
   natives.bind<&halt>("java/lang/Shutdown", "halt0", "(I)V", Site::Node0);

@@ -68,9 +68,7 @@ Result<Handle> threadsOfThisNode(Thread& thread) {
   std::vector<Handle> threads;
   {
     WorldStop world(thread);
-    for (Thread* other : world.threads()) {
-      if (!other->isProxy) threads.push_back(thread.root(other->javaThread));
-    }
+    for (Thread* other : residentThreads(world)) threads.push_back(thread.root(other->javaThread));
   }
   std::erase_if(threads, [&](Handle other) { return !other || !isAlive(thread, other); });
   return newArrayWith(thread, threadClass, threads);
@@ -89,8 +87,8 @@ Result<Handle> getThreads(Thread& thread) {
 
 // Nothing if the thread is not running on this node. Hidden frames are included, as they are by `java`.
 std::optional<Stack> stackOf(Thread& thread, const WorldStop& world, Handle javaThread) {
-  for (Thread* other : world.threads()) {
-    if (other->javaThread != javaThread.get() || other->isProxy) continue;
+  for (Thread* other : residentThreads(world)) {
+    if (other->javaThread != javaThread.get()) continue;
     Stack stack;
     walkStack(*other, [&](CodePosition position) {
       keepLoaded(thread, *position.method->holder);
@@ -135,18 +133,19 @@ Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
 
 void bindThread(NativeRegistry& natives) {
   natives.bindNothing(kThread, "registerNatives", "()V");
-  natives.bind<&currentThread>(kThread, "currentThread", "()Ljava/lang/Thread;");
-  natives.bind<&isAlive>(kThread, "isAlive", "()Z");  // Native in the early updates of 17.
-  natives.bind<&yield>(kThread, "yield", "()V");
-  natives.bind<&sleepMillis>(kThread, "sleep", "(J)V");
-  natives.bind<&start>(kThread, "start0", "()V");
-  natives.bind<&interrupt>(kThread, "interrupt0", "()V");
-  natives.bind<&holdsLock>(kThread, "holdsLock", "(Ljava/lang/Object;)Z");
-  natives.bind<&setNativeName>(kThread, "setNativeName", "(Ljava/lang/String;)V");
-  natives.bind<&stop>(kThread, "stop0", "(Ljava/lang/Object;)V");
-  natives.bind<&suspend>(kThread, "suspend0", "()V");
-  natives.bind<&getThreads>(kThread, "getThreads", "()[Ljava/lang/Thread;");
-  natives.bind<&dumpThreads>(kThread, "dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;");
+  natives.bind<&currentThread>(kThread, "currentThread", "()Ljava/lang/Thread;", Site::Local);
+  natives.bind<&isAlive>(kThread, "isAlive", "()Z", Site::Local);  // Native in the early updates of 17.
+  natives.bind<&yield>(kThread, "yield", "()V", Site::Local);
+  natives.bind<&sleepMillis>(kThread, "sleep", "(J)V", Site::Local);
+  natives.bind<&start>(kThread, "start0", "()V", Site::Local);
+  natives.bind<&interrupt>(kThread, "interrupt0", "()V", Site::Local);
+  natives.bind<&holdsLock>(kThread, "holdsLock", "(Ljava/lang/Object;)Z", Site::Local);
+  natives.bind<&setNativeName>(kThread, "setNativeName", "(Ljava/lang/String;)V", Site::Local);
+  natives.bind<&stop>(kThread, "stop0", "(Ljava/lang/Object;)V", Site::Local);
+  natives.bind<&suspend>(kThread, "suspend0", "()V", Site::Local);
+  natives.bind<&getThreads>(kThread, "getThreads", "()[Ljava/lang/Thread;", Site::Local);
+  natives.bind<&dumpThreads>(kThread, "dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;",
+                             Site::Local);
   // No thread is ever suspended, Linux gives ordinary users no priorities, and the event exists only on Windows.
   natives.bindNothing(kThread, "resume0", "()V");
   natives.bindNothing(kThread, "setPriority0", "(I)V");

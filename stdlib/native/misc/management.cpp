@@ -107,30 +107,31 @@ int64_t collectionMillis(Thread& /*thread*/, Handle /*self*/) {
 }  // namespace
 
 void bindManagement(NativeRegistry& natives) {
-  natives.bind<&declareSupport>(kManagement, "initOptionalSupportFields", "()V");
-  natives.bind<&startupTime>(kManagement, "getStartupTime", "()J");
-  natives.bind<&uptime>(kManagement, "getUptime0", "()J");
-  natives.bind<&vmArguments>(kManagement, "getVmArguments0", "()[Ljava/lang/String;");
+  natives.bind<&declareSupport>(kManagement, "initOptionalSupportFields", "()V", Site::Local);
+  natives.bind<&startupTime>(kManagement, "getStartupTime", "()J", Site::Local);
+  natives.bind<&uptime>(kManagement, "getUptime0", "()J", Site::Local);
+  natives.bind<&vmArguments>(kManagement, "getVmArguments0", "()[Ljava/lang/String;", Site::Local);
   natives.bind<&processId>(kManagement, "getProcessId", "()I", Site::Node0);
   natives.bind<&loadedClassCount>(kManagement, "getTotalClassCount", "()J", Site::Node0);
   natives.bind<&unloadedClassCount>(kManagement, "getUnloadedClassCount", "()J", Site::Node0);
-  natives.bind<&isVerbose<Topic::Gc>>(kManagement, "getVerboseGC", "()Z");
-  natives.bind<&isVerbose<Topic::Class>>(kManagement, "getVerboseClass", "()Z");
-  natives.bind<&setVerboseGc>(kMemory, "setVerboseGC", "(Z)V");
-  natives.bind<&setVerboseClass>("sun/management/ClassLoadingImpl", "setVerboseClass", "(Z)V");
+  natives.bind<&isVerbose<Topic::Gc>>(kManagement, "getVerboseGC", "()Z", Site::Local);
+  natives.bind<&isVerbose<Topic::Class>>(kManagement, "getVerboseClass", "()Z", Site::Local);
+  natives.bind<&setVerboseGc>(kMemory, "setVerboseGC", "(Z)V", Site::Local);
+  natives.bind<&setVerboseClass>("sun/management/ClassLoadingImpl", "setVerboseClass", "(Z)V", Site::Local);
 
   // Libraries probe for HotSpot's options. They are told that there is no such option.
-  natives.bind<&flagNames>(kFlag, "getAllFlagNames", "()[Ljava/lang/String;");
+  natives.bind<&flagNames>(kFlag, "getAllFlagNames", "()[Ljava/lang/String;", Site::Local);
   natives.bindNothing(kFlag, "getInternalFlagCount", "()I");
   natives.bindNothing(kFlag, "getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I");
 
-  natives.bind<&memoryUsage>(kMemory, "getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;");
-  natives.bind<&memoryPools>(kMemory, "getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;");
-  natives.bind<&memoryManagers>(kMemory, "getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;");
+  natives.bind<&memoryUsage>(kMemory, "getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;", Site::Local);
+  natives.bind<&memoryPools>(kMemory, "getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;", Site::Local);
+  natives.bind<&memoryManagers>(kMemory, "getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;",
+                                Site::Local);
   natives.bind<&poolsOfManager>("sun/management/MemoryManagerImpl", "getMemoryPools0",
-                                "()[Ljava/lang/management/MemoryPoolMXBean;");
-  natives.bind<&collectionCount>(kCollector, "getCollectionCount", "()J");
-  natives.bind<&collectionMillis>(kCollector, "getCollectionTime", "()J");
+                                "()[Ljava/lang/management/MemoryPoolMXBean;", Site::Local);
+  natives.bind<&collectionCount>(kCollector, "getCollectionCount", "()J", Site::Local);
+  natives.bind<&collectionMillis>(kCollector, "getCollectionTime", "()J", Site::Local);
 }
 
 }  // namespace ferry::stdlib

@@ -43,8 +43,8 @@ Result<Handle> getRuntimeArguments(Thread& thread) { return newStringArray(threa
 void bindVm(NativeRegistry& natives) {
   constexpr std::string_view kVm = "jdk/internal/misc/VM";
   natives.bindNothing(kVm, "initialize", "()V");
-  natives.bind<&latestUserDefinedLoader>(kVm, "latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;");
-  natives.bind<&getNanoTimeAdjustment>(kVm, "getNanoTimeAdjustment", "(J)J");
+  natives.bind<&latestUserDefinedLoader>(kVm, "latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;", Site::Local);
+  natives.bind<&getNanoTimeAdjustment>(kVm, "getNanoTimeAdjustment", "(J)J", Site::Local);
   natives.bind<&getRuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;", Site::Node0);
 }
 
@@ -58,7 +58,7 @@ void bindClassDataSharing(NativeRegistry& natives) {
   natives.bindNothing(kCds, "isDumpingArchive0", "()Z");
   natives.bindNothing(kCds, "isSharingEnabled0", "()Z");
   natives.bindNothing(kCds, "initializeFromArchive", "(Ljava/lang/Class;)V");
-  natives.bind<&getRandomSeed>(kCds, "getRandomSeedForDumping", "()J");
+  natives.bind<&getRandomSeed>(kCds, "getRandomSeedForDumping", "()J", Site::Local);
 }
 
 // The library keeps its counters, such as of jars opened, in direct buffers that last as long as the process.
@@ -86,8 +86,8 @@ void bindPerf(NativeRegistry& natives) {
   natives.bind<&createLongCounter>(kPerf, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", Site::Node0);
   natives.bind<&createByteArrayCounter>(kPerf, "createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;",
                                         Site::Node0);
-  natives.bind<&highResolutionCounter>(kPerf, "highResCounter", "()J");
-  natives.bind<&highResolutionFrequency>(kPerf, "highResFrequency", "()J");
+  natives.bind<&highResolutionCounter>(kPerf, "highResCounter", "()J", Site::Local);
+  natives.bind<&highResolutionFrequency>(kPerf, "highResFrequency", "()J", Site::Local);
 }
 
 bool hasLongCompareAndSet() { return std::atomic<int64_t>::is_always_lock_free; }
@@ -108,9 +108,10 @@ void bindMisc(NativeRegistry& natives) {
   bindVm(natives);
   bindClassDataSharing(natives);
   bindPerf(natives);
-  natives.bindLeaf<&hasLongCompareAndSet>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z");
+  natives.bindLeaf<&hasLongCompareAndSet>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z",
+                                          Site::Local);
   natives.bind<&initAgentProperties>("jdk/internal/vm/VMSupport", "initAgentProperties",
-                                     "(Ljava/util/Properties;)Ljava/util/Properties;");
+                                     "(Ljava/util/Properties;)Ljava/util/Properties;", Site::Local);
 }
 
 }  // namespace ferry::stdlib

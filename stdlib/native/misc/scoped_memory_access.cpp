@@ -77,7 +77,8 @@ void bindScopedMemoryAccess(NativeRegistry& natives) {
   natives.bindNothing(kScopedMemoryAccess, "registerNatives", "()V");
   natives.bind<&closeScope>(kScopedMemoryAccess, "closeScope0",
                             "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;"
-                            "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z");
+                            "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z",
+                            Site::Local);
 }
 
 }  // namespace ferry::stdlib

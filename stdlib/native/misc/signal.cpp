@@ -132,7 +132,7 @@ void bindSignal(NativeRegistry& natives) {
   sem_init(&arrivals, 0, 0);
   install(SIGQUIT, noteSignal);
 
-  natives.bind<&findSignal>(kSignal, "findSignal0", "(Ljava/lang/String;)I");
+  natives.bind<&findSignal>(kSignal, "findSignal0", "(Ljava/lang/String;)I", Site::Local);
   natives.bind<&handleSignal>(kSignal, "handle0", "(IJ)J", Site::Node0);
   natives.bind<&raiseSignal>(kSignal, "raise0", "(I)V", Site::Node0);
 }

@@ -145,25 +145,26 @@ Result<Handle> deadlockedThreads(Thread& thread) {
 }  // namespace
 
 void bindThreadManagement(NativeRegistry& natives) {
-  natives.bind<&threadCount>(kManagement, "getLiveThreadCount", "()I");
-  natives.bind<&daemonThreadCount>(kManagement, "getDaemonThreadCount", "()I");
-  natives.bind<&startedCount>(kManagement, "getTotalThreadCount", "()J");
-  natives.bind<&peakCount>(kManagement, "getPeakThreadCount", "()I");
-  natives.bind<&isCpuTimeEnabled>(kManagement, "isThreadCpuTimeEnabled", "()Z");
+  natives.bind<&threadCount>(kManagement, "getLiveThreadCount", "()I", Site::Local);
+  natives.bind<&daemonThreadCount>(kManagement, "getDaemonThreadCount", "()I", Site::Local);
+  natives.bind<&startedCount>(kManagement, "getTotalThreadCount", "()J", Site::Local);
+  natives.bind<&peakCount>(kManagement, "getPeakThreadCount", "()I", Site::Local);
+  natives.bind<&isCpuTimeEnabled>(kManagement, "isThreadCpuTimeEnabled", "()Z", Site::Local);
   natives.bindNothing(kManagement, "isThreadAllocatedMemoryEnabled", "()Z");
   natives.bindNothing(kManagement, "isThreadContentionMonitoringEnabled", "()Z");
 
-  natives.bind<&threads>(kThreads, "getThreads", "()[Ljava/lang/Thread;");
-  natives.bind<&resetPeakCount>(kThreads, "resetPeakThreadCount0", "()V");
-  natives.bind<&enableCpuTime>(kThreads, "setThreadCpuTimeEnabled0", "(Z)V");
-  natives.bind<&cpuTime<false>>(kThreads, "getThreadTotalCpuTime0", "(J)J");
-  natives.bind<&cpuTime<true>>(kThreads, "getThreadUserCpuTime0", "(J)J");
-  natives.bind<&cpuTimes<false>>(kThreads, "getThreadTotalCpuTime1", "([J[J)V");
-  natives.bind<&cpuTimes<true>>(kThreads, "getThreadUserCpuTime1", "([J[J)V");
-  natives.bind<&getThreadInfo>(kThreads, "getThreadInfo1", "([JI[Ljava/lang/management/ThreadInfo;)V");
-  natives.bind<&dumpThreads>(kThreads, "dumpThreads0", "([JZZI)[Ljava/lang/management/ThreadInfo;");
-  natives.bind<&deadlockedThreads<true>>(kThreads, "findMonitorDeadlockedThreads0", "()[Ljava/lang/Thread;");
-  natives.bind<&deadlockedThreads<false>>(kThreads, "findDeadlockedThreads0", "()[Ljava/lang/Thread;");
+  natives.bind<&threads>(kThreads, "getThreads", "()[Ljava/lang/Thread;", Site::Local);
+  natives.bind<&resetPeakCount>(kThreads, "resetPeakThreadCount0", "()V", Site::Local);
+  natives.bind<&enableCpuTime>(kThreads, "setThreadCpuTimeEnabled0", "(Z)V", Site::Local);
+  natives.bind<&cpuTime<false>>(kThreads, "getThreadTotalCpuTime0", "(J)J", Site::Local);
+  natives.bind<&cpuTime<true>>(kThreads, "getThreadUserCpuTime0", "(J)J", Site::Local);
+  natives.bind<&cpuTimes<false>>(kThreads, "getThreadTotalCpuTime1", "([J[J)V", Site::Local);
+  natives.bind<&cpuTimes<true>>(kThreads, "getThreadUserCpuTime1", "([J[J)V", Site::Local);
+  natives.bind<&getThreadInfo>(kThreads, "getThreadInfo1", "([JI[Ljava/lang/management/ThreadInfo;)V", Site::Local);
+  natives.bind<&dumpThreads>(kThreads, "dumpThreads0", "([JZZI)[Ljava/lang/management/ThreadInfo;", Site::Local);
+  natives.bind<&deadlockedThreads<true>>(kThreads, "findMonitorDeadlockedThreads0", "()[Ljava/lang/Thread;",
+                                         Site::Local);
+  natives.bind<&deadlockedThreads<false>>(kThreads, "findDeadlockedThreads0", "()[Ljava/lang/Thread;", Site::Local);
 }
 
 }  // namespace ferry::stdlib

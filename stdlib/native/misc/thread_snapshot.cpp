@@ -12,6 +12,7 @@
 #include "vm/heap/heap_marker.h"
 #include "vm/loading/class_unloading.h"
 #include "vm/remote/remote_call.h"
+#include "vm/threads/java_threads.h"
 #include "vm/threads/monitors.h"
 
 namespace ferry::stdlib {
@@ -69,8 +70,8 @@ void putThread(Thread& thread, Thread& other, Detail detail, Parcel& parcel) {
 void describeThisNode(Thread& thread, Parcel& arguments, Parcel& results) {
   auto detail = arguments.take<Detail>(thread);
   WorldStop world(thread);
-  for (Thread* other : world.threads()) {
-    if (other->javaThread != nullptr && !other->isProxy) putThread(thread, *other, detail, results);
+  for (Thread* other : residentThreads(world)) {
+    if (other->javaThread != nullptr) putThread(thread, *other, detail, results);
   }
   results.put(Handle());
   if (detail == Detail::Synchronizers) {
@@ -184,13 +185,8 @@ std::vector<ThreadSnapshot> snapshotThreads(Thread& thread, Detail detail) {
   std::vector<Handle> synchronizers;
   for (uint16_t node = 0; node < nodeCount(); node++) {
     Parcel arguments;
-    Parcel results;
     arguments.put(detail);
-    if (node == thisNode()) {
-      describeThisNode(thread, arguments, results);
-    } else {
-      results = cluster->call(thread, node, kProcedureId<&describeThisNode>, arguments);
-    }
+    Parcel results = runProcedure<&describeThisNode>(thread, node, std::move(arguments));
     while (Handle javaThread = results.take<Handle>(thread)) {
       ThreadSnapshot& snapshot = snapshots.emplace_back();
       snapshot.thread = javaThread;

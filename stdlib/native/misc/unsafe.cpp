@@ -139,24 +139,27 @@ int32_t getLoadAverage(Thread& thread, Handle /*self*/, Handle array, int32_t co
 
 void bindUnsafe(NativeRegistry& natives) {
   natives.bindNothing(kUnsafe, "registerNatives", "()V");
-  natives.bind<&fieldOffset<false>>(kUnsafe, "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J");
-  natives.bind<&fieldOffset<true>>(kUnsafe, "staticFieldOffset0", "(Ljava/lang/reflect/Field;)J");
-  natives.bind<&staticFieldBase>(kUnsafe, "staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;");
-  natives.bind<&fieldOffsetByName>(kUnsafe, "objectFieldOffset1", "(Ljava/lang/Class;Ljava/lang/String;)J");
-  natives.bind<&arrayBaseOffset>(kUnsafe, "arrayBaseOffset0", "(Ljava/lang/Class;)I");
-  natives.bind<&arrayIndexScale>(kUnsafe, "arrayIndexScale0", "(Ljava/lang/Class;)I");
-  natives.bind<&shouldBeInitialized>(kUnsafe, "shouldBeInitialized0", "(Ljava/lang/Class;)Z");
-  natives.bind<&ensureClassInitialized>(kUnsafe, "ensureClassInitialized0", "(Ljava/lang/Class;)V");
-  natives.bind<&allocateUnconstructed>(kUnsafe, "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;");
+  natives.bind<&fieldOffset<false>>(kUnsafe, "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J", Site::Local);
+  natives.bind<&fieldOffset<true>>(kUnsafe, "staticFieldOffset0", "(Ljava/lang/reflect/Field;)J", Site::Local);
+  natives.bind<&staticFieldBase>(kUnsafe, "staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;",
+                                 Site::Local);
+  natives.bind<&fieldOffsetByName>(kUnsafe, "objectFieldOffset1", "(Ljava/lang/Class;Ljava/lang/String;)J",
+                                   Site::Local);
+  natives.bind<&arrayBaseOffset>(kUnsafe, "arrayBaseOffset0", "(Ljava/lang/Class;)I", Site::Local);
+  natives.bind<&arrayIndexScale>(kUnsafe, "arrayIndexScale0", "(Ljava/lang/Class;)I", Site::Local);
+  natives.bind<&shouldBeInitialized>(kUnsafe, "shouldBeInitialized0", "(Ljava/lang/Class;)Z", Site::Local);
+  natives.bind<&ensureClassInitialized>(kUnsafe, "ensureClassInitialized0", "(Ljava/lang/Class;)V", Site::Local);
+  natives.bind<&allocateUnconstructed>(kUnsafe, "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;",
+                                       Site::Local);
   natives.bind<&defineClassFrom>(
       kUnsafe, "defineClass0",
-      "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;");
-  natives.bind<&throwException>(kUnsafe, "throwException", "(Ljava/lang/Throwable;)V");
+      "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;", Site::Local);
+  natives.bind<&throwException>(kUnsafe, "throwException", "(Ljava/lang/Throwable;)V", Site::Local);
   natives.bind<&allocateMemory>(kUnsafe, "allocateMemory0", "(J)J", Site::Node0);
   natives.bind<&reallocateMemory>(kUnsafe, "reallocateMemory0", "(JJ)J", Site::Node0);
   natives.bind<&freeMemory>(kUnsafe, "freeMemory0", "(J)V", Site::Node0);
-  natives.bind<&parkUntil>(kUnsafe, "park", "(ZJ)V");
-  natives.bind<&unparkThread>(kUnsafe, "unpark", "(Ljava/lang/Object;)V");
+  natives.bind<&parkUntil>(kUnsafe, "park", "(ZJ)V", Site::Local);
+  natives.bind<&unparkThread>(kUnsafe, "unpark", "(Ljava/lang/Object;)V", Site::Local);
   natives.bind<&getLoadAverage>(kUnsafe, "getLoadAverage0", "([DI)I", Site::Node0);
 }
 

@@ -11,7 +11,7 @@
 #include "vm/heap/heap_access.h"
 #include "vm/loading/class_loading.h"
 #include "vm/objects/unsafe_statics.h"
-#include "vm/remote/remote_call.h"
+#include "vm/remote/raw_memory.h"
 #include "vm/threads/memory_faults.h"
 
 namespace ferry::stdlib {
@@ -28,25 +28,36 @@ struct Raw {
   static Result<T> load(Thread& thread, int64_t address, Order order) {
     T value{};
     if (order == Order::Plain) {
-      FERRY_TRY(accessRaw(thread, [&] { heap::readRaw(thread, address, &value, sizeof value); }));
+      FERRY_TRY(accessRaw(thread, [&] { readRaw(thread, address, &value, sizeof value); }));
       return value;
     }
-    if (isWorker()) return callOnMaster<&load>(thread, address, order);
-    FERRY_TRY(accessRaw(thread, [&] { __atomic_load(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST); }));
-    return value;
+    return fromBits(
+        FERRY_TRY(withRawMemory([&](auto& memory) { return memory.loadVolatile(thread, address, sizeof(T)); })));
   }
 
   static Result<void> store(Thread& thread, int64_t address, T value, Order order) {
-    if (order == Order::Plain) return accessRaw(thread, [&] { heap::writeRaw(thread, address, &value, sizeof value); });
-    if (isWorker()) return callOnMaster<&store>(thread, address, value, order);
-    return accessRaw(thread, [&] { __atomic_store(pointerAt<T>(address), &value, __ATOMIC_SEQ_CST); });
+    if (order == Order::Plain) return accessRaw(thread, [&] { writeRaw(thread, address, &value, sizeof value); });
+    return withRawMemory([&](auto& memory) { return memory.storeVolatile(thread, address, sizeof(T), toBits(value)); });
   }
 
   static Result<T> compareAndExchange(Thread& thread, int64_t address, T expected, T desired) {
-    if (isWorker()) return callOnMaster<&compareAndExchange>(thread, address, expected, desired);
-    FERRY_TRY(
-        accessRaw(thread, [&] { std::atomic_ref(*pointerAt<T>(address)).compare_exchange_strong(expected, desired); }));
-    return expected;
+    auto exchange = [&](auto& memory) {
+      return memory.compareAndExchange(thread, address, sizeof(T), toBits(expected), toBits(desired));
+    };
+    return fromBits(FERRY_TRY(withRawMemory(exchange)));
+  }
+
+ private:
+  static uint64_t toBits(T value) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    return bits;
+  }
+
+  static T fromBits(uint64_t bits) {
+    T value;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
   }
 };
 
@@ -106,29 +117,10 @@ Result<bool> compareAndSet(Thread& thread, Handle self, Handle base, int64_t off
   return FERRY_TRY(compareAndExchange<T>(thread, self, base, offset, expected, desired)) == expected;
 }
 
-// In a cluster, all full fences are put in one order by an atomic update of one object, which changes nothing.
-void fullFence(Thread& thread, Handle /*self*/) {
-  std::atomic_thread_fence(std::memory_order_seq_cst);
-  if (cluster != nullptr)
-    heap::compareAndExchange<int32_t>(thread, primitiveClass(BasicType::Void).mirror(), known::classId, 0, 0);
-}
-
+// A cluster binds a full fence of its own.
+void fullFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
 void loadFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_acquire); }
 void storeFence(Thread& /*thread*/, Handle /*self*/) { std::atomic_thread_fence(std::memory_order_release); }
-
-Result<void> readRange(Thread& thread, Handle base, int64_t offset, void* to, size_t bytes) {
-  return accessRaw(thread, [&] {
-    if (base) return heap::readBytes(thread, base, offset, to, bytes);
-    heap::readRaw(thread, offset, to, bytes);
-  });
-}
-
-Result<void> writeRange(Thread& thread, Handle base, int64_t offset, const void* from, size_t bytes) {
-  return accessRaw(thread, [&] {
-    if (base) return heap::writeBytes(thread, base, offset, from, bytes);
-    heap::writeRaw(thread, offset, from, bytes);
-  });
-}
 
 Result<void> copyMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
                         int64_t bytes) {
@@ -136,28 +128,14 @@ Result<void> copyMemory(Thread& thread, Handle /*self*/, Handle from, int64_t fr
     heap::copyBytes(thread, from, fromOffset, to, toOffset, bytes);
     return {};
   }
-  if (!isWorker()) {
-    if (from) return readRange(thread, from, fromOffset, pointerAt<void>(toOffset), bytes);
-    return writeRange(thread, to, toOffset, pointerAt<void>(fromOffset), bytes);
-  }
-  if (!from && !to) return callOnMaster<&copyMemory>(thread, Handle(), from, fromOffset, to, toOffset, bytes);
-  std::vector<uint8_t> piece(std::min<int64_t>(bytes, 256 * kKiB));
-  for (int64_t done = 0; done < bytes; done += std::ssize(piece)) {
-    size_t length = std::min(bytes - done, std::ssize(piece));
-    FERRY_TRY(readRange(thread, from, fromOffset + done, piece.data(), length));
-    FERRY_TRY(writeRange(thread, to, toOffset + done, piece.data(), length));
-  }
-  return {};
+  return withRawMemory([&](auto& memory) { return memory.copy(thread, from, fromOffset, to, toOffset, bytes); });
 }
 
 // Bytes that must be made or changed on their way pass through a buffer of this size.
 constexpr int64_t kPieceBytes = 2048;
 
 Result<void> setMemory(Thread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes, int8_t value) {
-  if (!base) {
-    if (isWorker()) return callOnMaster<&setMemory>(thread, Handle(), base, offset, bytes, value);
-    return accessRaw(thread, [&] { std::memset(pointerAt<void>(offset), value, bytes); });
-  }
+  if (!base) return withRawMemory([&](auto& memory) { return memory.fill(thread, offset, bytes, value); });
   std::array<int8_t, kPieceBytes> piece;
   std::fill_n(piece.begin(), std::min(bytes, kPieceBytes), value);
   for (int64_t done = 0; done < bytes; done += kPieceBytes) {
@@ -191,11 +169,13 @@ Result<void> copySwapMemory(Thread& thread, Handle /*self*/, Handle from, int64_
 }  // namespace
 
 void bindUnsafeAccess(NativeRegistry& natives) {
-#define FERRY_BIND_ACCESS(Name, T, descriptor)                                                                 \
-  natives.bind<&get<T, Order::Plain>>(kUnsafe, "get" #Name, "(Ljava/lang/Object;J)" descriptor);               \
-  natives.bind<&get<T, Order::Volatile>>(kUnsafe, "get" #Name "Volatile", "(Ljava/lang/Object;J)" descriptor); \
-  natives.bind<&put<T, Order::Plain>>(kUnsafe, "put" #Name, "(Ljava/lang/Object;J" descriptor ")V");           \
-  natives.bind<&put<T, Order::Volatile>>(kUnsafe, "put" #Name "Volatile", "(Ljava/lang/Object;J" descriptor ")V")
+#define FERRY_BIND_ACCESS(Name, T, descriptor)                                                                    \
+  natives.bind<&get<T, Order::Plain>>(kUnsafe, "get" #Name, "(Ljava/lang/Object;J)" descriptor, Site::Local);     \
+  natives.bind<&get<T, Order::Volatile>>(kUnsafe, "get" #Name "Volatile", "(Ljava/lang/Object;J)" descriptor,     \
+                                         Site::Local);                                                            \
+  natives.bind<&put<T, Order::Plain>>(kUnsafe, "put" #Name, "(Ljava/lang/Object;J" descriptor ")V", Site::Local); \
+  natives.bind<&put<T, Order::Volatile>>(kUnsafe, "put" #Name "Volatile", "(Ljava/lang/Object;J" descriptor ")V", \
+                                         Site::Local)
   FERRY_BIND_ACCESS(Boolean, bool, "Z");
   FERRY_BIND_ACCESS(Byte, int8_t, "B");
   FERRY_BIND_ACCESS(Char, uint16_t, "C");
@@ -207,21 +187,22 @@ void bindUnsafeAccess(NativeRegistry& natives) {
   FERRY_BIND_ACCESS(Reference, Handle, "Ljava/lang/Object;");
 #undef FERRY_BIND_ACCESS
 
-#define FERRY_BIND_ATOMICS(Name, T, descriptor)                                                                       \
-  natives.bind<&compareAndSet<T>>(kUnsafe, "compareAndSet" #Name, "(Ljava/lang/Object;J" descriptor descriptor ")Z"); \
-  natives.bind<&compareAndExchange<T>>(kUnsafe, "compareAndExchange" #Name,                                           \
-                                       "(Ljava/lang/Object;J" descriptor descriptor ")" descriptor)
+#define FERRY_BIND_ATOMICS(Name, T, descriptor)                                                                      \
+  natives.bind<&compareAndSet<T>>(kUnsafe, "compareAndSet" #Name, "(Ljava/lang/Object;J" descriptor descriptor ")Z", \
+                                  Site::Local);                                                                      \
+  natives.bind<&compareAndExchange<T>>(kUnsafe, "compareAndExchange" #Name,                                          \
+                                       "(Ljava/lang/Object;J" descriptor descriptor ")" descriptor, Site::Local)
   FERRY_BIND_ATOMICS(Int, int32_t, "I");
   FERRY_BIND_ATOMICS(Long, int64_t, "J");
   FERRY_BIND_ATOMICS(Reference, Handle, "Ljava/lang/Object;");
 #undef FERRY_BIND_ATOMICS
 
-  natives.bind<&fullFence>(kUnsafe, "fullFence", "()V");
-  natives.bind<&loadFence>(kUnsafe, "loadFence", "()V");
-  natives.bind<&storeFence>(kUnsafe, "storeFence", "()V");
-  natives.bind<&copyMemory>(kUnsafe, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V");
-  natives.bind<&setMemory>(kUnsafe, "setMemory0", "(Ljava/lang/Object;JJB)V");
-  natives.bind<&copySwapMemory>(kUnsafe, "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V");
+  natives.bind<&fullFence>(kUnsafe, "fullFence", "()V", Site::Local);
+  natives.bind<&loadFence>(kUnsafe, "loadFence", "()V", Site::Local);
+  natives.bind<&storeFence>(kUnsafe, "storeFence", "()V", Site::Local);
+  natives.bind<&copyMemory>(kUnsafe, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", Site::Local);
+  natives.bind<&setMemory>(kUnsafe, "setMemory0", "(Ljava/lang/Object;JJB)V", Site::Local);
+  natives.bind<&copySwapMemory>(kUnsafe, "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Site::Local);
 }
 
 }  // namespace ferry::stdlib

@@ -93,29 +93,29 @@ Result<Handle> createNested(Thread& thread, Handle component, Handle lengths) {
 }  // namespace
 
 void bindArray(NativeRegistry& natives) {
-  natives.bind<&createFlat>(kArray, "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;");
-  natives.bind<&createNested>(kArray, "multiNewArray", "(Ljava/lang/Class;[I)Ljava/lang/Object;");
-  natives.bind<&getLength>(kArray, "getLength", "(Ljava/lang/Object;)I");
+  natives.bind<&createFlat>(kArray, "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", Site::Local);
+  natives.bind<&createNested>(kArray, "multiNewArray", "(Ljava/lang/Class;[I)Ljava/lang/Object;", Site::Local);
+  natives.bind<&getLength>(kArray, "getLength", "(Ljava/lang/Object;)I", Site::Local);
 
-  natives.bind<&get>(kArray, "get", "(Ljava/lang/Object;I)Ljava/lang/Object;");
-  natives.bind<&getPrimitive<bool>>(kArray, "getBoolean", "(Ljava/lang/Object;I)Z");
-  natives.bind<&getPrimitive<int8_t>>(kArray, "getByte", "(Ljava/lang/Object;I)B");
-  natives.bind<&getPrimitive<uint16_t>>(kArray, "getChar", "(Ljava/lang/Object;I)C");
-  natives.bind<&getPrimitive<int16_t>>(kArray, "getShort", "(Ljava/lang/Object;I)S");
-  natives.bind<&getPrimitive<int32_t>>(kArray, "getInt", "(Ljava/lang/Object;I)I");
-  natives.bind<&getPrimitive<int64_t>>(kArray, "getLong", "(Ljava/lang/Object;I)J");
-  natives.bind<&getPrimitive<float>>(kArray, "getFloat", "(Ljava/lang/Object;I)F");
-  natives.bind<&getPrimitive<double>>(kArray, "getDouble", "(Ljava/lang/Object;I)D");
+  natives.bind<&get>(kArray, "get", "(Ljava/lang/Object;I)Ljava/lang/Object;", Site::Local);
+  natives.bind<&getPrimitive<bool>>(kArray, "getBoolean", "(Ljava/lang/Object;I)Z", Site::Local);
+  natives.bind<&getPrimitive<int8_t>>(kArray, "getByte", "(Ljava/lang/Object;I)B", Site::Local);
+  natives.bind<&getPrimitive<uint16_t>>(kArray, "getChar", "(Ljava/lang/Object;I)C", Site::Local);
+  natives.bind<&getPrimitive<int16_t>>(kArray, "getShort", "(Ljava/lang/Object;I)S", Site::Local);
+  natives.bind<&getPrimitive<int32_t>>(kArray, "getInt", "(Ljava/lang/Object;I)I", Site::Local);
+  natives.bind<&getPrimitive<int64_t>>(kArray, "getLong", "(Ljava/lang/Object;I)J", Site::Local);
+  natives.bind<&getPrimitive<float>>(kArray, "getFloat", "(Ljava/lang/Object;I)F", Site::Local);
+  natives.bind<&getPrimitive<double>>(kArray, "getDouble", "(Ljava/lang/Object;I)D", Site::Local);
 
-  natives.bind<&set>(kArray, "set", "(Ljava/lang/Object;ILjava/lang/Object;)V");
-  natives.bind<&setPrimitive<bool>>(kArray, "setBoolean", "(Ljava/lang/Object;IZ)V");
-  natives.bind<&setPrimitive<int8_t>>(kArray, "setByte", "(Ljava/lang/Object;IB)V");
-  natives.bind<&setPrimitive<uint16_t>>(kArray, "setChar", "(Ljava/lang/Object;IC)V");
-  natives.bind<&setPrimitive<int16_t>>(kArray, "setShort", "(Ljava/lang/Object;IS)V");
-  natives.bind<&setPrimitive<int32_t>>(kArray, "setInt", "(Ljava/lang/Object;II)V");
-  natives.bind<&setPrimitive<int64_t>>(kArray, "setLong", "(Ljava/lang/Object;IJ)V");
-  natives.bind<&setPrimitive<float>>(kArray, "setFloat", "(Ljava/lang/Object;IF)V");
-  natives.bind<&setPrimitive<double>>(kArray, "setDouble", "(Ljava/lang/Object;ID)V");
+  natives.bind<&set>(kArray, "set", "(Ljava/lang/Object;ILjava/lang/Object;)V", Site::Local);
+  natives.bind<&setPrimitive<bool>>(kArray, "setBoolean", "(Ljava/lang/Object;IZ)V", Site::Local);
+  natives.bind<&setPrimitive<int8_t>>(kArray, "setByte", "(Ljava/lang/Object;IB)V", Site::Local);
+  natives.bind<&setPrimitive<uint16_t>>(kArray, "setChar", "(Ljava/lang/Object;IC)V", Site::Local);
+  natives.bind<&setPrimitive<int16_t>>(kArray, "setShort", "(Ljava/lang/Object;IS)V", Site::Local);
+  natives.bind<&setPrimitive<int32_t>>(kArray, "setInt", "(Ljava/lang/Object;II)V", Site::Local);
+  natives.bind<&setPrimitive<int64_t>>(kArray, "setLong", "(Ljava/lang/Object;IJ)V", Site::Local);
+  natives.bind<&setPrimitive<float>>(kArray, "setFloat", "(Ljava/lang/Object;IF)V", Site::Local);
+  natives.bind<&setPrimitive<double>>(kArray, "setDouble", "(Ljava/lang/Object;ID)V", Site::Local);
 }
 
 }  // namespace ferry::stdlib

@@ -31,8 +31,9 @@ Result<Handle> getClassContext(Thread& thread, Handle /*self*/) {
 }  // namespace
 
 void bindCallers(NativeRegistry& natives) {
-  natives.bind<&getCallerClass>("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;");
-  natives.bind<&getClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;");
+  natives.bind<&getCallerClass>("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;",
+                                Site::Local);
+  natives.bind<&getClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;", Site::Local);
 }
 
 }  // namespace ferry::stdlib

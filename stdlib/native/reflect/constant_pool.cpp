@@ -47,13 +47,14 @@ Result<Handle> getUtf8(Thread& thread, Handle /*self*/, Handle owner, int32_t in
 }  // namespace
 
 void bindConstantPool(NativeRegistry& natives) {
-  natives.bind<&getConstantPool>("java/lang/Class", "getConstantPool", "()Ljdk/internal/reflect/ConstantPool;");
-  natives.bind<&getSize>(kPool, "getSize0", "(Ljava/lang/Object;)I");
-  natives.bind<&getNumber<int32_t, ConstantTag::Integer>>(kPool, "getIntAt0", "(Ljava/lang/Object;I)I");
-  natives.bind<&getNumber<int64_t, ConstantTag::Long>>(kPool, "getLongAt0", "(Ljava/lang/Object;I)J");
-  natives.bind<&getNumber<float, ConstantTag::Float>>(kPool, "getFloatAt0", "(Ljava/lang/Object;I)F");
-  natives.bind<&getNumber<double, ConstantTag::Double>>(kPool, "getDoubleAt0", "(Ljava/lang/Object;I)D");
-  natives.bind<&getUtf8>(kPool, "getUTF8At0", "(Ljava/lang/Object;I)Ljava/lang/String;");
+  natives.bind<&getConstantPool>("java/lang/Class", "getConstantPool", "()Ljdk/internal/reflect/ConstantPool;",
+                                 Site::Local);
+  natives.bind<&getSize>(kPool, "getSize0", "(Ljava/lang/Object;)I", Site::Local);
+  natives.bind<&getNumber<int32_t, ConstantTag::Integer>>(kPool, "getIntAt0", "(Ljava/lang/Object;I)I", Site::Local);
+  natives.bind<&getNumber<int64_t, ConstantTag::Long>>(kPool, "getLongAt0", "(Ljava/lang/Object;I)J", Site::Local);
+  natives.bind<&getNumber<float, ConstantTag::Float>>(kPool, "getFloatAt0", "(Ljava/lang/Object;I)F", Site::Local);
+  natives.bind<&getNumber<double, ConstantTag::Double>>(kPool, "getDoubleAt0", "(Ljava/lang/Object;I)D", Site::Local);
+  natives.bind<&getUtf8>(kPool, "getUTF8At0", "(Ljava/lang/Object;I)Ljava/lang/String;", Site::Local);
 }
 
 }  // namespace ferry::stdlib

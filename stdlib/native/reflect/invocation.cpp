@@ -76,9 +76,11 @@ Result<Handle> invokeConstructor(Thread& thread, Handle reflected, Handle argume
 
 void bindInvocation(NativeRegistry& natives) {
   natives.bind<&invokeMethod>("jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0",
-                              "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;");
+                              "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;",
+                              Site::Local);
   natives.bind<&invokeConstructor>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
-                                   "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;");
+                                   "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;",
+                                   Site::Local);
 }
 
 }  // namespace ferry::stdlib

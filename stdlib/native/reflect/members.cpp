@@ -138,16 +138,18 @@ Result<Handle> getRecordComponents(Thread& thread, Handle self) {
 
 void bindMembers(NativeRegistry& natives) {
   constexpr std::string_view kClass = "java/lang/Class";
-  natives.bind<&getDeclaredFields>(kClass, "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;");
-  natives.bind<&getDeclaredMethods>(kClass, "getDeclaredMethods0", "(Z)[Ljava/lang/reflect/Method;");
-  natives.bind<&getDeclaredConstructors>(kClass, "getDeclaredConstructors0", "(Z)[Ljava/lang/reflect/Constructor;");
-  natives.bind<&isRecord>(kClass, "isRecord0", "()Z");
-  natives.bind<&getRecordComponents>(kClass, "getRecordComponents0", "()[Ljava/lang/reflect/RecordComponent;");
+  natives.bind<&getDeclaredFields>(kClass, "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;", Site::Local);
+  natives.bind<&getDeclaredMethods>(kClass, "getDeclaredMethods0", "(Z)[Ljava/lang/reflect/Method;", Site::Local);
+  natives.bind<&getDeclaredConstructors>(kClass, "getDeclaredConstructors0", "(Z)[Ljava/lang/reflect/Constructor;",
+                                         Site::Local);
+  natives.bind<&isRecord>(kClass, "isRecord0", "()Z", Site::Local);
+  natives.bind<&getRecordComponents>(kClass, "getRecordComponents0", "()[Ljava/lang/reflect/RecordComponent;",
+                                     Site::Local);
 
   constexpr std::string_view kExecutable = "java/lang/reflect/Executable";
-  natives.bind<&getParameters>(kExecutable, "getParameters0", "()[Ljava/lang/reflect/Parameter;");
-  natives.bind<&getExecutableTypeAnnotations>(kExecutable, "getTypeAnnotationBytes0", "()[B");
-  natives.bind<&getFieldTypeAnnotations>("java/lang/reflect/Field", "getTypeAnnotationBytes0", "()[B");
+  natives.bind<&getParameters>(kExecutable, "getParameters0", "()[Ljava/lang/reflect/Parameter;", Site::Local);
+  natives.bind<&getExecutableTypeAnnotations>(kExecutable, "getTypeAnnotationBytes0", "()[B", Site::Local);
+  natives.bind<&getFieldTypeAnnotations>("java/lang/reflect/Field", "getTypeAnnotationBytes0", "()[B", Site::Local);
 }
 
 }  // namespace ferry::stdlib

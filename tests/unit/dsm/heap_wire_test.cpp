@@ -22,14 +22,14 @@ Bytes bytesOfNumbers(std::initializer_list<uint64_t> numbers) {
 }
 
 ClassShipment shipmentOfEverything() {
-  vm::ClassDescription description{.id = 300,
-                                   .loaderId = 2,
-                                   .name = "harbour/Tug",
-                                   .isHidden = true,
-                                   .superId = 1,
-                                   .interfaceIds = {9, 4},
-                                   .methodIds = {70000, 70001, 12},
-                                   .bytes = {0xca, 0xfe}};
+  ClassDescription description{.id = 300,
+                               .loaderId = 2,
+                               .name = "harbour/Tug",
+                               .isHidden = true,
+                               .superId = 1,
+                               .interfaceIds = {9, 4},
+                               .methodIds = {70000, 70001, 12},
+                               .bytes = {0xca, 0xfe}};
   return {{{description, true, kArray, kStatics, {}}}, {{5, "linkToStatic", "(I)V"}}};
 }
 

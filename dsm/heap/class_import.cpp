@@ -1,11 +1,14 @@
-#include "vm/remote/class_import.h"
+#include "dsm/heap/class_import.h"
 
 #include "vm/code/compiled_code.h"
 #include "vm/loading/class_building.h"
 #include "vm/loading/class_loading.h"
 #include "vm/runtime/cluster.h"
 
-namespace ferry::vm {
+namespace ferry::dsm {
+
+using namespace vm;
+
 namespace {
 
 uint32_t idOf(const Class* type) { return type != nullptr ? type->id : 0; }
@@ -82,4 +85,4 @@ std::vector<Class*> coreClasses(Thread& thread) {
   return classes;
 }
 
-}  // namespace ferry::vm
+}  // namespace ferry::dsm

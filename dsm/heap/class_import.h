@@ -4,17 +4,17 @@
 
 #include "vm/loading/loader.h"
 
-namespace ferry::vm {
+namespace ferry::dsm {
 
 struct ClassDescription {
-  static ClassDescription of(const Class& type);
+  static ClassDescription of(const vm::Class& type);
 
   uint32_t id = 0;
   uint32_t loaderId = 0;
   uint32_t subloaderId = 0;  // 0 if the loader stores the class itself.
   bool loaderIsPartOfJdk = false;
   std::string name;
-  BasicType basicType = BasicType::Reference;
+  vm::BasicType basicType = vm::BasicType::Reference;
   bool isHidden = false;
   bool honoursVmAnnotations = false;
   // These classes come first. 0 stands for none.
@@ -27,11 +27,11 @@ struct ClassDescription {
 };
 
 // The class has no mirror or statics yet, and cannot be found by name.
-Class& importClass(Thread& thread, ClassDescription description);
+vm::Class& importClass(vm::Thread& thread, ClassDescription description);
 // Once it has them.
-void publishImportedClass(Thread& thread, Class& type);
+void publishImportedClass(vm::Thread& thread, vm::Class& type);
 
 // Those that the VM takes for granted, which a worker gets before any other.
-std::vector<Class*> coreClasses(Thread& thread);
+std::vector<vm::Class*> coreClasses(vm::Thread& thread);
 
-}  // namespace ferry::vm
+}  // namespace ferry::dsm
