@@ -67,8 +67,7 @@ class Bridge final : public vm::Extension {
     if (!hasClock()) return;
     gc::SideRecord& record = *gc::findSideRecord(object);
     noteLookAt(record);
-    if (record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving)
-      chargeRemoteAccess(bytes, access);
+    if (record.details().memory != gc::kHostMemory && !isLeavingFpga[record]) chargeRemoteAccess(bytes, access);
     instance->policy_->hostAccesses(record, profile().linkSeconds(bytes, access == gc::Access::Write));
   }
 
@@ -135,7 +134,7 @@ class Bridge final : public vm::Extension {
 
   void objectMigrated(vm::Object* object, gc::MemoryId /*from*/, gc::MemoryId to) override {
     movedObjects.add();
-    if (!gc::findSideRecord(object)->details().usage.isLeaving) chargeMigration(object->sizeBytes(), to);
+    if (!isLeavingFpga[*gc::findSideRecord(object)]) chargeMigration(object->sizeBytes(), to);
   }
 
   void collectionEnded() override { policy_->collectionEnded(); }

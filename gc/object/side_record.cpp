@@ -8,16 +8,16 @@
 
 #include "gc/base/assert.h"
 #include "gc/base/reservation.h"
+#include "gc/object/side_table.h"
 
 namespace ferry::gc {
 namespace {
 
-constexpr size_t kMaxRecords = size_t{1} << (32 - kStatusPayloadShift);
 constexpr uint32_t kFlagBits = (1U << kStatusPayloadShift) - 1;
 
 struct Table {
-  Reservation memory{kMaxRecords * sizeof(SideRecord)};
-  Reservation detailsMemory{kMaxRecords * sizeof(Details)};
+  Reservation memory{kMaxSideRecords * sizeof(SideRecord)};
+  Reservation detailsMemory{kMaxSideRecords * sizeof(Details)};
   std::mutex mutex;
   uint32_t used = 0;
   std::vector<uint32_t> freeIndices;
@@ -32,7 +32,7 @@ struct Table {
 
   uint32_t takeIndex() {
     if (freeIndices.empty()) {
-      FERRY_ASSERT(used < kMaxRecords);
+      FERRY_ASSERT(used < kMaxSideRecords);
       return used++;
     }
     uint32_t index = freeIndices.back();
@@ -83,6 +83,7 @@ void sweepSideRecords(WeakVisitor& visitor) {
     record.object = visitor.survivor(record.object);
     if (record.object == nullptr) {
       clearDetails(record.details());
+      UntypedSideTable::clearEntries(index);
       records->freeIndices.push_back(index);
     } else if (!visitor.isOld(record.object)) {
       records->youngIndices.push_back(index);

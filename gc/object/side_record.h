@@ -26,19 +26,8 @@ constexpr Access synchronizing(Access access) {
   return writes(access) ? Access::SynchronizingWrite : Access::SynchronizingRead;
 }
 
-// What a placement policy has learnt about an object. Updates may race, and a lost one does no harm.
-struct Usage {
-  std::atomic<double> gainSeconds = 0;    // What recent accesses would have saved in the other memory.
-  std::atomic<double> repaidSeconds = 0;  // What they have saved in this one since the object last moved.
-  std::atomic<uint32_t> holders = 0;      // The calls of kernels that have a reference to it.
-  std::atomic<bool> wasHeld = false;
-  std::atomic<bool> isNominated = false;  // It is on a list of the policy's.
-  std::atomic<bool> isLeaving = false;    // Its move to the host is decided, and waits only for a collection.
-  uint32_t batch = 0;                     // The objects that it last moved with.
-  uint8_t backoff = 0;                    // Grows with each move that did not pay.
-};
-
 // What few objects need. It lies in a table of its own, whose pages cost nothing until they are written.
+// Subsystems above gc keep theirs in the same way: see side_table.h.
 struct Details {
   // The guard bits of each chunk; null if the object is guarded as a whole. The header holds their union.
   std::unique_ptr<std::atomic<uint8_t>[]> chunkStates;
@@ -47,11 +36,6 @@ struct Details {
   MemoryId memory = kHostMemory;
   MemoryId preferred = kHostMemory;
   bool isWaiting = false;
-
-  std::atomic<bool> wasLocked = false;  // Only for a census.
-  std::atomic<bool> isEndedThread = false;
-  Usage usage;
-  std::atomic<double> signalledAtSeconds = 0;  // The modelled time at which a thread last woke others through it.
 };
 
 struct SideRecord {
@@ -91,6 +75,8 @@ inline bool isShared(Object* object) {
   SideRecord* record = findSideRecord(object);
   return record != nullptr && record->globalId != 0;
 }
+
+constexpr size_t kMaxSideRecords = size_t{1} << (32 - kStatusPayloadShift);
 
 SideRecord& ensureSideRecord(Object* object);
 void sweepSideRecords(WeakVisitor& visitor);

@@ -1,5 +1,6 @@
 #include "hwbridge/clock/wakings.h"
 
+#include "gc/object/side_table.h"
 #include "hwbridge/clock/clock.h"
 #include "vm/calls/known.h"
 #include "vm/remote/remote_call.h"
@@ -9,10 +10,17 @@ namespace {
 
 constinit vm::KnownClass threadClass{"java/lang/Thread"};
 
+struct LastWaking {
+  std::atomic<double> seconds = 0;
+  std::atomic<bool> isEndOfThread = false;
+};
+
+constinit gc::SideTable<LastWaking> lastWakings;
+
 void record(vm::Thread& /*thread*/, vm::Handle object, Waking waking, double seconds) {
-  gc::Details& details = gc::ensureSideRecord(object.get()).details();
-  details.signalledAtSeconds = std::max(details.signalledAtSeconds.load(), seconds);
-  if (waking == Waking::ThreadEnds) details.isEndedThread = true;
+  LastWaking& last = lastWakings[gc::ensureSideRecord(object.get())];
+  last.seconds = std::max(last.seconds.load(), seconds);
+  if (waking == Waking::ThreadEnds) last.isEndOfThread = true;
 }
 
 }  // namespace
@@ -29,13 +37,14 @@ void noteWaking(vm::Thread& thread, vm::Object* object, Waking waking) {
 double lastWakingThrough(vm::Thread& thread, vm::Handle object) {
   gc::SideRecord* known = gc::findSideRecord(object.get());
   if (known == nullptr) return 0;
-  double here = known->details().signalledAtSeconds;
+  double here = lastWakings[*known].seconds;
   if (!vm::isWorker() || !gc::isShared(object.get())) return here;
   return std::max(here, vm::callOnMaster<&lastWakingThrough>(thread, object));
 }
 
 void noteLookAt(gc::SideRecord& record) {
-  if (record.details().isEndedThread) advanceTo(*vm::Thread::current(), record.details().signalledAtSeconds);
+  const LastWaking& last = lastWakings[record];
+  if (last.isEndOfThread) advanceTo(*vm::Thread::current(), last.seconds);
 }
 
 }  // namespace ferry::hwbridge

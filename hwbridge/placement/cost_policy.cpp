@@ -26,13 +26,22 @@ using gc::SideRecord;
 
 constexpr uint8_t kMostBackoff = 40;
 
-bool isOnFpga(const SideRecord& record) {
-  return record.details().memory != gc::kHostMemory && !record.details().usage.isLeaving;
-}
+// What the policy has learnt about an object. Updates may race, and a lost one does no harm.
+struct Usage {
+  std::atomic<double> gainSeconds = 0;    // What recent accesses would have saved in the other memory.
+  std::atomic<double> repaidSeconds = 0;  // What they have saved in this one since the object last moved.
+  uint32_t batch = 0;                     // The objects that it last moved with.
+  uint8_t backoff = 0;                    // Grows with each move that did not pay.
+  std::atomic<bool> isNominated = false;  // It is on the list of nominees.
+};
+
+constinit gc::SideTable<Usage> usages;
+
+bool isOnFpga(const SideRecord& record) { return record.details().memory != gc::kHostMemory && !isLeavingFpga[record]; }
 
 double surplusOf(const SideRecord& record, double gain) {
   bool leaves = isOnFpga(record);
-  double believed = leaves ? gain : std::ldexp(gain, -record.details().usage.backoff);
+  double believed = leaves ? gain : std::ldexp(gain, -usages[record].backoff);
   return std::max(believed - profile().linkSeconds(record.object->sizeBytes(), /*towardsFpga=*/!leaves), 0.0);
 }
 
@@ -51,18 +60,18 @@ class CostPolicy final : public PlacementPolicy {
   }
 
   void collectionEnded() override {
-    for (SideRecord* record : std::exchange(leaving_, {})) record->details().usage.isLeaving = false;
+    for (SideRecord* record : std::exchange(leaving_, {})) isLeavingFpga[*record] = false;
     std::erase_if(nominees_,
-                  [](SideRecord* record) { return record->object == nullptr || !record->details().usage.isNominated; });
+                  [](SideRecord* record) { return record->object == nullptr || !usages[*record].isNominated; });
     inboundSurplus_ = outboundSurplus_ = 0;
-    for (SideRecord* record : nominees_) totalFor(*record) += surplusOf(*record, record->details().usage.gainSeconds);
+    for (SideRecord* record : nominees_) totalFor(*record) += surplusOf(*record, usages[*record].gainSeconds);
   }
 
  private:
   double& totalFor(const SideRecord& record) { return isOnFpga(record) ? outboundSurplus_ : inboundSurplus_; }
 
   void account(SideRecord& record, double gainOnFpga) {
-    gc::Usage& usage = record.details().usage;
+    Usage& usage = usages[record];
     // Already on its way, or held up by a full memory.
     if (record.details().preferred != (isOnFpga(record) ? kFpgaMemory : gc::kHostMemory)) return;
     if (!isOnFpga(record) && gainOnFpga <= 0 && usage.gainSeconds == 0) return;
@@ -90,7 +99,7 @@ class CostPolicy final : public PlacementPolicy {
 
   void moveNominees() {
     for (SideRecord* record : std::exchange(nominees_, {})) {
-      gc::Usage& usage = record->details().usage;
+      Usage& usage = usages[*record];
       usage.isNominated = false;
       if (surplusOf(*record, usage.gainSeconds) == 0) continue;
       if (isOnFpga(*record)) {
@@ -105,18 +114,17 @@ class CostPolicy final : public PlacementPolicy {
 
   void sendToFpga(SideRecord& record) const {
     // The way back will cost about as much as the gain that paid for the way there.
-    record.details().usage.repaidSeconds =
-        -2 * std::ldexp(record.details().usage.gainSeconds, -record.details().usage.backoff);
-    record.details().usage.batch = batch_;
+    usages[record].repaidSeconds = -2 * std::ldexp(usages[record].gainSeconds, -usages[record].backoff);
+    usages[record].batch = batch_;
     vm::heapPlan().prefer(record.object, kFpgaMemory);
   }
 
   // Compiled code cannot collect in the middle of a loop, and the moment at which it can differs between tiers. So the
   // model takes the move to happen now.
   void sendToHost(SideRecord& record) {
-    gc::Usage& usage = record.details().usage;
+    Usage& usage = usages[record];
     usage.backoff = usage.repaidSeconds < 0 ? std::min<uint8_t>(usage.backoff + 1, kMostBackoff) : 0;
-    usage.isLeaving = true;
+    isLeavingFpga[record] = true;
     leaving_.push_back(&record);
     chargeMigration(record.object->sizeBytes(), gc::kHostMemory);
     vm::heapPlan().prefer(record.object, gc::kHostMemory);

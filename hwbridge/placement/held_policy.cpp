@@ -11,37 +11,44 @@
 namespace ferry::hwbridge {
 namespace {
 
+struct Holding {
+  std::atomic<uint32_t> holders = 0;      // The calls of kernels that have a reference to the object.
+  std::atomic<bool> wasHeld = false;      // Since the last collection.
+  std::atomic<bool> isNominated = false;  // It is on the list of nominees.
+};
+
+constinit gc::SideTable<Holding> holdings;
+
 class HeldPolicy final : public PlacementPolicy {
  public:
   void kernelHolds(gc::Object* object) override {
     gc::SideRecord& record = gc::ensureSideRecord(object);
     std::scoped_lock lock(mutex_);
-    record.details().usage.holders++;
-    record.details().usage.wasHeld = true;
-    if (record.details().usage.isNominated.exchange(true)) return;
+    holdings[record].holders++;
+    holdings[record].wasHeld = true;
+    if (holdings[record].isNominated.exchange(true)) return;
     nominees_.push_back(&record);
     vm::heapPlan().prefer(object, kFpgaMemory);
     throttle_.noteWish();
   }
 
-  void kernelLetsGo(gc::Object* object) override { gc::findSideRecord(object)->details().usage.holders--; }
+  void kernelLetsGo(gc::Object* object) override { holdings[*gc::findSideRecord(object)].holders--; }
 
   void callEnded() override { throttle_.noteCall(); }
 
   void collectionComes() override {
     std::scoped_lock lock(mutex_);
     std::erase_if(nominees_, [](gc::SideRecord* record) {
-      if (record->details().usage.wasHeld.exchange(false) || record->details().usage.holders != 0) return false;
-      record->details().usage.isNominated = false;
+      if (holdings[*record].wasHeld.exchange(false) || holdings[*record].holders != 0) return false;
+      holdings[*record].isNominated = false;
       vm::heapPlan().prefer(record->object, gc::kHostMemory);
       return true;
     });
   }
 
   void collectionEnded() override {
-    std::erase_if(nominees_, [](gc::SideRecord* record) {
-      return record->object == nullptr || !record->details().usage.isNominated;
-    });
+    std::erase_if(nominees_,
+                  [](gc::SideRecord* record) { return record->object == nullptr || !holdings[*record].isNominated; });
   }
 
  private:

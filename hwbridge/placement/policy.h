@@ -3,12 +3,16 @@
 
 #include <memory>
 
+#include "gc/object/side_table.h"
 #include "hwbridge/mmu/placement_policy.h"
 
 namespace ferry::hwbridge {
 
 std::unique_ptr<PlacementPolicy> makeHeldPolicy();
 std::unique_ptr<PlacementPolicy> makeCostPolicy();
+
+// Set by a policy once the object's move to the host is decided, and waits only for a collection.
+inline constinit gc::SideTable<std::atomic<bool>> isLeavingFpga;
 
 // Asks for a collection that has no other purpose than moving data, and puts its cost on the calling thread's clock.
 void requestMove();

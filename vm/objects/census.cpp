@@ -1,6 +1,6 @@
 #include "vm/objects/census.h"
 
-#include "gc/object/side_record.h"
+#include "gc/object/side_table.h"
 #include "vm/support/stats.h"
 
 namespace ferry::vm {
@@ -10,6 +10,8 @@ Counter objects{"census", "objects"};
 Counter objectBytes{"census", "object_bytes"};
 Counter locks{"census", "locks"};
 
+constinit gc::SideTable<std::atomic<bool>> wasLocked;
+
 }  // namespace
 
 void countAllocation(size_t bytes) {
@@ -18,7 +20,7 @@ void countAllocation(size_t bytes) {
 }
 
 void countLocking(Object* object) {
-  if (!gc::ensureSideRecord(object).details().wasLocked.exchange(true)) locks.add();
+  if (!wasLocked[gc::ensureSideRecord(object)].exchange(true)) locks.add();
 }
 
 }  // namespace ferry::vm
