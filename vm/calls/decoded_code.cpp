@@ -121,11 +121,4 @@ bool linksDynamically(const Method& method, const Bytecode& bytecode) {
           method.holder->pool().tag(static_cast<uint16_t>(bytecode.operand)) == ConstantTag::Dynamic);
 }
 
-Result<Method*> selectTarget(Thread& thread, const CallLink& call, const Hub& receiver) {
-  if (call.receiverInterface != nullptr && !receiver.isSubtypeOf(*call.receiverInterface->hub)) {
-    return throwNotImplemented(thread, *receiver.type, *call.receiverInterface);
-  }
-  return call.selectsByReceiver ? selectMethod(receiver, *call.method) : call.method;
-}
-
 }  // namespace ferry::vm

@@ -122,7 +122,4 @@ bool needsLink(const Method& method, const Bytecode& bytecode);
 // Runs bootstrap methods or other Java code when it is linked.
 bool linksDynamically(const Method& method, const Bytecode& bytecode);
 
-// The method that a linked call runs for this receiver. Throws IncompatibleClassChangeError.
-Result<Method*> selectTarget(Thread& thread, const CallLink& call, const Hub& receiver);
-
 }  // namespace ferry::vm

@@ -71,7 +71,6 @@ namespace known {
 inline constinit KnownClass objectClass{"java/lang/Object"};
 inline constinit KnownClass classClass{"java/lang/Class"};
 inline constinit KnownClass stringClass{"java/lang/String"};
-inline constinit KnownClass throwableClass{"java/lang/Throwable"};
 inline constinit KnownClass errorClass{"java/lang/Error"};
 inline constinit KnownClass cloneableClass{"java/lang/Cloneable"};
 
