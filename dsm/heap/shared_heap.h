@@ -1,5 +1,5 @@
 // The VM as the host of a protocol Node: the guard's slow path, shared monitors, and what a frame does to the heap.
-// docs/protocols.md, "Driving a Node", gives the sequences.
+// docs/internals/protocols.md, "Driving a Node", gives the sequences.
 //
 // Invariant: every event happens under one lock, which only a running thread takes and under which nothing polls. So it
 // is free whenever the world is stopped. Handling a frame may wait for a handshake or a local collection, but never for

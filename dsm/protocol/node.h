@@ -1,6 +1,6 @@
 // One node's share of the shared heap, as a state machine: an event goes in, and calls to the Host come out. It has no
-// sockets, threads or clock, and never looks inside an object. docs/protocols.md gives the rules, R1 to R10, and says
-// how each event and each call to the Host maps onto the VM.
+// sockets, threads or clock, and never looks inside an object. docs/internals/protocols.md gives the rules, R1 to R10,
+// and says how each event and each call to the Host maps onto the VM.
 //
 // Say that a thread on node 1 reads an object which node 2 has written, and whose directory is on node 0:
 //

@@ -1,4 +1,4 @@
-"""Finds the Java tests, and reads their directives, which docs/testing.md lists.
+"""Finds the Java tests, and reads their directives, which docs/internals/testing.md lists.
 
 A test is a file tests/java/AREA/Name.java, or a table in a file tests/apps/AREA.toml.
 """
@@ -69,7 +69,7 @@ def read_java_test(source: Path) -> Test:
         elif key == "stderr":
             test.stderr.append(value)
         else:
-            sys.exit(f"{source}: unknown directive '{key}'; docs/testing.md lists them")
+            sys.exit(f"{source}: unknown directive '{key}'; docs/internals/testing.md lists them")
     if source.with_suffix(".c").exists():
         test.options.append("-Djava.library.path={native}")
     return test
