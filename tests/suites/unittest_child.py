@@ -37,7 +37,7 @@ class Reporter(unittest.TestResult):
 
     def forget(self) -> None:
         for test, reason in self.skipped:
-            print(f"skipped {test}: {reason}", flush=True)
+            print(f"skipped {test}: {reason}\n", end="", flush=True)
         self.failures, self.errors, self.skipped, self.unexpectedSuccesses = [], [], [], []
 
     def write(self, name: str, problems: list[str], replay: list[str]) -> None:
