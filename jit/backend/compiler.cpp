@@ -13,6 +13,7 @@
 #include "jit/backend/optimizer.h"
 #include "jit/backend/stack_maps.h"
 #include "jit/passes/pipeline.h"
+#include "jit/runtime/run_target.h"
 
 namespace ferry::jit {
 namespace {
@@ -39,8 +40,9 @@ class LlvmCompiler final : public vm::Compiler {
  public:
   vm::CompileResult compile(vm::Thread& thread, const vm::CompileRequest& request) override {
     Method& method = *request.method;
+    const Target target = targetOfRun(request);
     Graph graph;
-    vm::CompileResult result = prepareGraph(thread, request, graph);
+    vm::CompileResult result = prepareGraph(thread, request, target, graph);
     if (std::holds_alternative<vm::Refusal>(result)) return result;
     auto& code = std::get<std::unique_ptr<vm::CompiledCode>>(result);
     vm::BlockedScope offHeap(thread);
@@ -52,7 +54,7 @@ class LlvmCompiler final : public vm::Compiler {
     Lowering lowering(graph, *code, *module, request.prints);
     llvm::Function& function = *lowering.lower();
     optimizer_.optimize(function, !graph.loops.empty());
-    if (checksItself(request)) requireNoFault(findFault(function), method);
+    if (target.checksItself) requireNoFault(findFault(function), method);
     optimizer_.placeStatepoints(function);
     if (request.prints) std::fputs(listCode(graph, *code, generator_.assemblyOf(*module)).c_str(), stderr);
     if (std::optional<vm::Refusal> refusal = emit(function, lowering.states(), *code)) return *refusal;

@@ -2,14 +2,13 @@
 #include "jit/frontend/intrinsics.h"
 #include "jit/runtime/library_routines.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/heap/barriers.h"
 #include "vm/loading/class_loading.h"
 
 namespace ferry::jit {
 
 // The library has checked the arguments of all these.
 bool Intrinsics::expandStrings() {
-  bool isUtf16 = target_.holder->name == "java/lang/StringUTF16";
+  bool isUtf16 = callee_.holder->name == "java/lang/StringUTF16";
   if (isUtf16 && (is("getChar") || is("putChar"))) {
     MemoryAccess access{.type = BasicType::Char,
                         .indexShift = 1,
@@ -27,7 +26,7 @@ bool Intrinsics::expandStrings() {
     return whenOpen(
         arrays, nullptr, [&] { give(callLeaf(functionAddress(function), Type::Int, arguments_)); }, BasicType::Byte);
   };
-  if (target_.matches("compareTo", "([B[B)I")) return search(isUtf16 ? runtime::compareUtf16 : runtime::compareLatin1);
+  if (callee_.matches("compareTo", "([B[B)I")) return search(isUtf16 ? runtime::compareUtf16 : runtime::compareLatin1);
   if (isUtf16) {
     if (is("compress") && arguments_.size() == 5) return expandNarrowing(UINT8_MAX, /*isAllOrNothing=*/true);
     if (is("indexOfCharUnsafe")) return search(runtime::indexOfChar);
@@ -36,7 +35,7 @@ bool Intrinsics::expandStrings() {
   }
   if (is("equals")) return search(runtime::haveEqualBytes);
   if (is("indexOfChar")) return search(runtime::indexOfByte);
-  return target_.matches("indexOf", "([BI[BII)I") && search(runtime::indexOfBytes);
+  return callee_.matches("indexOf", "([BI[BII)I") && search(runtime::indexOfBytes);
 }
 
 bool Intrinsics::expandCoding() {
@@ -55,7 +54,7 @@ bool Intrinsics::expandNarrowing(int32_t greatest, bool isAllOrNothing) {
   Node* from = assumeNonNull(arguments_[0]);
   Node* to = assumeNonNull(arguments_[2]);
   Node* length = arguments_[4];
-  assumeRange(from, arguments_[1], length, target_.descriptor().starts_with("([B") ? 1 : 0);
+  assumeRange(from, arguments_[1], length, callee_.descriptor().starts_with("([B") ? 1 : 0);
   assumeRange(to, arguments_[3], length);
   return whenOpen({from}, to, [&] {
     Node* done = callLeaf(functionAddress(runtime::narrowChars), Type::Int,
@@ -70,16 +69,16 @@ bool Intrinsics::expandNarrowing(int32_t greatest, bool isAllOrNothing) {
 
 // Its bases are null for memory outside the heap, which must pass the VM's hook while a guard is on.
 bool Intrinsics::expandMismatch() {
-  if (isGuarded() && !maySpeculate()) return false;
+  if (target_.hasGuards && !maySpeculate()) return false;
   Parser::Arguments arrays;
-  if (isGuarded()) arrays = {assumeNonNull(arguments_[0]), assumeNonNull(arguments_[2])};
+  if (target_.hasGuards) arrays = {assumeNonNull(arguments_[0]), assumeNonNull(arguments_[2])};
   return whenOpen(arrays, nullptr,
                   [&] { give(callLeaf(functionAddress(runtime::findMismatch), Type::Int, arguments_)); });
 }
 
 bool Intrinsics::expandChecksum() {
-  std::string_view holder = target_.holder->name;
-  if (holder.ends_with("/CRC32") && target_.matches("update", "(II)I")) {
+  std::string_view holder = callee_.holder->name;
+  if (holder.ends_with("/CRC32") && callee_.matches("update", "(II)I")) {
     return give(callLeaf(functionAddress(runtime::updateCrc32WithByte), Type::Int, arguments_));
   }
   bool takesEnd = holder.ends_with("/CRC32C");
@@ -87,7 +86,7 @@ bool Intrinsics::expandChecksum() {
                          : holder.ends_with("/CRC32") ? functionAddress(runtime::updateCrc32)
                                                       : functionAddress(runtime::updateAdler32);
   // CRC32.updateBytes checks the range for updateBytes0. The public methods of the others check it for theirs.
-  if (!target_.matches(holder.ends_with("/CRC32") ? "updateBytes0" : "updateBytes", "(I[BII)I")) return false;
+  if (!callee_.matches(holder.ends_with("/CRC32") ? "updateBytes0" : "updateBytes", "(I[BII)I")) return false;
   Node* length = takesEnd ? out().binary(Op::Subtract, arguments_[3], arguments_[2]) : arguments_[3];
   return whenOpen({arguments_[1]}, nullptr, [&] {
     give(callLeaf(function, Type::Int,
@@ -96,8 +95,8 @@ bool Intrinsics::expandChecksum() {
 }
 
 bool Intrinsics::expandDigest() {
-  runtime::Compression compression = runtime::findCompression(target_.holder->name);
-  const vm::Field* field = target_.holder->findDeclaredField("state");
+  runtime::Compression compression = runtime::findCompression(callee_.holder->name);
+  const vm::Field* field = callee_.holder->findDeclaredField("state");
   if (compression.function == nullptr || field == nullptr || !maySpeculate()) return false;
   Node* block = assumeNonNull(arguments_[1]);
   assumeRange(block, arguments_[2], graph_.intConstant(compression.blockBytes));
@@ -105,7 +104,7 @@ bool Intrinsics::expandDigest() {
   BasicType word = vm::basicTypeOf(field->descriptor().substr(1));
   // Of the counting runs only a profile comes here. This is about what the Java bodies take.
   constexpr uint64_t kBytecodesPerByte = 100;
-  if (vm::barriers.counts) parser_.path_.uncounted.bytecodes += kBytecodesPerByte * compression.blockBytes;
+  if (target_.counts) parser_.path_.uncounted.bytecodes += kBytecodesPerByte * compression.blockBytes;
   return whenOpen({block}, state, [&] {
     callLeaf(
         functionAddress(compression.function), Type::Void,

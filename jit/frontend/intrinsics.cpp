@@ -4,7 +4,6 @@
 
 #include "jit/runtime/runtime_calls.h"
 #include "vm/calls/known.h"
-#include "vm/diagnostics/profiling.h"
 #include "vm/heap/heap_access.h"
 #include "vm/loading/box_cache.h"
 #include "vm/loading/class_loading.h"
@@ -41,22 +40,22 @@ int64_t immediateOf(const void* function) { return static_cast<int64_t>(addressO
 }  // namespace
 
 bool Intrinsics::expand() {
-  if (!target_.holder->loader->isBoot()) return false;
-  std::string_view holder = target_.holder->name;
+  if (!callee_.holder->loader->isBoot()) return false;
+  std::string_view holder = callee_.holder->name;
   // A native counts as one bytecode either way, so a profile need only keep the Java bodies that do a program's work.
   bool hidesNoWork =
-      target_.is(vm::kNative) || holder == "jdk/internal/misc/Unsafe" || holder.starts_with("java/lang/invoke/");
-  if (vm::isProfiling && isDigest()) return expandDigest();
-  if (vm::barriers.counts && target_.leafFunction == nullptr && !(vm::isProfiling && hidesNoWork)) return false;
+      callee_.is(vm::kNative) || holder == "jdk/internal/misc/Unsafe" || holder.starts_with("java/lang/invoke/");
+  if (target_.isProfiling && isDigest()) return expandDigest();
+  if (target_.counts && callee_.leafFunction == nullptr && !(target_.isProfiling && hidesNoWork)) return false;
   // One without arguments, such as Math.random, is no function of them.
   if (!arguments_.empty() &&
       (holder == "java/lang/Math" || holder == "java/lang/StrictMath" || holder == "java/lang/Integer" ||
        holder == "java/lang/Long" || holder == "java/lang/Float" || holder == "java/lang/Double")) {
     return expandMath();
   }
-  if (target_.leafFunction != nullptr) {
-    Node* result = callLeaf(target_.leafFunction, typeOf(target_.returnType), arguments_);
-    return give(result->type == Type::Int ? out().narrow(result, target_.returnType) : result);
+  if (callee_.leafFunction != nullptr) {
+    Node* result = callLeaf(callee_.leafFunction, typeOf(callee_.returnType), arguments_);
+    return give(result->type == Type::Int ? out().narrow(result, callee_.returnType) : result);
   }
   if (holder == "java/lang/Object") return expandObject();
   if (holder == "java/lang/Class") return expandClass();
@@ -72,7 +71,7 @@ bool Intrinsics::expand() {
 }
 
 bool Intrinsics::isDigest() const {
-  return target_.holder->name.starts_with("sun/security/provider/") && is("implCompress0");
+  return callee_.holder->name.starts_with("sun/security/provider/") && is("implCompress0");
 }
 
 bool Intrinsics::give(Node* result) {
@@ -115,7 +114,7 @@ bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const st
   auto test = [&](Node* array, gc::Access access) {
     const Class* component = array->facts.type != nullptr ? array->facts.type->component : nullptr;
     std::optional<BasicType> type = component != nullptr ? component->basicType : element;
-    if (!isGuarded() || (type && graph_.omitsGuard(vm::kindOfArrays(*type)))) return;
+    if (!target_.hasGuards || (type && graph_.omitsGuard(target_, vm::kindOfArrays(*type)))) return;
     Node* isOpen = out().emit(Op::IsOpen, Type::Condition, {array}, static_cast<int64_t>(access));
     closed.push_back(parser_.split(isOpen, kOpenProbability));
   };
@@ -125,7 +124,7 @@ bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const st
   if (closed.empty()) return true;
   std::vector<Path> done = {parser_.takePath()};
   parser_.path_ = parser_.merge(std::move(closed));
-  parser_.emitCall(graph_.address(&target_), arguments_, target_.descriptor());
+  parser_.emitCall(graph_.address(&callee_), arguments_, callee_.descriptor());
   done.push_back(parser_.takePath());
   parser_.path_ = parser_.merge(std::move(done));
   return true;
@@ -149,15 +148,15 @@ Node* Intrinsics::callLeaf(const void* function, Type type, Parser::Arguments ar
 }
 
 bool Intrinsics::callRuntime(const void* function, Parser::Arguments arguments, Facts facts) {
-  Node* call = parser_.emitRuntimeCall(function, typeOf(target_.returnType), std::move(arguments));
+  Node* call = parser_.emitRuntimeCall(function, typeOf(callee_.returnType), std::move(arguments));
   call->facts = facts;
-  return give(parser_.finishCall(call, target_.returnType));
+  return give(parser_.finishCall(call, callee_.returnType));
 }
 
 bool Intrinsics::expandMath() {
-  Type result = typeOf(target_.returnType);
-  if (!target_.is(vm::kStatic)) return false;
-  if (target_.matches("valueOf", "(I)Ljava/lang/Integer;") || target_.matches("valueOf", "(J)Ljava/lang/Long;")) {
+  Type result = typeOf(callee_.returnType);
+  if (!callee_.is(vm::kStatic)) return false;
+  if (callee_.matches("valueOf", "(I)Ljava/lang/Integer;") || callee_.matches("valueOf", "(J)Ljava/lang/Long;")) {
     return expandBox();
   }
   if (is("floatToRawIntBits") || is("intBitsToFloat") || is("doubleToRawLongBits") || is("longBitsToDouble")) {
@@ -168,19 +167,19 @@ bool Intrinsics::expandMath() {
     Node* value = out().math(function, arguments_[0]->type, arguments_);
     return give(value->type == result ? value : out().convert(value, result));
   }
-  if (target_.leafFunction == nullptr) return false;
+  if (callee_.leafFunction == nullptr) return false;
   if (is("pow") && arguments_[1]->isConstant(std::bit_cast<int64_t>(2.0))) {
     return give(out().binary(Op::Multiply, arguments_[0], arguments_[0]));
   }
-  return give(out().emit(Op::PureCall, result, arguments_, immediateOf(target_.leafFunction)));
+  return give(out().emit(Op::PureCall, result, arguments_, immediateOf(callee_.leafFunction)));
 }
 
 // The other boxes have no cache, or are seldom made in bulk.
 bool Intrinsics::expandBox() {
-  const vm::Field* cache = vm::findBoxCache(*target_.holder);
+  const vm::Field* cache = vm::findBoxCache(*callee_.holder);
   if (cache == nullptr || parser_.isQuick()) return false;
   Node* boxes = parser_.loadField(graph_.objectConstant(cache->holder->statics(), true), *cache);
-  return give(parser_.allocate(Op::Box, *target_.holder, {arguments_[0], boxes}));
+  return give(parser_.allocate(Op::Box, *callee_.holder, {arguments_[0], boxes}));
 }
 
 bool Intrinsics::expandReflection() {
@@ -214,11 +213,11 @@ bool Intrinsics::expandObject() {
 }
 
 bool Intrinsics::expandClass() {
-  Class* type = target_.is(vm::kStatic) ? nullptr : constantClass(arguments_[0]);
+  Class* type = callee_.is(vm::kStatic) ? nullptr : constantClass(arguments_[0]);
   if (is("getSuperclass")) {
     Node* id = parser_.loadField(arguments_[0], vm::known::classId.get());
     Node* mirror = out().emit(Op::PureCall, Type::Reference, {id}, immediateOf(functionAddress(runtime::superclassOf)));
-    mirror->facts = {target_.holder, /*isExact=*/true, /*isNonNull=*/false};
+    mirror->facts = {callee_.holder, /*isExact=*/true, /*isNonNull=*/false};
     return give(mirror);
   }
   if (type == nullptr) {
@@ -250,7 +249,7 @@ bool Intrinsics::expandArrayCopy() {
   auto elementOf = [](Node* array) { return array->facts.type != nullptr ? array->facts.type->component : nullptr; };
   Class* element = elementOf(arguments_[0]) != nullptr ? elementOf(arguments_[0]) : elementOf(arguments_[2]);
   // Quick code counts only constant amounts.
-  if (!maySpeculate() || element == nullptr || (vm::isProfiling && parser_.isQuick())) {
+  if (!maySpeculate() || element == nullptr || (target_.isProfiling && parser_.isQuick())) {
     return callRuntime(functionAddress(runtime::copyArray), arguments_, {});
   }
   Node* from = assumeNonNull(arguments_[0]);
@@ -270,7 +269,7 @@ bool Intrinsics::expandArrayCopy() {
   assumeRange(check != nullptr ? out().pi(to, check, to->facts) : to, arguments_[3], length);
   Node* size = out().emit(Op::ZeroExtend, Type::Long, {length});
   if (type != BasicType::Reference) size = out().binary(Op::ShiftLeft, size, graph_.intConstant(vm::sizeShift(type)));
-  if (vm::isProfiling) {
+  if (target_.isProfiling) {
     // Each byte is read and written.
     Node* bytes = out().binary(Op::Multiply, size,
                                graph_.longConstant(type == BasicType::Reference ? 2 * gc::kReferenceBytes : 2));
@@ -302,7 +301,7 @@ bool Intrinsics::expandNewArray() {
 }
 
 bool Intrinsics::expandUnsafe() {
-  if (is("fullFence") && vm::cluster != nullptr) return false;
+  if (is("fullFence") && target_.callsForFullFence) return false;
   if (is("fullFence") || is("loadFence") || is("storeFence")) {
     out().emit(Op::Fence, Type::Void, {}, is("fullFence") ? 1 : 0);
     parser_.forgetMemory();
@@ -315,10 +314,10 @@ bool Intrinsics::expandUnsafe() {
     parser_.checkpoint();
     return give(parser_.allocate(Op::New, *type));
   }
-  if (!target_.descriptor().starts_with("(Ljava/lang/Object;J")) return false;
+  if (!callee_.descriptor().starts_with("(Ljava/lang/Object;J")) return false;
   for (std::string_view operation : {"get", "put", "compareAndSet", "compareAndExchange"}) {
-    if (!target_.name().starts_with(operation)) continue;
-    std::string_view rest = target_.name().substr(operation.size());
+    if (!callee_.name().starts_with(operation)) continue;
+    std::string_view rest = callee_.name().substr(operation.size());
     for (auto [name, type] : kUnsafeTypes) {
       if (rest.starts_with(name)) return expandUnsafeAccess(operation, type, rest.substr(name.size()));
     }
@@ -342,11 +341,11 @@ bool Intrinsics::ruleOutStatic(Node* base, Node* offset) {
 bool Intrinsics::expandUnsafeAccess(std::string_view operation, BasicType type, std::string_view order) {
   bool isPlain = order.empty() || order == "Unaligned";
   bool isAtomic = operation.starts_with("compare");
-  if (isAtomic ? !target_.is(vm::kNative) : arguments_.size() != (operation == "get" ? 3 : 4)) return false;
+  if (isAtomic ? !callee_.is(vm::kNative) : arguments_.size() != (operation == "get" ? 3 : 4)) return false;
   Node* object = arguments_[1];
   if (!ruleOutStatic(object, arguments_[2])) return false;
   // A null base means a raw address, which must pass the VM's hook while a guard is on.
-  if (isGuarded() && !object->facts.isNonNull) {
+  if (target_.hasGuards && !object->facts.isNonNull) {
     if (!maySpeculate()) return false;
     object = assumeNonNull(object);
   }
@@ -370,14 +369,14 @@ bool Intrinsics::expandUnsafeAccess(std::string_view operation, BasicType type, 
 }
 
 bool Intrinsics::expandOther() {
-  std::string_view holder = target_.holder->name;
+  std::string_view holder = callee_.holder->name;
   if (holder == "java/lang/System" && is("arraycopy")) return expandArrayCopy();
   if (holder == "java/lang/System" && is("identityHashCode")) {
     return maySpeculate() && give(out().emit(Op::IdentityHash, Type::Int, {assumeNonNull(arguments_[0])}));
   }
   if (holder == "java/lang/Thread" && is("currentThread")) {
     Node* thread = out().emit(Op::CurrentThread, Type::Reference);
-    thread->facts = {target_.holder, false, true};
+    thread->facts = {callee_.holder, false, true};
     return give(thread);
   }
   if (holder == "java/lang/reflect/Array" && is("newArray")) {

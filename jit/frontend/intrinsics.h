@@ -7,21 +7,23 @@
 #include <functional>
 
 #include "jit/frontend/parser.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 
 class Intrinsics {
  public:
-  Intrinsics(Parser& parser, Method& target, const Parser::Arguments& arguments)
-      : parser_(parser), graph_(parser.graph_), target_(target), arguments_(arguments) {}
+  Intrinsics(Parser& parser, Method& callee, const Parser::Arguments& arguments)
+      : parser_(parser),
+        graph_(parser.graph_),
+        target_(parser.compilation_.target),
+        callee_(callee),
+        arguments_(arguments) {}
 
   // Pushes the result, if any. False, with nothing changed, if the method is no intrinsic or must be called this time.
   bool expand();
 
  private:
-  bool is(std::string_view name) const { return target_.name() == name; }
-  static bool isGuarded() { return vm::barriers.guard != nullptr; }
+  bool is(std::string_view name) const { return callee_.name() == name; }
   Emitter out() { return parser_.out(); }
   bool give(Node* result);
   bool maySpeculate() const;
@@ -59,7 +61,8 @@ class Intrinsics {
 
   Parser& parser_;
   Graph& graph_;
-  Method& target_;
+  const Target& target_;
+  Method& callee_;
   const Parser::Arguments& arguments_;
 };
 

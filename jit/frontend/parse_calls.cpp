@@ -5,8 +5,6 @@
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
 #include "vm/calls/known.h"
-#include "vm/diagnostics/profiling.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -168,7 +166,7 @@ void Parser::callThroughTable(Method& resolved, const Arguments& arguments) {
 void Parser::callLinker(Method& linker, Arguments arguments) {
   bool isBasic = linker.kind == MethodKind::InvokeBasic;
   Node* selector = isBasic ? arguments[0] : arguments.back();
-  if (vm::countsExactly() || (selector->op != Op::ObjectConstant && linker.kind >= MethodKind::LinkToVirtual)) {
+  if (target_.countsExactly || (selector->op != Op::ObjectConstant && linker.kind >= MethodKind::LinkToVirtual)) {
     return emitCall(graph_.address(&linker), std::move(arguments), linker.descriptor());
   }
   if (!isBasic) arguments.pop_back();

@@ -4,8 +4,6 @@
 
 #include "jit/frontend/parser.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/diagnostics/profiling.h"
-#include "vm/heap/barriers.h"
 #include "vm/loading/loader.h"
 #include "vm/loading/resolution.h"
 
@@ -204,7 +202,7 @@ Node* Parser::require(Node* condition, const void* thrower, Arguments throwerArg
   Path failed = split(condition, 1 - kExceptionProbability);
   std::swap(path_, failed);
   flushCounts();
-  if (Class* type = classThrownBy(thrower); type != nullptr && !vm::countsExactly() && isCaughtUnseen(*type)) {
+  if (Class* type = classThrownBy(thrower); type != nullptr && !target_.countsExactly && isCaughtUnseen(*type)) {
     throwException(allocate(Op::New, *type));
   } else {
     finishCall(emitRuntimeCall(thrower, Type::Void, std::move(throwerArguments)), BasicType::Void);

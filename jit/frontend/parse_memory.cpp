@@ -86,7 +86,7 @@ Node* Parser::emitAccess(Op op, Type type, Arguments inputs, MemoryAccess access
   Node* node = graph_.newNode(op, type, std::move(inputs));
   node->access = access;
   // For the guard's slow path.
-  if (vm::barriers.guard != nullptr) node->state = checkpoint();
+  if (target_.hasGuards) node->state = checkpoint();
   out().append(node);
   if (node->effect() == Effect::Clobbers) forgetMemory();
   return node;

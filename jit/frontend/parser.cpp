@@ -7,7 +7,6 @@
 #include "vm/bytecode/numeric_constant.h"
 #include "vm/bytecode/type_flow.h"
 #include "vm/diagnostics/profiling.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -52,7 +51,8 @@ void countForProfile(Emitter out, Graph& graph, const Method& method, size_t cou
 
 }  // namespace
 
-std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileRequest& request, Graph& graph) {
+std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileRequest& request, const Target& target,
+                                      Graph& graph) {
   Method& method = *request.method;
   if (method.decoded.load()->hasSubroutines) return vm::Refusal{"subroutines"};
   std::unique_ptr<BlockMap> map = BlockMap::build(method, request.osrBci.value_or(0));
@@ -60,7 +60,7 @@ std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileReque
     bool isBalanced = vm::balancesMonitors(method.holder->pool(), method.code());
     return vm::Refusal{isBalanced ? "irreducible-loop" : "unbalanced-monitors"};
   }
-  Compilation compilation{thread, request, graph, {}};
+  Compilation compilation{thread, request, target, graph, {}};
   Parser(compilation, method, *map, nullptr, nullptr).parseRoot();
   graph.analyzeControlFlow();
   return std::nullopt;
@@ -68,6 +68,7 @@ std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileReque
 
 Parser::Parser(Compilation& compilation, Method& method, const BlockMap& map, Parser* caller, FrameState* callerState)
     : compilation_(compilation),
+      target_(compilation.target),
       graph_(compilation.graph),
       method_(method),
       map_(map),
@@ -102,7 +103,7 @@ void Parser::enterMethod(const Arguments& arguments) {
   path_.stack.clear();
   auto next = arguments.begin();
   method_.forEachArgument([&](BasicType, int slot) { path_.locals[slot] = *next++; });
-  if (vm::isProfiled(method_)) {
+  if (target_.isProfiled(method_)) {
     countForProfile(out(), graph_, method_, offsetof(vm::MethodCounts, calls), 1);
     noteSideEffect();
   }
@@ -219,7 +220,7 @@ void Parser::beginLoop() {
   if (method_.isConstructor()) path_.memory.clear();
   forgetMemory();
   noteSideEffect();
-  out().emit(Op::Poll, Type::Void)->state = stateAfter();
+  if (target_.polls) out().emit(Op::Poll, Type::Void)->state = stateAfter();
 }
 
 void Parser::beginInstruction(uint32_t bci) {
@@ -228,7 +229,7 @@ void Parser::beginInstruction(uint32_t bci) {
   stackBefore_ = path_.stack;
   uncountedBefore_ = path_.uncounted;
   count(&gc::Counts::bytecodes);
-  if (vm::isProfiled(method_)) path_.unprofiledBytecodes[&method_]++;
+  if (target_.isProfiled(method_)) path_.unprofiledBytecodes[&method_]++;
 }
 
 void Parser::goTo(uint32_t bci) {
@@ -325,19 +326,19 @@ void Parser::tally(const uint32_t& count) {
 }
 
 void Parser::count(uint64_t gc::Counts::* counter) {
-  if (vm::barriers.counts) path_.uncounted.*counter += 1;
+  if (target_.counts) path_.uncounted.*counter += 1;
 }
 
 void Parser::countAccess(Node* object, BasicType type, gc::Access access) {
-  if (vm::countsExactly()) count(access == gc::Access::Read ? &gc::Counts::reads : &gc::Counts::writes);
-  if (vm::barriers.watch == nullptr) return;
+  if (target_.countsExactly) count(access == gc::Access::Read ? &gc::Counts::reads : &gc::Counts::writes);
+  if (!target_.watchesAccesses) return;
   out().emit(Op::Watch, Type::Void, {object, graph_.longConstant(1 << vm::sizeShift(type))},
              static_cast<int64_t>(access));
   noteSideEffect();
 }
 
 void Parser::flushCounts() {
-  if (!vm::barriers.counts) return;
+  if (!target_.counts) return;
   gc::Counts counts = std::exchange(path_.uncounted, {});
   auto add = [&](uint64_t amount, int64_t offset) {
     if (amount != 0) out().emit(Op::Count, Type::Void, {graph_.longConstant(static_cast<int64_t>(amount))}, offset);

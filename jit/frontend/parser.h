@@ -16,12 +16,14 @@
 namespace ferry::jit {
 
 // Nothing if the method's control flow is beyond the parser.
-std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileRequest& request, Graph& graph);
+std::optional<vm::Refusal> buildGraph(vm::Thread& thread, const vm::CompileRequest& request, const Target& target,
+                                      Graph& graph);
 
 // What all the parsers of one compilation share.
 struct Compilation {
   vm::Thread& thread;
   const vm::CompileRequest& request;
+  const Target& target;
   Graph& graph;
   std::unordered_map<Method*, std::unique_ptr<BlockMap>> blockMaps;
 };
@@ -72,8 +74,8 @@ class Parser {
   // parser.cpp: paths and states.
   // Stale once the path has been split, so nothing among an emitter's arguments may call `require`.
   Emitter out() { return {graph_, path_.block}; }
-  bool speculates() const { return compilation_.request.speculates; }
-  bool isQuick() const { return compilation_.request.tier == vm::Tier::Quick; }
+  bool speculates() const { return target_.speculates; }
+  bool isQuick() const { return target_.tier == vm::Tier::Quick; }
   // Quick code goes on with the interpreter's profile, since that is too short for the optimising tier.
   void tally(const uint32_t& count);
   void enterMethod(const Arguments& arguments);
@@ -180,6 +182,7 @@ class Parser {
   void inlineCall(Method& target, const BlockMap& map, const Arguments& arguments);
 
   Compilation& compilation_;
+  const Target& target_;
   Graph& graph_;
   Method& method_;
   const BlockMap& map_;

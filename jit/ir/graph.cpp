@@ -96,8 +96,8 @@ void Graph::makeRootsPermanent(vm::CompiledCode& code) {
   }
 }
 
-bool Graph::omitsGuard(vm::ObjectKind kind) {
-  if (!mayOmitGuards || vm::hasBeenClosed(kind)) return false;
+bool Graph::omitsGuard(const Target& target, vm::ObjectKind kind) {
+  if (target.needsGuard == nullptr || target.needsGuard(kind)) return false;
   if (std::ranges::count(omittedGuards, kind) == 0) omittedGuards.push_back(kind);
   return true;
 }

@@ -20,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "jit/ir/target.h"
 #include "vm/code/compiled_code.h"
 
 namespace ferry::jit {
@@ -269,7 +270,7 @@ class Graph {
   uint32_t nodeCount() const { return static_cast<uint32_t>(nodes_.size()); }
 
   // Whether such accesses can do without their guards. If so, the code now depends on that.
-  bool omitsGuard(vm::ObjectKind kind);
+  bool omitsGuard(const Target& target, vm::ObjectKind kind);
 
   // Orders the reachable blocks, and finds dominators and loops.
   void analyzeControlFlow();
@@ -287,7 +288,6 @@ class Graph {
   std::vector<Block*> blocks;  // In reverse postorder.
   std::deque<Loop> loops;      // Inner before outer.
   std::vector<vm::Dependency> dependencies;
-  bool mayOmitGuards = false;
   std::vector<vm::ObjectKind> omittedGuards;
 
  private:

@@ -5,7 +5,6 @@
 
 #include "jit/passes/counted_loop.h"
 #include "jit/passes/passes.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -70,14 +69,14 @@ void markCards(Block* block) {
 
 }  // namespace
 
-void omitGuards(Graph& graph) {
-  if (!graph.mayOmitGuards) return;
+void omitGuards(Graph& graph, const Target& target) {
+  if (target.needsGuard == nullptr) return;
   graph.forEachNode([&](Node* node) {
     AliasClass alias = node->access.alias;
     if (!needsGuard(node) || alias == kAnyAlias || gc::synchronizes(kindOf(node))) return;
     vm::ObjectKind kind =
         isElementAlias(alias) ? vm::kindOfArrays(static_cast<BasicType>(alias)) : vm::kindHolding(fieldOf(alias));
-    if (!graph.omitsGuard(kind)) return;
+    if (!graph.omitsGuard(target, kind)) return;
     node->state = nullptr;
     node->snapshots.clear();
   });
@@ -119,10 +118,10 @@ void hoistGuards(CountedLoop& counted, Preheader& preheader) {
   }
 }
 
-void insertBarriers(Graph& graph) {
+void insertBarriers(Graph& graph, const Target& target) {
   for (Block* block : graph.blocks) {
-    if (vm::barriers.guard != nullptr) insertGuards(graph, block);
-    if (vm::barriers.marksCards) markCards(block);
+    if (target.hasGuards) insertGuards(graph, block);
+    if (target.marksCards) markCards(block);
   }
 }
 

@@ -1,7 +1,6 @@
 // A Box stands for a call of valueOf. It hides the test for a cached box from escape analysis, which would see a merge.
 #include "jit/ir/emitter.h"
 #include "jit/passes/passes.h"
-#include "vm/heap/barriers.h"
 #include "vm/loading/box_cache.h"
 
 namespace ferry::jit {
@@ -22,7 +21,7 @@ Block* splitAt(Graph& graph, Node* node) {
   return tail;
 }
 
-void expand(Graph& graph, Node* box) {
+void expand(Graph& graph, const Target& target, Node* box) {
   Node* value = box->inputs[0];
   Node* cache = box->inputs[1];
   Emitter head(graph, box->block);
@@ -30,7 +29,7 @@ void expand(Graph& graph, Node* box) {
   auto append = [&](Emitter& out, Op op, Type type, std::vector<Node*> inputs, MemoryAccess access) {
     Node* node = out.emit(op, type, std::move(inputs));
     node->access = access;
-    if (op == Op::New || vm::barriers.guard != nullptr) {
+    if (op == Op::New || target.hasGuards) {
       node->state = box->state;
       node->snapshots = box->snapshots;
       node->onException = box->onException;
@@ -65,7 +64,7 @@ MemoryAccess valueOfBox(const Node& box) {
   return {.type = field.type, .isFinal = true, .offset = field.offset, .alias = aliasOf(field)};
 }
 
-void expandBoxes(Graph& graph) {
+void expandBoxes(Graph& graph, const Target& target) {
   std::vector<Node*> boxes;
   graph.forEachNode([&](Node* node) {
     if (node->op == Op::Box) boxes.push_back(node);
@@ -74,7 +73,7 @@ void expandBoxes(Graph& graph) {
     if (node->access.alias == valueOfBox(*box).alias) node->replacement = box->inputs[0];
   });
   if (boxes.empty()) return;
-  for (Node* box : boxes) expand(graph, box);
+  for (Node* box : boxes) expand(graph, target, box);
   graph.analyzeControlFlow();
   graph.applyReplacements();
 }

@@ -5,7 +5,6 @@
 
 #include "jit/passes/counted_loop.h"
 #include "jit/passes/passes.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -56,10 +55,10 @@ bool isTight(const Loop& loop) {
 
 }  // namespace
 
-void optimizeLoops(Graph& graph, const vm::CompileRequest& request) {
+void optimizeLoops(Graph& graph, const Target& target, const vm::CompileRequest& request) {
   std::vector<CountedLoop> tightLoops;
   for (Loop& loop : graph.loops) {
-    Preheader preheader(graph, loop, request);
+    Preheader preheader(graph, loop, target, request);
     hoistInvariants(loop, preheader);
     if (preheader.iterationsPerEntry() < kMinIterationsToHoistRanges) continue;
     std::optional<CountedLoop> counted = CountedLoop::make(loop, preheader);
@@ -70,9 +69,10 @@ void optimizeLoops(Graph& graph, const vm::CompileRequest& request) {
   // This adds blocks that belong to no loop yet, so it waits until nothing more is hoisted.
   for (CountedLoop& counted : tightLoops) {
     counted.applyReplacements();
-    Preheader preheader(graph, counted.loop(), request);
-    if (!counted.removePoll(preheader) || vm::barriers.guard == nullptr) continue;
-    Preheader stripStart(graph, counted.loop(), request);
+    Preheader preheader(graph, counted.loop(), target, request);
+    if (target.polls && !counted.removePoll(preheader)) continue;
+    if (!target.hasGuards) continue;
+    Preheader stripStart(graph, counted.loop(), target, request);
     hoistGuards(counted, stripStart);
   }
   graph.analyzeControlFlow();

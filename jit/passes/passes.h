@@ -18,19 +18,19 @@ bool mergeAllocations(Graph& graph);
 void coarsenLocks(Graph& graph);
 
 // Afterwards the graph has no Box.
-void expandBoxes(Graph& graph);
+void expandBoxes(Graph& graph, const Target& target);
 MemoryAccess valueOfBox(const Node& box);
 
 // Moves loads, checks and guards out of loops, and takes the poll out of inner ones.
-void optimizeLoops(Graph& graph, const vm::CompileRequest& request);
+void optimizeLoops(Graph& graph, const Target& target, const vm::CompileRequest& request);
 
 // Drops what the parser left for optimizeLoops, and the polls of loops that turned out to be none.
 void removeLoopMarks(Graph& graph);
 
 // Spares the plain accesses their guards, where no object of their kind has ever been closed.
-void omitGuards(Graph& graph);
+void omitGuards(Graph& graph, const Target& target);
 
-// Gives each access the barriers of this run that it does not have yet.
-void insertBarriers(Graph& graph);
+// Gives each access the barriers of the target that it does not have yet.
+void insertBarriers(Graph& graph, const Target& target);
 
 }  // namespace ferry::jit

@@ -7,10 +7,9 @@
 namespace ferry::jit {
 
 // The thread is running. The code has all but its addresses and its call sites.
-vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& request, Graph& graph);
+vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& request, const Target& target,
+                               Graph& graph);
 
-// The modes that tests run in pay for checking the compiler's own work.
-bool checksItself(const vm::CompileRequest& request);
 void requireNoFault(const std::optional<std::string>& fault, const Method& method);
 
 }  // namespace ferry::jit

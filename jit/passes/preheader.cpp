@@ -12,15 +12,16 @@ constexpr uint32_t kProfileChanges = 2;
 
 }  // namespace
 
-Preheader::Preheader(Graph& graph, const Loop& loop, const vm::CompileRequest& request)
+Preheader::Preheader(Graph& graph, const Loop& loop, const Target& target, const vm::CompileRequest& request)
     : Emitter(graph, loop.preheader()),
       loop_(loop),
+      target_(target),
       request_(request),
       entry_(*std::ranges::find(block->nodes, Op::LoopEntry, &Node::op)) {}
 
 bool Preheader::mayTrap(TrapReason reason) const {
   const vm::Instruction& start = entry_->state->method->decoded.load()->at(entry_->state->bci);
-  return request_.speculates && (start.flags & vm::flagSetBy(reason)) == 0;
+  return target_.speculates && (start.flags & vm::flagSetBy(reason)) == 0;
 }
 
 std::optional<TrapReason> Preheader::reasonIfHoisted(const Node& check) const {

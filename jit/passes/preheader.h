@@ -11,7 +11,7 @@ namespace ferry::jit {
 
 class Preheader : public Emitter {
  public:
-  Preheader(Graph& graph, const Loop& loop, const vm::CompileRequest& request);
+  Preheader(Graph& graph, const Loop& loop, const Target& target, const vm::CompileRequest& request);
 
   // May code here trap for this reason?
   bool mayTrap(TrapReason reason) const;
@@ -26,6 +26,7 @@ class Preheader : public Emitter {
 
  private:
   const Loop& loop_;
+  const Target& target_;
   const vm::CompileRequest& request_;
   const Node* entry_;
 };

@@ -1,6 +1,7 @@
 // The quick tier: one compilation, from bytecode to machine code, without LLVM.
 #include "jit/passes/pipeline.h"
 #include "jit/quick/generator.h"
+#include "jit/runtime/run_target.h"
 
 namespace ferry::jit::quick {
 namespace {
@@ -10,8 +11,9 @@ constexpr size_t kMaxCodeBytes = 8 * kMiB;
 class QuickCompiler final : public vm::Compiler {
  public:
   vm::CompileResult compile(vm::Thread& thread, const vm::CompileRequest& request) override {
+    const Target target = targetOfRun(request);
     Graph graph;
-    vm::CompileResult result = prepareGraph(thread, request, graph);
+    vm::CompileResult result = prepareGraph(thread, request, target, graph);
     if (std::holds_alternative<vm::Refusal>(result)) return result;
     vm::BlockedScope offHeap(thread);
     try {

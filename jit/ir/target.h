@@ -1,0 +1,38 @@
+// What a graph is built for. The front end and the passes learn this from here alone, and read no mode of the run, so
+// one VM can build graphs for different targets.
+//
+// For `a.next = b`, a target that has guards gets a Guard before the Store, and one that marks cards gets a card mark
+// after it. `Target{}` gets the bare Store.
+#pragma once
+
+#include "vm/code/compiled_code.h"
+#include "vm/heap/closed_kinds.h"
+
+namespace ferry::jit {
+
+struct Target {
+  vm::Tier tier = vm::Tier::Optimized;
+  bool polls = false;       // Loops stop at safepoints.
+  bool speculates = false;  // False prunes nothing and assumes nothing from the profile.
+
+  // Barriers; see vm::Barriers.
+  bool hasGuards = false;
+  bool marksCards = false;
+  bool watchesAccesses = false;
+  bool callsForFullFence = false;  // The processor's fence is not enough, since other nodes share the heap.
+  // Whether objects of this kind need their guards. Null if no guard may be omitted.
+  bool (*needsGuard)(vm::ObjectKind kind) = nullptr;
+
+  // Counters. Code that counts does so either exactly as the interpreter would, or for a profile.
+  bool counts = false;
+  bool countsExactly = false;
+  bool isProfiling = false;
+  // Whether the method has counts of its own in the profile.
+  bool (*isProfiled)(const vm::Method& method) = [](const vm::Method&) { return false; };
+
+  // For those who work on the compiler.
+  bool checksItself = false;
+  bool printsPasses = false;
+};
+
+}  // namespace ferry::jit

@@ -1,0 +1,49 @@
+#include "jit/runtime/run_target.h"
+
+#include <algorithm>
+
+#include "vm/diagnostics/profiling.h"
+#include "vm/heap/barriers.h"
+#include "vm/runtime/cluster.h"
+#include "vm/runtime/runtime.h"
+
+namespace ferry::jit {
+namespace {
+
+// A method whose classes are shared one after another should settle while it may still speculate.
+constexpr uint32_t kWithdrawalsToKeepGuards = 6;
+
+// The modes that tests run in pay for checking the compiler's own work.
+bool isTestMode(const vm::Options& options) {
+  return options.jitMode != vm::JitMode::Background || options.gcStress != 0 || options.guardStressSeed;
+}
+
+bool asksForPasses(const vm::Options& options) {
+  const std::pair<std::string, std::string> property("ferry.jit.printPasses", "true");
+  return std::ranges::count(options.properties, property) != 0;
+}
+
+}  // namespace
+
+Target targetOfRun(const vm::CompileRequest& request) {
+  const vm::Options& options = vm::runtime().options;
+  bool isCluster = vm::cluster != nullptr;
+  // Only a cluster says what it closes.
+  bool mayOmitGuards = isCluster && request.speculates && request.withdrawals < kWithdrawalsToKeepGuards;
+  return {.tier = request.tier,
+          .polls = true,
+          .speculates = request.speculates,
+          .hasGuards = vm::barriers.guard != nullptr,
+          .marksCards = vm::barriers.marksCards,
+          .watchesAccesses = vm::barriers.watch != nullptr,
+          .callsForFullFence = isCluster,
+          .needsGuard = mayOmitGuards ? vm::hasBeenClosed : nullptr,
+          .counts = vm::barriers.counts,
+          .countsExactly = vm::countsExactly(),
+          .isProfiling = vm::isProfiling,
+          .isProfiled = vm::isProfiled,
+          .checksItself = !request.speculates || isTestMode(options),
+          .printsPasses = request.prints && request.tier == vm::Tier::Optimized && asksForPasses(options)};
+}
+
+}  // namespace ferry::jit
