@@ -3,6 +3,7 @@
 #include "jit/backend/lowering.h"
 #include "jit/ir/site_state.h"
 #include "jit/runtime/runtime_calls.h"
+#include "jit/runtime/symbol_address.h"
 #include "vm/code/compiled_calls.h"
 #include "vm/heap/barriers.h"
 
@@ -60,7 +61,7 @@ llvm::Value* Lowering::lowerLeafCall(Node* node) {
   if (node->op == Op::LeafCall) effects = MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly();
   if (node->isWritingLeafCall()) effects |= MemoryEffects::argMemOnly();
   llvm::CallInst* leaf =
-      callLeaf(pointerAt<void>(node->immediate), typeOf(node->type), valuesOf(node->inputs), effects);
+      callLeaf(pointerAt<void>(addressOfSymbol(node->symbol)), typeOf(node->type), valuesOf(node->inputs), effects);
   if (!node->readsOtherMemory) setAlias(leaf, node->access.alias);
   return leaf;
 }

@@ -41,8 +41,8 @@ llvm::LoadInst* Lowering::loadShared(llvm::Type* type, Value* address) {
   return load;
 }
 
-void Lowering::setAlias(llvm::Instruction* access, AliasClass alias) {
-  if (alias == kAnyAlias) return;
+void Lowering::setAlias(llvm::Instruction* access, MemoryKind alias) {
+  if (alias == MemoryKind(kAnyAlias)) return;
   llvm::MDNode*& tag = aliasTags_[alias];
   if (tag == nullptr) {
     llvm::MDNode* type =

@@ -5,6 +5,7 @@
 
 #include "jit/backend/calling_convention.h"
 #include "jit/runtime/runtime_calls.h"
+#include "jit/runtime/symbol_address.h"
 
 namespace ferry::jit {
 namespace {
@@ -114,7 +115,7 @@ llvm::Value* Lowering::lowerNode(Node* node) {
                                                offsetof(Class, mirrorRoot)));
     case Op::InstanceOf: return lowerInstanceOf(node);
     case Op::CanStore: return lowerCanStore(input(0), input(1));
-    case Op::SelectMethod: return lowerSelectMethod(input(0), *pointerAt<Method>(node->immediate));
+    case Op::SelectMethod: return lowerSelectMethod(input(0), node->method());
     case Op::CurrentThread: return loadInternal(reference_, threadField(offsetof(vm::ThreadState, javaThread)));
     case Op::Load: return lowerLoad(node);
     case Op::Store:
@@ -136,7 +137,8 @@ llvm::Value* Lowering::lowerNode(Node* node) {
     case Op::Count: lowerCount(node); return nullptr;
     case Op::Call: return lowerCall(node);
     case Op::RuntimeCall:
-      return callRuntime(pointerAt<void>(node->immediate), typeOf(node->type), valuesOf(node->inputs), node);
+      return callRuntime(pointerAt<void>(addressOfSymbol(node->symbol)), typeOf(node->type), valuesOf(node->inputs),
+                         node);
     case Op::PureCall:
     case Op::LeafCall: return lowerLeafCall(node);
     case Op::InitializeClass: {
@@ -233,14 +235,15 @@ void Lowering::completePhis() {
 
 llvm::Value* Lowering::valueOf(Node* node) {
   if (node->op == Op::ObjectConstant) {
-    llvm::LoadInst* object = loadInternal(reference_, constantPointer(pointerAt<void>(node->immediate)));
+    llvm::LoadInst* object = loadInternal(reference_, constantPointer(pointerAt<void>(addressOfSymbol(node->symbol))));
     object->setMetadata(llvm::LLVMContext::MD_nonnull, llvm::MDNode::get(context_, {}));
     return object;
   }
-  if (!node->isConstant()) return values_[node->id];
+  if (!node->isAnyConstant()) return values_[node->id];
   llvm::Type* type = typeOf(node->type);
-  if (node->immediate == 0) return llvm::Constant::getNullValue(type);
-  return ir_.CreateBitCast(ir_.getIntN(type->getScalarSizeInBits(), node->immediate), type);
+  int64_t bits = bitsOf(*node);
+  if (bits == 0) return llvm::Constant::getNullValue(type);
+  return ir_.CreateBitCast(ir_.getIntN(type->getScalarSizeInBits(), bits), type);
 }
 
 Lowering::Values Lowering::valuesOf(std::span<Node* const> nodes) {

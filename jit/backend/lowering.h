@@ -8,7 +8,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 
-#include <unordered_map>
+#include <map>
 
 #include "jit/ir/graph.h"
 
@@ -17,10 +17,13 @@ namespace ferry::jit {
 constexpr unsigned kHeapAddressSpace = 1;
 
 // Memory that is not Java's.
-constexpr AliasClass kInternalAlias = 1;
-constexpr AliasClass kSharedAlias = 2;
-constexpr AliasClass kStatusAlias = 3;
-constexpr AliasClass kCountsAlias = 128;  // Plus the counter's offset, so that each can stay in a register.
+constexpr size_t kInternalAlias = 1;
+constexpr size_t kSharedAlias = 2;
+constexpr size_t kStatusAlias = 3;
+constexpr size_t kCountsAlias = 128;  // Plus the counter's offset, so that each can stay in a register.
+
+// An alias class of the graph, or one of the numbers above.
+using MemoryKind = std::variant<AliasClass, size_t>;
 
 class Lowering {
  public:
@@ -77,7 +80,7 @@ class Lowering {
   llvm::LoadInst* loadInternal(llvm::Type* type, Value* address);
   // Of what the VM or another thread changes.
   llvm::LoadInst* loadShared(llvm::Type* type, Value* address);
-  void setAlias(llvm::Instruction* access, AliasClass alias);
+  void setAlias(llvm::Instruction* access, MemoryKind alias);
   Value* slotOf(Node* access);
   Value* lowerLoad(Node* load);
   Value* lowerStore(Node* store);
@@ -132,7 +135,7 @@ class Lowering {
   std::vector<BasicBlock*> starts_;  // By block order.
   std::vector<BasicBlock*> ends_;
   std::map<std::pair<FrameState*, TrapReason>, BasicBlock*> sharedTraps_;
-  std::unordered_map<AliasClass, llvm::MDNode*> aliasTags_;
+  std::map<MemoryKind, llvm::MDNode*> aliasTags_;
 };
 
 }  // namespace ferry::jit

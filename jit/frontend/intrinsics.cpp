@@ -35,8 +35,6 @@ constexpr std::pair<std::string_view, BasicType> kUnsafeTypes[] = {
     {"Float", BasicType::Float}, {"Double", BasicType::Double},
 };
 
-int64_t immediateOf(const void* function) { return static_cast<int64_t>(addressOf(function)); }
-
 }  // namespace
 
 bool Intrinsics::expand() {
@@ -124,7 +122,7 @@ bool Intrinsics::whenOpen(const Parser::Arguments& read, Node* written, const st
   if (closed.empty()) return true;
   std::vector<Path> done = {parser_.takePath()};
   parser_.path_ = parser_.merge(std::move(closed));
-  parser_.emitCall(graph_.address(&callee_), arguments_, callee_.descriptor());
+  parser_.emitCall(graph_.symbol(MethodSymbol{&callee_}), arguments_, callee_.descriptor());
   done.push_back(parser_.takePath());
   parser_.path_ = parser_.merge(std::move(done));
   return true;
@@ -139,7 +137,7 @@ Node* Intrinsics::elementAddress(Node* array, Node* index, BasicType type) {
 
 Node* Intrinsics::callLeaf(const void* function, Type type, Parser::Arguments arguments,
                            std::optional<AliasClass> writes) {
-  Node* call = out().emit(Op::LeafCall, type, std::move(arguments), immediateOf(function));
+  Node* call = out().emit(Op::LeafCall, type, std::move(arguments), FunctionSymbol{function});
   if (!writes) return call;
   call->access.alias = *writes;
   parser_.forgetMemory(*writes);
@@ -171,7 +169,7 @@ bool Intrinsics::expandMath() {
   if (is("pow") && arguments_[1]->isConstant(std::bit_cast<int64_t>(2.0))) {
     return give(out().binary(Op::Multiply, arguments_[0], arguments_[0]));
   }
-  return give(out().emit(Op::PureCall, result, arguments_, immediateOf(callee_.leafFunction)));
+  return give(out().emit(Op::PureCall, result, arguments_, FunctionSymbol{callee_.leafFunction}));
 }
 
 // The other boxes have no cache, or are seldom made in bulk.
@@ -192,7 +190,7 @@ bool Intrinsics::expandReflection() {
   }
   if (!is("getClassAccessFlags") || !maySpeculate()) return false;
   Node* id = parser_.loadField(assumeNonNull(arguments_[0]), vm::known::classId.get());
-  return give(out().emit(Op::PureCall, Type::Int, {id}, immediateOf(functionAddress(runtime::accessFlagsOf))));
+  return give(out().emit(Op::PureCall, Type::Int, {id}, FunctionSymbol{functionAddress(runtime::accessFlagsOf)}));
 }
 
 bool Intrinsics::expandObject() {
@@ -216,7 +214,8 @@ bool Intrinsics::expandClass() {
   Class* type = callee_.is(vm::kStatic) ? nullptr : constantClass(arguments_[0]);
   if (is("getSuperclass")) {
     Node* id = parser_.loadField(arguments_[0], vm::known::classId.get());
-    Node* mirror = out().emit(Op::PureCall, Type::Reference, {id}, immediateOf(functionAddress(runtime::superclassOf)));
+    Node* mirror =
+        out().emit(Op::PureCall, Type::Reference, {id}, FunctionSymbol{functionAddress(runtime::superclassOf)});
     mirror->facts = {callee_.holder, /*isExact=*/true, /*isNonNull=*/false};
     return give(mirror);
   }
@@ -227,7 +226,7 @@ bool Intrinsics::expandClass() {
     auto idOf = [&](Node* mirror) { return parser_.loadField(mirror, vm::known::classId.get()); };
     Node* id = idOf(arguments_[0]);
     auto ask = [&](auto* function, Parser::Arguments inputs) {
-      return give(out().emit(Op::PureCall, Type::Int, std::move(inputs), immediateOf(functionAddress(function))));
+      return give(out().emit(Op::PureCall, Type::Int, std::move(inputs), FunctionSymbol{functionAddress(function)}));
     };
     if (is("isInstance")) return ask(runtime::isInstance, {id, arguments_[1]});
     if (is("isAssignableFrom")) return ask(runtime::isAssignableFrom, {id, idOf(assumeNonNull(arguments_[1]))});
@@ -260,7 +259,7 @@ bool Intrinsics::expandArrayCopy() {
   Node* fits = out().equal(classWordOf(from), classWordOf(to));
   if (type == BasicType::Reference) {
     fits = out().emit(Op::PureCall, Type::Int, {classWordOf(from), classWordOf(to)},
-                      immediateOf(functionAddress(runtime::isSubtypeArray)));
+                      FunctionSymbol{functionAddress(runtime::isSubtypeArray)});
     fits = out().negation(out().equal(fits, graph_.intConstant(0)));
   }
   // Their lengths may be read only once both are known to be arrays.

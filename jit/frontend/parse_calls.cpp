@@ -67,23 +67,23 @@ void Parser::parseInvoke() {
 // The adapter and its appendix are found at run time. An adapter that has no appendix ignores the extra argument.
 void Parser::parseUnlinkedDynamicCall() {
   Node* link = emitRuntimeCall(functionAddress(runtime::linkCallSite), Type::Long,
-                               {graph_.address(&method_), graph_.address(instruction_)});
+                               {graph_.symbol(MethodSymbol{&method_}), graph_.symbol(InstructionSymbol{instruction_})});
   link->state = stateBefore();
   link->onException = whenExceptionIsRare();
   Node* target = out().emit(Op::LoadRaw, Type::Long,
                             {out().binary(Op::Add, link, graph_.longConstant(offsetof(vm::CallLink, method)))});
   std::string_view descriptor = method_.holder->pool().dynamic(static_cast<uint16_t>(bytecode_.operand)).descriptor;
   Arguments arguments = popArguments(descriptor, false);
-  arguments.push_back(out().emit(Op::LeafCall, Type::Reference, {link},
-                                 static_cast<int64_t>(addressOf(functionAddress(runtime::appendixOf)))));
+  arguments.push_back(
+      out().emit(Op::LeafCall, Type::Reference, {link}, FunctionSymbol{functionAddress(runtime::appendixOf)}));
   emitCall(target, std::move(arguments), descriptor);
 }
 
 Node* Parser::requireInterface(Node* receiver, Class& interface) {
   Node* implements = out().instanceOf(receiver, interface, false);
   if (implements->isConstant(1)) return receiver;
-  Node* check =
-      require(implements, functionAddress(runtime::throwNotImplemented), {receiver, graph_.address(&interface)});
+  Node* check = require(implements, functionAddress(runtime::throwNotImplemented),
+                        {receiver, graph_.symbol(ClassSymbol{&interface})});
   return out().pi(receiver, check, receiver->facts);
 }
 
@@ -129,7 +129,7 @@ void Parser::callByProfile(Method& resolved, const Arguments& arguments) {
   Node* classWord = out().emit(Op::ClassWord, Type::Int, {arguments[0]});
   std::vector<Path> returned;
   for (auto [runs, type] : receivers) {
-    Node* matches = out().equal(classWord, graph_.intConstant(static_cast<int32_t>(type->hub->classWord())));
+    Node* matches = out().equal(classWord, graph_.symbol(HubSymbol{type}));
     bool isLast = isComplete && type == receivers.back().second;
     Node* check = isLast ? speculate(matches, TrapReason::Unreached) : nullptr;
     Path other = isLast ? Path() : split(matches, runs / (remaining + 1));
@@ -159,7 +159,7 @@ void Parser::callThroughTable(Method& resolved, const Arguments& arguments) {
   Node* receiver = interface != nullptr ? requireInterface(arguments[0], *interface) : arguments[0];
   // Pinned: the class word may be shared with a place where the receiver's class has no such entry.
   Node* classWord = out().pi(out().emit(Op::ClassWord, Type::Int, {receiver}), nullptr, {});
-  Node* target = out().emit(Op::SelectMethod, Type::Long, {classWord}, static_cast<int64_t>(addressOf(&resolved)));
+  Node* target = out().emit(Op::SelectMethod, Type::Long, {classWord}, MethodSymbol{&resolved});
   emitCall(target, arguments, resolved.descriptor());
 }
 
@@ -167,7 +167,7 @@ void Parser::callLinker(Method& linker, Arguments arguments) {
   bool isBasic = linker.kind == MethodKind::InvokeBasic;
   Node* selector = isBasic ? arguments[0] : arguments.back();
   if (target_.countsExactly || (selector->op != Op::ObjectConstant && linker.kind >= MethodKind::LinkToVirtual)) {
-    return emitCall(graph_.address(&linker), std::move(arguments), linker.descriptor());
+    return emitCall(graph_.symbol(MethodSymbol{&linker}), std::move(arguments), linker.descriptor());
   }
   if (!isBasic) arguments.pop_back();
   auto follow = [&](Node* object, vm::KnownField& known) {
@@ -186,7 +186,7 @@ void Parser::callLinker(Method& linker, Arguments arguments) {
     Node* offset =
         out().binary(Op::Multiply, out().emit(Op::ZeroExtend, Type::Long, {id}), graph_.longConstant(sizeof(Method*)));
     Node* target =
-        out().emit(Op::LoadRaw, Type::Long, {out().binary(Op::Add, graph_.address(Method::idTable()), offset)});
+        out().emit(Op::LoadRaw, Type::Long, {out().binary(Op::Add, graph_.symbol(MethodTableSymbol{}), offset)});
     return emitCall(target, std::move(arguments), linker.descriptor());
   }
   // The handle has checked the types, which the adapters then treat as Object.
@@ -222,7 +222,7 @@ void Parser::callDirect(Method& target, const Arguments& arguments) {
       return;
     }
   }
-  emitCall(graph_.address(&target), arguments, target.descriptor());
+  emitCall(graph_.symbol(MethodSymbol{&target}), arguments, target.descriptor());
 }
 
 void Parser::emitCall(Node* method, Arguments arguments, std::string_view descriptor) {
@@ -230,14 +230,14 @@ void Parser::emitCall(Node* method, Arguments arguments, std::string_view descri
   flushCounts();
   arguments.insert(arguments.begin(), method);
   Node* call = out().emit(Op::Call, typeOf(vm::basicTypeOf(result)), std::move(arguments));
-  call->facts = factsOf(result, method->isConstant() ? *pointerAt<Method>(method->immediate)->holder : *method_.holder);
+  call->facts = factsOf(result, method->isSymbol() ? *method->method().holder : *method_.holder);
   finishCall(call, vm::basicTypeOf(result));
   if (call->type != Type::Void) push(call);
 }
 
 Node* Parser::emitRuntimeCall(const void* function, Type type, Arguments arguments) {
   forgetMemory();
-  return out().emit(Op::RuntimeCall, type, std::move(arguments), static_cast<int64_t>(addressOf(function)));
+  return out().emit(Op::RuntimeCall, type, std::move(arguments), FunctionSymbol{function});
 }
 
 bool Parser::isNestedTooDeeply(const Method& target, bool isForced) const {

@@ -229,7 +229,8 @@ void Parser::parseNew() {
   Class& type = *instruction_->type;
   if (type.is(vm::kAbstract)) {
     flushCounts();
-    Node* call = emitRuntimeCall(functionAddress(runtime::newInstance), Type::Reference, {graph_.address(&type)});
+    Node* call =
+        emitRuntimeCall(functionAddress(runtime::newInstance), Type::Reference, {graph_.symbol(ClassSymbol{&type})});
     return push(finishCall(call, BasicType::Reference));
   }
   ensureInitialized(type);
@@ -240,7 +241,7 @@ void Parser::parseNew() {
 void Parser::parseNewArray() {
   Node* length = pop(Type::Int);
   require(out().lessOrEqual(graph_.intConstant(0), length), functionAddress(runtime::newArray),
-          {graph_.address(instruction_->type), length});
+          {graph_.symbol(ClassSymbol{instruction_->type}), length});
   push(allocate(Op::NewArray, *instruction_->type, {length}));
 }
 
@@ -253,8 +254,8 @@ void Parser::parseNewMultiArray() {
                accessToElements(BasicType::Int));
   }
   flushCounts();
-  Node* call =
-      emitRuntimeCall(functionAddress(runtime::newMultiArray), Type::Reference, {graph_.address(&type), lengths});
+  Node* call = emitRuntimeCall(functionAddress(runtime::newMultiArray), Type::Reference,
+                               {graph_.symbol(ClassSymbol{&type}), lengths});
   call->facts = Facts::exactly(type);
   push(finishCall(call, BasicType::Reference));
 }
@@ -274,7 +275,8 @@ void Parser::parseCheckCast() {
   Node* object = path_.stack.back();
   Node* fits = out().instanceOf(object, type, true);
   if (fits->isConstant(1)) return;
-  cast(object, type, require(fits, functionAddress(runtime::throwClassCast), {object, graph_.address(&type)}));
+  cast(object, type,
+       require(fits, functionAddress(runtime::throwClassCast), {object, graph_.symbol(ClassSymbol{&type})}));
 }
 
 void Parser::parseMonitor() {

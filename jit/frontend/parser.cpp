@@ -322,7 +322,7 @@ Path Parser::split(Node* condition, double probability) {
 }
 
 void Parser::tally(const uint32_t& count) {
-  if (isQuick()) out().emit(Op::Tally, Type::Void, {}, static_cast<int64_t>(addressOf(&count)));
+  if (isQuick()) out().emit(Op::Tally, Type::Void, {}, CounterSymbol{&count});
 }
 
 void Parser::count(uint64_t gc::Counts::* counter) {

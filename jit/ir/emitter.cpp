@@ -43,6 +43,9 @@ Node* foldIntegers(Graph& graph, const Node& node) {
                                                                        static_cast<int32_t>(right->immediate));
     return value ? graph.constant(node.type, *value) : nullptr;
   }
+  if (node.op == Op::Equal && left->isSymbol() && right->isSymbol()) {
+    return graph.constant(Type::Condition, left == right ? 1 : 0);
+  }
   if (node.type == Type::Condition && (node.op == Op::And || node.op == Op::Or)) {
     if (right->isConstant()) std::swap(left, right);
     if (!left->isConstant()) return nullptr;
@@ -84,6 +87,7 @@ bool isOtherThan(const Node* other, const Node* allocation) {
 
 bool foldsAway(const Node& pi, const Node* bare) {
   if (bare->op == Op::ObjectConstant) return pi.facts.type == nullptr || bare->facts.type->isSubtypeOf(*pi.facts.type);
+  if (bare->isSymbol()) return true;
   return bare->isConstant() && pi.type == Type::Int && bare->immediate != 0;
 }
 
@@ -151,10 +155,10 @@ Node* fold(Graph& graph, const Node& node) {
     case Op::ClassWord:
       // A statics object passes for an Object, but has a hub of its own.
       return bestFacts(first).isExact && bestFacts(first).type->super != nullptr
-                 ? graph.intConstant(static_cast<int32_t>(bestFacts(first).type->hub->classWord()))
+                 ? graph.symbol(HubSymbol{bestFacts(first).type})
                  : nullptr;
     case Op::Mirror:
-      return bare->isConstant() ? graph.objectConstant(vm::Hub::at(bare->immediate).type->mirror(), true) : nullptr;
+      return bare->isSymbol() ? graph.objectConstant(std::get<HubSymbol>(bare->symbol).type->mirror(), true) : nullptr;
     case Op::ArrayLength:
       if (bare->op == Op::ObjectConstant && bare->facts.type->isArray())
         return graph.intConstant(vm::heap::length(bare->constantObject()));
@@ -180,12 +184,18 @@ Node* Emitter::emit(Op op, Type type, std::vector<Node*> inputs, int64_t immedia
   return append(graph.newNode(op, type, std::move(inputs), immediate));
 }
 
+Node* Emitter::emit(Op op, Type type, std::vector<Node*> inputs, Symbol symbol) {
+  Node* node = graph.newNode(op, type, std::move(inputs));
+  node->symbol = symbol;
+  return append(node);
+}
+
 Node* Emitter::narrow(Node* value, BasicType type) {
   return vm::stackType(type) == type ? value : emit(Op::Narrow, Type::Int, {value}, static_cast<int64_t>(type));
 }
 
 Node* Emitter::equal(Node* left, Node* right) {
-  if (left->isConstant()) std::swap(left, right);
+  if (left->isConstant() || left->isSymbol()) std::swap(left, right);
   if (right->isConstant(0) && left->op == Op::ThreeWay) return equal(left->inputs[0], left->inputs[1]);
   if (right->isConstant(0) && left->op == Op::Convert && left->inputs[0]->type == Type::Condition) {
     return negation(left->inputs[0]);

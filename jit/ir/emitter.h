@@ -14,6 +14,7 @@ class Emitter {
 
   Node* append(Node* node);
   Node* emit(Op op, Type type, std::vector<Node*> inputs = {}, int64_t immediate = 0);
+  Node* emit(Op op, Type type, std::vector<Node*> inputs, Symbol symbol);
 
   Node* binary(Op op, Node* left, Node* right) { return emit(op, left->type, {left, right}); }
   Node* convert(Node* value, Type type) { return emit(Op::Convert, type, {value}); }

@@ -75,11 +75,20 @@ Node* Graph::constant(Type type, int64_t value) {
   return node;
 }
 
+Node* Graph::symbol(Symbol symbol) {
+  Node*& node = symbols_[symbol];
+  if (node != nullptr) return node;
+  node = newNode(Op::SymbolConstant, std::holds_alternative<HubSymbol>(symbol) ? Type::Int : Type::Long);
+  node->symbol = symbol;
+  return node;
+}
+
 Node* Graph::objectConstant(vm::Handle object, bool isPermanentRoot) {
   if (!object) return constant(Type::Reference, 0);
   auto same = std::ranges::find(objectConstants_, object, &Node::constantObject);
   if (same != objectConstants_.end()) return *same;
-  Node* node = newNode(Op::ObjectConstant, Type::Reference, {}, static_cast<int64_t>(addressOf(object.root())));
+  Node* node = newNode(Op::ObjectConstant, Type::Reference);
+  node->symbol = RootSymbol{object.root()};
   node->facts = Facts::exactly(vm::classOf(object));
   if (!isPermanentRoot) temporaryRoots_.push_back(node);
   return objectConstants_.emplace_back(node);
@@ -92,7 +101,7 @@ void Graph::makeRootsPermanent(vm::CompiledCode& code) {
     node->forEachStateValue([&](Node* value) { isUsed[value->id] = true; });
   });
   for (Node* node : std::exchange(temporaryRoots_, {})) {
-    if (isUsed[node->id]) node->immediate = static_cast<int64_t>(addressOf(code.newRoot(node->constantObject().get())));
+    if (isUsed[node->id]) node->symbol = RootSymbol{code.newRoot(node->constantObject().get())};
   }
 }
 
@@ -193,8 +202,7 @@ std::optional<std::string> Graph::findFault() {
   std::unordered_set<const Node*> placed;
   std::optional<std::string> fault;
   auto require = [&](const Node* user, const Node* value, const Block* where) {
-    bool isConstant = value->op == Op::Constant || value->op == Op::ObjectConstant;
-    if (isConstant || (placed.contains(value) && value->block->dominates(where))) return;
+    if (value->isAnyConstant() || (placed.contains(value) && value->block->dominates(where))) return;
     if (std::ranges::find(user->snapshots, value, &ObjectSnapshot::allocation) != user->snapshots.end()) return;
     fault = nameOf(*value) + " is not available at " + nameOf(*user);
   };

@@ -20,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "jit/ir/symbol.h"
 #include "jit/ir/target.h"
 #include "vm/code/compiled_code.h"
 
@@ -81,15 +82,15 @@ struct Facts {
 };
 
 // Accesses of different alias classes never touch the same bytes. One per field, and one per kind of element.
-using AliasClass = uintptr_t;
-constexpr AliasClass kAnyAlias = 0;
-inline AliasClass aliasOf(const vm::Field& field) { return addressOf(&field); }
-inline AliasClass aliasOfElements(BasicType type) {
-  return static_cast<AliasClass>(type == BasicType::Boolean ? BasicType::Byte : type);
-}
+using AliasClass = std::variant<std::monostate, const vm::Field*, BasicType>;
+constexpr AliasClass kAnyAlias{};
+inline AliasClass aliasOf(const vm::Field& field) { return &field; }
+inline AliasClass aliasOfElements(BasicType type) { return type == BasicType::Boolean ? BasicType::Byte : type; }
 
-inline bool isElementAlias(AliasClass alias) { return alias != kAnyAlias && alias <= UINT8_MAX; }
-inline const vm::Field& fieldOf(AliasClass alias) { return *pointerAt<vm::Field>(alias); }
+inline bool isElementAlias(AliasClass alias) { return std::holds_alternative<BasicType>(alias); }
+inline bool isFieldAlias(AliasClass alias) { return std::holds_alternative<const vm::Field*>(alias); }
+inline BasicType elementTypeOf(AliasClass alias) { return std::get<BasicType>(alias); }
+inline const vm::Field& fieldOf(AliasClass alias) { return *std::get<const vm::Field*>(alias); }
 
 // The address is object + offset + (index << indexShift).
 struct MemoryAccess {
@@ -139,6 +140,7 @@ struct Node {
   Block* block = nullptr;  // Null for constants, which are available everywhere.
   std::vector<Node*> inputs;
   int64_t immediate = 0;  // See operations.def.
+  Symbol symbol{};        // Likewise.
   Class* subject = nullptr;
   MemoryAccess access{};
   Facts facts{};
@@ -157,12 +159,16 @@ struct Node {
   bool isSafepoint() const;
   bool isConstant() const { return op == Op::Constant; }
   bool isConstant(int64_t value) const { return isConstant() && immediate == value; }
+  bool isSymbol() const { return op == Op::SymbolConstant; }
+  // In no block, and available everywhere.
+  bool isAnyConstant() const { return isConstant() || isSymbol() || op == Op::ObjectConstant; }
   bool isAccess() const { return op == Op::Load || op == Op::Store || op == Op::CompareAndExchange; }
   bool isAllocation() const { return op == Op::New || op == Op::NewArray; }
   bool isWritingLeafCall() const { return op == Op::LeafCall && access.alias != kAnyAlias; }
   Node* object() const { return inputs[0]; }
   Node* index() const { return inputs[1]; }
-  vm::Handle constantObject() const { return vm::Handle(pointerAt<gc::Object*>(immediate)); }
+  vm::Handle constantObject() const { return vm::Handle(std::get<RootSymbol>(symbol).root); }
+  const Method& method() const { return *std::get<MethodSymbol>(symbol).method; }
 
   // Calls `visit` with a Node*& for each value that deoptimising here needs.
   template <typename Visit>
@@ -261,7 +267,8 @@ class Graph {
   Node* constant(Type type, int64_t value);
   Node* intConstant(int32_t value) { return constant(Type::Int, value); }
   Node* longConstant(int64_t value) { return constant(Type::Long, value); }
-  Node* address(const void* pointer) { return longConstant(static_cast<int64_t>(addressOf(pointer))); }
+  // An Int for a class word, and a Long for any other symbol. Equal symbols give the same node.
+  Node* symbol(Symbol symbol);
   // The caller is running. The handle must stay valid for the whole compilation.
   Node* objectConstant(vm::Handle object, bool isPermanentRoot);
   // Gives each constant that is still in use a root that lasts as long as `loader`.
@@ -299,6 +306,7 @@ class Graph {
   std::deque<Block> blockStorage_;
   std::deque<FrameState> states_;
   std::map<std::pair<Type, int64_t>, Node*> constants_;
+  std::map<Symbol, Node*> symbols_;
   std::vector<Node*> objectConstants_;
   std::vector<Node*> temporaryRoots_;
 };

@@ -7,7 +7,17 @@
 namespace ferry::jit {
 namespace {
 
+std::string symbolText(const Node& node) {
+  if (const auto* named = std::get_if<ClassSymbol>(&node.symbol)) return "class:" + named->type->javaName();
+  if (const auto* named = std::get_if<HubSymbol>(&node.symbol)) return "hub:" + named->type->javaName();
+  if (std::holds_alternative<MethodSymbol>(node.symbol)) return node.method().qualifiedName();
+  if (std::holds_alternative<MethodTableSymbol>(node.symbol)) return "method-table";
+  if (std::holds_alternative<InstructionSymbol>(node.symbol)) return "instruction";
+  return nameOf(node);
+}
+
 std::string operandText(const Node* node) {
+  if (node->isSymbol()) return symbolText(*node);
   if (node->op == Op::ObjectConstant) return "<" + node->facts.type->javaName() + ">";
   if (!node->isConstant()) return nameOf(*node);
   if (node->type == Type::Reference) return "null";
@@ -18,14 +28,9 @@ std::string operandText(const Node* node) {
 
 std::string nodeText(const Node& node) {
   std::string text = "    " + nameOf(node);
-  std::span<Node* const> inputs = node.inputs;
-  if (node.op == Op::Call && inputs[0]->isConstant()) {
-    text += " " + pointerAt<Method>(inputs[0]->immediate)->qualifiedName();
-    inputs = inputs.subspan(1);
-  }
-  for (const Node* input : inputs) text += " " + operandText(input);
+  for (const Node* input : node.inputs) text += " " + operandText(input);
   if (node.subject != nullptr) text += " " + node.subject->javaName();
-  if (node.isAccess() && node.access.alias != kAnyAlias && !isElementAlias(node.access.alias)) {
+  if (node.isAccess() && isFieldAlias(node.access.alias)) {
     text += fmt::format(" .{}", fieldOf(node.access.alias).name());
   }
   if (node.state == nullptr) return text;

@@ -9,7 +9,7 @@ vm::SiteState describeSite(const Node& site, std::vector<Node*>& machineValues) 
   auto describe = [&](Node* value, BasicType type, uint32_t destination) -> vm::StateValue {
     if (value->isConstant()) return {Source::Constant, type, destination, static_cast<uint64_t>(value->immediate)};
     if (value->op == Op::ObjectConstant)
-      return {Source::Root, type, destination, static_cast<uint64_t>(value->immediate)};
+      return {Source::Root, type, destination, addressOf(std::get<RootSymbol>(value->symbol).root)};
     auto snapshot = std::ranges::find(site.snapshots, value, &ObjectSnapshot::allocation);
     if (snapshot != site.snapshots.end())
       return {Source::Eliminated, type, destination, static_cast<uint64_t>(snapshot - site.snapshots.begin())};

@@ -43,8 +43,7 @@ void insertGuards(Graph& graph, Block* block) {
       bool writes = gc::writes(kindOf(node));
       if (withoutPi(node->object()) != open || (writes && !isOpenForWriting) || gc::synchronizes(kindOf(node))) {
         emitGuard(out, node, graph.constant(Type::Condition, 0));
-        bool isField = node->access.alias != kAnyAlias && !isElementAlias(node->access.alias);
-        open = isField ? withoutPi(node->object()) : nullptr;
+        open = isFieldAlias(node->access.alias) ? withoutPi(node->object()) : nullptr;
         isOpenForWriting = writes;
       }
       node->state = nullptr;
@@ -75,7 +74,7 @@ void omitGuards(Graph& graph, const Target& target) {
     AliasClass alias = node->access.alias;
     if (!needsGuard(node) || alias == kAnyAlias || gc::synchronizes(kindOf(node))) return;
     vm::ObjectKind kind =
-        isElementAlias(alias) ? vm::kindOfArrays(static_cast<BasicType>(alias)) : vm::kindHolding(fieldOf(alias));
+        isElementAlias(alias) ? vm::kindOfArrays(elementTypeOf(alias)) : vm::kindHolding(fieldOf(alias));
     if (!graph.omitsGuard(target, kind)) return;
     node->state = nullptr;
     node->snapshots.clear();

@@ -39,7 +39,8 @@ struct SameComputation {
   }
   bool operator()(const Node* left, const Node* right) const {
     return left->op == right->op && left->type == right->type && left->immediate == right->immediate &&
-           left->subject == right->subject && std::ranges::equal(left->inputs, right->inputs, {}, withoutPi, withoutPi);
+           left->symbol == right->symbol && left->subject == right->subject &&
+           std::ranges::equal(left->inputs, right->inputs, {}, withoutPi, withoutPi);
   }
 };
 

@@ -85,7 +85,7 @@ void Generator::generateCall(Node* node) {
 
 void Generator::generateRuntimeCall(Node* node) {
   Arguments arguments = node->inputs;
-  arguments.insert(arguments.begin(), graph_.longConstant(node->immediate));
+  arguments.insert(arguments.begin(), graph_.symbol(node->symbol));
   places_.storeForCall(node);
   places_.move(pass(arguments, kCRegisters));
   callAddress(functionAddress(ferryCallRuntime));
@@ -116,7 +116,7 @@ Generator::Detour& Generator::leafDetour(const void* function, const Arguments& 
 }
 
 Generator::Detour& Generator::runtimeDetour(Node* node, const void* function, Arguments arguments) {
-  arguments.insert(arguments.begin(), graph_.address(function));
+  arguments.insert(arguments.begin(), graph_.symbol(FunctionSymbol{function}));
   Detour& detour = leafDetour(functionAddress(ferryCallRuntime), arguments);
   detour.site = describe(node, /*ends=*/false);
   return detour;

@@ -139,7 +139,7 @@ void Generator::generateChoice(Node* node, Node* condition, Node* ifTrue, Node* 
 }
 
 void Generator::generateSelectMethod(Node* node) {
-  const Method& resolved = *pointerAt<Method>(node->immediate);
+  const Method& resolved = node->method();
   mov(eax, places_.use(node->inputs[0]).cvt32());
   Xbyak::RegExp slot = rax + sizeof(Hub) + resolved.dispatchIndex * sizeof(Method*);
   if (resolved.holder->is(vm::kInterface)) {

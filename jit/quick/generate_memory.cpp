@@ -74,7 +74,7 @@ void Generator::generateStore(Node* node) {
 // The buffer is zeroed already, so an object needs only its class word and its length.
 void Generator::generateAllocation(Node* node) {
   const vm::Hub& hub = *node->subject->hub;
-  Node* type = graph_.address(node->subject);
+  Node* type = graph_.symbol(ClassSymbol{node->subject});
   bool isArray = node->op == Op::NewArray;
   if (isArray) mov(edx, places_.use(node->inputs[0]).cvt32());
   Detour& slow = isArray ? runtimeDetour(node, functionAddress(runtime::newArray), {type, node->inputs[0]})

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "jit/runtime/runtime_calls.h"
+#include "jit/runtime/symbol_address.h"
 #include "vm/code/compile_broker.h"
 #include "vm/code/compiled_calls.h"
 
@@ -105,13 +106,14 @@ void Generator::generateNode(Node* node) {
     case Op::IsOpen:
     case Op::Watch:
     case Op::Count: return generateBarrier(node);
-    case Op::Tally: return inc(global(dword, node->immediate));
+    case Op::Tally: return inc(global(dword, addressOfSymbol(node->symbol)));
     case Op::Call: return generateCall(node);
     case Op::RuntimeCall: return generateRuntimeCall(node);
     case Op::PureCall:
-    case Op::LeafCall: return callLeaf(node, pointerAt<void>(node->immediate));
+    case Op::LeafCall: return callLeaf(node, pointerAt<void>(addressOfSymbol(node->symbol)));
     case Op::InitializeClass: {
-      Detour& slow = runtimeDetour(node, functionAddress(runtime::initializeClass), {graph_.address(node->subject)});
+      Detour& slow =
+          runtimeDetour(node, functionAddress(runtime::initializeClass), {graph_.symbol(ClassSymbol{node->subject})});
       cmp(global(byte, addressOf(&node->subject->state)), static_cast<uint8_t>(vm::ClassState::Initialized));
       jne(slow.start);
       return L(slow.resume);
@@ -134,7 +136,8 @@ void Generator::generatePoll(Node* node) {
   bool isOwnLoop = node->state->caller == nullptr;
   node->trapReason = TrapReason::Promotion;
   Node* bci = graph_.intConstant(isOwnLoop ? static_cast<int32_t>(node->state->bci) : -1);
-  Detour& slow = runtimeDetour(node, functionAddress(runtime::pollAndCount), {graph_.address(code_.method), bci});
+  Detour& slow =
+      runtimeDetour(node, functionAddress(runtime::pollAndCount), {graph_.symbol(MethodSymbol{code_.method}), bci});
   dec(global(dword, addressOf(&code_.method->decoded.load()->loopBudget)));
   js(slow.start);
   L(slow.resume);
@@ -255,8 +258,10 @@ Xbyak::Address Generator::global(const Xbyak::AddressFrame& size, Address addres
 
 std::optional<int32_t> Generator::immediateOf(Node* input) {
   Node* value = withoutPi(input);
-  if (!value->isConstant() || value->immediate != static_cast<int32_t>(value->immediate)) return std::nullopt;
-  return static_cast<int32_t>(value->immediate);
+  if (!value->isConstant() && !value->isSymbol()) return std::nullopt;
+  int64_t bits = bitsOf(*value);
+  if (bits != static_cast<int32_t>(bits)) return std::nullopt;
+  return static_cast<int32_t>(bits);
 }
 
 void Generator::give(Node* node) {

@@ -6,7 +6,7 @@ namespace {
 template <typename Visit>
 void visitValues(Node* input, const Visit& visit) {
   input = withoutPi(input);
-  if (isConstant(input)) return;
+  if (input->isAnyConstant()) return;
   if (!isTestedInPlace(input)) return visit(input);
   for (Node* operand : input->inputs) visitValues(operand, visit);
 }

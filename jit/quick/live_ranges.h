@@ -8,7 +8,6 @@
 
 namespace ferry::jit::quick {
 
-inline bool isConstant(const Node* node) { return node->op == Op::Constant || node->op == Op::ObjectConstant; }
 inline bool isTestedInPlace(const Node* node) {
   return node->type == Type::Condition && node->effect() == Effect::Pure;
 }

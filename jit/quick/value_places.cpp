@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "jit/runtime/symbol_address.h"
+
 namespace ferry::jit::quick {
 namespace {
 
@@ -50,7 +52,7 @@ void ValuePlaces::beginNode() {
   ranges_.nextNode();
   inUse_ = 0;
   for (size_t reg = 0; reg < holders_.size(); reg++) {
-    if (holders_[reg] == nullptr || isConstant(holders_[reg]) || ranges_.isNeeded(holders_[reg])) continue;
+    if (holders_[reg] == nullptr || holders_[reg]->isAnyConstant() || ranges_.isNeeded(holders_[reg])) continue;
     holders_[reg] = nullptr;
     unstored_ &= ~(1U << reg);
   }
@@ -106,7 +108,7 @@ int ValuePlaces::load(Node* input) {
 int ValuePlaces::copy(Node* node, Node* input) {
   Node* value = withoutPi(input);
   int reg = find(value);
-  if (reg >= 0 && !isConstant(value) && !ranges_.isNeededLater(value)) return assign(node, reg);
+  if (reg >= 0 && !value->isAnyConstant() && !ranges_.isNeededLater(value)) return assign(node, reg);
   if (reg >= 0) load(value);
   reg = take(node->type);
   move(inRegister(reg), placeOf(value));
@@ -134,7 +136,7 @@ void ValuePlaces::defineAt(Node* node, Place place) {
 Place ValuePlaces::placeOf(Node* input) {
   Node* value = withoutPi(input);
   if (int reg = find(value); reg >= 0) return inRegister(reg);
-  if (isConstant(value)) return {Kind::Constant, 0, value};
+  if (value->isAnyConstant()) return {Kind::Constant, 0, value};
   FERRY_ASSERT(slots_[value->id] != 0);
   return {Kind::Frame, slots_[value->id]};
 }
@@ -196,8 +198,8 @@ std::vector<Move> ValuePlaces::reloads() const {
   for (int reg = 0; reg < std::ssize(holders_); reg++) {
     Node* value = holders_[reg];
     if (value == nullptr) continue;
-    moves.push_back(
-        {inRegister(reg), isConstant(value) ? Place{Kind::Constant, 0, value} : Place{Kind::Frame, slots_[value->id]}});
+    moves.push_back({inRegister(reg),
+                     value->isAnyConstant() ? Place{Kind::Constant, 0, value} : Place{Kind::Frame, slots_[value->id]}});
   }
   return moves;
 }
@@ -211,7 +213,7 @@ vm::MachineLocation ValuePlaces::locate(const Node* value) const {
 std::vector<vm::RootPair> ValuePlaces::roots(Node* node, bool ends) {
   std::vector<vm::RootPair> pairs;
   auto add = [&](const Node* value) {
-    if (value->type != Type::Reference || isConstant(value)) return;
+    if (value->type != Type::Reference || value->isAnyConstant()) return;
     vm::MachineLocation slot = locate(value);
     if (std::ranges::find(pairs, slot, &vm::RootPair::base) == pairs.end()) pairs.push_back({slot, slot});
   };
@@ -248,7 +250,7 @@ void ValuePlaces::move(Place to, Place from) {
   if (isIntegerRegister(to)) {
     Xbyak::Reg64 target(to.number);
     if (from.kind == Kind::Constant) {
-      int64_t bits = from.constant->immediate;
+      int64_t bits = bitsOf(*from.constant);
       code_.mov(target, from.constant->type == Type::Int ? static_cast<uint32_t>(bits) : static_cast<uint64_t>(bits));
       if (from.constant->op == Op::ObjectConstant) code_.mov(target, qword[target]);
     } else if (isFloatRegister(from)) {
