@@ -47,10 +47,12 @@ class Run:
 
 def mode_options(run: Run, seed: int) -> list[str]:
     """The words between `vm` and the program."""
+    # A small FPGA, so that a test which fills the heap fills both memories soon.
+    platform = ["--platform-set=fpga.memory_mib=4"] if run.plan == "dual-semispace" else []
     if run.mode == "cluster":
         forced = [f"--jit-force={run.test.main}*", "--trace=jit"] if run.test.main else []
         tier = {"interpreted": ["--jit=off"], "compiled": forced, "profiled": ["--jit=blocking"]}[run.tier]
-        return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *tier]
+        return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *platform, *tier]
     by_mode: dict[str, list[str]] = {
         "off": ["--jit=off"],
         "background": [],
@@ -60,8 +62,6 @@ def mode_options(run: Run, seed: int) -> list[str]:
         "gc-stress": [f"--gc-stress={run.test.stress_every}", "--jit=blocking"],
         "guard": [f"--guard-stress={seed}", "--jit=blocking"],
     }
-    # A small FPGA, so that a test which fills the heap fills both memories soon.
-    platform = ["--platform-set=fpga.memory_mib=4"] if run.plan == "dual-semispace" else []
     return ["run", f"--gc={run.plan}", *platform, *by_mode[run.mode]]
 
 
