@@ -14,10 +14,13 @@ constexpr size_t kMostPages = 4096;
 
 vm::Counter rawFetches{"dsm", "raw_fetches"};
 
-// Unlike a thread's id, it is never used again, so that late news of a failure cannot reach another thread.
-uint64_t ownWriterNumber() {
+// A writer number's low bits name a thread. Unlike a thread's id they are never used again, so that late news of a
+// failure cannot reach another thread. The high bits count the failures that the thread has been told of.
+constexpr uint64_t kOneReport = uint64_t{1} << 40;
+
+uint64_t& ownWriterNumber() {
   static std::atomic<uint64_t> writers = 0;
-  thread_local const uint64_t number = writers++;
+  thread_local uint64_t number = writers++;
   return number;
 }
 
@@ -60,6 +63,7 @@ void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes
   uint64_t changesBefore = changes_;
   lock.unlock();
   waits_.await(thread);
+  reportFailedWrites(thread);  // If this read has failed too, one error serves both.
 
   lock.lock();
   Bytes answer = std::move(answers_.extract(thread.id()).mapped());
@@ -73,7 +77,7 @@ void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes
 }
 
 void RawMemory::write(vm::Thread& thread, Address address, const void* from, size_t bytes) {
-  reportFailedWrites(thread);
+  if (reportFailedWrites(thread)) return;  // This access throws, so it must not fail again later.
   std::scoped_lock lock(mutex_);
   changes_++;
   forEachPiece(address, bytes, [&](Address page, size_t offset, size_t done, size_t piece) {
@@ -88,11 +92,19 @@ void RawMemory::write(vm::Thread& thread, Address address, const void* from, siz
   if (log_.bytes.size() >= kLongestLogBytes) flush();
 }
 
-void RawMemory::reportFailedWrites(vm::Thread& thread) {
-  if (!hasFailedWriters_.load(std::memory_order_relaxed)) return;
+// One error stands for all of the thread's writes so far. Those that are still on their way carry its old number, so
+// they cannot raise a second error after the first has been handled.
+bool RawMemory::reportFailedWrites(vm::Thread& thread) {
+  if (!hasFailedWriters_.load(std::memory_order_relaxed)) return false;
   std::scoped_lock lock(mutex_);
-  if (failedWriters_.erase(ownWriterNumber()) != 0) thread.deferMemoryFault();
+  uint64_t& own = ownWriterNumber();
+  bool hasFailed = failedWriters_.contains(own);
+  std::erase_if(failedWriters_, [&](uint64_t writer) { return writer % kOneReport == own % kOneReport; });
   hasFailedWriters_ = !failedWriters_.empty();
+  if (!hasFailed) return false;
+  own += kOneReport;
+  thread.deferMemoryFault();
+  return true;
 }
 
 void RawMemory::flush() {

@@ -25,8 +25,8 @@ class RawMemory {
   // On a worker.
   void read(vm::Thread& thread, Address address, void* to, size_t bytes);
   void write(vm::Thread& thread, Address address, const void* from, size_t bytes);
-  // Defers a memory fault in the current thread if one of its writes has failed.
-  void reportFailedWrites(vm::Thread& thread);
+  // If one of the current thread's writes has failed, defers a memory fault in it and returns true.
+  bool reportFailedWrites(vm::Thread& thread);
 
   // Every frame of the protocol leaves through here, and each that comes is told first.
   void sendAfterWrites(NodeId to, ByteSpan frame);
