@@ -23,13 +23,14 @@ ferry_folder(gc/plan ABOVE gc/space)
 ferry_folder(vm/os USES fmt::fmt)
 ferry_folder(vm/support ABOVE gc/plan vm/os USES fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 ferry_folder(vm/api ABOVE vm/support USES java_api)
+ferry_folder(vm/config ABOVE vm/support)
 ferry_folder(vm/classfile ABOVE vm/support)
 ferry_folder(vm/bytecode ABOVE vm/classfile)
 ferry_folder(vm/verifier ABOVE vm/bytecode)
 
 # The core calls itself in circles: an allocation may throw, which loads a class, which allocates. So only its headers
 # are layered.
-ferry_folder(vm/objects CORE ABOVE vm/verifier)
+ferry_folder(vm/objects CORE ABOVE vm/config vm/verifier)
 ferry_folder(vm/threads CORE ABOVE vm/objects)
 ferry_folder(vm/runtime CORE ABOVE vm/threads)
 ferry_folder(vm/heap CORE ABOVE vm/runtime)

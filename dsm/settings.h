@@ -6,6 +6,11 @@
 #include "dsm/protocol/config.h"
 #include "vm/support/events.h"
 
+// Not included: the commands use this header, and their hidden visibility would hide runConfig() from the modules.
+namespace ferry::vm {
+struct RunConfig;
+}
+
 namespace ferry::dsm {
 
 enum class ThreadPlacement : uint8_t { RoundRobin, LeastLoaded };
@@ -25,8 +30,8 @@ struct Settings {
 // In the order of Protocol.
 inline constexpr std::string_view kProtocolNames[] = {"lsi", "lsu", "esi", "esu", "adaptive"};
 
-// Makes this process a node, and sets vm::cluster. Call it before the runtime starts, while there is no other thread.
+// Makes this process a node, and plugs it into `config`. Call it while there is no other thread.
 // Throws a ClusterError. The job ends when the master calls vm::exitProcess.
-extern "C" void ferryJoinCluster(const Settings& settings);
+extern "C" void ferryJoinCluster(const Settings& settings, vm::RunConfig& config);
 
 }  // namespace ferry::dsm

@@ -11,7 +11,6 @@
 #include "hwbridge/emulation/emulator_process.h"
 #include "hwbridge/mapping/controls.h"
 #include "hwbridge/mapping/other_nodes.h"
-#include "vm/heap/barriers.h"
 #include "vm/heap/collection.h"
 #include "vm/heap/strings.h"
 #include "vm/native/native_registry.h"
@@ -56,7 +55,7 @@ class Bridge final : public vm::Extension {
         hasFpgaMemory_(hasFpgaMemory),
         policy_(makePolicy(hasFpgaMemory ? settings_.placement : Placement::Hints)),
         interceptor_(settings_, *policy_, hints_) {
-    if (!settings_.requirementsFile.empty() && !vm::isWorker()) guidance_ = Guidance::read(settings_.requirementsFile);
+    if (!settings_.requirementsFile.empty()) guidance_ = Guidance::read(settings_.requirementsFile);
   }
 
   static inline Bridge* instance = nullptr;
@@ -272,12 +271,13 @@ std::string listMastersClasses(Thread& /*thread*/) {
 
 }  // namespace
 
-void attach(Settings settings, vm::Options& options) {
-  if (vm::isWorker()) {
+void attach(Settings settings, vm::Options& options, vm::RunConfig& config) {
+  if (config.isWorker()) {
     settings.listClasses = askMasterForClasses;
+    settings.requirementsFile.clear();  // Only the master reads it.
     if (std::filesystem::path waves = settings.wavesFile; !waves.empty()) {
       settings.wavesFile = waves.replace_filename(
-          fmt::format("{}-node{}{}", waves.stem().string(), vm::thisNode(), waves.extension().string()));
+          fmt::format("{}-node{}{}", waves.stem().string(), config.node, waves.extension().string()));
     }
   } else {
     settings.listClasses = [readClassPath = settings.listClasses] {
@@ -288,11 +288,11 @@ void attach(Settings settings, vm::Options& options) {
   setProfile(Profile::read(settings.platform, settings.platformChanges));
   options.count = true;
   options.deviceHeapBytes = {joinManager(settings.manager)};
-  vm::barriers.watch = Bridge::watch;
+  config.barriers.watch = Bridge::watch;
   vm::enableSection("hw");
   platformName.set(profile().name);
   Bridge::instance = new Bridge(std::move(settings), options.plan == "dual-semispace");
-  vm::extensions.push_back(Bridge::instance);
+  config.extensions.push_back(Bridge::instance);
 }
 
 }  // namespace ferry::hwbridge

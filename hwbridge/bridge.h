@@ -13,11 +13,12 @@
 #pragma once
 
 #include "hwbridge/mapping/settings.h"
+#include "vm/config/run_config.h"
 #include "vm/runtime/options.h"
 
 namespace ferry::hwbridge {
 
 // Call before the runtime starts. Throws an InputError for whatever is wrong that needs no classes to tell.
-void attach(Settings settings, vm::Options& options);
+void attach(Settings settings, vm::Options& options, vm::RunConfig& config);
 
 }  // namespace ferry::hwbridge

@@ -80,11 +80,11 @@ Result<void> shutDown(Thread& thread, Handle group) {
   if (image == nullptr) failToStart(error + "; name a complete JDK 17 with --jdk");
   NativeRegistry natives;
   bindAllNatives(natives);
-  for (Extension* extension : extensions) extension->bindNatives(natives);
+  for (Extension* extension : runConfig().extensions) extension->bindNatives(natives);
   Thread& thread = startRuntime(
       {withProgramProperties(options, program), image.get(), &interpreter(), &natives, &verifyLoadedClass});
   openJdkLibraries();
-  for (Extension* extension : extensions) extension->runtimeBegins(thread);
+  for (Extension* extension : runConfig().extensions) extension->runtimeBegins(thread);
   if (isWorker()) {
     beginProgram(thread);
     // The cluster starts threads here, until the master ends the job.
@@ -102,7 +102,9 @@ Result<void> shutDown(Thread& thread, Handle group) {
   Result<EntryPoint> entry = findEntryPoint(thread, program);
   if (!entry.ok()) reportBootFailure(thread);
 
-  for (Extension* extension : extensions) extension->programBegins(thread, *entry.value().applicationLoader);
+  for (Extension* extension : runConfig().extensions) {
+    extension->programBegins(thread, *entry.value().applicationLoader);
+  }
   beginProgram(thread);
   int status = runMain(thread, entry.value()).ok() ? 0 : 1;
   endJavaThread(thread);
@@ -114,8 +116,9 @@ Result<void> shutDown(Thread& thread, Handle group) {
 
 }  // namespace
 
-void launch(const Options& options, const Program& program) {
+void launch(const Options& options, const RunConfig& config, const Program& program) {
   reportCrashes();
+  configureRuntime(options, config);
   if (!spawnOsThread(options.stackBytes, [&] { run(options, program); })) {
     failToStart("the system refused to start the main thread; lower -Xss, or raise the limit on threads");
   }

@@ -8,6 +8,11 @@
 
 #include "vm/runtime/options.h"
 
+// Not included: the commands use this header, and their hidden visibility would hide runConfig() from the modules.
+namespace ferry::vm {
+struct RunConfig;
+}
+
 namespace ferry::stdlib {
 
 struct Program {
@@ -21,6 +26,6 @@ struct Program {
 };
 
 // Boots the VM and the class library, runs the program, and ends the process with its exit code.
-[[noreturn]] void launch(const vm::Options& options, const Program& program);
+[[noreturn]] void launch(const vm::Options& options, const vm::RunConfig& config, const Program& program);
 
 }  // namespace ferry::stdlib

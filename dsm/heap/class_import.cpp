@@ -16,7 +16,7 @@ uint32_t idOf(const Class* type) { return type != nullptr ? type->id : 0; }
 std::unique_ptr<ClassFile> parseImported(ClassDescription& description) {
   if (description.bytes.empty()) {
     std::optional<std::vector<uint8_t>> bytes = readBootClass(description.name);
-    if (!bytes) cluster->fail("a node's JDK lacks " + description.name);
+    if (!bytes) runConfig().cluster->fail("a node's JDK lacks " + description.name);
     description.bytes = *std::move(bytes);
   }
   return std::get<std::unique_ptr<ClassFile>>(parseClassFile(std::move(description.bytes), Trust::Jdk));
@@ -63,7 +63,7 @@ Class& importClass(Thread& thread, ClassDescription description) {
   type.super = Class::idTable()[description.superId];
   for (uint32_t id : description.interfaceIds) type.interfaces.push_back(&Class::byId(id));
   if (!buildImported(thread, type, description).ok())
-    cluster->fail("a node has no room for the class " + type.javaName());
+    runConfig().cluster->fail("a node has no room for the class " + type.javaName());
   return type;
 }
 

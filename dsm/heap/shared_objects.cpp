@@ -55,7 +55,7 @@ bool hasVolatileField(const Object* object) {
 void storeReference(Object* object, size_t offset, Object* value) {
   Object** slot = object->at<Object*>(offset);
   std::atomic_ref(*slot).store(value, std::memory_order_release);
-  if (vm::barriers.marksCards) vm::markCard(slot);
+  if (vm::runConfig().barriers.marksCards) vm::markCard(slot);
 }
 
 UnitId SharedObjects::share(Object* object) {

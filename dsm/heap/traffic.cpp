@@ -104,11 +104,11 @@ std::string TrafficRanking::toJson() const {
 }
 
 void Traffic::noteSnapshot(UnitId unit) {
-  if (vm::recordsSites) ranking_.sources.noteSent(unit, objects_.unit(unit));
+  if (vm::runConfig().recordsSites) ranking_.sources.noteSent(unit, objects_.unit(unit));
 }
 
 void Traffic::noteInstall(UnitId unit) {
-  if (vm::recordsSites) ranking_.sources.noteReceived(unit, objects_.unit(unit));
+  if (vm::runConfig().recordsSites) ranking_.sources.noteReceived(unit, objects_.unit(unit));
 }
 
 void TrafficRanking::report() const {
@@ -161,12 +161,12 @@ void Traffic::rank(const Message& message) {
   for (const Copy& copy : message.copies) {
     Object* object = objects_.unit(copy.unit).object;
     ranking_.addCopy(describe(object), copy.contents.size());
-    if (vm::recordsSites) ranking_.sources.addCopy(object, copy.contents.size());
+    if (vm::runConfig().recordsSites) ranking_.sources.addCopy(object, copy.contents.size());
   }
   const auto* token = std::get_if<Token>(&message.body);
   if (Object* lock = token != nullptr ? objects_.find(token->object) : nullptr) {
     ranking_.addHandOff(token->object, describe(lock));
-    if (vm::recordsSites) ranking_.sources.addHandOff(lock);
+    if (vm::runConfig().recordsSites) ranking_.sources.addHandOff(lock);
   }
 }
 

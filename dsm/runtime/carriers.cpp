@@ -31,7 +31,7 @@ vm::Result<void> becomeJavaThread(vm::Thread& thread, std::string_view name) {
   vm::HandleScope scope(thread);
   FERRY_TRY(vm::createJavaThread(thread, vm::callOnMaster<&mainGroup>(thread),
                                  fmt::format("{} on node {}", name, vm::thisNode()), /*daemon=*/true));
-  for (vm::Extension* extension : vm::extensions) extension->threadBegins(thread);
+  for (vm::Extension* extension : vm::runConfig().extensions) extension->threadBegins(thread);
   ThreadPlacer::placeThreadsOfThisOne();
   FERRY_TRY(vm::call(thread, beginCarrier));
   return {};

@@ -80,7 +80,6 @@ ChannelCalls::ChannelCalls(const vm::Cluster& cluster, const channels::Config& c
                            std::chrono::microseconds spin)
     : carriers_(config, port_), port_(cluster, config, carriers_, heap, mesh, spin) {
   instance = this;
-  vm::interruptListener = [](uint32_t thread) { instance->port_.wake(thread); };
 }
 
 void ChannelCalls::bindNatives(vm::NativeRegistry& natives) {

@@ -67,19 +67,24 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
         spin_(countCores(job.members()) >= nodes ? kSpin : std::chrono::microseconds()),
         heap_(node, configOf(settings, nodes), settings.gathersStatistics, waits_, raw_, *this) {
     instance = this;
-    vm::cluster = this;
-    if (vm::isWorker()) {
-      vm::authority = &newRemoteAuthority();
-      vm::rawMemory = &newRemoteRawMemory(raw_);
-    }
-    vm::extensions.push_back(this);
-    vm::barriers.guard = &heap_;
-    vm::usesStrictMath = !job.isOnOneMachine();
-    vm::recordsSites = !settings.trafficFile.empty();
     vm::enableSection("dsm");
     protocolName.set(kProtocolNames[static_cast<size_t>(settings.protocol)]);
     joinedNodes.add();
     otherwiseTerminate = std::set_terminate(failOnLateRefusal);
+  }
+
+  void plugInto(vm::RunConfig& config) {
+    config.cluster = this;
+    config.node = node;
+    config.nodes = nodes;
+    if (config.isWorker()) {
+      config.authority = &newRemoteAuthority();
+      config.rawMemory = &newRemoteRawMemory(raw_);
+    }
+    config.extensions.push_back(this);
+    config.barriers.guard = &heap_;
+    config.usesStrictMath = !job_.isOnOneMachine();
+    config.recordsSites = !settings_.trafficFile.empty();
   }
 
  private:
@@ -170,6 +175,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     prepareWorker(thread);
   }
 
+  void threadInterrupted(uint32_t threadId) override { channels_.port().wake(threadId); }
+
   void threadEnds(Thread& thread) override {
     placer_.threadEnds(thread);
     calls_.dismissProxies();
@@ -250,6 +257,9 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
 }  // namespace
 
-void ferryJoinCluster(const Settings& settings) { new ClusterNode(settings, Job::join(settings.launch)); }
+void ferryJoinCluster(const Settings& settings, vm::RunConfig& config) {
+  auto* node = new ClusterNode(settings, Job::join(settings.launch));
+  node->plugInto(config);
+}
 
 }  // namespace ferry::dsm

@@ -25,7 +25,7 @@ bool isBuiltin(const Loader& loader) { return builtinLoaderClass.isSupertypeOf(c
 
 Result<Class*> lookUpForWorker(Thread& thread, Loader& loader, std::string_view name) {
   if (Class* loaded = loader.findLoaded(name)) return loaded;
-  return authority->askLoader(thread, loader, name);
+  return runConfig().authority->askLoader(thread, loader, name);
 }
 
 Result<Class*> defineForWorker(Thread& thread, Loader& loader, std::vector<uint8_t> bytes, std::string_view name,

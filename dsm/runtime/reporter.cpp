@@ -92,7 +92,7 @@ void Reporter::closeAccounts(Writer& out) {
 void Reporter::sendReport() {
   Writer frame = startFrame(FrameKind::Report);
   closeAccounts(frame);
-  for (vm::Extension* extension : vm::extensions) extension->addTotals();
+  for (vm::Extension* extension : vm::runConfig().extensions) extension->addTotals();
   std::vector<std::string> notes = vm::exportNotes();
   frame.number(notes.size());
   for (const std::string& note : notes) frame.text(fmt::format("Node {}: {}", job_.self(), note));

@@ -46,7 +46,7 @@ bool preferReachable(vm::Handle root, gc::MemoryId memory) {
 
 // It goes on only while it finds more, since another node may close the objects again and again.
 void fetchReachable(vm::Thread& thread, vm::Handle root) {
-  for (size_t known = 0; vm::cluster != nullptr;) {
+  for (size_t known = 0; vm::runConfig().cluster != nullptr;) {
     std::vector<vm::Object*> found = findReachable(root);
     if (std::exchange(known, found.size()) >= found.size()) return;
     vm::HandleScope scope(thread);

@@ -102,14 +102,14 @@ class CallTrace::ThreadObserver final : public vm::Observer {
 
 thread_local CallTrace::ThreadObserver CallTrace::threadObserver;
 
-bool CallTrace::canBegin() { return vm::observer != nullptr || threadObserver.traces.empty(); }
+bool CallTrace::canBegin() { return vm::Thread::current()->observer != nullptr || threadObserver.traces.empty(); }
 
 CallTrace::CallTrace(vm::Thread& thread, std::vector<vm::Handle> arguments)
     : thread_(thread), arguments_(std::move(arguments)), beganAt_(thread.counts.bytecodes) {
   for (vm::Handle argument : arguments_) learn(argument.get(), kArgument, 0);
   if (threadObserver.traces.size() == kMostNestedTraces) threadObserver.traces.front()->stop();
   threadObserver.traces.push_back(this);
-  vm::observer = &threadObserver;
+  thread.observer = &threadObserver;
 }
 
 CallTrace::~CallTrace() { stop(); }
@@ -118,7 +118,7 @@ void CallTrace::stop() {
   if (!std::exchange(isWatching_, false)) return;
   watched_ = bytecodesSoFar();
   std::erase(threadObserver.traces, this);
-  if (threadObserver.traces.empty()) vm::observer = nullptr;
+  if (threadObserver.traces.empty()) thread_.observer = nullptr;
   lines_ = {};
   knownBySerial_ = {};
 }

@@ -234,9 +234,9 @@ class Profiler final : public vm::Extension {
 
 }  // namespace
 
-void attachProfiler(const std::string& file, vm::Options& options) {
-  vm::extensions.push_back(new Profiler(file));
-  vm::isProfiling = true;
+void attachProfiler(const std::string& file, vm::Options& options, vm::RunConfig& config) {
+  config.extensions.push_back(new Profiler(file));
+  config.isProfiling = true;
   options.count = true;
   options.stackBytes *= kStackScale;
 }

@@ -4,11 +4,12 @@
 
 #include <string>
 
+#include "vm/config/run_config.h"
 #include "vm/runtime/options.h"
 
 namespace ferry::hwbridge {
 
 // Call before the runtime starts. Throws an InputError if the file cannot be written.
-void attachProfiler(const std::string& file, vm::Options& options);
+void attachProfiler(const std::string& file, vm::Options& options, vm::RunConfig& config);
 
 }  // namespace ferry::hwbridge

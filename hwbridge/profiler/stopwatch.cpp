@@ -2,7 +2,6 @@
 
 #include "hwbridge/manifest/input_error.h"
 #include "vm/calls/calls.h"
-#include "vm/heap/barriers.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/runtime.h"
 
@@ -30,7 +29,9 @@ class Stopwatch final : public vm::Extension, vm::Dispatcher {
   vm::Slot dispatch(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) override {
     thread_local bool isTiming = false;
     if (isTiming) return vm::invokeBody(thread, method, arguments);
-    auto reading = [&]() -> uint64_t { return vm::barriers.counts ? thread.counts.bytecodes : vm::monotonicNanos(); };
+    auto reading = [&]() -> uint64_t {
+      return vm::runConfig().barriers.counts ? thread.counts.bytecodes : vm::monotonicNanos();
+    };
     isTiming = true;
     uint64_t before = reading();
     vm::Slot result = vm::invokeBody(thread, method, arguments);
@@ -48,8 +49,8 @@ class Stopwatch final : public vm::Extension, vm::Dispatcher {
 
 }  // namespace
 
-void attachStopwatch(std::string method, ClassLister listClasses, CallLog& log) {
-  vm::extensions.push_back(new Stopwatch(std::move(method), std::move(listClasses), log));
+void attachStopwatch(std::string method, ClassLister listClasses, CallLog& log, vm::RunConfig& config) {
+  config.extensions.push_back(new Stopwatch(std::move(method), std::move(listClasses), log));
 }
 
 }  // namespace ferry::hwbridge

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "hwbridge/mapping/names.h"
+#include "vm/config/run_config.h"
 
 namespace ferry::hwbridge {
 
@@ -18,6 +19,6 @@ struct CallLog {
 };
 
 // Call before the runtime starts. If there is no such method, the run ends with a message.
-void attachStopwatch(std::string method, ClassLister listClasses, CallLog& log);
+void attachStopwatch(std::string method, ClassLister listClasses, CallLog& log, vm::RunConfig& config);
 
 }  // namespace ferry::hwbridge

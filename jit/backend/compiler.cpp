@@ -51,11 +51,11 @@ class LlvmCompiler final : public vm::Compiler {
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     std::unique_ptr<llvm::Module> module = generator_.newModule(context);
-    Lowering lowering(graph, *code, *module, request.prints);
+    Lowering lowering(graph, target, *code, *module, request.prints);
     llvm::Function& function = *lowering.lower();
-    optimizer_.optimize(function, !graph.loops.empty());
+    optimizer_.optimize(function, target, !graph.loops.empty());
     if (target.checksItself) requireNoFault(findFault(function), method);
-    optimizer_.placeStatepoints(function);
+    optimizer_.placeStatepoints(function, target);
     if (request.prints) std::fputs(listCode(graph, *code, generator_.assemblyOf(*module)).c_str(), stderr);
     if (std::optional<vm::Refusal> refusal = emit(function, lowering.states(), *code)) return *refusal;
     return result;

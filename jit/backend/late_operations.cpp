@@ -4,7 +4,6 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "jit/backend/lowering.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -46,14 +45,14 @@ llvm::Value* emitAsObject(llvm::IRBuilder<>& ir, llvm::Value* address) {
 
 void emitMarkCard(llvm::IRBuilder<>& ir, llvm::Value* slot) { callOpaque(ir, kMarkCard, ir.getVoidTy(), slot); }
 
-void expandLateOperations(llvm::Module& module) {
+void expandLateOperations(llvm::Module& module, const Target& target) {
   expandCalls(module, kAsObject, [](llvm::IRBuilder<>& ir, llvm::CallInst* call) {
     call->replaceAllUsesWith(ir.CreateIntToPtr(call->getArgOperand(0), call->getType()));
   });
-  expandCalls(module, kMarkCard, [](llvm::IRBuilder<>& ir, llvm::CallInst* call) {
+  expandCalls(module, kMarkCard, [&](llvm::IRBuilder<>& ir, llvm::CallInst* call) {
     auto cardOf = [&](llvm::Value* pointer) {
       llvm::Value* index = ir.CreateLShr(ir.CreatePtrToInt(pointer, ir.getInt64Ty()), gc::kCardShift);
-      return ir.CreateIntToPtr(ir.CreateAdd(index, ir.getInt64(vm::barriers.cardTableBias)), ir.getPtrTy());
+      return ir.CreateIntToPtr(ir.CreateAdd(index, ir.getInt64(target.cardTableBias)), ir.getPtrTy());
     };
     llvm::Value* card = cardOf(call->getArgOperand(0));
     llvm::Value* dirty = ir.getInt8(gc::kDirtyCard);

@@ -4,12 +4,14 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "jit/ir/target.h"
+
 namespace ferry::jit {
 
 // The reference to the object that has just been formatted at this address.
 llvm::Value* emitAsObject(llvm::IRBuilder<>& ir, llvm::Value* address);
 void emitMarkCard(llvm::IRBuilder<>& ir, llvm::Value* slot);
 
-void expandLateOperations(llvm::Module& module);
+void expandLateOperations(llvm::Module& module, const Target& target);
 
 }  // namespace ferry::jit

@@ -1,7 +1,6 @@
 // Guards and counters. Card marks are among the late operations.
 #include "jit/backend/lowering.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -67,7 +66,7 @@ void Lowering::lowerWatch(Node* watch) {
   ifRare(ir_.CreateIsNotNull(
              ir_.CreateAnd(loadShared(ir_.getInt8Ty(), offsetBy(arguments[0], gc::kStatusOffset)), gc::kSideRecordBit)),
          [&] {
-           callLeaf(functionAddress(vm::barriers.watch), ir_.getVoidTy(), arguments,
+           callLeaf(functionAddress(target_.watch), ir_.getVoidTy(), arguments,
                     llvm::MemoryEffects::inaccessibleMemOnly());
          });
 }

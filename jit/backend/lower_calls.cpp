@@ -5,7 +5,6 @@
 #include "jit/runtime/runtime_calls.h"
 #include "jit/runtime/symbol_address.h"
 #include "vm/code/compiled_calls.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 
@@ -40,7 +39,7 @@ llvm::CallInst* Lowering::callRuntime(const void* function, llvm::Type* result, 
   llvm::CallInst* slowPath = call(constantPointer(functionAddress(ferryCallRuntime)), result, arguments, site);
   // A mere safepoint moves objects but leaves their fields alone, so loaded values stay in registers. Under a guard,
   // though, no access may drift across it; and an OutOfMemoryError's constructor adds to the counts.
-  if (site->effect() == Effect::Safepoint && !hasGuards_ && !(vm::barriers.counts && site->isAllocation())) {
+  if (site->effect() == Effect::Safepoint && !hasGuards_ && !(target_.counts && site->isAllocation())) {
     slowPath->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
   }
   return slowPath;

@@ -21,8 +21,9 @@ uint32_t weightOf(const Block* successor, const Block* block) {
 
 }  // namespace
 
-Lowering::Lowering(Graph& graph, vm::CompiledCode& code, llvm::Module& module, bool marksNodes)
+Lowering::Lowering(Graph& graph, const Target& target, vm::CompiledCode& code, llvm::Module& module, bool marksNodes)
     : graph_(graph),
+      target_(target),
       code_(code),
       module_(module),
       marksNodes_(marksNodes),

@@ -29,7 +29,7 @@ class Lowering {
  public:
   // Each call that may leave compiled code gets an entry in states(), and its index as the statepoint's id.
   // With `marksNodes`, the debug line of each instruction is its node's id.
-  Lowering(Graph& graph, vm::CompiledCode& code, llvm::Module& module, bool marksNodes);
+  Lowering(Graph& graph, const Target& target, vm::CompiledCode& code, llvm::Module& module, bool marksNodes);
 
   llvm::Function* lower();
   std::vector<vm::SiteState>& states() { return states_; }
@@ -117,6 +117,7 @@ class Lowering {
   void lowerTrap(Node* node);
 
   Graph& graph_;
+  const Target& target_;
   vm::CompiledCode& code_;
   llvm::Module& module_;
   bool marksNodes_;

@@ -4,7 +4,6 @@
 #include <llvm/IR/Module.h>
 
 #include "jit/backend/late_operations.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit {
 namespace {
@@ -17,26 +16,26 @@ constexpr std::string_view kLoopPasses =
 
 }  // namespace
 
-Optimizer::Optimizer(llvm::TargetMachine& target) : builder_(&target) {
+Optimizer::Optimizer(llvm::TargetMachine& machine) : builder_(&machine) {
   builder_.registerModuleAnalyses(modules_);
   builder_.registerFunctionAnalyses(functions_);
   builder_.registerLoopAnalyses(loops_);
   builder_.crossRegisterProxies(loops_, functions_, callGraph_, modules_);
-  // Unswitching makes the copy of a loop that runs while its guard group is open.
-  std::string_view unswitch = vm::barriers.guard != nullptr ? ",simple-loop-unswitch<nontrivial>" : "";
   scalarPasses_ = parse(fmt::format(kScalarPasses, kCombine));
-  loopPasses_ = parse(fmt::format(kLoopPasses, kCombine, unswitch));
+  loopPasses_ = parse(fmt::format(kLoopPasses, kCombine, ""));
+  // Unswitching makes the copy of a loop that runs while its guard group is open.
+  guardedLoopPasses_ = parse(fmt::format(kLoopPasses, kCombine, ",simple-loop-unswitch<nontrivial>"));
   statepointPasses_ = parse("rewrite-statepoints-for-gc");
 }
 
-void Optimizer::optimize(llvm::Function& function, bool hasLoops) {
+void Optimizer::optimize(llvm::Function& function, const Target& target, bool hasLoops) {
   run(scalarPasses_, *function.getParent());
-  if (hasLoops) run(loopPasses_, *function.getParent());
+  if (hasLoops) run(target.hasGuards ? guardedLoopPasses_ : loopPasses_, *function.getParent());
 }
 
-void Optimizer::placeStatepoints(llvm::Function& function) {
+void Optimizer::placeStatepoints(llvm::Function& function, const Target& target) {
   run(statepointPasses_, *function.getParent());
-  expandLateOperations(*function.getParent());
+  expandLateOperations(*function.getParent(), target);
 }
 
 llvm::ModulePassManager Optimizer::parse(const std::string& pipeline) {

@@ -3,15 +3,17 @@
 
 #include <llvm/Passes/PassBuilder.h>
 
+#include "jit/ir/target.h"
+
 namespace ferry::jit {
 
 class Optimizer {
  public:
-  explicit Optimizer(llvm::TargetMachine& target);
+  explicit Optimizer(llvm::TargetMachine& machine);
 
-  void optimize(llvm::Function& function, bool hasLoops);
+  void optimize(llvm::Function& function, const Target& target, bool hasLoops);
   // Afterwards references are ordinary pointers to LLVM, and nothing may be optimised any more.
-  void placeStatepoints(llvm::Function& function);
+  void placeStatepoints(llvm::Function& function, const Target& target);
 
  private:
   llvm::ModulePassManager parse(const std::string& pipeline);
@@ -24,6 +26,7 @@ class Optimizer {
   llvm::PassBuilder builder_;
   llvm::ModulePassManager scalarPasses_;
   llvm::ModulePassManager loopPasses_;
+  llvm::ModulePassManager guardedLoopPasses_;
   llvm::ModulePassManager statepointPasses_;
 };
 

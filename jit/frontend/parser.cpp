@@ -331,7 +331,7 @@ void Parser::count(uint64_t gc::Counts::* counter) {
 
 void Parser::countAccess(Node* object, BasicType type, gc::Access access) {
   if (target_.countsExactly) count(access == gc::Access::Read ? &gc::Counts::reads : &gc::Counts::writes);
-  if (!target_.watchesAccesses) return;
+  if (target_.watch == nullptr) return;
   out().emit(Op::Watch, Type::Void, {object, graph_.longConstant(1 << vm::sizeShift(type))},
              static_cast<int64_t>(access));
   noteSideEffect();

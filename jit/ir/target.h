@@ -1,5 +1,5 @@
-// What a graph is built for. The front end and the passes learn this from here alone, and read no mode of the run, so
-// one VM can build graphs for different targets.
+// What a graph is built for. The front end, the passes and the back ends learn this from here alone, and read no mode
+// of the run, so one VM can build graphs for different targets.
 //
 // For `a.next = b`, a target that has guards gets a Guard before the Store, and one that marks cards gets a card mark
 // after it. `Target{}` gets the bare Store.
@@ -18,7 +18,8 @@ struct Target {
   // Barriers; see vm::Barriers.
   bool hasGuards = false;
   bool marksCards = false;
-  bool watchesAccesses = false;
+  Address cardTableBias = 0;
+  vm::Watch watch = nullptr;
   bool callsForFullFence = false;  // The processor's fence is not enough, since other nodes share the heap.
   // Whether objects of this kind need their guards. Null if no guard may be omitted.
   bool (*needsGuard)(vm::ObjectKind kind) = nullptr;

@@ -17,7 +17,7 @@ class QuickCompiler final : public vm::Compiler {
     if (std::holds_alternative<vm::Refusal>(result)) return result;
     vm::BlockedScope offHeap(thread);
     try {
-      Generator generator(graph, *std::get<0>(result), {pointerAt<uint8_t>(buffer_.begin()), kMaxCodeBytes});
+      Generator generator(graph, target, *std::get<0>(result), {pointerAt<uint8_t>(buffer_.begin()), kMaxCodeBytes});
       if (std::optional<std::string> reason = generator.generate()) return vm::Refusal{*reason};
     } catch (const Xbyak::Error& error) {
       if (error != Xbyak::ERR_CODE_IS_TOO_BIG) requireNoFault(error.what(), *request.method);

@@ -1,7 +1,6 @@
 // Fields and elements, allocation, the words of the header, and barriers.
 #include "jit/quick/generator.h"
 #include "jit/runtime/runtime_calls.h"
-#include "vm/heap/barriers.h"
 
 namespace ferry::jit::quick {
 namespace {
@@ -59,7 +58,7 @@ void Generator::generateStore(Node* node) {
     Label marked;
     lea(rcx, ptr[slot]);
     shr(rcx, gc::kCardShift);
-    mov(r10, vm::barriers.cardTableBias);
+    mov(r10, target_.cardTableBias);
     cmp(byte[rcx + r10], gc::kDirtyCard);
     je(marked, T_SHORT);
     call(markCard_);
@@ -136,7 +135,7 @@ void Generator::generateBarrier(Node* node) {
   bool isGuard = node->op == Op::Guard;
   Detour& slow = isGuard ? runtimeDetour(node, functionAddress(runtime::openAccess),
                                          {node->object(), node->inputs[1], node->inputs[2], access})
-                         : leafDetour(functionAddress(vm::barriers.watch), {node->object(), node->inputs[1], access});
+                         : leafDetour(functionAddress(target_.watch), {node->object(), node->inputs[1], access});
   test(status, isGuard ? node->immediate : gc::kSideRecordBit);
   jnz(slow.start);
   L(slow.resume);

@@ -20,9 +20,10 @@ constexpr size_t kMaxRowsPerKey = 4;
 
 }  // namespace
 
-Generator::Generator(Graph& graph, vm::CompiledCode& code, std::span<uint8_t> buffer)
+Generator::Generator(Graph& graph, const Target& target, vm::CompiledCode& code, std::span<uint8_t> buffer)
     : CodeGenerator(buffer.size(), buffer.data()),
       graph_(graph),
+      target_(target),
       code_(code),
       places_(graph, *this),
       starts_(graph.blocks.size()) {

@@ -14,7 +14,7 @@ namespace ferry::jit::quick {
 class Generator : private Xbyak::CodeGenerator {
  public:
   // Writes position-independent code to `buffer`, and throws Xbyak::Error if that is too small.
-  Generator(Graph& graph, vm::CompiledCode& code, std::span<uint8_t> buffer);
+  Generator(Graph& graph, const Target& target, vm::CompiledCode& code, std::span<uint8_t> buffer);
 
   // Fills in the code's addresses and call sites. Gives the reason if it cannot.
   std::optional<std::string> generate();
@@ -107,6 +107,7 @@ class Generator : private Xbyak::CodeGenerator {
   Label& trapExit(Node* node);
 
   Graph& graph_;
+  const Target& target_;
   vm::CompiledCode& code_;
   ValuePlaces places_;
   std::vector<Label> starts_;  // By block order.

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "vm/diagnostics/profiling.h"
-#include "vm/heap/barriers.h"
-#include "vm/runtime/cluster.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::jit {
@@ -27,20 +25,22 @@ bool asksForPasses(const vm::Options& options) {
 
 Target targetOfRun(const vm::CompileRequest& request) {
   const vm::Options& options = vm::runtime().options;
-  bool isCluster = vm::cluster != nullptr;
+  const vm::RunConfig& config = vm::runConfig();
+  bool isCluster = config.cluster != nullptr;
   // Only a cluster says what it closes.
   bool mayOmitGuards = isCluster && request.speculates && request.withdrawals < kWithdrawalsToKeepGuards;
   return {.tier = request.tier,
           .polls = true,
           .speculates = request.speculates,
-          .hasGuards = vm::barriers.guard != nullptr,
-          .marksCards = vm::barriers.marksCards,
-          .watchesAccesses = vm::barriers.watch != nullptr,
+          .hasGuards = config.barriers.guard != nullptr,
+          .marksCards = config.barriers.marksCards,
+          .cardTableBias = config.barriers.cardTableBias,
+          .watch = config.barriers.watch,
           .callsForFullFence = isCluster,
           .needsGuard = mayOmitGuards ? vm::hasBeenClosed : nullptr,
-          .counts = vm::barriers.counts,
+          .counts = config.barriers.counts,
           .countsExactly = vm::countsExactly(),
-          .isProfiling = vm::isProfiling,
+          .isProfiling = config.isProfiling,
           .isProfiled = vm::isProfiled,
           .checksItself = !request.speculates || isTestMode(options),
           .printsPasses = request.prints && request.tier == vm::Tier::Optimized && asksForPasses(options)};

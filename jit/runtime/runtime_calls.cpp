@@ -32,7 +32,7 @@ bool isAllOpen(Object* object, gc::Access access) { return (object->status() & s
 
 // The rows follow their array, and all are young. Null if the thread's buffer has no room.
 Object* tryNewMatrix(Thread& thread, const Class& type, int32_t rows, int32_t columns) {
-  if (std::max<uint32_t>(rows, columns) > gc::kChunkBytes || vm::barriers.counts) return nullptr;
+  if (std::max<uint32_t>(rows, columns) > gc::kChunkBytes || vm::runConfig().barriers.counts) return nullptr;
   const Hub& rowHub = *type.component->hub;
   size_t spineBytes = gc::arrayBytes(type.hub->elementShift, rows);
   size_t rowBytes = gc::arrayBytes(rowHub.elementShift, columns);
@@ -72,7 +72,7 @@ bool tryCopyArray(Object* from, int32_t fromIndex, Object* to, int32_t toIndex, 
     Object* element = std::atomic_ref(first[index]).load(std::memory_order_relaxed);
     if (element != nullptr && !Hub::of(element).isSubtypeOf(component)) return false;
     place[index] = element;
-    if (vm::barriers.marksCards) vm::markCard(static_cast<void*>(place + index));
+    if (vm::runConfig().barriers.marksCards) vm::markCard(static_cast<void*>(place + index));
   }
   return true;
 }
@@ -173,7 +173,7 @@ void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::A
   if (end == INT64_MAX && object->sizeBytes() > gc::kChunkBytes) return;
   clamp(object, begin, end);
   if (begin >= end) return;
-  vm::barriers.guard->prefetch(object, begin, end - begin, access);
+  vm::runConfig().barriers.guard->prefetch(object, begin, end - begin, access);
   for (int64_t next = 0; begin < end; begin = next) {
     next = std::min<int64_t>(alignDown(begin, gc::kChunkBytes) + gc::kChunkBytes, end);
     if (!vm::heap::applyGuard(thread, handle, begin, next - begin, access, vm::IfNoRoom::GiveUp)) return;

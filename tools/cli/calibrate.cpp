@@ -15,6 +15,7 @@
 #include "hwbridge/profiler/stopwatch.h"
 #include "tools/cli/support/failure.h"
 #include "vm/os/child_process.h"
+#include "vm/runtime/runtime.h"
 
 namespace ferry::tools {
 namespace {
@@ -43,8 +44,9 @@ std::span<const uint64_t> measure(const CalibrateCommand& command, const stdlib:
     vm::Options options = command.run.options;
     options.count = counts;
     options.jitMode = vm::JitMode::Blocking;
-    hwbridge::attachStopwatch(command.method, command.run.hardware.listClasses, log);
-    stdlib::launch(options, program);
+    vm::RunConfig config = vm::localRunConfig();
+    hwbridge::attachStopwatch(command.method, command.run.hardware.listClasses, log, config);
+    stdlib::launch(options, config, program);
   });
   if (child.wait() != 0) failToStart("the program failed, so there is nothing to calibrate from");
   return std::span(log.amounts).first(std::min<size_t>(log.calls, log.amounts.size()));

@@ -27,7 +27,6 @@
 #include "tools/cli/report/report_command.h"
 #include "tools/cli/support/failure.h"
 #include "tools/cli/support/file_descriptors.h"
-#include "vm/runtime/cluster.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::tools {
@@ -56,8 +55,8 @@ stdlib::Program prepare(RunCommand& command) {
   return program;
 }
 
-void attachFpga(RunCommand& command) {
-  if (!command.hardware.platform.empty()) hwbridge::attach(command.hardware, command.options);
+void attachFpga(RunCommand& command, vm::RunConfig& config) {
+  if (!command.hardware.platform.empty()) hwbridge::attach(command.hardware, command.options, config);
 }
 
 // A write to a closed pipe, or past the size limit, is to fail: with an IOException in the program, and with a message
@@ -71,28 +70,28 @@ void prepareProcess(const RunCommand& command) {
   if (command.raisesOpenFileLimit) raiseOpenFileLimit();
 }
 
-int execute(RunCommand& command) {
+int execute(RunCommand& command, vm::RunConfig& config) {
   prepareProcess(command);
   stdlib::Program program = prepare(command);
-  attachFpga(command);
-  if (!command.profileFile.empty()) hwbridge::attachProfiler(command.profileFile, command.options);
+  attachFpga(command, config);
+  if (!command.profileFile.empty()) hwbridge::attachProfiler(command.profileFile, command.options, config);
   if (auto error = vm::startTracing(command.trace)) failToStart("{}", *error);
   if (auto error = vm::startStats(command.stats)) failToStart("{}", *error);
-  stdlib::launch(command.options, program);
+  stdlib::launch(command.options, config, program);
 }
 
 // Every node runs the same command line. The cluster's code is a library of its own, so `vm run` never loads it.
-int execute(ClusterCommand& command) {
+int execute(ClusterCommand& command, vm::RunConfig& config) {
   prepareProcess(command.run);
   findLibraries(command.run);
   command.cluster.launch.jdkHome = command.run.options.jdkHome;
   void* library = dlopen(libraryPath("libferry-dsm.so").c_str(), RTLD_NOW);
   void* join = library != nullptr ? dlsym(library, "ferryJoinCluster") : nullptr;
   if (join == nullptr) failToStart("cannot load the cluster's library: {}", dlerror());
-  reinterpret_cast<decltype(&dsm::ferryJoinCluster)>(join)(command.cluster);
-  if (!vm::isWorker()) return execute(command.run);
-  attachFpga(command.run);
-  stdlib::launch(command.run.options, {});
+  reinterpret_cast<decltype(&dsm::ferryJoinCluster)>(join)(command.cluster, config);
+  if (!config.isWorker()) return execute(command.run, config);
+  attachFpga(command.run, config);
+  stdlib::launch(command.run.options, config, {});
 }
 
 int execute(CalibrateCommand& command) {
@@ -127,9 +126,12 @@ int execute(const PrintCommand& command) {
   return 0;
 }
 
-int report(const std::exception& error, int exitCode) {
+// The other commands run no program in this process.
+int execute(auto& command, vm::RunConfig& /*config*/) { return execute(command); }
+
+int report(const std::exception& error, int exitCode, const vm::RunConfig& config) {
   std::fprintf(stderr, "vm: %s\n", error.what());
-  if (vm::cluster != nullptr) vm::exitProcess(exitCode);  // Which sends the workers home.
+  if (config.cluster != nullptr) vm::abandonStart(config, exitCode);  // Which sends the workers home.
   return exitCode;
 }
 
@@ -140,25 +142,26 @@ int main(int argc, char** argv) {
   using namespace ferry::tools;
   reserveStandardDescriptors();
   std::signal(SIGCHLD, SIG_DFL);  // If it is inherited as ignored, javac and the other tools leave no status.
+  ferry::vm::RunConfig config = ferry::vm::localRunConfig();
   try {
     std::vector<std::string> words(argv + 1, argv + argc);
     // A link named `java` serves the scripts that expect one.
     if (std::filesystem::path(argv[0]).filename() == "java") words.insert(words.begin(), "run");
     Command command = parseCommandLine(words);
-    int exitCode = std::visit([](auto& chosen) { return execute(chosen); }, command);
+    int exitCode = std::visit([&](auto& chosen) { return execute(chosen, config); }, command);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       failToStart("cannot write to standard output: {}", std::strerror(errno));
     }
     return exitCode;
   } catch (const Failure& failure) {
-    return report(failure, failure.exitCode());
+    return report(failure, failure.exitCode(), config);
   } catch (const ferry::hwbridge::InputError& error) {
-    return report(error, kExitCannotStart);
+    return report(error, kExitCannotStart, config);
   } catch (const ferry::dsm::ClusterUsageError& error) {
-    return report(error, kExitWrongUsage);
+    return report(error, kExitWrongUsage, config);
   } catch (const ferry::dsm::ClusterError& error) {
-    return report(error, kExitCannotStart);
+    return report(error, kExitCannotStart, config);
   } catch (const std::filesystem::filesystem_error& error) {
-    return report(error, kExitCannotStart);
+    return report(error, kExitCannotStart, config);
   }
 }

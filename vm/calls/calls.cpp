@@ -37,7 +37,7 @@ constinit Box boxes[] = {
 Slot invokeNative(Thread& thread, Method& method, Slot* arguments) {
   PushedFrame frame(thread, FrameKind::Native, method, arguments);
   HandleScope scope(thread);
-  if (observer != nullptr) observer->callsNative(thread, method, arguments);
+  if (thread.observer != nullptr) thread.observer->callsNative(thread, method, arguments);
   if (method.native == nullptr && !runtime().nativeLinker->link(thread, method).ok()) return {};
   if (!method.is(kSynchronized)) return method.native.load()(thread, method, arguments);
   frame->lock = method.is(kStatic) ? method.holder->mirrorRoot : arguments[0].ref;
@@ -104,7 +104,7 @@ Slot invokeBody(Thread& thread, Method& method, Slot* arguments) {
     return target.ok() ? invoke(thread, *target.value(), arguments) : Slot{};
   }
   if (needsAttention(thread, method) && !attendToCall(thread, method, arguments).ok()) return {};
-  if (CompiledCode* code = method.compiled; code != nullptr && observer == nullptr)
+  if (CompiledCode* code = method.compiled; code != nullptr && thread.observer == nullptr)
     return callCompiled(thread, *code, arguments);
   if (method.native != nullptr || method.is(kNative)) return invokeNative(thread, method, arguments);
   return runtime().executor->execute(thread, method, arguments);

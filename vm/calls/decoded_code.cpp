@@ -29,7 +29,7 @@ Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& byteco
   auto index = static_cast<uint16_t>(bytecode.operand);
   CallLink call;
   if (opcode == Opcode::invokedynamic) {
-    Result<Adapter> adapter = authority->linkCallSite(thread, method, bytecode);
+    Result<Adapter> adapter = runConfig().authority->linkCallSite(thread, method, bytecode);
     if (adapter.ok()) {
       useAdapter(call, *from.storage, adapter.value());
     } else if (linkageErrorClass.isSupertypeOf(classOf(thread.pendingException))) {
@@ -45,7 +45,7 @@ Result<CallLink> linkCall(Thread& thread, Method& method, const Bytecode& byteco
   if (call.method == findSignaturePolymorphic(*call.method->holder, reference.name)) {
     call.method = findLinker(reference.name, reference.descriptor);
     if (call.method == nullptr) {
-      useAdapter(call, *from.storage, FERRY_TRY(authority->linkCallSite(thread, method, bytecode)));
+      useAdapter(call, *from.storage, FERRY_TRY(runConfig().authority->linkCallSite(thread, method, bytecode)));
       return call;
     }
   }

@@ -38,7 +38,7 @@ Object** spareOutOfMemory = nullptr;
 // A backtrace from another node may name a method whose class has not come here yet.
 Method* methodWithId(Thread& thread, uint32_t id) {
   Method* method = Method::idTable()[id];
-  return method != nullptr ? method : authority->findMethod(thread, id);
+  return method != nullptr ? method : runConfig().authority->findMethod(thread, id);
 }
 
 std::vector<BacktraceEntry> entriesOf(Thread& thread, Handle backtrace) {

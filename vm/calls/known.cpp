@@ -27,7 +27,7 @@ Result<Class*> KnownClass::get(Thread& thread) {
 
 Class& KnownClass::loaded() {
   Class* type = find();
-  if (type == nullptr) type = authority->findStartupClass(name_);
+  if (type == nullptr) type = runConfig().authority->findStartupClass(name_);
   if (type == nullptr) missing("loaded class", name_);
   return *type;
 }

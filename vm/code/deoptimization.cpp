@@ -19,7 +19,7 @@ namespace {
 
 // A site's counts leave out an instruction that would run again. If it throws instead, it has run.
 void settleCounts(Thread& thread, const SiteState& state) {
-  if (!barriers.counts) return;
+  if (!runConfig().barriers.counts) return;
   thread.counts.bytecodes += state.uncounted.bytecodes + (thread.hasException() && !state.completesWith ? 1 : 0);
   thread.counts.reads += state.uncounted.reads;
   thread.counts.writes += state.uncounted.writes;
@@ -147,7 +147,7 @@ extern "C" void ferryUnwind(Thread& thread) {
     std::optional<CompiledFrame> frame = CompiledFrame::above(thread, run.link);
     if (!frame || frame->site.onException() == OnException::Return) return;
     if (frame->site.onException() == OnException::Deoptimize) return divertReturn(thread, run.link);
-    if (barriers.counts) settleCounts(thread, frame->site.state());
+    if (runConfig().barriers.counts) settleCounts(thread, frame->site.state());
     run.link = run.link->caller;
   }
 }

@@ -8,9 +8,6 @@
 
 namespace ferry::vm {
 
-// Set before the runtime starts.
-inline constinit bool recordsSites = false;
-
 // "Main.run(Main.java:12)", for the newest frame that is the program's own. Empty if there is none.
 std::string programLineOf(Thread& thread);
 

@@ -10,12 +10,9 @@
 
 namespace ferry::vm {
 
-// Set before the runtime starts. The run must count, and may have no guard.
-inline constinit bool isProfiling = false;
-
 // Whether compiled code must count just what the interpreter would. A profile can do without the inner workings of
 // method handles and exceptions, and without reads and writes.
-inline bool countsExactly() { return barriers.counts && !isProfiling; }
+inline bool countsExactly() { return runConfig().barriers.counts && !runConfig().isProfiling; }
 
 struct MethodCounts {
   uint64_t calls;      // Inlined and recursive ones too.
@@ -27,7 +24,7 @@ constexpr size_t kProfiledThreadBytes = sizeof(Thread) + kMostProfiledMethods * 
 
 // The counts of any other method mean nothing.
 inline bool isProfiled(const Method& method) {
-  return isProfiling && method.id < kMostProfiledMethods && !method.holder->isPartOfJdk();
+  return runConfig().isProfiling && method.id < kMostProfiledMethods && !method.holder->isPartOfJdk();
 }
 
 // From the start of a Thread.
@@ -40,7 +37,7 @@ inline MethodCounts& countsOf(const Thread& thread, const Method& method) {
 }
 
 // A thread that has an observer interprets all that it calls. No hook may block or collect, and each may end the
-// observation by clearing `observer`.
+// observation by clearing Thread::observer.
 class Observer {
  public:
   // A bytecode has read or written `value` there.
@@ -55,23 +52,21 @@ class Observer {
   ~Observer() = default;
 };
 
-inline thread_local constinit Observer* observer = nullptr;
-
 // Around Java code that the VM calls for its own ends.
 class Unobserved {
  public:
-  explicit Unobserved(const Thread& thread)
-      : thread_(thread), paused_(std::exchange(observer, nullptr)), bytecodes_(thread.counts.bytecodes) {}
+  explicit Unobserved(Thread& thread)
+      : thread_(thread), paused_(std::exchange(thread.observer, nullptr)), bytecodes_(thread.counts.bytecodes) {}
   ~Unobserved() {
     if (paused_ == nullptr) return;
-    observer = paused_;
-    observer->skipped(thread_.counts.bytecodes - bytecodes_);
+    thread_.observer = paused_;
+    paused_->skipped(thread_.counts.bytecodes - bytecodes_);
   }
   Unobserved(const Unobserved&) = delete;
   Unobserved& operator=(const Unobserved&) = delete;
 
  private:
-  const Thread& thread_;
+  Thread& thread_;
   Observer* paused_;
   uint64_t bytecodes_;
 };

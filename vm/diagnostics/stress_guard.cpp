@@ -179,7 +179,7 @@ class StressGuard final : public Guard {
   void restore(const Unit& unit) {
     Object* object = unit.object;
     std::ranges::copy(unit.saved, object->at<uint8_t>(unit.begin));
-    if (barriers.marksCards) {
+    if (runConfig().barriers.marksCards) {
       unit.forEachReferenceOffset(object->layout(), [&](size_t offset) { markCard(object->at<Object*>(offset)); });
     }
     if (isChunked(object)) gc::findSideRecord(object)->details().chunkStates[unit.begin / gc::kChunkBytes] = 0;

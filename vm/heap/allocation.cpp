@@ -39,7 +39,7 @@ Address allocateAfterFinalization(Thread& thread, size_t bytes, CollectionTotals
 }
 
 Handle rootNew(Thread& thread, Object* object) {
-  if (recordsSites) recordSite(thread, object);
+  if (runConfig().recordsSites) recordSite(thread, object);
   return thread.root(object);
 }
 

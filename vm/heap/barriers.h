@@ -1,5 +1,4 @@
-// A run's barriers, as data. The set is fixed at start: the interpreter is instantiated for it, the JIT emits it,
-// the access interface applies it, and the empty set costs nothing.
+// What the barriers do. Which of them a run has is in its RunConfig.
 #pragma once
 
 #include "vm/threads/thread.h"
@@ -35,24 +34,13 @@ class Guard {
   ~Guard() = default;
 };
 
-struct Barriers {
-  Guard* guard = nullptr;
-  bool marksCards = false;  // After each store of a reference.
-  Address cardTableBias = 0;
-  bool counts = false;  // Bytecodes and accesses, in Thread::counts.
-  // Hears of each counted access to an object that has a side record, in every tier. Never blocks or collects.
-  void (*watch)(Object* object, size_t bytes, gc::Access access) = nullptr;
-};
-
-// Set by startRuntime.
-inline constinit Barriers barriers;
-
 inline void applyWatch(Object* object, size_t bytes, gc::Access access) {
-  if (barriers.watch != nullptr && (object->status().load(std::memory_order_relaxed) & gc::kSideRecordBit) != 0) {
-    barriers.watch(object, bytes, access);
+  if (runConfig().barriers.watch != nullptr &&
+      (object->status().load(std::memory_order_relaxed) & gc::kSideRecordBit) != 0) {
+    runConfig().barriers.watch(object, bytes, access);
   }
 }
 
-inline void markCard(const void* slot) { gc::markCard(barriers.cardTableBias, addressOf(slot)); }
+inline void markCard(const void* slot) { gc::markCard(runConfig().barriers.cardTableBias, addressOf(slot)); }
 
 }  // namespace ferry::vm

@@ -94,7 +94,7 @@ class Binding final : public gc::VmBinding {
 
   void visitRoots(gc::RootVisitor& visitor) override {
     visitProgramRoots(stop_, visitor);
-    if (barriers.guard != nullptr) barriers.guard->visitRoots(visitor);
+    if (runConfig().barriers.guard != nullptr) runConfig().barriers.guard->visitRoots(visitor);
   }
 
   void sweepWeakTables(gc::WeakVisitor& visitor) override {
@@ -103,7 +103,7 @@ class Binding final : public gc::VmBinding {
     }
     sweepInternedStrings(visitor);
     sweepMonitors(visitor);
-    if (barriers.guard != nullptr) barriers.guard->sweep(visitor);
+    if (runConfig().barriers.guard != nullptr) runConfig().barriers.guard->sweep(visitor);
     gc::sweepSideRecords(visitor);
   }
 
@@ -117,7 +117,7 @@ class Binding final : public gc::VmBinding {
   void objectMigrated(Object* object, gc::MemoryId from, gc::MemoryId to) override {
     (to == gc::kHostMemory ? bytesMovedToHost : bytesMovedToFpga).add(object->sizeBytes());
     traceMigration(object, from, to);
-    for (Extension* extension : extensions) extension->objectMigrated(object, from, to);
+    for (Extension* extension : runConfig().extensions) extension->objectMigrated(object, from, to);
   }
 
  private:
@@ -127,7 +127,7 @@ class Binding final : public gc::VmBinding {
 gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wantedBytes, const char* cause) {
   int64_t start = monotonicNanos();
   for (Thread* thread : stop.threads()) thread->allocationBuffer = {};
-  if (barriers.guard != nullptr) barriers.guard->prepareForCollection(effort);
+  if (runConfig().barriers.guard != nullptr) runConfig().barriers.guard->prepareForCollection(effort);
   if (effort != gc::Effort::Routine) freeRetiredCode(stop);  // Its constants are roots.
   Binding binding(stop);
   requestedCause = nullptr;
@@ -137,7 +137,7 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
   traceObjectsBeforeCollection(binding);
   gc::CollectionReport report = plan->collect(binding, effort, wantedBytes);
   traceObjectsAfterCollection();
-  for (Extension* extension : extensions) extension->collectionEnded();
+  for (Extension* extension : runConfig().extensions) extension->collectionEnded();
   if (stressInterval != 0) plan->verify(binding);
   freedBytes += report.usedBytesBefore - std::min(report.usedBytesAfter, report.usedBytesBefore);
   if (pendingList != nullptr) collectionsWithPendingReferences++;
@@ -172,21 +172,20 @@ gc::CollectionReport collect(const WorldStop& stop, gc::Effort effort, size_t wa
 
 }  // namespace
 
-void createHeap(const Options& options) {
+gc::PlanTraits createHeap(const Options& options, uint16_t nodes) {
   heapLimitBytes = options.maximumHeapBytes != 0 ? options.maximumHeapBytes
                                                  : std::max(gc::defaultMaximumHeapBytes(), options.initialHeapBytes);
   // In a cluster replicas overdraw too, and each has its original in another node's heap.
-  size_t replicaBytes = std::min((nodeCount() - 1) * heapLimitBytes, std::max(heapLimitBytes, kAmpleOverdraftBytes));
+  size_t replicaBytes = std::min((nodes - 1) * heapLimitBytes, std::max(heapLimitBytes, kAmpleOverdraftBytes));
   plan = gc::makePlan(options.plan, {options.initialHeapBytes, heapLimitBytes, options.deviceHeapBytes, options.count,
                                      kDeoptimizationOverdraftBytes + replicaBytes});
   FERRY_ASSERT(plan != nullptr);
   if (plan->memoryCount() > 1) {
     heapLimitBytes += std::reduce(options.deviceHeapBytes.begin(), options.deviceHeapBytes.end());
   }
-  barriers.marksCards = plan->traits().marksCards;
-  barriers.cardTableBias = plan->traits().cardTableBias;
   enableSection("gc");
   planName.set(plan->name());
+  return plan->traits();
 }
 
 void visitProgramRoots(const WorldStop& stop, gc::RootVisitor& visitor) {
@@ -213,8 +212,8 @@ CollectionTotals collectionTotals() {
 
 Address allocateSlowly(Thread& thread, size_t bytes) {
   // Under stress or a census no thread has a buffer, so that every allocation comes here.
-  gc::AllocationBuffer* buffer = stressInterval == 0 && !takesCensus ? &thread.allocationBuffer : nullptr;
-  if (takesCensus) countAllocation(bytes);
+  gc::AllocationBuffer* buffer = stressInterval == 0 && !runConfig().takesCensus ? &thread.allocationBuffer : nullptr;
+  if (runConfig().takesCensus) countAllocation(bytes);
   if (stressInterval != 0 && ++stressAllocations % stressInterval == 0) {
     collectGarbage(thread, collections.value() % 4 == 0 ? gc::Effort::Full : gc::Effort::Routine, "stress");
   }
@@ -222,7 +221,7 @@ Address allocateSlowly(Thread& thread, size_t bytes) {
   if (Address memory = plan->allocate(buffer, bytes)) return memory;
   if (thread.isReportingOutOfMemory) return 0;
 
-  for (Extension* extension : extensions) extension->collectionComes(thread);
+  for (Extension* extension : runConfig().extensions) extension->collectionComes(thread);
   // Threads run out together. The first collects, and the rest must not stop the world in vain, one after another.
   StopTurn turn(thread);
   Address memory = plan->allocate(buffer, bytes);
@@ -244,9 +243,9 @@ Address overdraw(Thread& thread, size_t bytes) {
 }
 
 Address allocateWithLittleEffort(Thread& thread, size_t bytes) {
-  if (stressInterval != 0 || takesCensus) return allocateSlowly(thread, bytes);
+  if (stressInterval != 0 || runConfig().takesCensus) return allocateSlowly(thread, bytes);
   if (Address memory = plan->allocate(&thread.allocationBuffer, bytes)) return memory;
-  for (Extension* extension : extensions) extension->collectionComes(thread);
+  for (Extension* extension : runConfig().extensions) extension->collectionComes(thread);
   WorldStop stop(thread);
   if (Address memory = plan->allocate(&thread.allocationBuffer, bytes)) return memory;
   collect(stop, gc::Effort::Routine, bytes, "allocation");
@@ -259,13 +258,13 @@ void collectGarbage(Thread& thread, gc::Effort effort, const char* cause) {
 }
 
 bool collectClusterWide(Thread& thread, gc::Effort effort) {
-  if (cluster == nullptr) return false;
-  cluster->collect(thread, effort);
+  if (runConfig().cluster == nullptr) return false;
+  runConfig().cluster->collect(thread, effort);
   return true;
 }
 
 void collectForProgram(Thread& thread) {
-  for (Extension* extension : extensions) extension->collectionComes(thread);
+  for (Extension* extension : runConfig().extensions) extension->collectionComes(thread);
   if (collectClusterWide(thread, gc::Effort::Full)) return;
   if (!collectAndUnload(thread, gc::Effort::Full, "System.gc")) collectGarbage(thread, gc::Effort::Full, "System.gc");
 }
@@ -300,11 +299,11 @@ Handle takePendingReferences(Thread& thread) {
 void addPendingReference(Object* reference) {
   Object** link = reference->at<Object*>(referenceDiscovered);
   *link = std::exchange(pendingList, reference);
-  if (barriers.marksCards) markCard(link);
+  if (runConfig().barriers.marksCards) markCard(link);
 }
 
 void prepareToHoldWeakly(Object* object) {
-  if (gc::isShared(object)) cluster->keepWhileReachable(object);
+  if (gc::isShared(object)) runConfig().cluster->keepWhileReachable(object);
 }
 
 Object** newGlobalRoot(Object* object, RootStrength strength) {

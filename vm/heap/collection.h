@@ -7,7 +7,7 @@
 
 namespace ferry::vm {
 
-void createHeap(const Options& options);
+gc::PlanTraits createHeap(const Options& options, uint16_t nodes);
 gc::Plan& heapPlan();
 size_t maximumHeapBytes();
 

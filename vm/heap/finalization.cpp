@@ -38,11 +38,11 @@ void pauseFor(Thread& thread, std::chrono::milliseconds time) {
 
 // Until the count is zero, or has stopped falling.
 void awaitZero(Thread& thread, int64_t (Authority::*count)(Thread&)) {
-  int64_t lowest = (authority->*count)(thread);
+  int64_t lowest = (runConfig().authority->*count)(thread);
   int64_t deadline = deadlineAfter(kPatienceNanos);
   while (lowest > 0 && monotonicNanos() < deadline) {
     pauseFor(thread, 1ms);
-    if (int64_t now = (authority->*count)(thread); now < lowest) {
+    if (int64_t now = (runConfig().authority->*count)(thread); now < lowest) {
       lowest = now;
       deadline = deadlineAfter(kPatienceNanos);
     }
@@ -68,8 +68,8 @@ int64_t LocalAuthority::countQueuedFinalizers(Thread& thread) {
 
 bool awaitFinalization(Thread& thread, bool foundReferences) {
   if (wouldWaitForItself(thread)) return false;
-  if (!foundReferences && authority->countBusyReferenceHandlers(thread) == 0 &&
-      authority->countQueuedFinalizers(thread) == 0) {
+  if (!foundReferences && runConfig().authority->countBusyReferenceHandlers(thread) == 0 &&
+      runConfig().authority->countQueuedFinalizers(thread) == 0) {
     return false;
   }
   awaitZero(thread, &Authority::countBusyReferenceHandlers);

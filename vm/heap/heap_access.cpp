@@ -13,11 +13,12 @@ using gc::Access;
 // Calls `visit(address, bytes done, bytes)` for pieces that a guard can open one at a time.
 template <typename Visit>
 void forEachOpenPiece(Thread& thread, Handle object, size_t offset, size_t bytes, Access access, Visit visit) {
-  if (barriers.guard != nullptr && bytes > gc::kChunkBytes)
-    barriers.guard->prefetch(object.get(), offset, bytes, access);
+  if (runConfig().barriers.guard != nullptr && bytes > gc::kChunkBytes)
+    runConfig().barriers.guard->prefetch(object.get(), offset, bytes, access);
   for (size_t done = 0; done < bytes;) {
     size_t piece = bytes - done;
-    if (barriers.guard != nullptr) piece = std::min(piece, gc::kChunkBytes - (offset + done) % gc::kChunkBytes);
+    if (runConfig().barriers.guard != nullptr)
+      piece = std::min(piece, gc::kChunkBytes - (offset + done) % gc::kChunkBytes);
     applyGuard(thread, object, offset + done, piece, access);
     visit(object.get()->at<uint8_t>(offset + done), done, piece);
     done += piece;
@@ -36,8 +37,8 @@ void writePieces(Thread& thread, Handle object, size_t offset, const uint8_t* fr
 
 // Opening one side may close the other, so a copy never waits for both: it goes through a buffer instead.
 bool bothAreOpen(Handle from, size_t fromOffset, Handle to, size_t toOffset, size_t bytes) {
-  return barriers.guard == nullptr || (gc::isOpen(from.get(), fromOffset, bytes, Access::Read) &&
-                                       gc::isOpen(to.get(), toOffset, bytes, Access::Write));
+  return runConfig().barriers.guard == nullptr || (gc::isOpen(from.get(), fromOffset, bytes, Access::Read) &&
+                                                   gc::isOpen(to.get(), toOffset, bytes, Access::Write));
 }
 
 }  // namespace
@@ -94,8 +95,8 @@ void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t
     std::memmove(to.get()->at<uint8_t>(toOffset), from.get()->at<uint8_t>(fromOffset), bytes);
     return;
   }
-  barriers.guard->prefetch(from.get(), fromOffset, bytes, Access::Read);
-  barriers.guard->prefetch(to.get(), toOffset, bytes, Access::Write);
+  runConfig().barriers.guard->prefetch(from.get(), fromOffset, bytes, Access::Read);
+  runConfig().barriers.guard->prefetch(to.get(), toOffset, bytes, Access::Write);
   std::array<uint8_t, gc::kChunkBytes> buffer;
   for (size_t done = 0; done < bytes; done += buffer.size()) {
     size_t piece = std::min(buffer.size(), bytes - done);
@@ -108,7 +109,7 @@ void copyBytes(Thread& thread, Handle from, size_t fromOffset, Handle to, size_t
 void moveReferences(Object** to, Object* const* from, size_t count) {
   // The C library moves aligned words whole, so a racing reader never sees half a reference.
   std::memmove(static_cast<void*>(to), static_cast<const void*>(from), count * gc::kReferenceBytes);
-  if (!barriers.marksCards || count == 0) return;
+  if (!runConfig().barriers.marksCards || count == 0) return;
   for (Address card = alignDown(addressOf(to), gc::kCardBytes); card < addressOf(to + count); card += gc::kCardBytes) {
     markCard(pointerAt<void>(card));
   }
@@ -154,7 +155,7 @@ void uncounted::storeReference(Thread& thread, Handle object, size_t offset, Han
 }
 
 Lease::Lease(Thread& thread, Handle object, size_t offset, size_t bytes) : data_(object.get()->at<uint8_t>(offset)) {
-  if (barriers.guard == nullptr && object.get()->sizeBytes() >= gc::kLargeObjectBytes) {
+  if (runConfig().barriers.guard == nullptr && object.get()->sizeBytes() >= gc::kLargeObjectBytes) {
     gc::LargeObjectSpace::pin(addressOf(object.get()));
     pinned_.reset(object.get());
     return;

@@ -20,7 +20,7 @@ enum class Order : uint8_t { Plain, Volatile };
 
 // A range counts as one access.
 inline void countAccess(Thread& thread, Handle object, size_t bytes, gc::Access access) {
-  if (barriers.counts) [[unlikely]] {
+  if (runConfig().barriers.counts) [[unlikely]] {
     (access == gc::Access::Read ? thread.counts.reads : thread.counts.writes)++;
     if (bytes > sizeof(Slot)) thread.counts.rangeBytes += bytes;
     applyWatch(object.get(), bytes, access);
@@ -30,8 +30,8 @@ inline void countAccess(Thread& thread, Handle object, size_t bytes, gc::Access 
 // The object may move; afterwards the access must be made at once.
 inline bool applyGuard(Thread& thread, Handle object, size_t offset, size_t bytes, gc::Access access,
                        IfNoRoom ifNoRoom = IfNoRoom::Overdraw) {
-  if (barriers.guard != nullptr && !gc::isOpen(object.get(), offset, bytes, access)) [[unlikely]] {
-    return barriers.guard->open(thread, object, offset, bytes, access, ifNoRoom);
+  if (runConfig().barriers.guard != nullptr && !gc::isOpen(object.get(), offset, bytes, access)) [[unlikely]] {
+    return runConfig().barriers.guard->open(thread, object, offset, bytes, access, ifNoRoom);
   }
   return true;
 }
@@ -80,7 +80,7 @@ T read(Thread& thread, Stored<T>* slot, Order order) {
 
 template <typename T>
 void afterStore(Stored<T>* slot) {
-  if (std::is_same_v<T, Handle> && barriers.marksCards) markCard(slot);
+  if (std::is_same_v<T, Handle> && runConfig().barriers.marksCards) markCard(slot);
 }
 
 }  // namespace detail

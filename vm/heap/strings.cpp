@@ -66,12 +66,12 @@ std::string toModifiedUtf8(Thread& thread, Handle string) { return encodeModifie
 Handle intern(Thread& thread, Handle string) {
   std::string text = toModifiedUtf8(thread, string);
   if (Handle known = findInterned(thread, text)) return known;
-  return authority->internString(thread, text, string);
+  return runConfig().authority->internString(thread, text, string);
 }
 
 Result<Handle> internedString(Thread& thread, std::string_view text) {
   if (Handle known = findInterned(thread, std::string(text))) return known;
-  return authority->internText(thread, text);
+  return runConfig().authority->internText(thread, text);
 }
 
 Handle LocalAuthority::internString(Thread& thread, std::string_view text, Handle string) {

@@ -40,7 +40,7 @@ Operation operationFor(Opcode opcode) {
     case Opcode::areturn: return Operation::return1;
     case Opcode::lreturn:
     case Opcode::dreturn: return Operation::return2;
-    case Opcode::newarray: return recordsSites ? Operation::newArraySlowly : Operation::newArray;
+    case Opcode::newarray: return runConfig().recordsSites ? Operation::newArraySlowly : Operation::newArray;
     default: return Operation::link;
   }
 }
@@ -192,14 +192,16 @@ Result<Operation> quicken(Thread& thread, Method& method, Instruction& instructi
       instruction.operand = static_cast<int32_t>(instruction.field->offset);
       break;
     case Opcode::new_:
-      if (instruction.type->is(kAbstract) || recordsSites) {
+      if (instruction.type->is(kAbstract) || runConfig().recordsSites) {
         operation = Operation::newObjectSlowly;
         break;
       }
       needed = instruction.type;
       operation = Operation::newObject;
       break;
-    case Opcode::anewarray: operation = recordsSites ? Operation::newArraySlowly : Operation::newArray; break;
+    case Opcode::anewarray:
+      operation = runConfig().recordsSites ? Operation::newArraySlowly : Operation::newArray;
+      break;
     case Opcode::multianewarray: operation = Operation::newMultiArray; break;
     case Opcode::checkcast: operation = Operation::checkCast; break;
     case Opcode::instanceof: operation = Operation::instanceOf; break;

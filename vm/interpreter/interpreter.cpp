@@ -97,15 +97,16 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
       if (!gc::isOpen(root, offset, sizeof(T), Access::access)) [[unlikely]] {        \
         SAVE();                                                                       \
         IfNoRoom ifNoRoom = gc::writes(Access::access) ? IfNoRoom::Overdraw : IfNoRoom::Throw; \
-        if (!barriers.guard->open(thread, Handle(&(root)), offset, sizeof(T), Access::access, ifNoRoom)) goto unwind; \
+        Guard& guard = *runConfig().barriers.guard;                                   \
+        if (!guard.open(thread, Handle(&(root)), offset, sizeof(T), Access::access, ifNoRoom)) goto unwind; \
       }                                                                               \
     }                                                                                 \
     if constexpr (Counts) thread.counts.counter++;                                    \
     if constexpr (Counts) applyWatch(root, sizeof(T), Access::access);                \
   } while (false)
 #define OBSERVE(object, offset, T, access, value)                                     \
-  if (Profiles && observer != nullptr)                                                \
-    observer->accessed(thread, object, offset, sizeof(T), Access::access, slotOf<T>(value))
+  if (Profiles && thread.observer != nullptr)                                         \
+    thread.observer->accessed(thread, object, offset, sizeof(T), Access::access, slotOf<T>(value))
 // Both replace the operands from `base` up.
 #define LOAD(T, base, root, offset)                                                   \
   do {                                                                                \
@@ -384,9 +385,9 @@ lookupswitch: {
 hotLoop:
   SAVE();
   thread.poll();
-  if (Profiles && observer != nullptr) {
+  if (Profiles && thread.observer != nullptr) {
     frame->method->decoded.load()->loopBudget = DecodedCode::kLoopBudget;
-    observer->loops(thread);
+    thread.observer->loops(thread);
   } else if (CompiledCode* code = reportLoop(thread, *frame->method, pc->bci)) {
     thread.topFrame = frame->caller;
     result = enterCompiledLoop(thread, *code, *frame);
@@ -486,7 +487,10 @@ unwindIntoCaller:
 }
 
 Slot runWithBarriers(Thread& thread) {
-  if (isProfiling) return (barriers.marksCards ? run<false, true, true, true> : run<false, false, true, true>)(thread);
+  const Barriers& barriers = runConfig().barriers;
+  if (runConfig().isProfiling) {
+    return (barriers.marksCards ? run<false, true, true, true> : run<false, false, true, true>)(thread);
+  }
   static constexpr std::array kLoops{run<false, false, false>, run<true, false, false>, run<false, true, false>,
                                      run<true, true, false>,   run<false, false, true>, run<true, false, true>,
                                      run<false, true, true>,   run<true, true, true>};
@@ -501,7 +505,7 @@ class Interpreter final : public Executor {
   Slot execute(Thread& thread, Method& method, Slot* arguments) override {
     DecodedCode& code = *method.decoded;
     InterpretedFrame& frame = *pushFrame(thread, thread.topFrame, method, code, arguments);
-    if (isProfiling) countsOf(thread, method).calls++;
+    if (runConfig().isProfiling) countsOf(thread, method).calls++;
     frame.returnsToNative = true;
     frame.pc = code.instructions.data();
     frame.sp = frame.operands();

@@ -79,7 +79,7 @@ Class& primitiveClass(BasicType type) { return *primitiveEntry(type); }
 
 void announceClass(Thread& thread, Class& type) {
   classCounts.loaded++;
-  for (Extension* extension : extensions) extension->classDefined(thread, type);
+  for (Extension* extension : runConfig().extensions) extension->classDefined(thread, type);
   if (!tracing(Topic::Class)) return;
   std::string loaderName = type.loader->isBoot() ? "boot" : classOf(type.loader->object()).javaName();
   emit(Topic::Class, "loaded", type.name, {{"loader", loaderName}});

@@ -78,7 +78,7 @@ Thrown fail(Thread& thread, Class& type) {
     Handle name = heap::load<Handle>(thread, Handle(&thread.javaThread), threadName);
     if (name) failure += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(thread, name));
   }
-  authority->finishInitialization(thread, type, ClassState::Failed, failure);
+  runConfig().authority->finishInitialization(thread, type, ClassState::Failed, failure);
   if (known::errorClass.isSupertypeOf(classOf(thrown))) return throwObject(thread, thrown);
   return throwObject(thread, FERRY_TRY(construct(thread, wrapInitializerError, {thrown})));
 }
@@ -91,11 +91,11 @@ Thrown throwEarlierFailure(Thread& thread, Class& type) {
 
 Result<void> initializeLinked(Thread& thread, Class& type) {
   HandleScope scope(thread);
-  if (FERRY_TRY(authority->claimInitialization(thread, type)) != InitializationClaim::Granted) return {};
+  if (FERRY_TRY(runConfig().authority->claimInitialization(thread, type)) != InitializationClaim::Granted) return {};
   if (!runInitializers(thread, type).ok()) return fail(thread, type);
-  authority->finishInitialization(thread, type, ClassState::Initialized, {});
+  runConfig().authority->finishInitialization(thread, type, ClassState::Initialized, {});
   if (tracing(Topic::Class)) emit(Topic::Class, "initialized", type.name, {});
-  for (Extension* extension : extensions) extension->classInitialized(thread, type);
+  for (Extension* extension : runConfig().extensions) extension->classInitialized(thread, type);
   return {};
 }
 

@@ -37,7 +37,7 @@ Result<void> linkSlowly(Thread& thread, Class& type) {
   if (type.file == nullptr) return {};
   if (thread.nativeStackIsLow()) return throwStackOverflow(thread);
   HandleScope scope(thread);
-  return authority->linkClass(thread, type);
+  return runConfig().authority->linkClass(thread, type);
 }
 
 Result<void> checkForLinking(Thread& thread, Class& type) {

@@ -180,7 +180,7 @@ Result<Class*> createClass(Thread& thread, Loader& storage, std::vector<uint8_t>
 Result<Class*> lookUp(Thread& thread, Loader& loader, std::string_view name) {
   if (!name.starts_with('[')) {
     if (Class* loaded = loader.findLoaded(name)) return loaded;
-    return loader.isBoot() ? findBootClass(thread, name) : authority->askLoader(thread, loader, name);
+    return loader.isBoot() ? findBootClass(thread, name) : runConfig().authority->askLoader(thread, loader, name);
   }
   std::string_view component = name.substr(1);
   if (component.size() == 1 && component != "V" && kPrimitiveDescriptors.find(component) != std::string_view::npos) {
@@ -208,7 +208,7 @@ bool isVisibleToBootLoader(std::string_view name) {
 
 Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   if (Class* loaded = Loader::boot().findLoaded(name)) return loaded;
-  return authority->loadBootClass(thread, name);
+  return runConfig().authority->loadBootClass(thread, name);
 }
 
 Result<Class*> LocalAuthority::loadBootClass(Thread& thread, std::string_view name) {
@@ -236,7 +236,7 @@ Result<Class*> LocalAuthority::askLoader(Thread& thread, Loader& loader, std::st
   if (!mirror) return nullptr;
   Class& type = classFromMirror(thread, mirror);
   if (type.name != name || type.isHidden || type.isPrimitive()) return nullptr;
-  return authority->recordClass(thread, loader, type);
+  return runConfig().authority->recordClass(thread, loader, type);
 }
 
 Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) {
@@ -259,7 +259,7 @@ Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descrip
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
                            const ClassDefinition& definition) {
-  return authority->defineClass(thread, loader, std::move(bytes), definition);
+  return runConfig().authority->defineClass(thread, loader, std::move(bytes), definition);
 }
 
 Result<Class*> LocalAuthority::defineClass(Thread& thread, Loader& loader, std::vector<uint8_t> bytes,
@@ -277,7 +277,7 @@ Result<Class*> LocalAuthority::defineClass(Thread& thread, Loader& loader, std::
 
 Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   if (Class* existing = component.arrayClass) return existing;
-  return authority->createArrayClass(thread, component);
+  return runConfig().authority->createArrayClass(thread, component);
 }
 
 Result<Class*> LocalAuthority::createArrayClass(Thread& thread, Class& component) {
@@ -296,7 +296,7 @@ Class& classFromMirror(Thread& thread, Handle mirror) {
   return Class::byId(heap::load<int32_t>(thread, mirror, known::classId));
 }
 
-Handle moduleOf(Thread& thread, const Class& type) { return authority->moduleOf(thread, type); }
+Handle moduleOf(Thread& thread, const Class& type) { return runConfig().authority->moduleOf(thread, type); }
 
 Handle LocalAuthority::moduleOf(Thread& thread, const Class& type) {
   if (type.isArray()) return moduleOf(thread, *type.component);

@@ -123,7 +123,7 @@ void unload(Thread& thread, gc::Effort effort, const char* cause) {
     noCompilation.lock();
   }
   WorldStop stop(thread);
-  if (barriers.guard != nullptr) barriers.guard->prepareForCollection(effort);
+  if (runConfig().barriers.guard != nullptr) runConfig().barriers.guard->prepareForCollection(effort);
   unloadAndCollect(thread, findDeadLoaders(stop, effort), effort, cause);
 }
 

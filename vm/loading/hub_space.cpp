@@ -33,7 +33,7 @@ Address LocalAuthority::findRoomForHubs(Thread& thread, const Class& type, size_
 }
 
 Result<Address> allocateHubs(Thread& thread, const Class& type, size_t bytes) {
-  if (Address memory = authority->findRoomForHubs(thread, type, bytes)) return memory;
+  if (Address memory = runConfig().authority->findRoomForHubs(thread, type, bytes)) return memory;
   return throwOutOfMemory(thread, "Compressed class space");
 }
 

@@ -32,7 +32,7 @@ Loader& Loader::boot() {
 Loader& Loader::of(Thread& thread, Handle classLoader) {
   if (!classLoader) return boot();
   uint32_t id = storedId(thread, classLoader);
-  if (id == 0) id = authority->identifyLoader(thread, classLoader);
+  if (id == 0) id = runConfig().authority->identifyLoader(thread, classLoader);
   if (Loader* known = loadersById[id]; known != nullptr && known->object()) return *known;
   // Only a worker can meet the object of a loader that it has not made.
   Loader& loader = withId(id, isPlatformLoader(classLoader));

@@ -61,7 +61,7 @@ Result<void> constrainLoaders(Thread& thread, const Class& user, const Class& ho
   };
   collect(member.descriptor[0] == '(' ? forEachParameter(member.descriptor, collect) : member.descriptor);
   for (std::string_view name : names) {
-    if (authority->tryToConstrain(thread, name, *user.loader, *holder.loader)) continue;
+    if (runConfig().authority->tryToConstrain(thread, name, *user.loader, *holder.loader)) continue;
     return throwViolation(thread, fmt::format("the loaders of {} and of {}.{} have different classes named {}",
                                               user.javaName(), holder.javaName(), member.name, dottedName(name)));
   }

@@ -106,7 +106,7 @@ Method* findLinker(std::string_view name, std::string_view descriptor) {
       linker.info.name = linkerName;
       linker.info.descriptor = key.second;
       linker.method = &Loader::boot().newMethod(methodHandleClass.loaded(), linker.info, kind);
-      authority->noteNewLinker(*linker.method);
+      runConfig().authority->noteNewLinker(*linker.method);
     }
     return linker.method;
   }

@@ -82,7 +82,7 @@ void addExports(ModuleId exporter, std::string package, ModuleId audience) {
 Result<void> checkModuleAccess(Thread& thread, const Class& from, const Class& target) {
   if (target.isArray()) return checkModuleAccess(thread, from, *target.component);
   if (target.isPrimitive() || from.isPartOfJdk()) return {};
-  return authority->checkModuleAccess(thread, from, target);
+  return runConfig().authority->checkModuleAccess(thread, from, target);
 }
 
 Result<void> LocalAuthority::checkModuleAccess(Thread& thread, const Class& from, const Class& target) {

@@ -99,7 +99,7 @@ Result<Handle> createConstant(Thread& thread, Class& from, uint16_t index) {
     case ConstantTag::String: return internedString(thread, pool.text(index));
     case ConstantTag::MethodType:
     case ConstantTag::MethodHandle:
-    case ConstantTag::Dynamic: return authority->linkConstant(thread, from, index);
+    case ConstantTag::Dynamic: return runConfig().authority->linkConstant(thread, from, index);
     default: return box(thread, basicTypeOf(pool.valueDescriptor(index)), {.bits = pool.bits(index)});
   }
 }
@@ -155,7 +155,7 @@ Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
     // classes are always there. Members follow from classes, and the master links all other constants.
     bool isCertain = from.isPartOfJdk() || (found.ok() && found.value()->isPartOfJdk());
     if (isCertain || !isOutcome(thread, found)) return found;
-    return authority->settleClassEntry(thread, from, index, found.value(), thread.takeException());
+    return runConfig().authority->settleClassEntry(thread, from, index, found.value(), thread.takeException());
   });
 }
 

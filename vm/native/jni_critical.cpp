@@ -34,7 +34,7 @@ void storeChangedElements(Thread& thread, Handle array, Element* original, const
     size_t bytes = (end - block) * sizeof(Element);
     if (std::memcmp(original + block, copy + block, bytes) == 0) continue;
     heap::countAccess(thread, array, bytes, gc::Access::Write);
-    bool isOpen = barriers.guard == nullptr || gc::isOpen(array.get(), offset, bytes, gc::Access::Write);
+    bool isOpen = runConfig().barriers.guard == nullptr || gc::isOpen(array.get(), offset, bytes, gc::Access::Write);
     for (size_t index = block; index < end; index++) {
       if (original[index] == copy[index]) continue;
       offset = heap::elementOffset<Element>(index);

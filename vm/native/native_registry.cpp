@@ -30,13 +30,14 @@ void NativeRegistry::classDefined(Class& type) {
     }
     method->leafFunction = binding.leafFunction;
     method->nativeData = &binding;
-    method->native = binding.site == Site::Node0 ? authority->entryOfMastersNative(binding.function) : binding.function;
+    method->native =
+        binding.site == Site::Node0 ? runConfig().authority->entryOfMastersNative(binding.function) : binding.function;
   }
 }
 
 Result<void> NativeRegistry::link(Thread& thread, Method& method) {
   if (method.native.load() != nullptr) return {};
-  return authority->linkJniMethod(thread, method, &linkJniMethod);
+  return runConfig().authority->linkJniMethod(thread, method, &linkJniMethod);
 }
 
 }  // namespace ferry::vm

@@ -5,9 +5,7 @@
 
 namespace ferry::vm {
 
-// While it is set, every allocation and every entry to a monitor takes its slow path. Compiled code does not.
-inline constinit bool takesCensus = false;
-
+// In a census, every allocation and every entry to a monitor takes its slow path. Compiled code does not.
 void countAllocation(size_t bytes);
 void countLocking(Object* object);
 

@@ -1,9 +1,9 @@
 // What node 0, the master, is the authority for. Each question here must have one answer on all nodes of a cluster.
 //
-// The VM looks in its own tables first, and then asks `authority`, without knowing which node it is on:
+// The VM looks in its own tables first, and then asks the authority, without knowing which node it is on:
 //
 //   if (Class* existing = component.arrayClass) return existing;
-//   return authority->createArrayClass(thread, component);
+//   return runConfig().authority->createArrayClass(thread, component);
 //
 // On the master, and without a cluster, the implementations in local_authority.h and raw_memory.h answer. A worker gets
 // others from dsm/runtime, which ask the master and record its answer in the worker's own tables.
@@ -114,9 +114,5 @@ class RawMemory {
  protected:
   ~RawMemory() = default;
 };
-
-// Never null. A worker replaces both before the runtime starts.
-extern constinit Authority* authority;
-extern constinit RawMemory* rawMemory;
 
 }  // namespace ferry::vm

@@ -1,13 +1,6 @@
 #include "vm/remote/local_authority.h"
 
 namespace ferry::vm {
-namespace {
-
-constinit LocalAuthority localAuthority;
-
-}  // namespace
-
-constinit Authority* authority = &localAuthority;
 
 void LocalAuthority::begin(Thread& thread) { loadCoreClasses(thread); }
 

@@ -5,7 +5,6 @@
 namespace ferry::vm {
 
 constinit LocalRawMemory localRawMemory;
-constinit RawMemory* rawMemory = &localRawMemory;
 
 Result<void> LocalRawMemory::copy(Thread& thread, Handle from, int64_t fromOffset, Handle to, int64_t toOffset,
                                   int64_t bytes) {

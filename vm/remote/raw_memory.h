@@ -66,6 +66,7 @@ extern constinit LocalRawMemory localRawMemory;
 // and a run without a cluster makes no virtual call.
 template <typename Use>
 [[gnu::always_inline]] inline auto withRawMemory(Use use) {
+  RawMemory* rawMemory = runConfig().rawMemory;
   if (rawMemory == &localRawMemory) [[likely]]
     return use(localRawMemory);
   return use(*rawMemory);

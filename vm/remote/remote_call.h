@@ -85,7 +85,7 @@ class Parcel {
 
   // Ends the job if a parcel that has arrived is not what its procedure takes.
   void require(bool holds, const char* fault) const {
-    if (!holds) cluster->fail("node " + std::to_string(sender) + " sent a call with " + fault);
+    if (!holds) runConfig().cluster->fail("node " + std::to_string(sender) + " sent a call with " + fault);
   }
 
   uint16_t sender = 0;
@@ -135,7 +135,7 @@ inline const uint32_t kProcedureId = (remoteProcedures().push_back(kProcedure), 
 // For a procedure that takes its arguments and puts its results itself.
 template <RemoteProcedure kProcedure>
 Parcel runProcedure(Thread& thread, uint16_t node, Parcel arguments) {
-  if (node != thisNode()) return cluster->call(thread, node, kProcedureId<kProcedure>, arguments);
+  if (node != thisNode()) return runConfig().cluster->call(thread, node, kProcedureId<kProcedure>, arguments);
   Parcel results;
   kProcedure(thread, arguments, results);
   return results;
@@ -191,8 +191,8 @@ template <auto kFunction, typename... Arguments>
 auto callOnNode(Thread& thread, uint16_t node, Arguments&&... arguments) {
   if (node == thisNode()) return kFunction(thread, std::forward<Arguments>(arguments)...);
   using Function = Remote<kFunction>;
-  return Function::unpack(thread, cluster->call(thread, node, kProcedureId<&Function::serve>,
-                                                Function::pack(std::forward<Arguments>(arguments)...)));
+  return Function::unpack(thread, runConfig().cluster->call(thread, node, kProcedureId<&Function::serve>,
+                                                            Function::pack(std::forward<Arguments>(arguments)...)));
 }
 
 template <auto kFunction, typename... Arguments>
@@ -210,7 +210,8 @@ auto callAtHome(Thread& proxy, Arguments&&... arguments) {
 template <auto kFunction, typename... Arguments>
 void tellMaster(Thread& thread, Arguments&&... arguments) {
   using Function = Remote<kFunction>;
-  cluster->tell(thread, kProcedureId<&Function::serve>, Function::pack(std::forward<Arguments>(arguments)...));
+  runConfig().cluster->tell(thread, kProcedureId<&Function::serve>,
+                            Function::pack(std::forward<Arguments>(arguments)...));
 }
 
 }  // namespace ferry::vm

@@ -1,4 +1,4 @@
-// The seam to the other nodes of a cluster. Without one, `cluster` is null, and none of this is on a fast path.
+// The seam to the other nodes of a cluster. Without one, RunConfig::cluster is null. None of this is on a fast path.
 //
 // This is what all nodes do alike. What only node 0, the master, may decide is in vm/remote/authority.h.
 #pragma once
@@ -10,8 +10,6 @@
 namespace ferry::vm {
 
 class Parcel;
-
-constexpr uint16_t kMasterNode = 0;
 
 class Cluster {
  public:
@@ -49,12 +47,5 @@ class Cluster {
  protected:
   ~Cluster() = default;
 };
-
-// Set before the runtime starts.
-inline constinit Cluster* cluster = nullptr;
-
-inline uint16_t thisNode() { return cluster != nullptr ? cluster->node : 0; }
-inline uint16_t nodeCount() { return cluster != nullptr ? cluster->nodes : 1; }
-inline bool isWorker() { return thisNode() != kMasterNode; }
 
 }  // namespace ferry::vm

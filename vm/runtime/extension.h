@@ -1,7 +1,5 @@
-// How a subsystem above the VM follows a run. The set of extensions is fixed at start, and no hook is on a fast path.
+// How a subsystem above the VM follows a run. The RunConfig lists the extensions, and no hook is on a fast path.
 #pragma once
-
-#include <vector>
 
 #include "vm/threads/thread.h"
 
@@ -39,6 +37,9 @@ class Extension {
   virtual void threadSignals(Thread& /*thread*/, Object* /*object*/) {}
   // The thread has waited on the monitor, or has parked and `object` is its Thread.
   virtual void threadResumes(Thread& /*thread*/, Handle /*object*/) {}
+  // For a subsystem that has threads wait in a way of its own: a thread of this node is being woken for an interrupt.
+  // This may not block.
+  virtual void threadInterrupted(uint32_t /*threadId*/) {}
 
   // The program has asked for a collection, or has run out of room. The world still runs.
   virtual void collectionComes(Thread& /*thread*/) {}
@@ -49,8 +50,5 @@ class Extension {
  protected:
   ~Extension() = default;
 };
-
-// Filled before the runtime starts.
-inline constinit std::vector<Extension*> extensions;
 
 }  // namespace ferry::vm

@@ -47,12 +47,18 @@ struct Runtime {
 
 Runtime& runtime();
 
-// Creates the heap, attaches the calling thread, which spawnOsThread must have made, and on the master loads the core
-// classes. No bytecode has run when it returns.
+// The configuration of a run with nothing plugged in.
+RunConfig localRunConfig();
+// Creates the heap, adds what it and the options need to the configuration, and validates and installs that.
+void configureRuntime(const Options& options, RunConfig config);
+// Then this attaches the calling thread, which spawnOsThread must have made, and on the master loads the core classes.
+// No bytecode has run when it returns.
 Thread& startRuntime(Runtime parts);
 // Call just before the program's main method: starts the stress modes and the counters.
 void beginProgram(Thread& thread);
 // Writes the reports and ends the process at once.
 [[noreturn]] void exitProcess(int status);
+// The same, for a start that fails before configureRuntime. The parts that are plugged in so far hear of the end.
+[[noreturn]] void abandonStart(RunConfig config, int status);
 
 }  // namespace ferry::vm

@@ -1,13 +1,10 @@
 // What the VM does differently as a node of a cluster whose machines may differ, so that a program cannot tell them
-// apart. The cluster sets these.
+// apart. The cluster sets it.
 #pragma once
 
 #include <atomic>
 
 namespace ferry::vm {
-
-// Math gives StrictMath's results, and not those of this machine's C library. Set before the natives are bound.
-inline constinit bool usesStrictMath = false;
 
 // How fast System.nanoTime advances, as a share of monotonicNanos. Waits are that much longer, so that none seems to
 // the program to have ended early.

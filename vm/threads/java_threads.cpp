@@ -61,13 +61,15 @@ void markAlive(Thread& thread) {
 }
 
 void countIfNotDaemon(Thread& thread, Handle javaThread, int32_t change) {
-  if (!heap::load<bool>(thread, javaThread, threadDaemon)) authority->countNonDaemonThreads(thread, change);
+  if (!heap::load<bool>(thread, javaThread, threadDaemon)) runConfig().authority->countNonDaemonThreads(thread, change);
 }
 
 void signal(uint32_t id, bool interrupts) {
   if (id == 0 || id == kNotYetBegun) return;
-  if (interrupts) Thread::signalsOf(id).wake.give();
-  if (interrupts && interruptListener != nullptr) interruptListener(id);
+  if (interrupts) {
+    Thread::signalsOf(id).wake.give();
+    for (Extension* extension : runConfig().extensions) extension->threadInterrupted(id);
+  }
   Thread::signalsOf(id).unpark.give();
 }
 
@@ -92,7 +94,7 @@ void runJavaThread(Handle javaThread, size_t stackBytes, const Report& report, B
   thread.javaThread = javaThread.get();
   report(true);
   markAlive(thread);
-  for (Extension* extension : extensions) extension->threadBegins(thread);
+  for (Extension* extension : runConfig().extensions) extension->threadBegins(thread);
   begins();
 
   static_cast<void>(call(thread, threadRun, {javaThreadOf(thread)}));
@@ -101,7 +103,8 @@ void runJavaThread(Handle javaThread, size_t stackBytes, const Report& report, B
 }
 
 Result<void> startSomewhere(Thread& thread, Handle javaThread, size_t stackBytes) {
-  if (cluster != nullptr && FERRY_TRY(cluster->placeThread(thread, javaThread, stackBytes))) return {};
+  if (runConfig().cluster != nullptr && FERRY_TRY(runConfig().cluster->placeThread(thread, javaThread, stackBytes)))
+    return {};
   auto alive = std::make_shared<std::promise<bool>>();
   std::future<bool> outcome = alive->get_future();
   auto report = [alive](bool isAttached) {
@@ -175,7 +178,7 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body) {
 
 Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes) {
   stackBytes = std::clamp(stackBytes != 0 ? stackBytes : runtime().options.stackBytes, kMinimumStackBytes, 64 * kGiB);
-  for (Extension* extension : extensions) extension->threadSignals(thread, javaThread.get());
+  for (Extension* extension : runConfig().extensions) extension->threadSignals(thread, javaThread.get());
   countIfNotDaemon(thread, javaThread, 1);
   if (startSomewhere(thread, javaThread, stackBytes).ok()) return {};
   Handle error = thread.takeException();
@@ -222,7 +225,7 @@ void endJavaThread(Thread& thread) {
   static_cast<void>(call(thread, threadExit, {javaThread}));
   thread.pendingException = nullptr;
 
-  for (Extension* extension : extensions) extension->threadEnds(thread);
+  for (Extension* extension : runConfig().extensions) extension->threadEnds(thread);
   threadCounts.alive--;
   monitorEnter(thread, javaThread);
   setStatus(thread, javaThread, ThreadStatus::Terminated);
@@ -254,7 +257,7 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread) {
 
 void interrupt(Thread& thread, Handle javaThread) {
   uint32_t id = threadIdOf(thread, javaThread);
-  if (gc::isShared(javaThread.get())) return cluster->interrupt(javaThread);
+  if (gc::isShared(javaThread.get())) return runConfig().cluster->interrupt(javaThread);
   signal(id, /*interrupts=*/true);
 }
 
@@ -291,15 +294,15 @@ void park(Thread& thread, int64_t deadlineNanos) {
     thread.signals().unpark.take(deadlineNanos);
   }
   if (thread.javaThread == nullptr) return;
-  for (Extension* extension : extensions) extension->threadResumes(thread, Handle(&thread.javaThread));
+  for (Extension* extension : runConfig().extensions) extension->threadResumes(thread, Handle(&thread.javaThread));
 }
 
 void unpark(Thread& thread, Handle javaThread) {
   // Reading a shared Thread would cost the node where it runs a round trip at its next write.
-  if (gc::isShared(javaThread.get())) return cluster->unpark(javaThread);
+  if (gc::isShared(javaThread.get())) return runConfig().cluster->unpark(javaThread);
   uint32_t id = threadIdOf(thread, javaThread);
   if (id == 0) return;
-  for (Extension* extension : extensions) extension->threadSignals(thread, javaThread.get());
+  for (Extension* extension : runConfig().extensions) extension->threadSignals(thread, javaThread.get());
   signal(id, /*interrupts=*/false);
 }
 

@@ -78,10 +78,6 @@ uint32_t threadIdOf(Thread& thread, Handle javaThread);
 
 // Wakes a thread whose interrupt flag the library has just set.
 void interrupt(Thread& thread, Handle javaThread);
-// For a subsystem that has threads wait in a way of its own. It is given the id of each thread of this node that is
-// woken for an interrupt, and must not block. Set before the runtime starts.
-using InterruptListener = void (*)(uint32_t threadId);
-inline constinit InterruptListener interruptListener = nullptr;
 bool isInterrupted(Thread& thread);
 // Clears the current thread's interrupt flag, and returns what it was.
 bool takeInterrupt(Thread& thread);

@@ -80,7 +80,7 @@ struct Monitor {
     do {
       Token token = tokenOf(object);
       wasWanted = token == Token::Wanted;
-      if (concernsExit(token)) cluster->leaveMonitor(object, entrants != 0);
+      if (concernsExit(token)) runConfig().cluster->leaveMonitor(object, entrants != 0);
       unlock();
     } while (!wasWanted && tokenOf(object) == Token::Wanted && tryAcquire());
     std::ranges::for_each(notified, hintAtNotification);
@@ -172,7 +172,7 @@ void enterLocally(Thread& thread, Handle object) {
 void awaitToken(Thread& thread, Handle object) {
   if (tokenOf(object.get()) != Token::Away) return;
   StatusScope status(thread, ThreadStatus::BlockedOnMonitor);
-  cluster->acquireToken(thread, object);
+  runConfig().cluster->acquireToken(thread, object);
 }
 
 bool holdsHere(const Thread& thread, Object* object) {
@@ -189,7 +189,7 @@ bool holdsAtHome(Thread& thread, Handle object) {
 }  // namespace
 
 void monitorEnter(Thread& thread, Handle object) {
-  if (takesCensus) countLocking(object.get());
+  if (runConfig().takesCensus) countLocking(object.get());
   if (holdsAtHome(thread, object)) return;
   thread.awaitedMonitor = object;
   enterLocally(thread, object);
@@ -209,7 +209,7 @@ bool tryExitMonitor(Thread& thread, Object* object) {
     if (thinOwner(word) != thread.id()) return false;
     if (thinReentries(word) == 0 && concernsExit(tokenIn(word)) && tokenIn(word) != reported) {
       reported = tokenIn(word);
-      cluster->leaveMonitor(object, /*hasLocalEntrant=*/false);
+      runConfig().cluster->leaveMonitor(object, /*hasLocalEntrant=*/false);
     }
     uint32_t exited = thinReentries(word) > 0 ? word - kOneReentry : word & kTokenBits;
     if (object->lockWord().compare_exchange_weak(word, exited)) return true;
@@ -232,7 +232,7 @@ Result<void> monitorExit(Thread& thread, Handle object) {
 Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
   if (mayHoldAtHome(thread, object.get())) return callAtHome<&monitorNotify>(thread, object, all);
   if (!holdsHere(thread, object.get())) return throwNotOwner(thread);
-  for (Extension* extension : extensions) extension->threadSignals(thread, object.get());
+  for (Extension* extension : runConfig().extensions) extension->threadSignals(thread, object.get());
   // Waiting inflates, so nobody waits on a thin lock.
   if ((object.get()->lockWord().load() & kInflatedBit) == 0) return {};
   Monitor& monitor = inflate(object.get());
@@ -241,7 +241,7 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
   monitor.waiters.erase(monitor.waiters.begin(), end);
   for (MonitorWaiter waiter : chosen) {
     if (waiter.node != thisNode()) {
-      cluster->notify(waiter);
+      runConfig().cluster->notify(waiter);
       continue;
     }
     monitor.threadsToWake.push_back(waiter.threadId);
@@ -282,7 +282,7 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   thread.awaitedMonitor = {};
   monitor.reentries = reentries;
   monitor.blockedUsers--;
-  for (Extension* extension : extensions) extension->threadResumes(thread, object);
+  for (Extension* extension : runConfig().extensions) extension->threadResumes(thread, object);
   // A notified thread returns normally and keeps its interrupt, so that no notification is lost (JLS 17.2.4).
   if (wasNotified) return {};
   std::erase_if(monitor.waiters, isThisThread);

@@ -20,7 +20,7 @@ constexpr uint32_t kLockOwnerShift = 12;
 
 inline bool tryEnterThin(Thread& thread, Object* object) {
   uint32_t unlocked = 0;
-  return !takesCensus && object->lockWord().compare_exchange_strong(unlocked, thread.lockWord);
+  return !runConfig().takesCensus && object->lockWord().compare_exchange_strong(unlocked, thread.lockWord);
 }
 
 inline bool tryExitThin(Thread& thread, Object* object) {

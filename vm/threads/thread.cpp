@@ -97,7 +97,7 @@ Thread::Thread(uint32_t id, size_t stackBytes)
 
 Thread& Thread::attach(size_t stackBytes) {
   FERRY_ASSERT(currentThread == nullptr);
-  auto memory = std::make_unique<Reservation>(isProfiling ? kProfiledThreadBytes : sizeof(Thread));
+  auto memory = std::make_unique<Reservation>(runConfig().isProfiling ? kProfiledThreadBytes : sizeof(Thread));
   auto* thread = new (pointerAt<void>(memory->begin())) Thread(takeId(), stackBytes);
   threadMemory = memory.release();
   currentThread = thread;

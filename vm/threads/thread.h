@@ -12,6 +12,7 @@
 #include "gc/base/reservation.h"
 #include "gc/object/side_record.h"
 #include "gc/plan/plan.h"
+#include "vm/config/run_config.h"
 #include "vm/support/futex.h"
 #include "vm/support/result.h"
 #include "vm/threads/frame.h"
@@ -19,6 +20,7 @@
 
 namespace ferry::vm {
 
+class Observer;
 class Thread;
 
 // The part of a thread that machine code reaches, through the GS segment.
@@ -109,6 +111,7 @@ class Thread : public ThreadState {
   Handle awaitedMonitor;  // While the thread waits to enter it, or for a notification.
   int cpuClock;           // For clock_gettime.
   WaitCounts waitCounts;
+  Observer* observer = nullptr;  // See vm/diagnostics/profiling.h.
   bool isReportingOutOfMemory = false;
   bool mayOverdraw = false;
   bool isProxy = false;   // It acts for a thread of another node, whose java.lang.Thread it borrows.

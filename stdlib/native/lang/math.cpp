@@ -13,7 +13,7 @@
 #include <string>
 
 #include "stdlib/native/natives.h"
-#include "vm/support/machine_differences.h"
+#include "vm/config/run_config.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -91,7 +91,7 @@ void bindToCLibrary(NativeRegistry& natives) {
 }  // namespace
 
 void bindMath(NativeRegistry& natives) {
-  if (!vm::usesStrictMath) bindToCLibrary(natives);
+  if (!vm::runConfig().usesStrictMath) bindToCLibrary(natives);
   natives.bindLeaf<&squareRoot>(kMath, "sqrt", "(D)D", vm::Site::Local);
   natives.bindLeaf<&fusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D", vm::Site::Local);
   natives.bindLeaf<&fusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F", vm::Site::Local);
