@@ -27,6 +27,7 @@
 #include "tools/cli/report/report_command.h"
 #include "tools/cli/support/failure.h"
 #include "tools/cli/support/file_descriptors.h"
+#include "vm/os/files.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::tools {
@@ -160,6 +161,8 @@ int main(int argc, char** argv) {
   } catch (const ferry::dsm::ClusterUsageError& error) {
     return report(error, kExitWrongUsage, config);
   } catch (const ferry::dsm::ClusterError& error) {
+    return report(error, kExitCannotStart, config);
+  } catch (const ferry::os::FileError& error) {
     return report(error, kExitCannotStart, config);
   } catch (const std::filesystem::filesystem_error& error) {
     return report(error, kExitCannotStart, config);

@@ -1,8 +1,10 @@
 #include "vm/os/files.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -36,6 +38,18 @@ void writeFile(const fs::path& file, std::string_view content) {
   if (!(stream << content << std::flush)) {
     throw FileError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
   }
+}
+
+void replaceFile(const fs::path& file, std::string_view content) {
+  std::error_code ignored;
+  if (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored)) return writeFile(file, content);
+  fs::path target = fs::weakly_canonical(file);
+  fs::path draft = fs::path(target).replace_filename(fmt::format(".ferry-{}.part", getpid()));
+  std::ofstream stream(draft, std::ios::binary);
+  if (stream << content << std::flush && std::rename(draft.c_str(), target.c_str()) == 0) return;
+  std::string cause = std::strerror(errno);
+  fs::remove(draft, ignored);
+  throw FileError(fmt::format("cannot write {}: {}", file.string(), cause));
 }
 
 }  // namespace ferry::os

@@ -20,5 +20,8 @@ std::string readFile(const std::filesystem::path& file, size_t mostMebibytes);
 std::string contentOf(const std::filesystem::path& file);
 // Throws a FileError.
 void writeFile(const std::filesystem::path& file, std::string_view content);
+// The same, but the old file stays until the new one is whole. A link keeps pointing to the file, and a device or a
+// pipe is written in place.
+void replaceFile(const std::filesystem::path& file, std::string_view content);
 
 }  // namespace ferry::os

@@ -71,13 +71,6 @@ std::string firstDifference(const Path& expected, const Path& actual) {
   return "";
 }
 
-// So that a kill never leaves half a file.
-void replaceFile(const Path& file, const std::string& content) {
-  Path next = file.string() + ".new";
-  writeFile(next, content);
-  fs::rename(next, file);
-}
-
 }  // namespace
 
 std::string_view Run::statusName() const {
@@ -253,9 +246,9 @@ bool Exploration::save() {
     }
   }
   if (hasTrace_) fs::copy_file(scratch(kTraceName), folder_ / kTraceName, fs::copy_options::skip_existing);
-  replaceFile(folder_ / kDocumentName, jsonText(document_));
-  replaceFile(folder_ / "runs.csv", runsCsv(document_));
-  if (document_.contains("methods")) replaceFile(folder_ / "methods.csv", methodsCsv(document_));
+  os::replaceFile(folder_ / kDocumentName, jsonText(document_));
+  os::replaceFile(folder_ / "runs.csv", runsCsv(document_));
+  if (document_.contains("methods")) os::replaceFile(folder_ / "methods.csv", methodsCsv(document_));
   return true;
 }
 

@@ -54,8 +54,7 @@ void writeRecord(const Path& build, const std::string& key, const std::string& m
                  const std::set<Path>& watched) {
   std::string record = key + '\0' + mainClass + '\0';
   for (const Path& path : watched) record += path.string() + '\0' + fingerprintOf(path) + '\0';
-  writeFile(build / "record.new", record);
-  fs::rename(build / "record.new", build / "record");
+  os::replaceFile(build / "record", record);
 }
 
 // The main class, if the build is complete and up to date.

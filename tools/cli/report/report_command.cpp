@@ -1,18 +1,15 @@
 #include "tools/cli/report/report_command.h"
 
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <fstream>
 
 #include "hwbridge/manifest/catalog.h"
 #include "tools/cli/report/inputs.h"
 #include "tools/cli/report/page.h"
 #include "tools/cli/support/failure.h"
+#include "vm/os/files.h"
 
 namespace ferry::tools {
 namespace {
@@ -45,20 +42,6 @@ void checkIsNoInput(const Path& output, const std::vector<Path>& inputs) {
   }
 }
 
-// The old file stays until the new one is whole.
-void replaceFile(const Path& output, const std::string& content) {
-  std::error_code error;
-  if (fs::exists(output, error) && !fs::is_regular_file(output, error)) return writeFile(output, content);
-  Path target = fs::weakly_canonical(output);
-  Path draft = fs::path(target).replace_filename(fmt::format(".report-{}.part", getpid()));
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::ofstream stream(draft, std::ios::binary);
-  if (stream << content << std::flush && std::rename(draft.c_str(), target.c_str()) == 0) return;
-  std::string cause = std::strerror(errno);
-  fs::remove(draft, error);
-  failToStart("cannot write {}: {}", output.string(), cause);
-}
-
 }  // namespace
 
 int runReportCommand(const std::vector<std::string>& words) {
@@ -84,7 +67,8 @@ int runReportCommand(const std::vector<std::string>& words) {
   report::Inputs inputs = report::readInputs(operands, report::Json::parse(readFile(shared / "report/shapes.json")));
   checkIsNoInput(output, inputs.files);
   inputs.data["version"] = FERRY_VERSION;
-  replaceFile(output, report::makePage(shared, inputs.data));
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a write past the limit on file sizes fails with a message.
+  os::replaceFile(output, report::makePage(shared, inputs.data));
   for (const std::string& warning : inputs.warnings) fmt::print(stderr, "vm: warning: {}\n", warning);
   fmt::print(stderr, "vm: wrote {}\n", output);
   return 0;
