@@ -5,7 +5,6 @@
 #include "vm/heap/heap_access.h"
 #include "vm/heap/strings.h"
 #include "vm/loading/class_loading.h"
-#include "vm/remote/remote_call.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -35,7 +34,6 @@ vm::Result<void> withNames(Thread& thread, Handle mirror, Handle method, Handle 
 }
 
 vm::Result<bool> map(Thread& thread, Handle mirror, Handle method, Handle kernel) {
-  if (vm::isWorker()) return vm::callOnMaster<&map>(thread, mirror, method, kernel);
   FERRY_TRY(withNames(thread, mirror, method, kernel, [&](const MethodName& name, const std::string& text) {
     mappings->select(thread, name, kernel ? text : "java", kernel ? "Mapping.offload" : "Mapping.restore");
   }));
@@ -43,7 +41,6 @@ vm::Result<bool> map(Thread& thread, Handle mirror, Handle method, Handle kernel
 }
 
 vm::Result<Handle> resolve(Thread& thread, Handle mirror, Handle method, Handle implementation) {
-  if (vm::isWorker()) return vm::callOnMaster<&resolve>(thread, mirror, method, implementation);
   std::vector<int32_t> ids;
   FERRY_TRY(withNames(thread, mirror, method, implementation, [&](const MethodName& name, const std::string& text) {
     for (const Selection* selection : mappings->resolve(thread, name, text, "Mapping.Implementation")) {
@@ -54,13 +51,11 @@ vm::Result<Handle> resolve(Thread& thread, Handle mirror, Handle method, Handle 
 }
 
 vm::Result<void> drop(Thread& thread, Handle mirror, Handle method, Handle implementation) {
-  if (vm::isWorker()) return vm::callOnMaster<&drop>(thread, mirror, method, implementation);
   return withNames(thread, mirror, method, implementation,
                    [&](const MethodName& name, const std::string& text) { Interceptor::remove(thread, name, text); });
 }
 
 vm::Result<void> change(Thread& thread, Handle mirror, Handle method, Handle setting) {
-  if (vm::isWorker()) return vm::callOnMaster<&change>(thread, mirror, method, setting);
   return withNames(thread, mirror, method, setting, [&](const MethodName& name, const std::string& text) {
     mappings->require(thread, name, {&text, 1});
   });
@@ -74,11 +69,9 @@ vm::Result<void> follow(Thread& thread, Handle mirror, Handle method) {
   });
 }
 
-void choose(Thread& thread, int32_t id, bool forThread) {
-  if (forThread) return Selection::byId(id).method.selectForThread(thread, id);
-  if (vm::isWorker()) return vm::callOnMaster<&choose>(thread, id, forThread);
-  Interceptor::select(thread, Selection::byId(id));
-}
+void choose(Thread& thread, int32_t id) { Interceptor::select(thread, Selection::byId(id)); }
+
+void chooseForThread(Thread& thread, int32_t id) { Selection::byId(id).method.selectForThread(thread, id); }
 
 vm::Result<Handle> saveSelections(Thread& thread) { return newIntArray(thread, ownSelections()); }
 
@@ -86,7 +79,7 @@ vm::Result<Handle> saveSelections(Thread& thread) { return newIntArray(thread, o
 void loadSelections(Thread& thread, Handle ids) {
   ownSelections().clear();
   for (int32_t id : vm::heap::readArray<int32_t>(thread, ids)) {
-    if (id != 0) choose(thread, id, /*forThread=*/true);
+    if (id != 0) chooseForThread(thread, id);
   }
 }
 
@@ -95,15 +88,16 @@ void loadSelections(Thread& thread, Handle ids) {
 void bindMappingNatives(vm::NativeRegistry& natives, Interceptor& interceptor) {
   mappings = &interceptor;
   natives.bind<&map>("ferry/Mapping", "map", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)Z",
-                     vm::Site::Local);
+                     vm::Site::Node0);
   natives.bind<&resolve>("ferry/Mapping", "resolve", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)[I",
-                         vm::Site::Local);
+                         vm::Site::Node0);
   natives.bind<&drop>("ferry/Mapping", "drop", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V",
-                      vm::Site::Local);
+                      vm::Site::Node0);
   natives.bind<&change>("ferry/Mapping", "change", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V",
-                        vm::Site::Local);
+                        vm::Site::Node0);
   natives.bind<&follow>("ferry/Mapping", "follow", "(Ljava/lang/Class;Ljava/lang/String;)V", vm::Site::Local);
-  natives.bind<&choose>("ferry/Mapping", "choose", "(IZ)V", vm::Site::Local);
+  natives.bind<&choose>("ferry/Mapping", "choose", "(I)V", vm::Site::Node0);
+  natives.bind<&chooseForThread>("ferry/Mapping", "chooseForThread", "(I)V", vm::Site::Local);
   natives.bind<&saveSelections>("ferry/Async", "saveSelections", "()[I", vm::Site::Local);
   natives.bind<&loadSelections>("ferry/Async", "loadSelections", "([I)V", vm::Site::Local);
 }

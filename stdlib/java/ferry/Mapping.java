@@ -22,14 +22,14 @@ public final class Mapping {
     /** Sends later calls here, but for those of threads that have selected for themselves. */
     public void select() {
       for (int overload : overloads) {
-        choose(overload, false);
+        choose(overload);
       }
     }
 
     /** Sends the calling thread's later calls here. */
     public void selectForThread() {
       for (int overload : overloads) {
-        choose(overload, true);
+        chooseForThread(overload);
       }
     }
   }
@@ -94,7 +94,9 @@ public final class Mapping {
 
   private static void change(Class<?> type, String method, String requirement) {}
 
-  private static void choose(int selection, boolean forThread) {}
+  private static void choose(int selection) {}
+
+  private static void chooseForThread(int selection) {}
 
   private Mapping() {}
 }
