@@ -119,7 +119,7 @@ include(cmake/kernels.cmake)
 set(in_command OPTIONS -fvisibility=hidden -DFERRY_VERSION="${PROJECT_VERSION}")
 ferry_folder(tools/cli/support ABOVE vm/verifier ${in_command})
 ferry_folder(tools/cli/options ABOVE tools/cli/support hwbridge/manager SEES dsm hwbridge stdlib USES CLI11::CLI11
-             ${in_command})
+             java_api ${in_command})
 ferry_folder(tools/cli/program ABOVE tools/cli/options USES ${MINIZIP_LIBRARY} ${in_command})
 ferry_folder(tools/cli/commands ABOVE tools/cli/program hwbridge/scaffold ${in_command})
 ferry_folder(tools/cli/explore ABOVE tools/cli/program ${in_command})

@@ -1,4 +1,4 @@
-# The package `ferry` and the VM pass each other enums as numbers. Each is declared once, in Java, so that the package
+# The package `ferry` and the VM share enums and constants. Each is declared once, in Java, so that the package
 # compiles by itself. This file writes their C++ forms to <java_api.h>, for the targets that use `java_api`:
 #
 #   enum Status { DONE, NOT_NOW }       becomes   enum class Status : uint8_t { Done, NotNow };
@@ -63,6 +63,12 @@ ferry_java_enum(ClusterExchange Verb)
 ferry_java_constant(Exchange INDEX_BITS)
 ferry_java_constant(ClusterExchange IS_SWAPPED)
 ferry_java_constant(ClusterExchange IS_CLOSED)
+ferry_java_constant(Cluster ANYWHERE)
+ferry_java_constant(LocalExchange RESERVED_BITS)
+ferry_java_constant(LocalSlots DEFAULT_SLOTS)
+ferry_java_constant(LocalSlots MESSAGES_PER_TURN)
+ferry_java_constant(LocalSlots LONGEST_OUTBOX)
+ferry_java_constant(LocalSlots MOST_PAUSED_FAULTS)
 
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/java_api.h" @ONLY CONTENT [[
 // Written by cmake/java_api.cmake from the sources in stdlib/java/ferry, which explain each name.

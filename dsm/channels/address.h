@@ -12,7 +12,7 @@ namespace ferry::dsm::channels {
 using Address = uint64_t;
 
 // Small numbers, which a program might pass by mistake, are never addresses.
-constexpr uint64_t kFirstIndex = uint64_t{1} << 32;
+constexpr uint64_t kFirstIndex = uint64_t{1} << api::kReservedBits;
 
 constexpr Address firstAddressOf(NodeId translator) { return uint64_t{translator} << api::kIndexBits | kFirstIndex; }
 constexpr NodeId translatorOf(Address address) { return address >> api::kIndexBits; }

@@ -1,6 +1,8 @@
 // The choices of one run. Every node has the same.
 #pragma once
 
+#include <java_api.h>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -16,7 +18,7 @@ enum class Scheme : uint8_t {
 struct Config {
   Scheme scheme = Scheme::Distributed;
   bool caches = true;  // Without the cache there are no leases either, since a lease names a node.
-  unsigned slots = 8;
+  unsigned slots = api::kDefaultSlots;
 
   size_t cachedRoutes = 1U << 17;
   size_t messagesPerFrame = 256;  // While a stream is being gathered.
@@ -24,8 +26,9 @@ struct Config {
   unsigned sendsBeforeLease = 2;         // In a row from one node.
   unsigned sendsAfterConflict = 16;      // The same, once a lease has been in another sender's way.
   unsigned receivesBeforeMove = 8;       // In a row from one node, which the end then moves to.
-  unsigned messagesPerTurn = 64;         // For a service, while others wait for a slot.
   size_t longestMovingQueue = 1U << 20;  // An end moves in one frame, so it stays until it has no more than this.
+  // For a service, while others wait for a slot.
+  unsigned messagesPerTurn = api::kMessagesPerTurn;
 
   // Only tests turn this off, to show that it is needed.
   bool recallsForOtherSenders = true;

@@ -29,7 +29,7 @@ class Faults {
   bool isIdle() const { return waiting_.empty() && running_ == 0 && paused_ == 0; }
 
  private:
-  static constexpr unsigned kMostPaused = 64;  // Each holds a thread.
+  static constexpr unsigned kMostPaused = api::kMostPausedFaults;  // Each holds a thread.
 
   Context& context_;
   std::deque<Task> waiting_;

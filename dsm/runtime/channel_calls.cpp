@@ -19,7 +19,7 @@ using vm::Handle;
 using vm::Thread;
 
 // A handler that sends more than this waits for them to go out, without its slot.
-constexpr size_t kLongestOutbox = 256;
+constexpr size_t kLongestOutbox = api::kLongestOutbox;
 // An end takes no room in the heap, so it would never cause the collection that finds it dropped.
 constexpr size_t kOpensBetweenCollections = 64 * kKiB;
 

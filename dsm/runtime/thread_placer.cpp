@@ -15,7 +15,6 @@ constinit vm::KnownField threadGroup{"java/lang/Thread", "group"};
 constinit vm::KnownField groupParent{"java/lang/ThreadGroup", "parent"};
 constinit vm::KnownMethod choose{"ferry/Cluster", "choose", "(Ljava/lang/Thread;)I"};
 
-constexpr int32_t kAnywhere = -1;
 // In place of a node: the thread is one of the JDK's services, which stay on the master.
 constexpr int32_t kService = -2;
 
@@ -38,13 +37,13 @@ ThreadPlacer::ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& 
 
 vm::Result<int32_t> ThreadPlacer::chooseNode(vm::Thread& thread, vm::Handle javaThread, int32_t wanted) {
   if (vm::isWorker()) return vm::callOnMaster<&chooseNode>(thread, javaThread, wanted);
-  if (wanted == kAnywhere && isService(thread, javaThread)) return kService;
-  if (wanted == kAnywhere && vm::Loader::boot().findLoaded("ferry/Cluster") != nullptr) {
+  if (wanted == api::kAnywhere && isService(thread, javaThread)) return kService;
+  if (wanted == api::kAnywhere && vm::Loader::boot().findLoaded("ferry/Cluster") != nullptr) {
     wanted = FERRY_TRY(vm::call(thread, choose, {javaThread})).primitive.i;
   }
   ThreadPlacer& self = *instance;
   std::scoped_lock lock(self.mutex_);
-  if (wanted == kAnywhere) {
+  if (wanted == api::kAnywhere) {
     size_t nodes = self.alive_.size();
     size_t best = (self.lastChoice_ + 1) % nodes;
     for (size_t step = 2; self.placement_ == ThreadPlacement::LeastLoaded && step <= nodes; step++) {

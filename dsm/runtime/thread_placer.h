@@ -1,6 +1,8 @@
 // Where threads run, and how they are woken there. The master chooses each thread's node, and keeps the counts.
 #pragma once
 
+#include <java_api.h>
+
 #include <map>
 
 #include "dsm/heap/shared_heap.h"
@@ -49,7 +51,7 @@ class ThreadPlacer {
   static inline ThreadPlacer* instance = nullptr;
   static inline thread_local bool isProgramThread = false;
   static inline thread_local bool runsProgramCode = false;
-  static inline thread_local int32_t nextPlace = -1;
+  static inline thread_local int32_t nextPlace = api::kAnywhere;
 
   const ThreadPlacement placement_;
   SharedHeap& heap_;

@@ -21,7 +21,9 @@ final class LocalExchange extends Exchange {
 
   private record Reservation(Class<?> type, int count, BitSet wasBound) {}
 
-  private static final long FIRST_ADDRESS = 1L << 32;
+  // No address that is issued, here or in a cluster, fits in so many bits.
+  private static final int RESERVED_BITS = 32;
+  private static final long FIRST_ADDRESS = 1L << RESERVED_BITS;
 
   final ReentrantLock lock = new ReentrantLock();
   private final LocalSlots slots = new LocalSlots(this);

@@ -10,10 +10,14 @@ import java.util.function.BooleanSupplier;
  * caller has {@link LocalExchange}'s lock.
  */
 final class LocalSlots {
-  private static final int SLOTS = Channel.positive("number of slots", Integer.getInteger("ferry.slots", 8));
+  // A cluster gets these four from cmake/java_api.cmake.
+  private static final int DEFAULT_SLOTS = 8;
   private static final int MESSAGES_PER_TURN = 64;
   private static final int LONGEST_OUTBOX = 256;
   private static final int MOST_PAUSED_FAULTS = 64;
+
+  private static final int SLOTS =
+      Channel.positive("number of slots", Integer.getInteger("ferry.slots", DEFAULT_SLOTS));
 
   private enum Phase { SWAPPED, FAULTED, ASIDE, QUEUED, RESIDENT, RUNNING, PAUSED, RESUMING }
 
