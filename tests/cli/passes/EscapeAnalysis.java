@@ -84,4 +84,15 @@ class EscapeAnalysis {
     Integer box = x;
     return box;
   }
+
+  // The copy that mergeAllocations makes has no state to deoptimise in, so it must go in the same round. That takes the
+  // simplification between the two passes, which folds the copy's length.
+  // CHECK-LABEL: EscapeAnalysis.copyOfMergedArraysGoesAtOnce(
+  // BEFORE: NewArray
+  // BEFORE-NOT: ArrayLength
+  // AFTER-NOT: NewArray
+  static int copyOfMergedArraysGoesAtOnce(boolean first) {
+    int[] chosen = first ? new int[] {1} : new int[] {2};
+    return chosen[0];
+  }
 }
