@@ -63,7 +63,8 @@ class Bridge final : public vm::Extension {
   const Settings& settings() const { return settings_; }
 
   static void watch(vm::Object* object, size_t bytes, gc::Access access) {
-    if (!hasClock()) return;
+    // The member of a group has the bit for a side record, and may have no record.
+    if (!hasClock() || gc::findSideRecord(object) == nullptr) return;
     gc::SideRecord& record = *gc::findSideRecord(object);
     noteLookAt(record);
     if (record.details().memory != gc::kHostMemory && !isLeavingFpga[record]) chargeRemoteAccess(bytes, access);

@@ -2,28 +2,34 @@
 
 #include <algorithm>
 
+#include "dsm/heap/diffs.h"
 #include "dsm/heap/event.h"
-#include "vm/calls/known.h"
+#include "dsm/heap/polling.h"
 #include "vm/threads/monitors.h"
+#include "vm/threads/stack_walk.h"
 
 namespace ferry::dsm {
 namespace {
-
-// These lead to the whole heap, and seldom to what the reader wants next.
-constinit vm::KnownClass stopsReadAhead[] = {
-    vm::KnownClass("java/lang/Thread"), vm::KnownClass("java/lang/Class"), vm::KnownClass("java/lang/ClassLoader"),
-    vm::KnownClass("java/lang/Module"), vm::KnownClass("java/lang/ref/Reference")};
-
-bool isFollowed(const Object* object) {
-  return std::ranges::none_of(stopsReadAhead,
-                              [&](vm::KnownClass& type) { return type.isSupertypeOf(vm::classOf(object)); });
-}
 
 // An error in the middle of their code would lose a wake-up, or end the thread that runs finalizers.
 bool isLockOrReferenceMachinery(const Object* object) {
   std::string_view name = namedClassOf(object).name;
   return object->layout().strength != gc::Strength::Strong || name.starts_with("java/lang/ref/") ||
          name.starts_with("jdk/internal/ref/") || name.starts_with("java/util/concurrent/locks/");
+}
+
+thread_local Polling polling;
+
+// The library's own loops wait for volatile fields, which need no help.
+bool programAsksForPause(vm::Thread& thread) {
+  constexpr std::string_view kPausers[] = {"java/lang/Thread", "java/util/concurrent/TimeUnit",
+                                           "java/util/concurrent/locks/LockSupport", "jdk/internal/misc/Unsafe"};
+  bool isOfProgram = false;
+  vm::walkStack(thread, [&](vm::CodePosition position) {
+    isOfProgram = !position.method->holder->isPartOfJdk();
+    return std::ranges::count(kPausers, position.method->holder->name) != 0;
+  });
+  return isOfProgram;
 }
 
 Access accessOf(gc::Access access) { return {gc::writes(access), gc::synchronizes(access)}; }
@@ -43,8 +49,9 @@ bool SharedHeap::open(vm::Thread& thread, vm::Handle object, size_t offset, size
 // Returns the reference among the bytes for which there was none.
 std::optional<Reference> SharedHeap::openAsFarAsThereIsRoom(vm::Thread& thread, vm::Handle object, size_t offset,
                                                             size_t bytes, Access access, vm::IfNoRoom ifNoRoom) {
-  UnitId first = objects_.unitAt(object.get(), offset);
-  UnitId last = objects_.unitAt(object.get(), offset + bytes - 1);
+  UnitId piece = objects_.pieceAt(object.get(), offset);
+  UnitId first = piece.dataUnit();
+  UnitId last = objects_.pieceAt(object.get(), offset + bytes - 1).dataUnit();
   // An unaligned access may need two chunks. Every node pins them in this order, so none waits in a circle.
   awaitUnit(thread, first, access);
   if (last != first) awaitUnit(thread, last, access);
@@ -54,7 +61,7 @@ std::optional<Reference> SharedHeap::openAsFarAsThereIsRoom(vm::Thread& thread, 
     std::optional<Reference> absent;
     {
       Event event(*this);
-      absent = needsAll ? absent_.fill(first, 0, SIZE_MAX) : absent_.fill(first, offset, offset + bytes);
+      absent = needsAll ? absent_.fill(piece, 0, SIZE_MAX) : absent_.fill(piece, offset, offset + bytes);
       if (!absent || !hasRoom) {
         event->faultDone(first);
         if (last != first) event->faultDone(last);
@@ -70,6 +77,7 @@ std::optional<Reference> SharedHeap::openAsFarAsThereIsRoom(vm::Thread& thread, 
 
 void SharedHeap::awaitUnit(vm::Thread& thread, UnitId unit, Access access) {
   int64_t start = vm::monotonicNanos();
+  if (access.writes && !access.synchronizes) polling.noteProgress();
   {
     Event event(*this);
     faultingThread_ = thread.id();
@@ -90,9 +98,14 @@ void SharedHeap::noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, i
 // Ownership moves a chunk at a time, so a long write asks for all its chunks at once. A read has read-ahead instead.
 void SharedHeap::prefetch(Object* object, size_t offset, size_t bytes, gc::Access access) {
   if (!gc::writes(access) || !gc::isShared(object) || gc::isOpen(object, offset, bytes, access)) return;
-  size_t chunks = (offset + bytes - 1) / gc::kChunkBytes - offset / gc::kChunkBytes + 1;
-  if (objects_.unitCount(object) == 1 || chunks == 1 || gc::synchronizes(access)) return;
-  Event(*this)->prefetch(objects_.unitAt(object, offset), chunks);
+  UnitId first = objects_.pieceAt(object, offset);
+  UnitId last = objects_.pieceAt(object, offset + bytes - 1);
+  if (first != last && !gc::synchronizes(access)) Event(*this)->prefetch(first, last.serial() - first.serial() + 1);
+}
+
+void SharedHeap::notePause(vm::Thread& thread) {
+  if (!config_.movesInBulk() || !polling.isRequestDue(vm::monotonicNanos())) return;
+  if (programAsksForPause(thread)) Event(*this)->askForNews();
 }
 
 void SharedHeap::resume(ThreadId thread) {
@@ -117,36 +130,39 @@ Bytes SharedHeap::snapshot(UnitId unit) {
   return contents;
 }
 
-void SharedHeap::install(UnitId unit, const Bytes& contents) {
-  absent_.replace(unit, unpackUnit(objects_.unit(unit), contents, objects_));
-  traffic_.noteInstall(unit);
+void SharedHeap::lend(Copy& copy) {
+  lendUnit(copy, objects_, absent_);
+  traffic_.noteSnapshot(copy.unit);
 }
 
-bool SharedHeap::hasVolatileField(UnitId unit) { return dsm::hasVolatileField(objects_.unit(unit).object); }
-
-UnitShape SharedHeap::shapeOf(UnitId id) {
-  Unit unit = objects_.unit(id);
-  const gc::Layout& layout = unit.object->layout();
-  return {.elementBytes = layout.shape == gc::Shape::PrimitiveArray ? size_t{1} << layout.elementShift : 0,
-          .chunksAfter = alignUp(unit.object->sizeBytes() - unit.end, gc::kChunkBytes) / gc::kChunkBytes};
+void SharedHeap::install(const Copy& copy) {
+  unpackUnit(copy, objects_, absent_);
+  if (copy.unit.isGroup()) objects_.groups.find(copy.unit)->isPartial = false;
+  traffic_.noteInstall(copy.unit);
 }
 
-std::vector<UnitId> SharedHeap::successorsOf(UnitId id) {
-  Unit unit = objects_.unit(id);
-  std::vector<UnitId> successors;
-  if (!isFollowed(unit.object)) return successors;
-  for (size_t offset : unit.referenceOffsets()) {
-    Object* target = std::atomic_ref(*unit.object->at<Object*>(offset)).load(std::memory_order_acquire);
-    if (target != nullptr && isFollowed(target)) successors.push_back(objects_.share(target));
-  }
-  if (unit.end < unit.object->sizeBytes()) successors.push_back(id.chunk(1));
-  return successors;
+bool SharedHeap::changesReferences(const Copy& copy) { return dsm::changesReferences(copy, objects_, absent_); }
+
+Diff SharedHeap::diff(UnitId unit, const Bytes& twin) {
+  traffic_.noteSnapshot(unit);
+  return diffUnit(unit, twin, objects_, absent_);
 }
+
+void SharedHeap::merge(const Diff& diff) {
+  mergeDiff(diff, objects_, absent_);
+  traffic_.noteInstall(diff.unit);
+}
+
+bool SharedHeap::hasVolatileField(UnitId unit) { return dsm::hasVolatileField(objects_.piece(unit).object); }
 
 void SharedHeap::acquireToken(vm::Thread& thread, vm::Handle object) {
   int64_t start = vm::monotonicNanos();
   UnitId id = idOf(object.get());
-  Event(*this)->acquireToken(thread.id(), id);
+  {
+    Event event(*this);
+    noteLoneMember(id);
+    event->acquireToken(thread.id(), id);
+  }
   waits_.await(thread);
   noteWait(thread, Traffic::Wait::Token, id, start);
 }

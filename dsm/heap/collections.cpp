@@ -23,32 +23,60 @@ vm::Counter globalCollections{"dsm", "global_collections"};
 
 // An outdated copy is traced like any object. That keeps a little garbage until the next cluster-wide collection.
 void SharedHeap::visitRoots(gc::RootVisitor& visitor) {
-  objects_.forEach([&](gc::SideRecord& record) {
+  bool onlyYoung = visitor.keepsOldObjects();
+  objects_.singles.forEach(onlyYoung, [&](gc::SideRecord& record) {
     UnitId id{record.globalId};
-    bool mustKeep = node_.mustKeep(id) || keptWhileReachable_.contains(id.bits);
-    for (size_t chunk = 1, chunks = objects_.chunkCountOf(id); chunk < chunks && !mustKeep; chunk++) {
-      mustKeep = node_.mustKeep(id.chunk(chunk));
+    bool isRoot = mustKeep(id);
+    for (size_t chunk = 1, chunks = objects_.singles.chunkCountOf(id); chunk < chunks && !isRoot; chunk++) {
+      isRoot = mustKeep(id.chunk(chunk));
     }
-    if (mustKeep) visitor.visit(&record.object);
+    if (isRoot) visitor.visit(&record.object);
   });
+  objects_.groups.forEach(onlyYoung, [&](Group& group) {
+    bool areAllRoots = group.isHeld || mustKeep(group.id);
+    if (!areAllRoots && !group.hasLoneMembers) return;
+    group.forEach([&](unsigned index, Object* member) {
+      if (!areAllRoots && !mustKeep(group.id.member(index))) return;
+      visitor.visit(&member);
+      group.replace(index, member);
+    });
+  });
+}
+
+void SharedHeap::noteLoneMember(UnitId id) {
+  if (id.isGrouped()) objects_.groups.find(id.dataUnit())->hasLoneMembers = true;
 }
 
 void SharedHeap::sweep(gc::WeakVisitor& visitor) {
   std::scoped_lock lock(mutex_);
-  // Not a UnitTable: these come in the order of their hashes, and would all collide in one that starts small.
-  std::vector<uint64_t> freed;
-  objects_.eraseIf([&](gc::SideRecord& record) {
-    if (visitor.survivor(record.object) != nullptr) return false;
-    UnitId id{record.globalId};
-    for (size_t chunk = 0, chunks = objects_.chunkCountOf(id); chunk < chunks; chunk++) {
-      if (node_.recordOf(id.chunk(chunk)) != nullptr) freed.push_back(id.chunk(chunk).bits);
-    }
-    return true;
+  bool onlyYoung = visitor.isYoungCollection();
+  std::vector<UnitId> freed = objects_.groups.sweep(onlyYoung, [&](Group& group) {
+    bool hasYoung = false;
+    group.forEach([&](unsigned index, Object* member) {
+      Object* survivor = visitor.survivor(member);
+      group.replace(index, survivor);
+      group.isPartial |= survivor == nullptr;
+      hasYoung = hasYoung || (survivor != nullptr && !visitor.isOld(survivor));
+    });
+    return hasYoung;
   });
-  absent_.forgetUnitsThatAreGone();
+  objects_.singles.sweep(onlyYoung, [&](gc::SideRecord& record) {
+    if (Object* survivor = visitor.survivor(record.object)) {
+      return visitor.isOld(survivor) ? Singles::Fate::Old : Singles::Fate::Young;
+    }
+    UnitId id{record.globalId};
+    for (size_t chunk = 0, chunks = objects_.singles.chunkCountOf(id); chunk < chunks; chunk++) {
+      freed.push_back(id.chunk(chunk));
+    }
+    return Singles::Fate::Gone;
+  });
+  absent_.forgetPiecesThatAreGone();
   absent_.sweepStandIns(visitor);
-  std::ranges::sort(freed);
-  if (!freed.empty()) node_.forget([&](UnitId unit) { return std::ranges::binary_search(freed, unit.bits); });
+  if (onlyYoung) {
+    node_.forget(freed);
+  } else {
+    node_.forget([&](UnitId unit) { return !objects_.holds(unit); });
+  }
 }
 
 // An exported object also keeps alive all that it reaches, which shows only in the size of the heap.
@@ -71,7 +99,10 @@ void SharedHeap::collectIfDue() {
 
 void SharedHeap::keepWhileReachable(Object* object) {
   std::scoped_lock lock(mutex_);
-  if (UnitId id = idOf(object); id.exporter() != self_) keptWhileReachable_.insert(id.bits);
+  UnitId id = idOf(object);
+  if (id.exporter() == self_) return;
+  keptWhileReachable_.insert(id.bits);
+  noteLoneMember(id);
 }
 
 void SharedHeap::requestCollection(gc::Effort effort) {
@@ -116,8 +147,23 @@ std::vector<UnitId> SharedHeap::traceFrom(std::span<const UnitId> units) {
 void SharedHeap::sweep() {
   size_t before = objects_.size();
   marker().clearPhantoms();
-  objects_.eraseIf([&](gc::SideRecord& record) { return !marker().isMarked(record.object); });
-  absent_.forgetUnitsThatAreGone();
+  // Whether a survivor is young does not matter, since a full collection follows.
+  objects_.singles.sweep(/*onlyYoung=*/false, [&](gc::SideRecord& record) {
+    return marker().isMarked(record.object) ? Singles::Fate::Young : Singles::Fate::Gone;
+  });
+  node_.forget(objects_.groups.sweep(/*onlyYoung=*/false, [&](Group& group) {
+    // A node that must keep a group has heard of all its marks. For any other, a member may live on elsewhere.
+    bool knowsAllMarks = node_.mustKeep(group.id);
+    group.forEach([&](unsigned index, Object* member) {
+      if (marker().isMarked(member)) return;
+      gc::forgetGlobalId(member);
+      group.replace(index, nullptr);
+      group.isPartial |= !knowsAllMarks;
+    });
+    return true;
+  }));
+  objects_.forgetClasses();
+  absent_.forgetPiecesThatAreGone();
   std::erase_if(keptWhileReachable_, [&](uint64_t bits) { return !objects_.holds({bits}); });
   deadLoaders_ = marker().deadLoaders();
   classTransfer_.forget(deadLoaders_);

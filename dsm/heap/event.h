@@ -11,7 +11,9 @@ class SharedHeap::Event {
   enum class FollowUp : bool { ByDispatcher, ByCaller };
 
   explicit Event(SharedHeap& heap, FollowUp followUp = FollowUp::ByDispatcher)
-      : heap_(heap), followUp_(followUp), lock_(heap.mutex_) {}
+      : heap_(heap), followUp_(followUp), lock_(heap.mutex_) {
+    heap.objects_.beginEvent();
+  }
 
   ~Event() {
     heap_.collectIfDue();

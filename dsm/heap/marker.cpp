@@ -34,7 +34,10 @@ Marker::Marker(Node& node, const SharedObjects& objects, AbsentReferences& absen
 // --- Tracing. ---
 
 Marker::Region::reference Marker::bitOf(Object* object) {
-  return regions_[addressOf(object) / kRegionBytes][addressOf(object) % kRegionBytes / gc::kObjectAlignment];
+  Address number = addressOf(object) / kRegionBytes;
+  auto& [recentNumber, region] = recentRegions_[number % recentRegions_.size()];
+  if (std::exchange(recentNumber, number) != number) region = &regions_[number];
+  return (*region)[addressOf(object) % kRegionBytes / gc::kObjectAlignment];
 }
 
 bool Marker::isMarked(Object* object) { return bitOf(object); }
@@ -48,7 +51,9 @@ void Marker::reach(Object* object) {
 }
 
 void Marker::reach(UnitId unit) {
-  if (Object* object = objects_.unit(unit).object) return reach(object);
+  if (objects_.holds(unit)) {
+    return objects_.forEachPiece(unit, [&](UnitId /*id*/, const Piece& piece) { reach(piece.object); });
+  }
   if (markedAbsent_.insert(unit.bits).second) reached_.push_back(unit);
 }
 
@@ -66,20 +71,20 @@ void Marker::scan(Object* object) {
 
 void Marker::scanUnits(Object* object) {
   size_t referent = object->layout().strength != gc::Strength::Strong ? size_t{referenceReferent} : 0;
-  for (size_t chunk = 0, chunks = objects_.unitCount(object); chunk < chunks; chunk++) {
+  for (size_t chunk = 0, chunks = objects_.pieceCount(object); chunk < chunks; chunk++) {
     UnitId id = reached_.emplace_back(idOf(object).chunk(chunk));
     if (object->layout().shape == gc::Shape::PrimitiveArray) continue;
-    if (copies_ == Copies::GiveUp || isSettledByOwner(object)) node_.discardCopy(id);
-    bool hasContents = node_.hasContents(id);
+    if (copies_ == Copies::GiveUp || isSettledByOwner(object)) node_.discardCopy(id.dataUnit());
+    bool hasContents = node_.hasContents(id.dataUnit());
     // What an outdated copy refers to may be about to go.
     if (!hasContents) absent_.replace(id, {});
-    for (size_t offset : objects_.unit(id).referenceOffsets()) {
-      Object*& slot = *object->at<Object*>(offset);
-      if (!hasContents) slot = nullptr;
-      if (offset == referent) continue;
-      reach(slot);
+    Piece piece = chunks == 1 ? Piece::allOf(object) : objects_.piece(id);
+    piece.forEachReference([&](size_t offset) {
+      if (!hasContents) piece.slot(offset) = nullptr;
+      if (offset == referent) return;
+      reach(piece.slot(offset));
       if (const Reference* absent = absent_.find(id, offset)) reach(absent->id);
-    }
+    });
   }
 }
 

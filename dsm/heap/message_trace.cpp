@@ -33,7 +33,7 @@ std::vector<MessageTrace::Part> MessageTrace::follow(const Message& message, Dir
   along.serial++;
   std::vector<Part> parts;
   auto add = [&](const Part& part) {
-    const Object* object = objects_.unit(part.unit).object;
+    const Object* object = objects_.piece(part.unit).object;
     if (object != nullptr && vm::traceFilter().matchesClass(namedClassOf(object).name)) parts.push_back(part);
   };
   bool answersPush = std::holds_alternative<PushAck>(message.body);
@@ -50,10 +50,10 @@ std::vector<MessageTrace::Part> MessageTrace::follow(const Message& message, Dir
 
 void MessageTrace::emit(std::string_view event, std::string_view peerKey, NodeId peer, uint64_t serial,
                         const Body& body, const Part& part) const {
-  Unit unit = objects_.unit(part.unit);
-  vm::emit(vm::Topic::Protocol, event, namedClassOf(unit.object).name,
+  Piece piece = objects_.piece(part.unit);
+  vm::emit(vm::Topic::Protocol, event, namedClassOf(piece.object).name,
            {{"object", nameOf(part.unit)},
-            {"bytes", unit.bytes()},
+            {"bytes", objects_.bytesOf(part.unit)},
             {peerKey, peer},
             {"serial", serial},
             {"kind", kindOf(body)},

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "dsm/heap/event.h"
-#include "dsm/protocol/wire.h"
 #include "vm/calls/known.h"
 #include "vm/heap/closed_kinds.h"
 #include "vm/heap/collection.h"
@@ -31,6 +30,7 @@ template <typename Visit>
 void forEachPayload(const Message& message, Visit visit) {
   for (const Copy& copy : message.copies) visit(copy.contents);
   if (const auto* post = std::get_if<Post>(&message.body)) visit(post->payload);
+  if (const auto* diff = std::get_if<Diff>(&message.body); diff != nullptr && !diff->changes.empty()) visit(diff->changes);
   if (const Bytes* start = startOf(message.body)) visit(*start);
 }
 
@@ -48,26 +48,61 @@ void SharedHeap::send(NodeId to, std::span<const Message> messages) {
   for (const Message& message : messages) forEachPayload(message, addClasses);
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::Protocol));
   classTransfer_.shipmentFor(to, classIds).write(frame_);
-  for (const Message& message : messages) encode(message, frame_.bytes);
+  for (const Message& message : messages) encode(message, frame_.bytes, splices_);
+  size_t bytes = frame_.bytes.size();
+  for (const Splice& splice : splices_) bytes += splice.elements.size();
   messageTrace_.noteSent(to, messages);
-  traffic_.noteFrame(to, messages, frame_.bytes.size());
-  raw_.sendAfterWrites(to, frame_.bytes);
+  traffic_.noteFrame(to, messages, bytes);
+  sendFrame(to);
+}
+
+// The kernel copies lent elements straight from the heap.
+void SharedHeap::sendFrame(NodeId to) {
+  std::vector<ByteSpan> parts;
+  size_t sent = 0;
+  for (auto [offset, elements] : splices_) {
+    parts.insert(parts.end(), {ByteSpan(frame_.bytes).subspan(sent, offset - sent), elements});
+    sent = offset;
+  }
+  parts.push_back(ByteSpan(frame_.bytes).subspan(sent));
+  raw_.sendAfterWrites(to, parts);
+  splices_.clear();
   constexpr size_t kLargestKeptFrameBytes = 16 * kMiB;
   if (frame_.bytes.capacity() > kLargestKeptFrameBytes) frame_ = {};
 }
 
-// A copy whose object finds no room is one that nobody asked for, and is dropped as if a collection had freed it.
-void SharedHeap::makeReplicasFor(vm::Thread& thread, Message& message) {
-  std::erase_if(message.copies, [&](const Copy& copy) {
-    Payload payload(copy.contents);
+// False if the copy's own objects find no room. Then nobody has asked for it.
+bool SharedHeap::makeReplicasOf(vm::Thread& thread, const Copy& copy, const Payload& payload) {
+  if (!copy.unit.isGroup()) {
     require(!payload.references.empty() && !payload.references[0].isNull());
-    if (!replicas_.makeSpare(thread, payload.references[0])) return true;
-    for (const Reference& reference : std::span(payload.references).subspan(1)) replicas_.makeSpare(thread, reference);
-    return false;
-  });
-  if (const Bytes* start = startOf(message.body)) {
-    for (const Reference& reference : Payload(*start).references) replicas_.makeAnyway(thread, reference);
+    return replicas_.makeSpare(thread, payload.references[0]).get() != nullptr;
   }
+  std::unique_lock lock(mutex_);
+  bool isAskedFor = node_.mustKeep(copy.unit);
+  lock.unlock();
+  Reader in(payload.plainBytes);
+  return replicas_.makeMembers(thread, copy.unit, Roster(in), isAskedFor);
+}
+
+// The copies' own objects come first, since a group's members are made much faster together than one by one. A copy that
+// finds no room is dropped, as if a collection had freed it.
+void SharedHeap::makeReplicasFor(vm::Thread& thread, std::span<Message> frame) {
+  std::vector<Payload> payloads;
+  for (Message& message : frame) {
+    std::erase_if(message.copies, [&](const Copy& copy) {
+      Payload payload(copy.contents);
+      if (!makeReplicasOf(thread, copy, payload)) return true;
+      if (copy.unit.isGroup() || payload.references.size() > 1) payloads.push_back(std::move(payload));
+      return false;
+    });
+    if (const auto* diff = std::get_if<Diff>(&message.body); diff != nullptr && !diff->changes.empty()) {
+      payloads.emplace_back(diff->changes);
+    }
+    if (const Bytes* start = startOf(message.body)) {
+      for (const Reference& reference : Payload(*start).references) replicas_.makeAnyway(thread, reference);
+    }
+  }
+  for (const Payload& payload : payloads) replicas_.makeSpares(thread, payload.references);
 }
 
 void SharedHeap::receive(vm::Thread& thread, NodeId from, ByteSpan frame) {
@@ -99,7 +134,7 @@ void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes
   vm::HandleScope scope(thread);
   auto makeReplica = [&](const Reference& reference) { return replicas_.makeAnyway(thread, reference); };
   std::vector<vm::Class*> initialized = ClassTransfer::learn(thread, std::move(shipment), makeReplica);
-  for (Message& message : *messages) makeReplicasFor(thread, message);
+  makeReplicasFor(thread, *messages);
   raw_.dropPages();
 
   std::vector<Bytes> payloads;
@@ -109,6 +144,7 @@ void SharedHeap::receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes
     event->receive(from, *messages);
     for (vm::Class* type : initialized) type->state = vm::ClassState::Initialized;
     payloads.swap(delivered_);
+    objects_.groups.releaseAll();
   }
   for (const Bytes& payload : payloads) {
     vm::Parcel parcel =
@@ -155,8 +191,8 @@ void SharedHeap::post(NodeId to, const vm::Parcel& parcel, std::span<const UnitI
   if (!isBare || !event->tryBarePost(to)) return event->post(to, packParcel(parcel, objects_, absent_), enclosures);
   frame_.bytes.assign(1, static_cast<uint8_t>(FrameKind::BarePost));
   frame_.raw(parcel.bytes);
-  raw_.sendAfterWrites(to, frame_.bytes);
   Traffic::countFrame(frame_.bytes.size());
+  sendFrame(to);
 }
 
 std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId peer,
@@ -165,7 +201,7 @@ std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId pee
   {
     Event event(*this, Event::FollowUp::ByCaller);
     for (vm::Handle object : objects) {
-      if (absent_.behind(object.get()) == nullptr) units.push_back(objects_.share(object.get()));
+      if (absent_.behind(object.get()) == nullptr) units.push_back(objects_.share(object.get()).dataUnit());
     }
     units = event->prepareEnclosures(peer, units);
   }

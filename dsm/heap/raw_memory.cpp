@@ -113,11 +113,13 @@ void RawMemory::flush() {
   heldFrames_.noteBatch();
 }
 
-void RawMemory::sendAfterWrites(NodeId to, ByteSpan frame) {
+void RawMemory::sendAfterWrites(NodeId to, std::span<const ByteSpan> frame) {
   std::scoped_lock lock(mutex_);
   flush();
   if (to == kMaster || !heldFrames_.mustHold()) return mesh_.send(to, frame);
-  heldFrames_.hold(to, frame);
+  Writer joined;
+  for (ByteSpan part : frame) joined.raw(part);
+  heldFrames_.hold(to, joined.bytes);
 }
 
 void RawMemory::dropPages() {

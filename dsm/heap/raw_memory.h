@@ -29,7 +29,7 @@ class RawMemory {
   bool reportFailedWrites(vm::Thread& thread);
 
   // Every frame of the protocol leaves through here, and each that comes is told first.
-  void sendAfterWrites(NodeId to, ByteSpan frame);
+  void sendAfterWrites(NodeId to, std::span<const ByteSpan> frame);
   void dropPages();
 
   // False if the frame is of another kind.

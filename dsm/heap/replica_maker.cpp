@@ -1,6 +1,5 @@
 #include "dsm/heap/replica_maker.h"
 
-#include "dsm/heap/marshalling.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/closed_kinds.h"
 #include "vm/heap/collection.h"
@@ -14,8 +13,12 @@ constexpr size_t kKeptParts = 16;
 // for small objects between one error and the next.
 constexpr size_t kMostLentBytes = 256 * kKiB;
 
-size_t bytesOf(const vm::Hub& hub, int32_t length) {
-  return hub.shape == gc::Shape::Instance ? hub.instanceBytes : gc::arrayBytes(hub.elementShift, length);
+Object* format(Address memory, const vm::Hub& hub, int32_t length) {
+  return hub.shape == gc::Shape::Instance ? Object::format(memory, hub) : Object::formatArray(memory, hub, length);
+}
+
+void checkReplica(const Object* known, const vm::Hub& hub, int32_t length) {
+  require(&vm::Hub::of(known) == &hub && (hub.shape == gc::Shape::Instance || known->length() == length));
 }
 
 }  // namespace
@@ -24,22 +27,21 @@ template <typename Allocate>
 vm::Handle ReplicaMaker::make(vm::Thread& thread, const Reference& reference, Allocate allocate) {
   if (reference.isNull()) return {};
   const vm::Hub& hub = hubOf(reference);
-  bool isInstance = hub.shape == gc::Shape::Instance;
   {
     std::scoped_lock lock(mutex_);
     if (Object* known = objects_.find(reference.id)) {
-      require(&vm::Hub::of(known) == &hub && (isInstance || known->length() == reference.length));
+      checkReplica(known, hub, reference.length);
       return thread.root(known);
     }
     require(objects_.couldAdopt(reference.id));
   }
   vm::announceClosing(hub);
   vm::settleClosings(thread);
-  size_t bytes = bytesOf(hub, reference.length);
+  size_t bytes = objectBytes(hub, reference.length);
   Address memory = allocate(bytes);
   if (memory == 0) return {};
   heldBytes_ += bytes;
-  Object* replica = isInstance ? Object::format(memory, hub) : Object::formatArray(memory, hub, reference.length);
+  Object* replica = format(memory, hub, reference.length);
   std::scoped_lock lock(mutex_);
   if (Object* rival = objects_.find(reference.id)) return thread.root(rival);  // Another thread was quicker.
   objects_.adopt(replica, reference.id, reference.hash);
@@ -47,7 +49,7 @@ vm::Handle ReplicaMaker::make(vm::Thread& thread, const Reference& reference, Al
 }
 
 bool ReplicaMaker::isLargeArray(const Reference& reference) {
-  return reference.length != 0 && bytesOf(hubOf(reference), reference.length) >= gc::kLargeObjectBytes;
+  return reference.length != 0 && objectBytes(hubOf(reference), reference.length) >= gc::kLargeObjectBytes;
 }
 
 bool ReplicaMaker::hasRoomToSpare(size_t bytes) const {
@@ -75,6 +77,66 @@ vm::Handle ReplicaMaker::makeSpare(vm::Thread& thread, const Reference& referenc
               [&](size_t bytes) { return hasRoomToSpare(bytes) ? allocateQuickly(thread, bytes) : 0; });
 }
 
+void ReplicaMaker::makeSpares(vm::Thread& thread, std::span<const Reference> references) {
+  std::vector<const Reference*> missing;
+  {
+    std::scoped_lock lock(mutex_);
+    for (const Reference& reference : references) {
+      if (reference.isNull()) continue;
+      Object* known = objects_.find(reference.id);
+      if (known == nullptr) {
+        missing.push_back(&reference);
+      } else if (reference.id.isGrouped()) {
+        objects_.groups.hold(*objects_.groups.find(reference.id.dataUnit()));
+      } else {
+        thread.root(known);
+      }
+    }
+  }
+  for (const Reference* reference : missing) makeSpare(thread, *reference);
+}
+
+// They are allocated as one block.
+bool ReplicaMaker::makeMembers(vm::Thread& thread, UnitId id, const Roster& roster, bool mustSucceed) {
+  const vm::Hub& hub = *roster.hub;
+  std::vector<Roster::Member> missing;
+  size_t bytes = 0;
+  {
+    std::scoped_lock lock(mutex_);
+    Group* group = objects_.groups.find(id);
+    if (group != nullptr) objects_.groups.hold(*group);
+    for (const Roster::Member& listed : roster.members) {
+      if (Object* known = group != nullptr ? group->member(listed.index) : nullptr) {
+        checkReplica(known, hub, listed.length);
+        continue;
+      }
+      if (missing.empty()) missing.reserve(roster.members.size());
+      missing.push_back(listed);
+      bytes += objectBytes(hub, listed.length);
+    }
+    if (missing.empty()) return true;
+    require(objects_.couldAdopt(id.member(missing[0].index)));
+  }
+  if (!mustSucceed && !hasRoomToSpare(bytes)) return false;
+  vm::announceClosing(hub);
+  vm::settleClosings(thread);
+  Address memory = mustSucceed ? allocateAnyway(thread, bytes) : allocateQuickly(thread, bytes);
+  if (memory == 0) return false;
+  heldBytes_ += bytes;
+
+  std::scoped_lock lock(mutex_);
+  Group& group = objects_.groups.findOrMake(id, hub);
+  objects_.groups.hold(group);
+  objects_.groups.reserve(group, roster.members.back().index);
+  for (const Roster::Member& listed : missing) {
+    Object* replica = format(memory, hub, listed.length);
+    memory += objectBytes(hub, listed.length);
+    // Another thread may have been quicker.
+    if (group.member(listed.index) == nullptr) objects_.adopt(replica, id.member(listed.index), listed.hash);
+  }
+  return true;
+}
+
 vm::Handle ReplicaMaker::tryToMake(vm::Thread& thread, const Reference& reference) {
   return make(thread, reference, [&](size_t bytes) -> Address {
     if (Address memory = allocateQuickly(thread, bytes)) return memory;
@@ -100,7 +162,7 @@ vm::Handle ReplicaMaker::makeForParcel(vm::Thread& thread, const Reference& refe
   if (!isLargeArray(reference)) return makeAnyway(thread, reference);
   if (vm::Handle replica = makeSpare(thread, reference)) return replica;
   const vm::Hub& hub = hubOf(reference);
-  Object* standIn = Object::formatArray(allocateAnyway(thread, bytesOf(hub, 0)), hub, 0);
+  Object* standIn = Object::formatArray(allocateAnyway(thread, objectBytes(hub, 0)), hub, 0);
   std::scoped_lock lock(mutex_);
   absent_.addStandIn(standIn, reference);
   return thread.root(standIn);

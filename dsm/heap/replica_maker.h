@@ -6,7 +6,7 @@
 
 #include <mutex>
 
-#include "dsm/heap/absent_references.h"
+#include "dsm/heap/marshalling.h"
 
 namespace ferry::dsm {
 
@@ -17,6 +17,10 @@ class ReplicaMaker {
 
   // For an object that no thread has asked for yet. Null unless the heap has room to spare.
   vm::Handle makeSpare(vm::Thread& thread, const Reference& reference);
+  // The same for many. Those that are here stay until the handles go and Groups::releaseAll is called.
+  void makeSpares(vm::Thread& thread, std::span<const Reference> references);
+  // All that the roster lists, which stay likewise. False if there is no room to spare, unless they cannot be refused.
+  bool makeMembers(vm::Thread& thread, UnitId group, const Roster& roster, bool mustSucceed);
   // For an object that a thread wants. Null if there is no room without more than a routine collection.
   vm::Handle tryToMake(vm::Thread& thread, const Reference& reference);
   // After all that an allocation would try, which includes a collection of all nodes.

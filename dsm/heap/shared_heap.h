@@ -14,6 +14,7 @@
 #include "dsm/heap/raw_memory.h"
 #include "dsm/heap/replica_maker.h"
 #include "dsm/heap/traffic.h"
+#include "dsm/protocol/wire.h"
 #include "vm/heap/barriers.h"
 #include "vm/threads/safepoint.h"
 
@@ -56,6 +57,9 @@ class SharedHeap final : public vm::Guard, private Host {
   void startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel);
   void signalThread(vm::Handle javaThread, bool interrupts);
 
+  // The thread yields, sleeps or spins, perhaps until a plain field changes.
+  void notePause(vm::Thread& thread);
+
   void acquireToken(vm::Thread& thread, vm::Handle object);
   void leaveMonitor(Object* object, bool hasLocalEntrant);
   void notify(Waiter waiter);
@@ -86,11 +90,15 @@ class SharedHeap final : public vm::Guard, private Host {
 
   void receiveMessages(vm::Thread& thread, NodeId from, ByteSpan bytes);
   void receiveBarePost(vm::Thread& thread, NodeId from, ByteSpan bytes);
-  void makeReplicasFor(vm::Thread& thread, Message& message);
+  bool makeReplicasOf(vm::Thread& thread, const Copy& copy, const Payload& payload);
+  void makeReplicasFor(vm::Thread& thread, std::span<Message> frame);
+  void sendFrame(NodeId to);
   std::optional<Reference> openAsFarAsThereIsRoom(vm::Thread& thread, vm::Handle object, size_t offset, size_t bytes,
                                                   Access access, vm::IfNoRoom ifNoRoom);
   void awaitUnit(vm::Thread& thread, UnitId unit, Access access);
   void noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos);
+  void noteLoneMember(UnitId id);
+  bool mustKeep(UnitId id) const { return node_.mustKeep(id) || keptWhileReachable_.contains(id.bits); }
   void collectIfDue();
   Marker& marker();
 
@@ -101,11 +109,17 @@ class SharedHeap final : public vm::Guard, private Host {
   void setGuard(UnitId unit, Permission permission, bool strong) override;
   void startHandshake() override { isHandshakeDue_ = isHandshakeOpen_ = true; }
   Bytes snapshot(UnitId unit) override;
-  void install(UnitId unit, const Bytes& contents) override;
+  void lend(Copy& copy) override;
+  void install(const Copy& copy) override;
+  bool changesReferences(const Copy& copy) override;
+  Diff diff(UnitId unit, const Bytes& twin) override;
+  void merge(const Diff& diff) override;
+  bool isPartial(UnitId group) override { return objects_.groups.find(group)->isPartial; }
   bool hasVolatileField(UnitId unit) override;
-  UnitShape shapeOf(UnitId unit) override;
-  size_t bytesOf(UnitId unit) override { return objects_.unit(unit).bytes(); }
-  std::vector<UnitId> successorsOf(UnitId unit) override;
+  UnitShape shapeOf(UnitId unit) override { return objects_.shapeOf(unit); }
+  size_t bytesOf(UnitId unit) override { return objects_.bytesOf(unit); }
+  std::optional<UnitId> nextOf(UnitId unit) override { return objects_.nextOf(unit); }
+  std::vector<UnitId> successorsOf(UnitId unit) override { return objects_.successorsOf(unit); }
   bool tryRecallToken(UnitId object) override;
   std::vector<Waiter> surrenderToken(UnitId object) override;
   void acceptToken(UnitId object, const std::vector<Waiter>& waitSet) override;
@@ -135,6 +149,7 @@ class SharedHeap final : public vm::Guard, private Host {
   MessageTrace messageTrace_{objects_, config_.nodes};
   Node node_{self_, config_, *this};
   Writer frame_;
+  std::vector<Splice> splices_;  // In that frame.
   ThreadId faultingThread_ = 0;               // In this event, until it is resumed.
   std::atomic<bool> isHandshakeDue_ = false;  // Until a thread takes it on.
   bool isHandshakeOpen_ = false;              // Until it is done.

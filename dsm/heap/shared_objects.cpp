@@ -1,181 +1,187 @@
 #include "dsm/heap/shared_objects.h"
 
-#include <algorithm>
-
-#include "vm/calls/known.h"
 #include "vm/heap/allocation.h"
-#include "vm/heap/barriers.h"
-#include "vm/heap/closed_kinds.h"
 #include "vm/threads/monitors.h"
 
 namespace ferry::dsm {
 namespace {
+
+// More objects than this are many.
+constexpr size_t kFew = 8;
+// Filling a group exports at most so many objects.
+constexpr size_t kMostExportsPerFill = 8 * kMostMembers;
+
+// These lead to the whole heap, and seldom to what the reader wants next.
+constinit vm::KnownClass stopsReadAhead[] = {
+    vm::KnownClass("java/lang/Thread"), vm::KnownClass("java/lang/Class"), vm::KnownClass("java/lang/ClassLoader"),
+    vm::KnownClass("java/lang/Module"), vm::KnownClass("java/lang/ref/Reference")};
 
 uint8_t guardBitsFor(Permission permission, bool strong) {
   return (permission < Permission::Read ? gc::kReadGuardBit : 0) |
          (permission < Permission::Write ? gc::kWriteGuardBit : 0) | (strong ? 0 : gc::kSynchronizationGuardBit);
 }
 
-void setHeaderBits(Object* object, uint32_t bits) {
-  // Closing to writes comes with a handshake. Closing to reads may follow it without one (R8), so it is announced now.
-  if ((bits & gc::kWriteGuardBit) != 0) vm::announceClosing(vm::Hub::of(object));
-  uint32_t status = object->status().load();
-  while (!object->status().compare_exchange_weak(status, (status & ~gc::kGuardBits) | bits)) {
-  }
+// Its threads may be writing to the piece.
+Object* loadSlot(const Piece& piece, size_t offset) {
+  return std::atomic_ref(piece.slot(offset)).load(std::memory_order_acquire);
 }
 
 }  // namespace
 
-std::vector<size_t> Unit::referenceOffsets() const {
-  const gc::Layout& layout = object->layout();
-  std::vector<size_t> offsets(layout.referenceOffsets.begin(), layout.referenceOffsets.end());
-  if (layout.strength != gc::Strength::Strong) {
-    size_t referent = vm::known::referenceReferent;
-    offsets.insert(std::ranges::lower_bound(offsets, referent), referent);
-  }
-  if (layout.shape != gc::Shape::ReferenceArray) return offsets;
-  for (size_t offset = begin; offset < end; offset += gc::kReferenceBytes) offsets.push_back(offset);
-  return offsets;
-}
-
-const vm::Class& namedClassOf(const Object* object) {
-  const vm::Hub& hub = vm::Hub::of(object);
-  return hub.staticsOf != nullptr ? *hub.staticsOf : *hub.type;
-}
-
 bool hasVolatileField(const Object* object) {
-  bool isStatics = vm::Hub::of(object).staticsOf != nullptr;
-  auto isOne = [&](const vm::Field& field) { return field.is(vm::kVolatile) && field.is(vm::kStatic) == isStatics; };
-  for (const vm::Class* type = &namedClassOf(object); type != nullptr; type = isStatics ? nullptr : type->super) {
-    if (std::ranges::any_of(type->fields, isOne)) return true;
-  }
-  return false;
+  bool hasOne = false;
+  forEachField(object, [&](const vm::Field& field) { hasOne |= field.is(vm::kVolatile); });
+  return hasOne;
 }
 
-void storeReference(Object* object, size_t offset, Object* value) {
-  Object** slot = object->at<Object*>(offset);
-  std::atomic_ref(*slot).store(value, std::memory_order_release);
-  if (vm::runConfig().barriers.marksCards) vm::markCard(slot);
+// --- Exporting. ---
+
+SharedObjects::Kind& SharedObjects::kindOf(const Object* object) {
+  const vm::Class& type = vm::classOf(object);
+  if (type.id >= kinds_.size()) kinds_.resize(2 * type.id);
+  Kind& kind = kinds_[type.id];
+  if (std::exchange(kind.isKnown, true)) return kind;
+  kind.isFollowed = std::ranges::none_of(stopsReadAhead, [&](vm::KnownClass& stop) { return stop.isSupertypeOf(type); });
+  // A method handle's parts name classes by their ids, which marshalling looks for only in singles.
+  kind.mayJoinGroups = config_.movesInBulk() && kind.isFollowed && !type.name.starts_with("java/lang/invoke/") &&
+                       (vm::Hub::of(object).staticsOf != nullptr || !hasVolatileField(object));
+  return kind;
 }
 
-UnitId SharedObjects::share(Object* object) {
-  if (gc::isShared(object)) return idOf(object);
-  UnitId id = UnitId::of(self_, nextSerial_);
-  nextSerial_ += unitCount(object);
+bool SharedObjects::mayJoinGroup(const Object* object) {
+  return vm::Hub::of(object).staticsOf == nullptr && kindOf(object).mayJoinGroups &&
+         object->sizeBytes() <= kLargestMemberBytes;
+}
+
+UnitId SharedObjects::exportObject(Object* object, Company company) {
   exportedObjects_++;
   exportedBytes_ += object->sizeBytes();
+  if (mayJoinGroup(object)) {
+    Kind& kind = kindOf(object);
+    if (std::exchange(kind.event, events_) != events_) kind.exports = 0;
+    if (++kind.exports > kFew || company == Company::Many) {
+      return groups.add(object, guardBitsFor(Permission::Write, /*strong=*/false));
+    }
+  }
+  UnitId id = UnitId::of(self_, nextSerial_);
+  nextSerial_ += singles.unitCount(object);
   vm::identityHash(*vm::Thread::current(), vm::Handle(&object));  // It goes with every reference.
   if (config_.isEager()) vm::setToken(object, vm::Token::Watched);
-  add(object, id, guardBitsFor(Permission::Write, hasVolatileField(object)));
+  singles.add(object, id, guardBitsFor(Permission::Write, hasVolatileField(object)));
   return id;
 }
 
+SharedObjects::Company SharedObjects::companyIn(UnitId unit, const Piece& piece) const {
+  if (unit.isGrouped()) return Company::Many;
+  if (piece.object->layout().shape != gc::Shape::ReferenceArray) return Company::Unknown;
+  size_t unshared = 0;
+  for (size_t offset = piece.begin; offset < piece.end && unshared <= kFew; offset += gc::kReferenceBytes) {
+    Object* element = loadSlot(piece, offset);
+    if (element != nullptr && !gc::isShared(element)) unshared++;
+  }
+  return unshared > kFew ? Company::Many : Company::Unknown;
+}
+
+// Exports what the members lead to, breadth first, since more of their class may lie behind objects of another.
+void SharedObjects::fill(Group& group) {
+  std::vector<Object*> frontier;
+  group.forEach([&](unsigned /*index*/, Object* member) { frontier.push_back(member); });
+  for (size_t next = 0; next < frontier.size() && frontier.size() < kMostExportsPerFill && group.isOpen; next++) {
+    Piece piece = Piece::allOf(frontier[next]);
+    piece.forEachReference([&](size_t offset) {
+      Object* target = loadSlot(piece, offset);
+      if (target == nullptr || gc::isShared(target) || !mayJoinGroup(target)) return;
+      exportObject(frontier.emplace_back(target), Company::Many);
+    });
+  }
+  groups.close(group);
+}
+
+std::vector<UnitId> SharedObjects::successorsOf(UnitId unit) {
+  std::vector<UnitId> successors;
+  if (!kindOf(piece(unit).object).isFollowed) return successors;
+  if (unit.isGroup() && groups.find(unit)->isOpen) fill(*groups.find(unit));
+  // Neighbours mostly refer to the same few groups.
+  auto isRecent = [&](UnitId id) {
+    std::span recent = std::span(successors).last(std::min(successors.size(), kFew));
+    return id == unit || std::find(recent.rbegin(), recent.rend(), id) != recent.rend();
+  };
+  if (shapeOf(unit).holdsReferences) {
+    forEachPiece(unit, [&](UnitId id, const Piece& piece) {
+      Company company = companyIn(id, piece);
+      piece.forEachReference([&](size_t offset) {
+        Object* target = loadSlot(piece, offset);
+        if (target == nullptr || !kindOf(target).isFollowed) return;
+        if (UnitId next = share(target, company).dataUnit(); !isRecent(next)) successors.push_back(next);
+      });
+    });
+  }
+  if (std::optional<UnitId> next = nextOf(unit)) successors.push_back(*next);
+  return successors;
+}
+
+// --- Importing. ---
+
 void SharedObjects::adopt(Object* replica, UnitId id, uint32_t hash) {
-  gc::identityHash(replica, hash);
+  uint8_t closed = guardBitsFor(Permission::None, /*strong=*/false);
   vm::setToken(replica, vm::Token::Away);
-  add(replica, id, guardBitsFor(Permission::None, /*strong=*/false));
-}
-
-void SharedObjects::add(Object* object, UnitId id, uint8_t guardBits) {
-  gc::SideRecord& record = gc::ensureSideRecord(object);
-  if (size_t chunks = unitCount(object); chunks > 1) {
-    auto states = std::make_unique<std::atomic<uint8_t>[]>(chunks);
-    std::fill_n(states.get(), chunks, guardBits);
-    record.details().chunkStates = std::move(states);
-    ChunkedArray& array = chunkedArrays_[keyOf(id)] = {&record, chunks, {}};
-    for (size_t bit = 0; bit < array.chunksWithGuardBit.size(); bit++) {
-      array.chunksWithGuardBit[bit] = (guardBits >> bit & 1) * chunks;
-    }
+  if (id.isGrouped()) {
+    return groups.adopt(groups.findOrMake(id.dataUnit(), vm::Hub::of(replica)), id.memberIndex(), replica, hash, closed);
   }
-  record.globalId = id.bits;
-  setHeaderBits(object, guardBits);
+  gc::identityHash(replica, hash);
+  singles.add(replica, id, closed);
+}
 
-  if (++size_ * 5 > index_.size() * 4) {
-    std::vector<uint32_t> entries;
-    std::ranges::remove_copy(index_, std::back_inserter(entries), kFree);
-    rebuildIndex(entries);
+// --- Looking up. ---
+
+Piece SharedObjects::piece(UnitId id) const {
+  if (!id.isGrouped()) return singles.piece(id);
+  Object* member = find(id);
+  if (const Group* group = id.isGroup() ? groups.find(id) : nullptr) {
+    for (unsigned index = 1; index <= group->size() && member == nullptr; index++) member = group->member(index);
   }
-  index_[slotOf(id)] = &record - gc::sideRecords;
+  return member != nullptr ? Piece::allOf(member) : Piece();
 }
 
-size_t SharedObjects::slotOf(UnitId id) const {
-  return findSlot(id, index_.size(), [&](size_t slot) {
-    return index_[slot] == kFree || gc::sideRecords[index_[slot]].globalId == id.bits;
-  });
+UnitId SharedObjects::pieceAt(Object* object, size_t offset) const {
+  return idOf(object).isGrouped() ? idOf(object) : singles.unitAt(object, offset);
 }
 
-void SharedObjects::rebuildIndex(const std::vector<uint32_t>& entries) {
-  index_ = std::vector<uint32_t>(indexSlotsFor(entries.size()), kFree);
-  for (uint32_t entry : entries) index_[slotOf({gc::sideRecords[entry].globalId})] = entry;
+size_t SharedObjects::bytesOf(UnitId unit) const {
+  const Group* group = unit.isGroup() ? groups.find(unit) : nullptr;
+  return group != nullptr ? group->bytes : piece(unit).bytes();
 }
 
-Object* SharedObjects::find(UnitId id) const {
-  uint32_t entry = index_[slotOf(id)];
-  return entry != kFree ? gc::sideRecords[entry].object : nullptr;
-}
-
-std::pair<SharedObjects::ChunkedArray*, size_t> SharedObjects::findChunk(UnitId id) const {
-  auto after = chunkedArrays_.upper_bound(keyOf(id));
-  if (after == chunkedArrays_.begin()) return {};
-  auto& [first, array] = *--after;
-  size_t chunk = keyOf(id).second - first.second;
-  if (first.first != id.exporter() || chunk >= array.chunks) return {};
-  return {&array, chunk};
-}
-
-Unit SharedObjects::unit(UnitId id) const {
-  if (auto [array, chunk] = findChunk(id); array != nullptr) {
-    Object* object = array->record->object;
-    return {object, std::max<size_t>(chunk * gc::kChunkBytes, gc::kElementsOffset),
-            std::min((chunk + 1) * gc::kChunkBytes, object->sizeBytes())};
+// The rows of a matrix are exported one after another.
+std::optional<UnitId> SharedObjects::nextOf(UnitId unit) const {
+  if (unit.isGrouped()) {
+    const Group* group = groups.find(unit);
+    const Group* next = group != nullptr ? groups.after(*group) : nullptr;
+    return next != nullptr ? std::optional(next->id) : std::nullopt;
   }
-  Object* object = find(id);
-  if (object == nullptr) return {};
-  bool isInstance = object->layout().shape == gc::Shape::Instance;
-  return {object, isInstance ? gc::kHeaderBytes : gc::kElementsOffset, object->sizeBytes()};
+  Piece part = singles.piece(unit);
+  if (part.object == nullptr || part.object->layout().shape == gc::Shape::Instance) return std::nullopt;
+  if (part.end < part.object->sizeBytes()) return unit.chunk(1);
+  if (!config_.movesInBulk() || part.object->sizeBytes() <= kLargestMemberBytes) return std::nullopt;
+  Object* row = singles.find(unit.chunk(1));
+  return row != nullptr && row->classWord() == part.object->classWord() ? std::optional(unit.chunk(1)) : std::nullopt;
 }
 
-size_t SharedObjects::unitCount(const Object* object) const {
-  if (!config_.chunksArrays || object->layout().shape == gc::Shape::Instance) return 1;
-  return alignUp(object->sizeBytes(), gc::kChunkBytes) / gc::kChunkBytes;
-}
-
-size_t SharedObjects::chunkCountOf(UnitId id) const {
-  auto found = chunkedArrays_.find(keyOf(id));
-  return found != chunkedArrays_.end() ? found->second.chunks : 1;
-}
-
-UnitId SharedObjects::unitAt(Object* object, size_t offset) const {
-  return idOf(object).chunk(std::min(offset / gc::kChunkBytes, unitCount(object) - 1));
+// A collection settles a Reference on its one owner.
+UnitShape SharedObjects::shapeOf(UnitId unit) const {
+  const gc::Layout& layout = unit.isGroup() ? *groups.find(unit)->hub : piece(unit).object->layout();
+  bool isStrong = layout.strength == gc::Strength::Strong;
+  return {.holdsReferences = layout.shape == gc::Shape::ReferenceArray || !layout.referenceOffsets.empty(),
+          .isMergeable = layout.shape == gc::Shape::PrimitiveArray || (isStrong && config_.movesInBulk())};
 }
 
 void SharedObjects::setGuard(UnitId id, Permission permission, bool strong) {
   uint8_t bits = guardBitsFor(permission, strong);
-  auto [array, chunk] = findChunk(id);
-  if (array == nullptr) return setHeaderBits(find(id), bits);
-  uint8_t before = array->record->details().chunkStates[chunk].exchange(bits);
-  uint32_t bitsOfAnyChunk = 0;
-  for (size_t bit = 0; bit < array->chunksWithGuardBit.size(); bit++) {
-    array->chunksWithGuardBit[bit] += (bits >> bit & 1) - (before >> bit & 1);
-    if (array->chunksWithGuardBit[bit] != 0) bitsOfAnyChunk |= 1U << bit;
-  }
-  setHeaderBits(array->record->object, bitsOfAnyChunk);
-}
-
-void SharedObjects::eraseIf(const std::function<bool(gc::SideRecord&)>& isUnwanted) {
-  std::vector<uint32_t> kept;
-  forEach([&](gc::SideRecord& record) {
-    if (!isUnwanted(record)) return kept.push_back(&record - gc::sideRecords);
-    chunkedArrays_.erase(keyOf({record.globalId.exchange(0)}));
-  });
-  if (std::exchange(size_, kept.size()) != kept.size()) rebuildIndex(kept);
-}
-
-size_t SharedObjects::metadataBytes() const {
-  size_t bytes = size_ * sizeof(gc::SideRecord) + index_.capacity() * sizeof(uint32_t);
-  for (const auto& [key, array] : chunkedArrays_)
-    bytes += sizeof key + sizeof array + sizeof(gc::Details) + array.chunks;
-  return bytes;
+  // Closing to writes comes with a handshake. Closing to reads may follow it without one (R8), so it is announced now.
+  if (permission != Permission::Write) vm::announceClosing(vm::Hub::of(piece(id).object));
+  if (!id.isGrouped()) return singles.setGuard(id, bits);
+  groups.close(*groups.find(id.dataUnit()));
+  forEachPiece(id, [&](UnitId /*member*/, const Piece& piece) { setGuardBits(piece.object, bits); });
 }
 
 }  // namespace ferry::dsm

@@ -45,7 +45,10 @@ void noteHeaviest(std::string_view title, const Map& entries, Weigh weigh, Show 
 
 }  // namespace
 
-std::string nameOf(UnitId unit) { return fmt::format("{}:{}", unit.exporter(), unit.bits >> kNodeBits); }
+std::string nameOf(UnitId unit) {
+  std::string name = fmt::format("{}:{}{}", unit.exporter(), unit.isGrouped() ? "g" : "", unit.serial());
+  return unit.memberIndex() != 0 ? fmt::format("{}.{}", name, unit.memberIndex()) : name;
+}
 
 void TrafficRanking::addCopy(const std::string& className, size_t bytes) {
   Copies& copies = copiesByClass_[className];
@@ -104,11 +107,13 @@ std::string TrafficRanking::toJson() const {
 }
 
 void Traffic::noteSnapshot(UnitId unit) {
-  if (vm::runConfig().recordsSites) ranking_.sources.noteSent(unit, objects_.unit(unit));
+  if (!vm::runConfig().recordsSites) return;
+  objects_.forEachPiece(unit, [&](UnitId id, const Piece& piece) { ranking_.sources.noteSent(id, piece); });
 }
 
 void Traffic::noteInstall(UnitId unit) {
-  if (vm::runConfig().recordsSites) ranking_.sources.noteReceived(unit, objects_.unit(unit));
+  if (!vm::runConfig().recordsSites) return;
+  objects_.forEachPiece(unit, [&](UnitId id, const Piece& piece) { ranking_.sources.noteReceived(id, piece); });
 }
 
 void TrafficRanking::report() const {
@@ -159,9 +164,11 @@ void Traffic::noteFrame(NodeId to, std::span<const Message> frame, size_t bytes)
 
 void Traffic::rank(const Message& message) {
   for (const Copy& copy : message.copies) {
-    Object* object = objects_.unit(copy.unit).object;
-    ranking_.addCopy(describe(object), copy.contents.size());
-    if (vm::runConfig().recordsSites) ranking_.sources.addCopy(object, copy.contents.size());
+    ranking_.addCopy(describe(objects_.piece(copy.unit).object), copy.bytes());
+    if (!vm::runConfig().recordsSites) continue;
+    objects_.forEachPiece(copy.unit, [&](UnitId /*id*/, const Piece& piece) {
+      ranking_.sources.addCopy(piece.object, copy.unit.isGroup() ? piece.bytes() : copy.bytes());
+    });
   }
   const auto* token = std::get_if<Token>(&message.body);
   if (Object* lock = token != nullptr ? objects_.find(token->object) : nullptr) {
@@ -173,10 +180,10 @@ void Traffic::rank(const Message& message) {
 void Traffic::trace(NodeId to, const Message& message) const {
   // A node passes on notices even for objects that it has never seen.
   auto about = [&](std::string_view event, UnitId id, std::string_view key, uint64_t value) {
-    Unit unit = objects_.unit(id);
-    if (unit.object == nullptr && !vm::traceFilter().empty()) return;
-    vm::emit(vm::Topic::Protocol, event, unit.object != nullptr ? namedClassOf(unit.object).name : "",
-             {{"object", nameOf(id)}, {"bytes", unit.bytes()}, {"to", to}, {key, value}});
+    Piece piece = objects_.piece(id);
+    if (piece.object == nullptr && !vm::traceFilter().empty()) return;
+    vm::emit(vm::Topic::Protocol, event, piece.object != nullptr ? namedClassOf(piece.object).name : "",
+             {{"object", nameOf(id)}, {"bytes", objects_.bytesOf(id)}, {"to", to}, {key, value}});
   };
   for (const Notice& notice : message.notices) about("notice", notice.unit, "version", notice.version);
   for (const Copy& copy : message.copies) about("transfer", copy.unit, "version", copy.version);
@@ -200,16 +207,16 @@ bool Traffic::isHot(UnitId object) {
 std::string Traffic::noteWait(vm::Thread& thread, Wait wait, UnitId id, int64_t nanos) {
   waits[static_cast<size_t>(wait)].add();
   if (wait == Wait::ReadFault) readFaultSeconds.add(static_cast<double>(nanos) / 1e9);
-  Unit unit = objects_.unit(id);
+  Piece piece = objects_.piece(id);
   if (vm::tracing(vm::Topic::Protocol)) {
-    vm::emit(vm::Topic::Protocol, kWaitNames[static_cast<size_t>(wait)], namedClassOf(unit.object).name,
-             {{"object", nameOf(id)}, {"bytes", unit.bytes()}}, nanos);
+    vm::emit(vm::Topic::Protocol, kWaitNames[static_cast<size_t>(wait)], namedClassOf(piece.object).name,
+             {{"object", nameOf(id)}, {"bytes", objects_.bytesOf(id)}}, nanos);
   }
   if (!isHot(id)) return "";
   std::string line = vm::programLineOf(thread);
   return fmt::format(
       "{} {} causes most of the traffic between the nodes, {}; give each thread its own, or use it less often",
-      describe(unit.object), nameOf(id), line.empty() ? "inside the JDK" : "at " + line);
+      describe(piece.object), nameOf(id), line.empty() ? "inside the JDK" : "at " + line);
 }
 
 }  // namespace ferry::dsm

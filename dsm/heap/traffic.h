@@ -11,7 +11,8 @@
 
 namespace ferry::dsm {
 
-// "2:417" is the 417th unit that node 2 has exported. An array's chunks follow it.
+// "2:417" is the 417th unit that node 2 has exported. An array's chunks follow it. "2:g5" is its fifth
+// group, and "2:g5.17" a member of that.
 std::string nameOf(UnitId unit);
 
 // Which classes and locks caused the traffic, of one node or of all.

@@ -22,13 +22,13 @@ constexpr double kMostContestedShare = 0.1;
 constexpr double kLeastFalseShare = 0.2;
 
 // With global ids for references, which a collection leaves alone.
-Bytes contentsOf(const Unit& unit) {
-  Bytes contents(unit.object->at<uint8_t>(unit.begin), unit.object->at<uint8_t>(unit.end));
-  for (size_t offset : unit.referenceOffsets()) {
-    Object* target = *unit.object->at<Object*>(offset);
+Bytes contentsOf(const Piece& piece) {
+  Bytes contents(piece.object->at<uint8_t>(piece.begin), piece.object->at<uint8_t>(piece.end));
+  piece.forEachReference([&](size_t offset) {
+    Object* target = *piece.object->at<Object*>(offset);
     uint64_t id = target != nullptr && gc::isShared(target) ? idOf(target).bits : 0;
-    std::memcpy(&contents[offset - unit.begin], &id, sizeof id);
-  }
+    std::memcpy(&contents[offset - piece.begin], &id, sizeof id);
+  });
   return contents;
 }
 
@@ -65,14 +65,14 @@ void TrafficSources::addCopy(Object* object, size_t bytes) {
 
 void TrafficSources::addHandOff(Object* object) { sourceOf(object).handOffs++; }
 
-void TrafficSources::noteReceived(UnitId id, const Unit& unit) { lastContents_[id] = contentsOf(unit); }
+void TrafficSources::noteReceived(UnitId id, const Piece& piece) { lastContents_[id] = contentsOf(piece); }
 
-void TrafficSources::noteSent(UnitId id, const Unit& unit) {
-  Bytes now = contentsOf(unit);
+void TrafficSources::noteSent(UnitId id, const Piece& piece) {
+  Bytes now = contentsOf(piece);
   Bytes before = std::exchange(lastContents_[id], now);
   if (before.size() != now.size() || before == now) return;
   std::vector<Changes>& writers = writersByUnit_[id];
-  if (writers.empty()) writers.push_back({idOf(unit.object), 0, std::vector<uint32_t>(now.size())});
+  if (writers.empty()) writers.push_back({idOf(piece.object), 0, std::vector<uint32_t>(now.size())});
   writers[0].sends++;
   for (size_t offset = 0; offset < now.size(); offset++)
     writers[0].byByte[offset] += before[offset] != now[offset] ? 1 : 0;

@@ -21,8 +21,8 @@ class TrafficSources {
   void addCopy(Object* object, size_t bytes);
   void addHandOff(Object* object);
   // The unit is about to leave, or has just been overwritten by another node's copy.
-  void noteSent(UnitId id, const Unit& unit);
-  void noteReceived(UnitId id, const Unit& unit);
+  void noteSent(UnitId id, const Piece& piece);
+  void noteReceived(UnitId id, const Piece& piece);
 
   void write(Writer& out) const;
   void merge(Reader& in);

@@ -7,7 +7,8 @@ namespace {
 
 constexpr uint64_t kHasLength = 1;
 constexpr uint64_t kIsStatics = 2;
-constexpr unsigned kReferenceFlagBits = 2;
+constexpr uint64_t kIsMember = 4;  // In place of the id's own bit, which would take five bytes more.
+constexpr unsigned kReferenceFlagBits = 3;
 
 // Hands each number of a description to a function that writes or reads it.
 template <typename Description, typename Code>
@@ -54,9 +55,10 @@ ShippedClass readClass(Reader& in) {
 }  // namespace
 
 void Reference::write(Writer& out) const {
-  out.number(id.bits);
+  out.number(id.bits & ~UnitId::kGroupBit);
   if (isNull()) return;
-  out.number(uint64_t{classId} << kReferenceFlagBits | (isStatics ? kIsStatics : 0) | (length != 0 ? kHasLength : 0));
+  uint64_t flags = (id.isGrouped() ? kIsMember : 0) | (isStatics ? kIsStatics : 0) | (length != 0 ? kHasLength : 0);
+  out.number(uint64_t{classId} << kReferenceFlagBits | flags);
   out.number(hash);
   if (length != 0) out.number(length);
 }
@@ -65,7 +67,9 @@ Reference Reference::read(Reader& in) {
   Reference reference{.id = {in.number()}};
   if (reference.isNull()) return reference;
   uint64_t classAndFlags = in.number();
-  require(classAndFlags >> kReferenceFlagBits <= UINT32_MAX);
+  require(classAndFlags >> kReferenceFlagBits <= UINT32_MAX && !reference.id.isGrouped());
+  if ((classAndFlags & kIsMember) != 0) reference.id.bits |= UnitId::kGroupBit;
+  require(!reference.id.isGroup());
   reference.classId = classAndFlags >> kReferenceFlagBits;
   reference.isStatics = (classAndFlags & kIsStatics) != 0;
   reference.hash = in.number<uint32_t>();

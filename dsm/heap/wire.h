@@ -17,7 +17,7 @@ struct Reference {
   UnitId id;
   uint32_t classId = 0;
   bool isStatics = false;
-  uint32_t hash = 0;
+  uint32_t hash = 0;  // Zero for a member whose hash follows from its id.
   int32_t length = 0;
 };
 

@@ -5,10 +5,8 @@
 namespace ferry::dsm {
 namespace {
 
-constexpr size_t kRunGrowth = 4;
 // A thread that spins on a unit uses up one, and a third would have several spinners take it from each other.
 constexpr unsigned kReadsForOwnership = 2;
-constexpr size_t kUsualChunkBytes = 4 * kKiB;
 
 }  // namespace
 
@@ -27,7 +25,7 @@ void Adaptation::noteDemand(std::span<const UnitId> units) {
 }
 
 void Adaptation::noteWrite(UnitId unit) {
-  if (context_.config.adapts() && context_.host.shapeOf(unit).elementBytes != 0) unreleased_.insert(unit.bits);
+  if (context_.mayHaveSeveralWriters(unit)) unreleased_.insert(unit.bits);
 }
 
 void Adaptation::noteRelease() {
@@ -54,34 +52,6 @@ void Adaptation::setContested(UnitId unit, bool isContested) {
   } else {
     contested_.erase(unit.bits);
   }
-}
-
-// Chunks may be skipped, since read-ahead has brought them. A writer often reads each chunk first.
-bool Adaptation::continues(const Run& run, UnitId unit, Access access) const {
-  size_t skipped = std::max(run.ahead.chunks, context_.config.readAheadBytes / kUsualChunkBytes);
-  bool isNext = run.next.exporter() == unit.exporter() && run.next <= unit && unit <= run.next.chunk(skipped);
-  return isNext && (run.ahead.writes == access.writes || (run.ahead.writes && run.ahead.chunks > 0));
-}
-
-Adaptation::Ahead Adaptation::lookAhead(UnitId unit, Access access, size_t knownChunks) {
-  Ahead ahead{knownChunks, access.writes};
-  if (!context_.config.adapts() || access.synchronizes) return ahead;
-  size_t most = std::min(context_.config.chunksAhead, context_.host.shapeOf(unit).chunksAfter);
-  if (most == 0) return ahead;
-  if (isContested(unit) && isContested(unit.chunk(1))) {
-    while (ahead.chunks < most && isContested(unit.chunk(ahead.chunks + 1))) ahead.chunks++;
-    return ahead;
-  }
-  auto* run = std::ranges::find_if(runs_, [&](const Run& known) { return continues(known, unit, access); });
-  if (run != runs_.end()) {
-    size_t grown = std::min(std::max<size_t>(run->ahead.chunks, 1) * kRunGrowth, most);
-    ahead = {std::max(grown, knownChunks), run->ahead.writes};
-  } else {
-    --run;
-  }
-  std::rotate(runs_.begin(), run, run + 1);
-  runs_.front() = {unit.chunk(ahead.chunks + 1), ahead};
-  return ahead;
 }
 
 void Adaptation::forget(const std::function<bool(UnitId)>& isGone) {

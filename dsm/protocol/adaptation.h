@@ -1,14 +1,12 @@
 // What the adaptive protocol learns about units, and concludes. Under the fixed protocols it concludes nothing.
 //
 //     a unit that was written is faulted on             update its holders for a while
-//     two nodes write a primitive array concurrently    let it have several writers
+//     two nodes write a unit concurrently               let it have several writers
 //     a node writes a strong unit that it has read      let its next reads ask for ownership
-//     a node faults on one chunk after another          ask for the next ones as well
 //
-// Nothing here is needed for safety.
+// What to fetch early is left to prefetcher.h. Nothing here is needed for safety.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <span>
 #include <unordered_set>
@@ -39,29 +37,13 @@ class Adaptation {
   // A writer of a contested unit asks for a draftable copy, and not for ownership.
   void setContested(UnitId unit, bool isContested);
   bool isContested(UnitId unit) const { return contested_.contains(unit.bits); }
-  // Which of the following chunks to ask for, along with one that must come from another node.
-  struct Ahead {
-    size_t chunks = 0;
-    bool writes = false;
-  };
-  Ahead lookAhead(UnitId unit, Access access, size_t knownChunks = 0);
 
   void forget(const std::function<bool(UnitId)>& isGone);
 
  private:
-  // Faults on rising chunks.
-  struct Run {
-    UnitId next;  // The first chunk that has not been asked for.
-    Ahead ahead;
-  };
-  static constexpr size_t kRuns = 8;
-
-  bool continues(const Run& run, UnitId unit, Access access) const;
-
   Context& context_;
   std::unordered_set<uint64_t> unreleased_;
   std::unordered_set<uint64_t> contested_;
-  std::array<Run, kRuns> runs_;  // The latest first.
 };
 
 }  // namespace ferry::dsm

@@ -13,9 +13,12 @@
 // Invariant after Mark and Revive: a unit that is marked anywhere is marked at its directory, exporter, owner and token
 // holder, and wherever it has a draft. A node traces through its own valid copies too, since a thread may yet load any
 // reference that they hold.
+//
+// The members of a group are marked one by one, and their marks go wherever the group's would.
 #pragma once
 
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "dsm/protocol/faults.h"
@@ -54,7 +57,12 @@ class Collection {
   void startWave(Phase phase, std::optional<uint64_t> receivedBefore);
   void enter(Phase phase);
   void mark(NodeId from, const std::vector<UnitId>& told, const std::vector<UnitId>& reached);
+  void markFromRoots();
   void watchDrafts();
+  void watchLockedMembers();
+  // The other nodes that must hear of a mark.
+  std::vector<NodeId> keepersOf(UnitId unit, NodeId informant) const;
+  bool isMarked(UnitId id) const;
   void sweep();
 
   Context& context_;
@@ -69,7 +77,9 @@ class Collection {
   bool isStopping_ = false;
   bool owesReply_ = false;
   std::unordered_set<uint64_t> marked_;
+  std::unordered_map<uint64_t, MemberSet> markedMembers_;  // By group.
   std::multimap<UnitId, NodeId> watchers_;  // At the directory.
+  bool watchesLockedMembers_ = false;
 };
 
 }  // namespace ferry::dsm

@@ -23,7 +23,9 @@ struct Config {
 
   // For the adaptive protocol.
   size_t updateBytesPerFault = 128 * kKiB;  // About what can be sent in the time of one fault.
-  size_t chunksAhead = 256;                 // The most that are asked for along with a fault.
+  size_t mostReadAheadBytes = kMiB;         // To which read-ahead grows, while it is used up by groups.
+  size_t chunksAhead = 256;                 // The most units that are asked for in one batch,
+  size_t bytesAhead = kMiB;                 // and the most bytes.
   unsigned loneMerges = 3;                  // After this many in a row, a unit has one writer again.
   unsigned heartbeatsPerRelease = 8;        // So that a thread which polls an element sees another node's draft.
 
@@ -31,6 +33,7 @@ struct Config {
   bool followsR4 = true;
   bool followsR7 = true;
   bool followsR10 = true;
+  bool followsR11 = true;
 
   // As in Surdeanu's DISK.
   static Config paper(NodeId nodes, Protocol protocol) {
@@ -44,6 +47,8 @@ struct Config {
   bool isEager() const { return protocol == Protocol::Esi || protocol == Protocol::Esu; }
   bool alwaysUpdates() const { return protocol == Protocol::Lsu || protocol == Protocol::Esu; }
   bool adapts() const { return protocol == Protocol::Adaptive; }
+  // All that the adaptive protocol does beyond the paper's proposal: groups, prefetching, and deferring notices.
+  bool movesInBulk() const { return adapts() && chunksArrays; }
   NodeId directoryOf(UnitId unit) const { return directory == DirectoryKind::Master ? kMaster : unit.exporter(); }
 };
 

@@ -23,6 +23,9 @@ enum class State : uint8_t {
   Writable,   // No copy of this version exists.
 };
 
+// Whether a thread has accessed the latest copy that came. Only the Prefetcher cares.
+enum class Use : uint8_t { Unknown, Unused, Used };
+
 constexpr unsigned kMostCredit = 7;
 
 // All that a node keeps about a unit while nothing is happening to it.
@@ -31,6 +34,7 @@ struct Record {
   // At the owner: who has a valid copy. While the unit is updated, who has had one. A strong unit never is.
   NodeSet holders;
   Version version : kVersionBits;
+  Use use : 2;
   State state : 3;
   bool strong : 1;
   bool hasToken : 1;
@@ -53,12 +57,16 @@ struct Context {
   Record& record(UnitId unit);
 
   bool isDirectoryOf(UnitId unit) const { return config.directoryOf(unit) == self; }
-  bool mayHaveSeveralWriters(UnitId unit) const { return config.adapts() && host.shapeOf(unit).elementBytes != 0; }
+  bool mayHaveSeveralWriters(UnitId unit) const { return config.adapts() && host.shapeOf(unit).isMergeable; }
 
   // A message to this node itself waits in `loopback` for the end of the event, so handlers never nest.
   void send(NodeId to, Body body, std::vector<Copy> copies = {});
   // Ends every event. The adaptive protocol holds messages back until then, and sends each peer one frame.
   void flush();
+  // Comes before a thread may write again: the host has lent elements to copies that have not left yet.
+  void returnLoans() {
+    if (lentBytes_ != 0) flush();
+  }
 
   // Could this message give its receiver something to do with the heap? Then a collection waits for it.
   static bool isWork(const Body& body);
@@ -78,6 +86,7 @@ struct Context {
   bool isRelease(const Message& message) const;
 
   std::map<NodeId, std::vector<Message>> outbox_;
+  size_t lentBytes_ = 0;
 };
 
 }  // namespace ferry::dsm

@@ -1,7 +1,5 @@
 #include "dsm/protocol/drafts.h"
 
-#include "dsm/protocol/diff.h"
-
 namespace ferry::dsm {
 
 void Drafts::open(Record& record) {
@@ -38,8 +36,10 @@ void Drafts::returnIfRecalled(UnitId unit) {
   if (std::exchange(draft->second.isReturning, true)) return;
   replicas_.afterHandshake([this, unit, merger = *draft->second.recalledBy] {
     Bytes twin = std::move(drafts_.extract(unit).mapped().twin);
-    Host& host = context_.host;
-    context_.send(merger, Diff{unit, diffOf(twin, host.snapshot(unit), host.shapeOf(unit).elementBytes)});
+    Diff diff = context_.host.diff(unit, twin);
+    // It may publish an object with final fields, as a copy may.
+    if (diff.changesReferences && context_.config.followsR10) context_.beforeRelease();
+    context_.send(merger, std::move(diff));
   });
 }
 

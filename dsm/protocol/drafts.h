@@ -1,5 +1,5 @@
 // A node's part as one of several writers of a unit. Whoever has a draftable copy may write to it without asking. The
-// copy is then a draft, and a twin of what it was tells later which elements this node has changed.
+// copy is then a draft, and a twin of what it was tells later which fields this node has changed.
 //
 //                 open                 notice, release or Recall              Recall, then a handshake
 //     Draftable -------> Draft -----------------------------------> Invalid ----------------------------> Diff is sent

@@ -10,24 +10,29 @@ namespace {
 // A reader whose copies keep being overtaken by notices asks for ownership instead, which nothing can outdate.
 constexpr unsigned kMaxStaleReplies = 2;
 // Beyond this many units in demand, nothing is prefetched.
-constexpr size_t kMostQueues = 1024;
+constexpr size_t kMostQueues = 2048;
 
 }  // namespace
 
 void Faults::fault(ThreadId thread, UnitId unit, Access access) {
-  adaptation_.noteFault(context_.record(unit), access);
-  Adaptation::Ahead ahead = mustAsk(unit, access) ? adaptation_.lookAhead(unit, access) : Adaptation::Ahead();
-  queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt}, thread});
+  Record& record = context_.record(unit);
+  replicas_.discardIfPartial(record);
+  adaptation_.noteFault(record, access);
+  Prefetcher::Plan plan = mustAsk(unit, access) ? prefetcher_.onMiss(unit, access) : prefetcher_.onHit(unit);
+  queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt, plan.demand}, thread});
   advance(unit);
-  prefetch(unit.chunk(1), ahead.chunks, {.writes = ahead.writes});
+  prefetch(plan.units, {.writes = plan.writes});
 }
 
 void Faults::prefetchForWriting(UnitId first, size_t chunks) {
   constexpr Access kWrite{.writes = true};
-  size_t asked = 0;
-  while (asked < chunks && !mustAsk(first.chunk(asked), kWrite)) asked++;
-  if (asked < chunks) chunks = asked + 1 + adaptation_.lookAhead(first.chunk(asked), kWrite, chunks - asked - 1).chunks;
-  prefetch(first, chunks, kWrite);
+  for (size_t chunk = 0; chunk < chunks; chunk++) {
+    UnitId unit = first.chunk(chunk);
+    if (!mustAsk(unit, kWrite)) continue;
+    std::vector<UnitId> units = prefetcher_.onMiss(unit, kWrite, chunks - chunk - 1).units;
+    units.insert(units.begin(), unit);
+    return prefetch(units, kWrite);
+  }
 }
 
 bool Faults::mustAsk(UnitId unit, Access access) {
@@ -35,12 +40,13 @@ bool Faults::mustAsk(UnitId unit, Access access) {
   return !isInDemand(unit) && !record.isOwned() && !needsNoMessage(record, access);
 }
 
-void Faults::prefetch(UnitId first, size_t chunks, Access access) {
-  for (size_t chunk = 0; chunk < chunks && queues_.size() < kMostQueues; chunk++) {
-    UnitId unit = first.chunk(chunk);
-    const Record& record = context_.record(unit);
+void Faults::prefetch(std::span<const UnitId> units, Access access) {
+  for (UnitId unit : units) {
+    if (queues_.size() >= kMostQueues) return;
+    Record& record = context_.record(unit);
     if (isInDemand(unit) || record.strong || needsNoMessage(record, access)) continue;
-    queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt, /*isAhead=*/true}, 0});
+    replicas_.discardIfPartial(record);
+    queues_[unit].turns.push_back({{unit, context_.self, access, std::nullopt, Demand::Prefetch}, 0});
     advance(unit);
   }
 }
@@ -78,8 +84,9 @@ void Faults::resumePermitted(Queue& queue, Record& record) {
   std::erase_if(queue.turns, [&](const Turn& turn) {
     const Request& request = turn.request;
     if (request.requester != context_.self || !needsNoMessage(record, request.access)) return false;
-    if (request.isAhead) return true;
+    if (request.demand == Demand::Prefetch) return true;
     if (!Replicas::permits(record, request.access)) drafts_.open(record);
+    replicas_.openForUse(record);
     replicas_.pin(record.unit);
     context_.host.resume(turn.thread);
     return true;
@@ -88,12 +95,12 @@ void Faults::resumePermitted(Queue& queue, Record& record) {
 
 // One request for all the threads that wait.
 void Faults::ask(Queue& queue, Record& record) {
-  Request request{record.unit, context_.self, {}, std::nullopt, /*isAhead=*/true};
+  Request request{record.unit, context_.self, {}, std::nullopt, Demand::Prefetch};
   for (const Turn& turn : queue.turns) {
     FERRY_ASSERT(turn.request.requester == context_.self);
     request.access.writes |= turn.request.access.writes;
     request.access.synchronizes |= turn.request.access.synchronizes;
-    request.isAhead &= turn.request.isAhead;
+    if (request.demand == Demand::Prefetch) request.demand = turn.request.demand;
   }
   if (adaptation_.isContested(record.unit) && !request.access.synchronizes) request.access.writes = false;
   if (!request.access.writes) {
@@ -139,8 +146,10 @@ void Faults::serveThread(Record& record, Access access) {
 
 void Faults::servePeer(Record& record, const Request& request) {
   std::vector<UnitId> leaving = {record.unit};
-  if (!request.isAhead) {
-    if (!request.access.writes) propagation_.addReadAhead(request.requester, record.unit, leaving);
+  if (request.demand != Demand::Prefetch) {
+    if (!request.access.writes && request.demand == Demand::Fault) {
+      propagation_.addReadAhead(request.requester, record.unit, leaving);
+    }
     // It may be a read that expects to write.
     if (request.access.writes && record.strong && context_.config.adapts()) {
       propagation_.addNewReferents(request.requester, leaving);
@@ -219,7 +228,7 @@ void Faults::on(const ReadReply& reply) {
   require(queue.asked == Asked::Copy);
   queue.asked = Asked::Nothing;
   if (context_.record(reply.unit).state == State::Invalid) queue.staleReplies++;
-  std::erase_if(queue.turns, [](const Turn& turn) { return turn.request.isAhead; });
+  std::erase_if(queue.turns, [](const Turn& turn) { return turn.request.demand == Demand::Prefetch; });
   advance(reply.unit);
 }
 

@@ -13,13 +13,14 @@ namespace ferry::dsm {
 class Faults {
  public:
   Faults(Context& context, Replicas& replicas, Propagation& propagation, Drafts& drafts, Merges& merges,
-         Adaptation& adaptation)
+         Adaptation& adaptation, Prefetcher& prefetcher)
       : context_(context),
         replicas_(replicas),
         propagation_(propagation),
         drafts_(drafts),
         merges_(merges),
-        adaptation_(adaptation) {}
+        adaptation_(adaptation),
+        prefetcher_(prefetcher) {}
 
   void fault(ThreadId thread, UnitId unit, Access access);
   void prefetchForWriting(UnitId first, size_t chunks);
@@ -38,7 +39,7 @@ class Faults {
  private:
   struct Turn {
     Request request;
-    ThreadId thread;  // If the requester is this node, and not ahead.
+    ThreadId thread;  // If the requester is this node, and it is no prefetch.
   };
 
   enum class Asked : uint8_t { Nothing, Copy, Ownership };
@@ -54,8 +55,8 @@ class Faults {
 
   static bool needsNoMessage(const Record& record, Access access);
   bool mustAsk(UnitId unit, Access access);
-  // Faults of no thread's, on these chunks of one array. They may be left out.
-  void prefetch(UnitId first, size_t chunks, Access access);
+  // Faults of no thread's. They may be left out.
+  void prefetch(std::span<const UnitId> units, Access access);
   bool isLastInLineToOwn(UnitId unit);
   void resumePermitted(Queue& queue, Record& record);
   void ask(Queue& queue, Record& record);
@@ -73,6 +74,7 @@ class Faults {
   Drafts& drafts_;
   Merges& merges_;
   Adaptation& adaptation_;
+  Prefetcher& prefetcher_;
   std::map<UnitId, Queue> queues_;
 };
 

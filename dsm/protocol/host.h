@@ -13,8 +13,8 @@ namespace ferry::dsm {
 enum class Permission : uint8_t { None, Read, Write };
 
 struct UnitShape {
-  size_t elementBytes = 0;  // Zero unless the unit is of a primitive array.
-  size_t chunksAfter = 0;   // In the same array.
+  bool holdsReferences = false;
+  bool isMergeable = false;  // The host can tell which of its fields or elements have been written.
 };
 
 class Host {
@@ -36,14 +36,27 @@ class Host {
   virtual void startHandshake() = 0;
   // The contents, with references as global ids; this exports the objects that they name. No thread is writing.
   virtual Bytes snapshot(UnitId unit) = 0;
+  // Fills in the copy's contents likewise, but may leave its elements where they are. They do not change until the copy
+  // has been sent.
+  virtual void lend(Copy& copy) = 0;
   // Overwrites the unit in place, by aligned words, since a thread may still be reading it (R8).
-  virtual void install(UnitId unit, const Bytes& contents) = 0;
+  virtual void install(const Copy& copy) = 0;
+  // Would that store a reference which is not there yet?
+  virtual bool changesReferences(const Copy& copy) = 0;
+  // The fields or elements that differ from an earlier snapshot. No thread is writing.
+  virtual Diff diff(UnitId unit, const Bytes& twin) = 0;
+  // Stores just those. Threads may be reading and writing the others.
+  virtual void merge(const Diff& diff) = 0;
+  // Has a collection freed members of this group since its copy came? Another node may bring them back.
+  virtual bool isPartial(UnitId group) = 0;
   // Asked only of the exporter.
   virtual bool hasVolatileField(UnitId unit) = 0;
   virtual UnitShape shapeOf(UnitId unit) = 0;
-  // Asked only of the owner.
+  // For a group, only the owner's answer is exact.
   virtual size_t bytesOf(UnitId unit) = 0;
-  // What a reader of this unit is likely to read next: the following chunk, and what the unit refers to.
+  // What a loop is likely to come to after this unit, if both are here: the next chunk, row of a matrix or group.
+  virtual std::optional<UnitId> nextOf(UnitId unit) = 0;
+  // What a reader of this unit is likely to read next: the units that it refers to, and the one above.
   virtual std::vector<UnitId> successorsOf(UnitId unit) = 0;
 
   // --- Monitors. A token is Here (at first, on the exporter), Wanted (here, but asked for) or Away. ---
@@ -67,7 +80,8 @@ class Host {
   // Answered by Node::threadsStopped. From then on the only events are receive, handshakeDone and heartbeat.
   virtual void stopThreads() = 0;
   // Both trace the local heap, skipping what this collection has traced and units without Node::hasContents, and
-  // return every unit of each shared object that they newly reach. Being exported or owned makes nothing a root here.
+  // return every unit of each shared object that they newly reach, or its id if it is a member. Being exported or owned
+  // makes nothing a root here. To trace from a group is to trace from all its members.
   virtual std::vector<UnitId> traceRoots() = 0;
   virtual std::vector<UnitId> traceFrom(std::span<const UnitId> units) = 0;
   // The objects that those two have newly found to be held weakly, and have not reached.

@@ -32,9 +32,8 @@ class Merges {
  private:
   struct Merge {
     unsigned loneMerges = 0;   // In a row, with at most one writer.
-    size_t contentsBytes = 0;  // Of the copies that were given out.
+    unsigned diffs = 0;        // In this merge, and not empty.
     std::vector<NodeId> awaited;
-    std::vector<Bytes> diffs;  // Those that are not empty.
     Then writers = Then::AsNeeded;
     Continuation then;
   };

@@ -1,7 +1,9 @@
 // All that nodes say to each other. A connection delivers in order and loses nothing; no order holds between two.
 #pragma once
 
+#include <bitset>
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "dsm/protocol/ids.h"
@@ -30,6 +32,16 @@ struct Copy {
   Version version = 0;
   Sharing sharing = Sharing::Lazy;
   Bytes contents;  // Only hosts look inside.
+  // The bulk of a large copy. It lies in the sender's heap, and then in the frame that it came in.
+  std::span<const uint8_t> elements = {};
+
+  size_t bytes() const { return contents.size() + elements.size(); }
+};
+
+enum class Demand : uint8_t {
+  Fault,       // A thread waits.
+  Prefetch,    // None does yet.
+  FaultAlone,  // A thread waits, and its node wants no read-ahead, since it knows better what comes next.
 };
 
 // Faults. A Request goes to the directory, which sends it on to the owner as a Forward.
@@ -38,7 +50,7 @@ struct Request {
   NodeId requester = 0;
   Access access;
   std::optional<Version> held;  // The requester's valid copy, which a Grant need not repeat.
-  bool isAhead = false;         // No thread waits for it yet.
+  Demand demand = Demand::Fault;
 };
 struct Forward {
   Request request;
@@ -69,7 +81,8 @@ struct Recall {
 };
 struct Diff {
   UnitId unit;
-  Bytes changes;
+  Bytes changes;  // Only hosts look inside. Empty if there are none.
+  bool changesReferences = false;
 };
 
 // Monitors.
@@ -106,6 +119,9 @@ struct SignalForward {
 struct Push {};
 struct PushAck {};
 struct Heartbeat {};
+// A thread of the sender is polling a plain field. The receiver answers once, as soon as it has written anything.
+struct NewsRequest {};
+struct News {};
 
 // The host's own business, such as a class definition or a call of a native.
 struct Post {
@@ -125,15 +141,27 @@ struct ProbeReply {
   uint64_t sent = 0;
   uint64_t received = 0;
 };
+// By index. The first bit is the group's own, and keeps all members.
+using MemberSet = std::bitset<kIdsPerGroup>;
+struct MemberMarks {
+  UnitId group;
+  MemberSet members;
+};
 struct Marks {
   std::vector<UnitId> units;
-  std::vector<UnitId> watched =
-      {};  // For their directory: the sender holds them weakly, and wants any mark that they get.
+  // For their directory: the sender holds them weakly, and wants any mark that they get.
+  std::vector<UnitId> watched = {};
+  std::vector<MemberMarks> groups = {};
 };
 
 using Body = std::variant<Request, Forward, ReadReply, Grant, UnlockRecord, Invalidate, InvalidateAck, TokenRequest,
                           TokenForward, Token, Notify, SignalRequest, SignalForward, Push, PushAck, Heartbeat, Post,
-                          CollectRequest, Probe, ProbeReply, Marks, Recall, Diff>;
+                          CollectRequest, Probe, ProbeReply, Marks, Recall, Diff, NewsRequest, News>;
+
+template <typename... Kinds>
+bool isOneOf(const Body& body) {
+  return (std::holds_alternative<Kinds>(body) || ...);
+}
 
 // The receiver takes the parts in this order. One frame on the network holds one or more messages.
 struct Message {

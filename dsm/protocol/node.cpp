@@ -1,5 +1,7 @@
 #include "dsm/protocol/node.h"
 
+#include <algorithm>
+
 #include "gc/base/assert.h"
 
 namespace ferry::dsm {
@@ -29,9 +31,10 @@ void Node::receive(NodeId from, std::span<const Message> frame) {
     if (Context::isWork(message.body)) context_.workReceived++;
     require(context_.notices.arePlausible(message));
     context_.notices.learn(from, message);
-    for (const Notice& notice : message.notices) replicas_.apply(notice);
+    for (const Notice& notice : message.notices) replicas_.defer(notice);
+    for (const Copy& copy : message.copies) require(isPlausible(copy));
+    if (replicas_.hasDeferred() && mustSeeEarlierWrites(message)) replicas_.applyDeferred();
     for (const Copy& copy : message.copies) {
-      require(isPlausible(copy));
       adaptation_.setContested(copy.unit, copy.sharing == Sharing::Draftable);
       replicas_.install(copy);
     }
@@ -42,8 +45,23 @@ void Node::receive(NodeId from, std::span<const Message> frame) {
   settle();
 }
 
+// R11. Two nodes that each write what the other reads would otherwise invalidate each other's copies with every request
+// for one. A message that only moves plain data orders nothing, unless it publishes an object.
+bool Node::mustSeeEarlierWrites(const Message& message) {
+  if (!context_.config.movesInBulk() || propagation_.awaitsNews()) return true;
+  if (!isOneOf<Request, Forward, ReadReply, Grant, Recall, Diff, Invalidate, InvalidateAck>(message.body)) return true;
+  if (!context_.config.followsR11) return false;
+  if (const auto* diff = std::get_if<Diff>(&message.body); diff != nullptr && diff->changesReferences) return true;
+  if (const auto* grant = std::get_if<Grant>(&message.body)) {
+    if (const Record* record = recordOf(grant->unit); record != nullptr && record->strong) return true;
+  }
+  return std::ranges::any_of(message.copies, [&](const Copy& copy) {
+    return copy.sharing == Sharing::Strong || context_.host.changesReferences(copy);
+  });
+}
+
 bool Node::isPlausible(const Copy& copy) {
-  if (copy.version >> kVersionBits != 0 || !context_.host.holds(copy.unit)) return false;
+  if (copy.version >> kVersionBits != 0 || copy.unit.memberIndex() != 0 || !context_.host.holds(copy.unit)) return false;
   if (copy.sharing == Sharing::Draftable && !context_.mayHaveSeveralWriters(copy.unit)) return false;
   // The next version comes only after the merge.
   return !hasUnmergedPart(copy.unit) || copy.version <= recordOf(copy.unit)->version;
@@ -76,6 +94,8 @@ void Node::dispatch(NodeId from, const Body& body) {
                  [&](const Push&) { context_.send(from, PushAck{}); },
                  [&](const PushAck& ack) { propagation_.on(ack); },
                  [&](const Heartbeat&) {},
+                 [&](const NewsRequest& request) { propagation_.on(from, request); },
+                 [&](const News& news) { propagation_.on(from, news); },
                  [&](const Post& post) { host.deliver(from, post.payload); },
                  [&](const CollectRequest& request) { collection_.on(request); },
                  [&](const Probe& probe) { collection_.on(from, probe); },
@@ -94,6 +114,10 @@ void Node::settle() {
   } while (!context_.loopback.empty());
   // During a collection a node sends work only in answer to work.
   if (!collection_.isRunning()) propagation_.keepNoticesBounded();
+  if (propagation_.owesNews()) {
+    drafts_.announceAll();
+    propagation_.sendNews();
+  }
   context_.flush();
   replicas_.startHandshakeIfDue();
 }
@@ -119,6 +143,11 @@ bool Node::tryBarePost(NodeId to) {
   if (to == context_.self || context_.notices.hasNewsFor(to)) return false;
   context_.workSent++;
   return true;
+}
+
+void Node::receiveBarePost() {
+  context_.workReceived++;
+  replicas_.applyDeferred();
 }
 
 std::vector<UnitId> Node::prepareEnclosures(NodeId peer, std::span<const UnitId> objects) {
@@ -153,6 +182,13 @@ void Node::faultDone(UnitId unit) {
 
 void Node::prefetch(UnitId first, size_t chunks) {
   faults_.prefetchForWriting(first, chunks);
+  settle();
+}
+
+void Node::askForNews() {
+  if (!context_.config.movesInBulk()) return;
+  replicas_.applyDeferred();
+  propagation_.askForNews();
   settle();
 }
 
@@ -215,6 +251,18 @@ void Node::forget(const std::function<bool(UnitId)>& wasFreed) {
     return wasFreed(record.unit) && context_.config.directoryOf(record.unit) != context_.self;
   });
   adaptation_.forget(wasFreed);
+  prefetcher_.forget(wasFreed);
+}
+
+void Node::forget(std::span<const UnitId> freed) {
+  for (UnitId unit : freed) {
+    Record* record = context_.records.find(unit);
+    if (record == nullptr) continue;
+    FERRY_ASSERT(!mustKeep(unit));
+    record->state = State::Invalid;
+    adaptation_.setContested(unit, false);
+    prefetcher_.forget(*record);
+  }
 }
 
 void Node::forgetDead(const std::function<bool(UnitId)>& isDead) {
@@ -222,13 +270,13 @@ void Node::forgetDead(const std::function<bool(UnitId)>& isDead) {
   drafts_.forget(isDead);
   merges_.forget(isDead);
   adaptation_.forget(isDead);
+  prefetcher_.forget(isDead);
 }
 
 void Node::discardCopy(UnitId unit) {
   Record* record = context_.records.find(unit);
-  if (record != nullptr && !record->isOwned() && !faults_.isInDemand(unit) && !replicas_.isPinned(unit)) {
-    replicas_.invalidate(*record);
-  }
+  if (record == nullptr || record->isOwned() || hasUnmergedPart(unit)) return;
+  if (!faults_.isInDemand(unit) && !replicas_.isPinned(unit)) replicas_.invalidate(*record);
 }
 
 void Node::collect(bool clearsSoftReferences) { sendAndSettle(kMaster, CollectRequest{clearsSoftReferences}); }

@@ -1,5 +1,5 @@
 // One node's share of the shared heap, as a state machine: an event goes in, and calls to the Host come out. It has no
-// sockets, threads or clock, and never looks inside an object. docs/internals/protocols.md gives the rules, R1 to R10,
+// sockets, threads or clock, and never looks inside an object. docs/internals/protocols.md gives the rules, R1 to R11,
 // and says how each event and each call to the Host maps onto the VM.
 //
 // Say that a thread on node 1 reads an object which node 2 has written, and whose directory is on node 0:
@@ -39,7 +39,7 @@ class Node {
   // A post that names no object and has no notices to carry needs no Message. If this returns true, the host sends its
   // bytes as they are, in order with the messages, and the peer's host counts them in.
   bool tryBarePost(NodeId to);
-  void receiveBarePost() { context_.workReceived++; }
+  void receiveBarePost();
   // Spares the peer a read fault on an object that a post is about to name. Returns what the answer to that fault would
   // bring, which is ready to be enclosed after the next handshake.
   std::vector<UnitId> prepareEnclosures(NodeId peer, std::span<const UnitId> objects);
@@ -52,6 +52,8 @@ class Node {
   void faultDone(UnitId unit);
   // A hint that a thread will write these chunks of an array.
   void prefetch(UnitId first, size_t chunks);
+  // A hint that a thread is waiting for a plain field or element to change.
+  void askForNews();
   void handshakeDone();
   // For a synchronizing write to a shared object, a start or wake-up of a thread, and an exit from a shared monitor
   // that no local thread is about to enter (R1). It can be skipped unless releaseHasWork, which changes only in an
@@ -82,6 +84,8 @@ class Node {
   bool hasContents(UnitId unit) const;
   // After a local collection, for the replicas that it freed.
   void forget(const std::function<bool(UnitId)>& wasFreed);
+  // The same in a time that depends on these alone. Their records stay until the next call of the above.
+  void forget(std::span<const UnitId> freed);
   // While marking: gives up a copy that no thread is about to use, so that what it refers to need not be kept.
   void discardCopy(UnitId unit);
   // Asks for a cluster-wide collection. Host::resumeThreads tells of its end.
@@ -105,6 +109,7 @@ class Node {
  private:
   bool hasUnmergedPart(UnitId unit) const { return merges_.isMergerOf(unit) || drafts_.twinOf(unit) != nullptr; }
   bool isPlausible(const Copy& copy);
+  bool mustSeeEarlierWrites(const Message& message);
   void forgetDead(const std::function<bool(UnitId)>& isDead);
   void noteRelease();
   void dispatch(NodeId from, const Body& body);
@@ -115,12 +120,13 @@ class Node {
   Context context_;
   Directory directory_{context_};
   Threads threads_{context_};
-  Replicas replicas_{context_};
+  Adaptation adaptation_{context_};
+  Prefetcher prefetcher_{context_, adaptation_};
+  Replicas replicas_{context_, prefetcher_};
   Propagation propagation_{context_, replicas_};
   Drafts drafts_{context_, replicas_};
   Merges merges_{context_, replicas_, drafts_};
-  Adaptation adaptation_{context_};
-  Faults faults_{context_, replicas_, propagation_, drafts_, merges_, adaptation_};
+  Faults faults_{context_, replicas_, propagation_, drafts_, merges_, adaptation_, prefetcher_};
   Tokens tokens_{context_, propagation_};
   Collection collection_{context_, replicas_, faults_, drafts_, [this](const auto& isDead) { forgetDead(isDead); }};
   uint64_t heartbeats_ = 0;

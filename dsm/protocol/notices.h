@@ -29,6 +29,8 @@ class Notices {
   std::vector<UnitId> takeOwnWrites(NodeId peer);
   // Is there a notice that the peer has not confirmed?
   bool lags(NodeId peer) const;
+  // Has it confirmed all that this node has announced?
+  bool hasConfirmedOwn(NodeId peer) const { return peers_[peer].confirmed(self_) >= ownSequence(); }
   // Drops the notices that every peer has confirmed.
   void trim();
 

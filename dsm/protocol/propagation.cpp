@@ -1,8 +1,13 @@
 #include "dsm/protocol/propagation.h"
 
-#include <set>
+#include <unordered_set>
 
 namespace ferry::dsm {
+namespace {
+
+constexpr size_t kBudgetGrowth = 2;
+
+}  // namespace
 
 void Propagation::release() {
   if (!releaseHasWork()) return;
@@ -37,42 +42,70 @@ std::vector<UnitId> Propagation::updatesFor(NodeId peer) {
 }
 
 void Propagation::addReadAhead(NodeId peer, UnitId unit, std::vector<UnitId>& units) {
-  addSuccessors(peer, {unit}, Wanted::Any, units);
+  if (!addSuccessors(peer, {unit}, Wanted::Any, units)) return;
+  groupBudgets_[peer] = std::min(kBudgetGrowth * groupBudgets_[peer], context_.config.mostReadAheadBytes);
 }
 
 // Data that comes without a read fault comes without read-ahead, and each new element of a queue would be a fault.
 void Propagation::addNewReferents(NodeId peer, std::vector<UnitId>& units) {
   std::deque<UnitId> holders;
   for (UnitId unit : units) {
-    if (context_.host.shapeOf(unit).elementBytes == 0) holders.push_back(unit);
+    if (context_.host.shapeOf(unit).holdsReferences) holders.push_back(unit);
   }
   if (!holders.empty()) addSuccessors(peer, std::move(holders), Wanted::OnlyNew, units);
 }
 
 // Breadth first. Strong units are left out, since each copy of one costs its next writer a round trip.
-void Propagation::addSuccessors(NodeId peer, std::deque<UnitId> frontier, Wanted wanted, std::vector<UnitId>& units) {
+bool Propagation::addSuccessors(NodeId peer, std::deque<UnitId> frontier, Wanted wanted, std::vector<UnitId>& units) {
   size_t budget = context_.config.readAheadBytes;
-  if (budget == 0) return;
-  std::set<UnitId> seen(frontier.begin(), frontier.end());
+  size_t groupBudget = groupBudgets_[peer];
+  if (budget == 0) return false;
+  std::unordered_set<uint64_t> seen;
+  for (UnitId unit : frontier) seen.insert(unit.bits);
   for (; !frontier.empty(); frontier.pop_front()) {
     for (UnitId next : context_.host.successorsOf(frontier.front())) {
       if (next.exporter() != context_.self && context_.records.find(next) == nullptr) continue;
       const Record& record = context_.record(next);
       if (wanted == Wanted::OnlyNew && record.version != 0) continue;
       bool peerHasIt = record.state == State::Protected && record.holders.contains(peer);
-      if (!record.isOwned() || record.strong || peerHasIt || !seen.insert(next).second) continue;
+      if (!record.isOwned() || record.strong || peerHasIt || !seen.insert(next.bits).second) continue;
       size_t bytes = context_.host.bytesOf(next);
-      if (bytes > budget) return;
-      budget -= bytes;
+      if (bytes > (next.isGroup() ? groupBudget : budget)) return next.isGroup();
+      if (next.isGroup()) {
+        groupBudget -= bytes;
+        budget += bytes / 2;  // For the arrays that hold the members.
+      } else {
+        budget -= bytes;
+      }
       units.push_back(next);
       frontier.push_back(next);
     }
   }
+  return false;
 }
 
 void Propagation::sendWithUpdates(NodeId peer, Body body, const std::vector<UnitId>& units) {
   replicas_.protect(units, [this, peer, body = std::move(body), units]() mutable {
     context_.send(peer, std::move(body), replicas_.spareCopiesFor(peer, units));
+  });
+}
+
+void Propagation::askForNews() {
+  for (NodeId peer = 0; peer < context_.config.nodes; peer++) {
+    if (peer != context_.self && newsAwaitedFrom_.insert(peer).second) context_.send(peer, NewsRequest{});
+  }
+}
+
+void Propagation::on(NodeId from, const NewsRequest& /*request*/) { require(newsOwedTo_.insert(from).second); }
+
+void Propagation::on(NodeId from, const News& /*news*/) { require(newsAwaitedFrom_.erase(from) == 1); }
+
+// The notice is logged before the write, but the copy that the peer then asks for waits for the write (R3).
+void Propagation::sendNews() {
+  std::erase_if(newsOwedTo_, [&](NodeId peer) {
+    if (context_.notices.hasConfirmedOwn(peer)) return false;
+    context_.send(peer, News{});
+    return true;
   });
 }
 
@@ -86,6 +119,7 @@ void Propagation::heartbeat() {
   context_.notices.trim();
   for (NodeId peer = 0; peer < context_.config.nodes; peer++) {
     if (peer != context_.self) context_.send(peer, Heartbeat{});
+    groupBudgets_[peer] = std::max(groupBudgets_[peer] / kBudgetGrowth, context_.config.readAheadBytes);
   }
 }
 

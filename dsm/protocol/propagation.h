@@ -9,6 +9,8 @@
 // Nothing here is needed for safety, which R4 gives: a notice may always come early, and a spare copy may be left out.
 #pragma once
 
+#include <set>
+
 #include "dsm/protocol/replicas.h"
 
 namespace ferry::dsm {
@@ -31,6 +33,14 @@ class Propagation {
   // Sends the message once the units are protected, with their copies.
   void sendWithUpdates(NodeId peer, Body body, const std::vector<UnitId>& units);
 
+  // For a thread that polls a plain field: has every peer report its next write.
+  void askForNews();
+  bool awaitsNews() const { return !newsAwaitedFrom_.empty(); }
+  bool owesNews() const { return !newsOwedTo_.empty(); }
+  void sendNews();
+  void on(NodeId from, const NewsRequest& request);
+  void on(NodeId from, const News& news);
+
   void keepNoticesBounded();
   void heartbeat();
   void on(const PushAck& ack);
@@ -40,13 +50,18 @@ class Propagation {
  private:
   enum class Wanted : bool { Any, OnlyNew };
 
-  void addSuccessors(NodeId peer, std::deque<UnitId> frontier, Wanted wanted, std::vector<UnitId>& units);
+  // Returns whether it was groups that used up the budget.
+  bool addSuccessors(NodeId peer, std::deque<UnitId> frontier, Wanted wanted, std::vector<UnitId>& units);
   std::vector<UnitId> updatesFor(NodeId peer);
   void push();
   void finishPush();
 
   Context& context_;
   Replicas& replicas_;
+  // By peer: how many bytes of groups one answer may bring. It grows while the peer goes on asking for more.
+  std::vector<size_t> groupBudgets_ = std::vector(context_.config.nodes, context_.config.readAheadBytes);
+  std::set<NodeId> newsAwaitedFrom_;
+  std::set<NodeId> newsOwedTo_;
   Sequence released_ = 0;
   // One push is under way at a time. The releases that come meanwhile share the next.
   size_t missingAcks_ = 0;

@@ -23,10 +23,21 @@ void Replicas::install(const Copy& copy) {
   Record& record = context_.record(copy.unit);
   if (record.state != State::Invalid && record.version >= copy.version) return;
   require(!record.isOwned());
-  context_.host.install(copy.unit, copy.contents);
+  context_.host.install(copy);
   record.version = copy.version;
   record.strong = copy.sharing == Sharing::Strong;
-  setState(record, copy.sharing == Sharing::Draftable ? State::Draftable : State::Copy);
+  record.state = copy.sharing == Sharing::Draftable ? State::Draftable : State::Copy;
+  context_.host.setGuard(record.unit, prefetcher_.awaitUse(record) ? Permission::None : Permission::Read, record.strong);
+}
+
+void Replicas::openForUse(Record& record) {
+  prefetcher_.noteUse(record);
+  bool mayBeClosed = record.state == State::Copy || record.state == State::Draftable;
+  if (mayBeClosed && !record.strong) setState(record, record.state);
+}
+
+void Replicas::discardIfPartial(Record& record) {
+  if (record.unit.isGroup() && context_.host.isPartial(record.unit)) invalidate(record);
 }
 
 void Replicas::apply(const Notice& notice) {
@@ -34,10 +45,25 @@ void Replicas::apply(const Notice& notice) {
   if (record != nullptr && record->version < notice.version) invalidate(*record);
 }
 
+// A merger relies on knowing at once that a version has ended, so only plain copies wait.
+void Replicas::defer(const Notice& notice) {
+  Record* record = context_.records.find(notice.unit);
+  if (record == nullptr || record->version >= notice.version) return;
+  if (record->state != State::Copy) return invalidate(*record);
+  deferred_.push_back(notice);
+}
+
+void Replicas::applyDeferred() {
+  for (const Notice& notice : deferred_) apply(notice);
+  deferred_.clear();
+}
+
 // R8: this needs no handshake. A thread that passed the guard earlier reads what it could have read then.
 void Replicas::invalidate(Record& record) {
   require(!record.isOwned());
-  if (record.state != State::Invalid) setState(record, State::Invalid);
+  if (record.state == State::Invalid) return;
+  setState(record, State::Invalid);
+  prefetcher_.noteInvalidation(record);
 }
 
 void Replicas::openForWriting(Record& record) {
@@ -67,6 +93,7 @@ void Replicas::takeOwnership(const Grant& grant) {
     if (holder != context_.self) record.holders.add(holder);
   }
   if (!record.strong) record.credit = grant.credit;
+  prefetcher_.forget(record);
   setState(record, State::Protected);
 }
 
@@ -95,6 +122,7 @@ void Replicas::openDraft(Record& record) {
 void Replicas::takeMerged(Record& record, State state) {
   require(record.state == State::Invalid);
   countVersion(record);
+  prefetcher_.forget(record);
   setState(record, state);
 }
 
@@ -115,8 +143,13 @@ void Replicas::protect(std::span<const UnitId> units, Continuation then) {
 Copy Replicas::copyFor(NodeId peer, Record& record) {
   FERRY_ASSERT(record.state == State::Protected);
   record.holders.add(peer);
-  return {record.unit, record.version, record.strong ? Sharing::Strong : Sharing::Lazy,
-          context_.host.snapshot(record.unit)};
+  Copy copy{record.unit, record.version, record.strong ? Sharing::Strong : Sharing::Lazy, {}};
+  if (context_.config.movesInBulk()) {
+    context_.host.lend(copy);
+  } else {
+    copy.contents = context_.host.snapshot(record.unit);
+  }
+  return copy;
 }
 
 std::vector<Copy> Replicas::spareCopiesFor(NodeId peer, std::span<const UnitId> units) {
@@ -136,6 +169,13 @@ void Replicas::unpin(UnitId unit) {
   if (--pin->second == 0) pins_.erase(pin);
 }
 
+std::vector<UnitId> Replicas::pinnedUnits() const {
+  std::vector<UnitId> units;
+  units.reserve(pins_.size());
+  for (const auto& [unit, pins] : pins_) units.push_back(unit);
+  return units;
+}
+
 void Replicas::startHandshakeIfDue() {
   if (!running_.continuations.empty() || next_.continuations.empty()) return;
   running_ = std::exchange(next_, {});
@@ -150,6 +190,7 @@ void Replicas::handshakeDone() {
 }
 
 void Replicas::setState(Record& record, State state) {
+  if (permissionIn(state) == Permission::Write) context_.returnLoans();
   record.state = state;
   context_.host.setGuard(record.unit, permissionIn(state), record.strong);
 }

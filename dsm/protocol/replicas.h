@@ -15,7 +15,7 @@
 #include <functional>
 #include <map>
 
-#include "dsm/protocol/context.h"
+#include "dsm/protocol/prefetcher.h"
 
 namespace ferry::dsm {
 
@@ -23,13 +23,21 @@ using Continuation = std::function<void()>;
 
 class Replicas {
  public:
-  explicit Replicas(Context& context) : context_(context) {}
+  Replicas(Context& context, Prefetcher& prefetcher) : context_(context), prefetcher_(prefetcher) {}
 
   static bool permits(const Record& record, Access access);
 
   void install(const Copy& copy);
   void apply(const Notice& notice);
+  // R11: the same, but a plain copy stays valid until the next call of applyDeferred.
+  void defer(const Notice& notice);
+  void applyDeferred();
+  bool hasDeferred() const { return !deferred_.empty(); }
   void invalidate(Record& record);
+  // A thread is about to make an access that the state permits.
+  void openForUse(Record& record);
+  // A copy that lacks some of its group's members cannot serve a fault.
+  void discardIfPartial(Record& record);
 
   void openForWriting(Record& record);
   void makeStrong(Record& record);
@@ -50,6 +58,7 @@ class Replicas {
   void pin(UnitId unit) { pins_[unit]++; }
   void unpin(UnitId unit);
   bool isPinned(UnitId unit) const { return pins_.contains(unit); }
+  std::vector<UnitId> pinnedUnits() const;
 
   // One handshake runs at a time, for all that was closed before it began.
   void afterHandshake(Continuation then) { next_.continuations.push_back(std::move(then)); }
@@ -68,6 +77,8 @@ class Replicas {
   void beginVersion(Record& record);
 
   Context& context_;
+  Prefetcher& prefetcher_;
+  std::vector<Notice> deferred_;
   std::map<UnitId, unsigned> pins_;
   Handshake running_;
   Handshake next_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <concepts>
 #include <type_traits>
+#include <utility>
 
 #include "vm/support/leb128.h"
 
@@ -15,6 +16,8 @@ constexpr uint8_t kHasClock = 2U << kKindBits;
 constexpr uint8_t kHasCopies = 4U << kKindBits;
 constexpr uint64_t kWrites = 1;
 constexpr uint64_t kSynchronizes = 2;
+constexpr uint64_t kHasElements = 4;  // Beside a copy's Sharing.
+constexpr unsigned kMembersPerNumber = 32;
 static_assert(std::variant_size_v<Body> <= 1U << kKindBits);
 
 template <typename T, typename... Candidates>
@@ -26,13 +29,13 @@ void codeMembers(T& value, Coder& code) {
   if constexpr (OneOf<T, Request, Grant>) {
     auto& [first, second, third, fourth, fifth] = value;
     code(first), code(second), code(third), code(fourth), code(fifth);
-  } else if constexpr (OneOf<T, Notice, Copy, SignalRequest>) {
+  } else if constexpr (OneOf<T, Notice, SignalRequest>) {
     auto& [first, second, third, fourth] = value;
     code(first), code(second), code(third), code(fourth);
-  } else if constexpr (OneOf<T, SignalForward>) {
+  } else if constexpr (OneOf<T, SignalForward, Marks, Diff>) {
     auto& [first, second, third] = value;
     code(first), code(second), code(third);
-  } else if constexpr (OneOf<T, ClockEntry, Waiter, TokenForward, Token, Probe, ProbeReply, Marks, Diff>) {
+  } else if constexpr (OneOf<T, ClockEntry, Waiter, TokenForward, Token, Probe, ProbeReply, MemberMarks>) {
     auto& [first, second] = value;
     code(first), code(second);
   } else if constexpr (!std::is_empty_v<T>) {
@@ -43,7 +46,7 @@ void codeMembers(T& value, Coder& code) {
 
 class Writer {
  public:
-  explicit Writer(Bytes& out) : out_(out) {}
+  Writer(Bytes& out, std::vector<Splice>& splices) : out_(out), splices_(splices) {}
 
   template <typename T>
   void operator()(const T& value) {
@@ -65,6 +68,22 @@ class Writer {
     out_.insert(out_.end(), bytes.begin(), bytes.end());
   }
 
+  void operator()(const Copy& copy) {
+    (*this)(copy.unit);
+    (*this)(copy.version);
+    (*this)(static_cast<uint64_t>(copy.sharing) | (copy.elements.empty() ? 0 : kHasElements));
+    (*this)(copy.contents);
+    if (copy.elements.empty()) return;
+    (*this)(copy.elements.size());
+    splices_.push_back({out_.size(), copy.elements});
+  }
+
+  void operator()(const MemberSet& members) {
+    for (size_t first = 0; first < members.size(); first += kMembersPerNumber) {
+      (*this)((members >> first & MemberSet(UINT32_MAX)).to_ulong());
+    }
+  }
+
   void operator()(const std::optional<Version>& version) { (*this)(version ? *version + 1 : 0); }
   void operator()(const Access& access) {
     (*this)((access.writes ? kWrites : 0) | (access.synchronizes ? kSynchronizes : 0));
@@ -72,6 +91,7 @@ class Writer {
 
  private:
   Bytes& out_;
+  std::vector<Splice>& splices_;
 };
 
 // After its first complaint it reads only zeros, so callers check once, at the end.
@@ -86,8 +106,24 @@ class Reader {
   void operator()(uint64_t& counter) { counter = number(kMaxCounter); }
   void operator()(Signal& signal) { signal = static_cast<Signal>(number(static_cast<uint64_t>(Signal::Interrupt))); }
   void operator()(Phase& phase) { phase = static_cast<Phase>(number(static_cast<uint64_t>(Phase::Resume))); }
-  void operator()(Sharing& sharing) {
-    sharing = static_cast<Sharing>(number(static_cast<uint64_t>(Sharing::Draftable)));
+  void operator()(Demand& demand) { demand = static_cast<Demand>(number(static_cast<uint64_t>(Demand::FaultAlone))); }
+
+  void operator()(Copy& copy) {
+    (*this)(copy.unit);
+    (*this)(copy.version);
+    uint64_t bits = number(UINT8_MAX);
+    copy.sharing = static_cast<Sharing>(bits & ~kHasElements);
+    require(copy.sharing <= Sharing::Draftable);
+    (*this)(copy.contents);
+    if ((bits & kHasElements) == 0) return;
+    copy.elements = block();
+    require(!copy.elements.empty());
+  }
+
+  void operator()(MemberSet& members) {
+    for (size_t first = 0; first < members.size(); first += kMembersPerNumber) {
+      members |= MemberSet(number(UINT32_MAX)) << first;
+    }
   }
 
   void operator()(Access& access) {
@@ -105,10 +141,8 @@ class Reader {
   }
 
   void operator()(Bytes& bytes) {
-    size_t size = number(UINT64_MAX);
-    if (!require(size <= rest_.size())) return;
-    bytes.assign(rest_.begin(), rest_.begin() + size);
-    rest_ = rest_.subspan(size);
+    std::span data = block();
+    bytes.assign(data.begin(), data.end());
   }
 
   // The list grows as it is read, so a false length reserves nothing.
@@ -159,6 +193,12 @@ class Reader {
     return require(value && *value <= limit) ? *value : 0;
   }
 
+  std::span<const uint8_t> block() {
+    size_t size = number(UINT64_MAX);
+    if (!require(size <= rest_.size())) return {};
+    return std::exchange(rest_, rest_.subspan(size)).first(size);
+  }
+
   std::span<const uint8_t> rest_;
   NodeId nodes_;
   bool isGood_ = true;
@@ -167,9 +207,18 @@ class Reader {
 }  // namespace
 
 void encode(const Message& message, Bytes& out) {
+  std::vector<Splice> splices;
+  encode(message, out, splices);
+  for (; !splices.empty(); splices.pop_back()) {
+    auto [offset, elements] = splices.back();
+    out.insert(out.begin() + offset, elements.begin(), elements.end());
+  }
+}
+
+void encode(const Message& message, Bytes& out, std::vector<Splice>& splices) {
   out.push_back(message.body.index() | (message.notices.empty() ? 0 : kHasNotices) |
                 (message.clock.empty() ? 0 : kHasClock) | (message.copies.empty() ? 0 : kHasCopies));
-  Writer write(out);
+  Writer write(out, splices);
   if (!message.notices.empty()) write(message.notices);
   if (!message.clock.empty()) write(message.clock);
   if (!message.copies.empty()) write(message.copies);
@@ -196,7 +245,7 @@ std::string_view nameOf(const Body& body) {
       {"Request",       "Forward",      "ReadReply",    "Grant",     "UnlockRecord", "Invalidate",
        "InvalidateAck", "TokenRequest", "TokenForward", "Token",     "Notify",       "SignalRequest",
        "SignalForward", "Push",         "PushAck",      "Heartbeat", "Post",         "CollectRequest",
-       "Probe",         "ProbeReply",   "Marks",        "Recall",    "Diff"});
+       "Probe",         "ProbeReply",   "Marks",        "Recall",    "Diff", "NewsRequest", "News"});
   static_assert(kNames.size() == std::variant_size_v<Body>);
   return kNames[body.index()];
 }

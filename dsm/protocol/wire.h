@@ -13,7 +13,15 @@ namespace ferry::dsm {
 // Appends to `out`.
 void encode(const Message& message, Bytes& out);
 
-// Nothing unless the bytes are one or more whole messages, which name no node outside the cluster.
+// The same, but the elements of copies are not copied. Each is to be sent before the byte at its offset in `out`.
+struct Splice {
+  size_t offset;
+  std::span<const uint8_t> elements;
+};
+void encode(const Message& message, Bytes& out, std::vector<Splice>& splices);
+
+// Nothing unless the bytes are one or more whole messages, which name no node outside the cluster. The elements of
+// their copies lie in `bytes`.
 std::optional<std::vector<Message>> decode(std::span<const uint8_t> bytes, NodeId nodes);
 
 std::string_view nameOf(const Body& body);

@@ -137,7 +137,10 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     return static_cast<int32_t>(std::max<size_t>(countCores(instance->job_.members()), instance->nodes));
   }
 
+  static void onSpinWait(Thread& thread) { instance->threadPauses(thread); }
+
   void bindNatives(vm::NativeRegistry& natives) override {
+    natives.bind<&onSpinWait>("java/lang/Thread", "onSpinWait", "()V", vm::Site::Local);
     natives.bindLeaf<&ownNode>("ferry/Cluster", "node", "()I", vm::Site::Local);
     natives.bindLeaf<&size>("ferry/Cluster", "size", "()I", vm::Site::Local);
     natives.bindLeaf<&ThreadPlacer::placeNext>("ferry/Cluster", "placeNext", "(I)V", vm::Site::Local);
@@ -175,6 +178,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     prepareWorker(thread);
   }
 
+  void threadPauses(Thread& thread) override { heap_.notePause(thread); }
   void threadInterrupted(uint32_t threadId) override { channels_.port().wake(threadId); }
 
   void threadEnds(Thread& thread) override {

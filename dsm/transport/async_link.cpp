@@ -73,7 +73,7 @@ Task<> AsyncLink::read(std::span<uint8_t> bytes) {
 Task<> AsyncLink::write(std::span<const uint8_t> bytes) {
   Bytes records;
   if (tls_ != nullptr) {
-    tls_->encrypt({}, bytes, records);
+    tls_->encrypt(std::array{std::span<const uint8_t>(bytes)}, records);
     bytes = records;
   }
   co_await asio::async_write(socket, asio::buffer(bytes.data(), bytes.size()), asio::use_awaitable);

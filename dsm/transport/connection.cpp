@@ -17,28 +17,37 @@ constexpr size_t kPieceBytes = kMiB;
 // These stay in the cache on their way to the socket, and the peer decrypts one while the next is encrypted.
 constexpr size_t kEncryptedPieceBytes = 112 * kKiB;
 constexpr size_t kMostBuffersPerFlush = 8;
+constexpr size_t kMostPartsPerPiece = 128;
 
-// Joining two short parts here costs less than having the kernel gather them. This and `read` go past the C library,
+size_t sizeOf(std::span<const Frame> parts) {
+  size_t size = 0;
+  for (Frame part : parts) size += part.size();
+  return size;
+}
+
+// Joining short parts here costs less than having the kernel gather them. This and `read` go past the C library,
 // whose functions spend two atomic operations on being points of cancellation.
-ssize_t sendBoth(int socket, Frame first, Frame second) {
+ssize_t sendAll(int socket, std::span<const Frame> parts) {
   constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
-  if (std::array<uint8_t, 512> joined; first.size() + second.size() <= joined.size()) {
-    std::ranges::copy(second, std::ranges::copy(first, joined.data()).out);
-    return syscall(SYS_sendto, socket, joined.data(), first.size() + second.size(), kFlags, nullptr, 0);
+  if (std::array<uint8_t, 512> joined; sizeOf(parts) <= joined.size()) {
+    uint8_t* end = joined.data();
+    for (Frame part : parts) end = std::ranges::copy(part, end).out;
+    return syscall(SYS_sendto, socket, joined.data(), end - joined.data(), kFlags, nullptr, 0);
   }
-  std::array parts = {iovec{const_cast<uint8_t*>(first.data()), first.size()},
-                      iovec{const_cast<uint8_t*>(second.data()), second.size()}};
+  std::array<iovec, kMostPartsPerPiece> vectors;
+  std::ranges::transform(parts, vectors.begin(),
+                         [](Frame part) { return iovec{const_cast<uint8_t*>(part.data()), part.size()}; });
   msghdr message{};
-  message.msg_iov = parts.data();
+  message.msg_iov = vectors.data();
   message.msg_iovlen = parts.size();
   return sendmsg(socket, &message, kFlags);
 }
 
 }  // namespace
 
-bool Connection::send(Lane lane, Frame frame) {
+bool Connection::send(Lane lane, std::span<const Frame> parts) {
   std::lock_guard lock(sending_);
-  return sendInOrder(lane, frame);
+  return sendInOrder(lane, parts);
 }
 
 bool Connection::sendHeartbeat() {
@@ -46,36 +55,51 @@ bool Connection::sendHeartbeat() {
   return lock.owns_lock() && sendInOrder(Lane::Control, {});
 }
 
-bool Connection::sendInOrder(Lane lane, Frame frame) {
-  FrameHeader header{.size = frame.size(), .isControl = lane == Lane::Control, .stamp = clock_.stamp()};
-  Frame head(reinterpret_cast<const uint8_t*>(&header), sizeof header);
+bool Connection::sendInOrder(Lane lane, std::span<const Frame> parts) {
+  FrameHeader header{.size = sizeOf(parts), .isControl = lane == Lane::Control, .stamp = clock_.stamp()};
+  piece_.assign(1, Frame(reinterpret_cast<const uint8_t*>(&header), sizeof header));
+  const size_t pieceBytes = link_.tls != nullptr ? kEncryptedPieceBytes : kPieceBytes;
+  size_t room = pieceBytes;
   bool needsFlush = false;
-  while (!head.empty() || !frame.empty()) {
-    Frame piece = frame.first(std::min(frame.size(), link_.tls != nullptr ? kEncryptedPieceBytes : kPieceBytes));
-    if (link_.tls != nullptr) {
-      records_.clear();
-      link_.tls->encrypt(head, piece, records_);
-      needsFlush |= writeOrQueue(records_, {});
-    } else {
-      needsFlush |= writeOrQueue(head, piece);
+  for (Frame part : parts) {
+    while (!part.empty()) {
+      if (room == 0 || piece_.size() == kMostPartsPerPiece) {
+        needsFlush |= sendPiece();
+        room = pieceBytes;
+      }
+      size_t taken = piece_.emplace_back(part.first(std::min(part.size(), room))).size();
+      part = part.subspan(taken);
+      room -= taken;
     }
-    head = {};
-    frame = frame.subspan(piece.size());
   }
+  return sendPiece() || needsFlush;
+}
+
+bool Connection::sendPiece() {
+  Frame encrypted;
+  if (link_.tls != nullptr) {
+    records_.clear();
+    link_.tls->encrypt(piece_, records_);
+    encrypted = records_;
+  }
+  bool needsFlush = link_.tls != nullptr ? writeOrQueue({&encrypted, 1}) : writeOrQueue(piece_);
+  piece_.clear();
   return needsFlush;
 }
 
 // A sender works off the backlog too, so a large frame flows while it is still being queued.
-bool Connection::writeOrQueue(Frame first, Frame second) {
+bool Connection::writeOrQueue(std::span<const Frame> parts) {
   std::lock_guard lock(writing_);
   writeBacklog();
-  size_t written = backlog_.empty() ? write(first, second) : 0;
-  if (written == first.size() + second.size()) return false;
+  size_t written = backlog_.empty() ? write(parts) : 0;
+  if (written == sizeOf(parts)) return false;
 
-  Frame restOfFirst = first.subspan(std::min(written, first.size()));
-  Frame restOfSecond = second.subspan(written - std::min(written, first.size()));
-  Buffer& rest = backlog_.emplace_back(pool_.take(restOfFirst.size() + restOfSecond.size()));
-  std::ranges::copy(restOfSecond, std::ranges::copy(restOfFirst, rest.data.get()).out);
+  uint8_t* end = backlog_.emplace_back(pool_.take(sizeOf(parts) - written)).data.get();
+  for (Frame part : parts) {
+    size_t skipped = std::min(written, part.size());
+    written -= skipped;
+    end = std::ranges::copy(part.subspan(skipped), end).out;
+  }
   return !std::exchange(isFlushDue_, true);
 }
 
@@ -88,7 +112,8 @@ bool Connection::flush() {
 
 void Connection::writeBacklog() {
   for (size_t buffers = 0; buffers < kMostBuffersPerFlush && !backlog_.empty(); buffers++) {
-    flushedBytes_ += write(backlog_.front().bytes().subspan(flushedBytes_), {});
+    Frame rest = backlog_.front().bytes().subspan(flushedBytes_);
+    flushedBytes_ += write({&rest, 1});
     if (flushedBytes_ < backlog_.front().size) return;
     flushedBytes_ = 0;
     pool_.give(std::move(backlog_.front()));
@@ -97,15 +122,15 @@ void Connection::writeBacklog() {
 }
 
 // A broken connection swallows everything. It is for the reader to report it.
-size_t Connection::write(Frame first, Frame second) {
-  ssize_t written = sendBoth(socket(), first, second);
+size_t Connection::write(std::span<const Frame> parts) {
+  ssize_t written = sendAll(socket(), parts);
   if (written >= 0) {
     bytesWritten_ += written;
     return written;
   }
   if (errno == EAGAIN) return 0;
   shutdown(socket(), SHUT_RDWR);
-  return first.size() + second.size();
+  return sizeOf(parts);
 }
 
 std::optional<std::string> Connection::read(std::span<uint8_t> scratch, const Sink& sink, size_t mostBytes) {

@@ -31,7 +31,7 @@ class Connection {
   int socket() const { return link_.socket.get(); }
 
   // From any thread. If it returns true, the caller sees to it that `flush` is called until the backlog is gone.
-  [[nodiscard]] bool send(Lane lane, Frame frame);
+  [[nodiscard]] bool send(Lane lane, std::span<const Frame> parts);
   // Sends an empty control frame, unless another frame is on its way out, which is as good a sign of life.
   [[nodiscard]] bool sendHeartbeat();
   // True if a backlog is left.
@@ -46,10 +46,11 @@ class Connection {
   uint64_t bytesRead() const { return bytesRead_; }
 
  private:
-  bool sendInOrder(Lane lane, Frame frame);
-  bool writeOrQueue(Frame first, Frame second);
+  bool sendInOrder(Lane lane, std::span<const Frame> parts);
+  bool sendPiece();
+  bool writeOrQueue(std::span<const Frame> parts);
   void writeBacklog();
-  size_t write(Frame first, Frame second);
+  size_t write(std::span<const Frame> parts);
 
   std::optional<std::string> decrypt(Frame records, const Sink& sink);
   std::optional<std::string> parse(Frame bytes, const Sink& sink);
@@ -61,7 +62,8 @@ class Connection {
   JobClock& clock_;
 
   std::mutex sending_;  // Held for a whole frame.
-  Bytes records_;       // The piece that is being sent, encrypted.
+  std::vector<Frame> piece_;  // That is being sent.
+  Bytes records_;  // The same, encrypted.
 
   std::mutex writing_;  // Held for one piece.
   std::deque<Buffer> backlog_;

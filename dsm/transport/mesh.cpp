@@ -40,10 +40,10 @@ class Mesh::Parts {
     ioThread_ = std::thread([this] { ioContext_.run(); });
   }
 
-  void send(NodeId to, Lane lane, Frame frame) {
+  void send(NodeId to, Lane lane, std::span<const Frame> parts) {
     FERRY_ASSERT(to < peers_.size() && peers_[to] != nullptr);
     Connection& connection = peers_[to]->connection;
-    if (connection.send(lane, frame)) asio::post(ioContext_, [this, &connection] { flushWhenWritable(connection); });
+    if (connection.send(lane, parts)) asio::post(ioContext_, [this, &connection] { flushWhenWritable(connection); });
   }
 
   uint64_t bytesWritten() const {
@@ -254,8 +254,9 @@ Mesh::Mesh(NodeId self, std::vector<Link> links, std::chrono::milliseconds timeo
 Mesh::~Mesh() = default;
 
 void Mesh::start() { parts_->start(); }
-void Mesh::send(NodeId to, Frame frame) { parts_->send(to, Lane::Data, frame); }
-void Mesh::sendControl(NodeId to, Frame frame) { parts_->send(to, Lane::Control, frame); }
+void Mesh::send(NodeId to, Frame frame) { parts_->send(to, Lane::Data, {&frame, 1}); }
+void Mesh::send(NodeId to, std::span<const Frame> parts) { parts_->send(to, Lane::Data, parts); }
+void Mesh::sendControl(NodeId to, Frame frame) { parts_->send(to, Lane::Control, {&frame, 1}); }
 uint64_t Mesh::bytesWritten() const { return parts_->bytesWritten(); }
 void Mesh::serve(Receiver& receiver) { parts_->serve(receiver); }
 void Mesh::stop() { parts_->stop(); }

@@ -70,6 +70,8 @@ class Mesh {
 
   // From any thread, to any other node. It never blocks: what the socket does not take is copied and queued.
   void send(NodeId to, Frame frame);
+  // The same, for one frame that lies in several places.
+  void send(NodeId to, std::span<const Frame> parts);
   // The same, for the peer's Supervisor. The frame is not empty.
   void sendControl(NodeId to, Frame frame);
   // All that the sockets have taken, with headers, heartbeats and what TLS adds.

@@ -4,6 +4,7 @@
 #include <openssl/ssl.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "dsm/transport/error.h"
 
@@ -117,19 +118,26 @@ TlsSession::Progress TlsSession::handshake(std::span<const uint8_t> input, Bytes
   return SSL_session_reused(ssl_.get()) == 1 ? Progress::Done : Progress::Failed;
 }
 
-void TlsSession::encrypt(std::span<const uint8_t> head, std::span<const uint8_t> body, Bytes& output) {
+void TlsSession::encrypt(std::span<const std::span<const uint8_t>> parts, Bytes& output) {
   std::lock_guard lock(mutex_);
   buffers_ = {.input = {}, .output = &output};
-  // A record costs more than copying a short message, so the head shares one with the start of the body.
-  if (std::array<uint8_t, kRecordBytes> joined; !head.empty()) {
-    std::span start = body.first(std::min(body.size(), joined.size() - head.size()));
-    std::ranges::copy(start, std::ranges::copy(head, joined.data()).out);
-    encryptRecord({joined.data(), head.size() + start.size()});
-    body = body.subspan(start.size());
+  // A record costs more than copying, so short parts share one with what follows them.
+  std::array<uint8_t, kRecordBytes> joined;
+  size_t joinedBytes = 0;
+  for (std::span part : parts) {
+    while (!part.empty()) {
+      std::span start = part.first(std::min(part.size(), kRecordBytes - joinedBytes));
+      part = part.subspan(start.size());
+      if (start.size() == kRecordBytes) {
+        encryptRecord(start);
+        continue;
+      }
+      std::ranges::copy(start, &joined[joinedBytes]);
+      joinedBytes += start.size();
+      if (joinedBytes == kRecordBytes) encryptRecord({joined.data(), std::exchange(joinedBytes, 0)});
+    }
   }
-  for (size_t done = 0; done < body.size(); done += kRecordBytes) {
-    encryptRecord(body.subspan(done, std::min(kRecordBytes, body.size() - done)));
-  }
+  if (joinedBytes != 0) encryptRecord({joined.data(), joinedBytes});
 }
 
 void TlsSession::encryptRecord(std::span<const uint8_t> plaintext) {

@@ -39,8 +39,8 @@ class TlsSession {
   // Takes what the peer has sent, and appends to `output` what is to be sent to it.
   Progress handshake(std::span<const uint8_t> input, Bytes& output);
 
-  // Appends the records of both parts to `output`. A session that has failed appends nothing.
-  void encrypt(std::span<const uint8_t> head, std::span<const uint8_t> body, Bytes& output);
+  // Appends the records of all parts to `output`. A session that has failed appends nothing.
+  void encrypt(std::span<const std::span<const uint8_t>> parts, Bytes& output);
   // Consumes `input` until it has some plaintext, and returns how much. That is 0 once the input is used up, and
   // nothing if a record is not as the peer sent it.
   std::optional<size_t> decrypt(std::span<const uint8_t>& input, std::span<uint8_t> plaintext);

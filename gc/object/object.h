@@ -2,7 +2,7 @@
 //
 //    0  class    the 32-bit address of the object's Layout; the same for life, and meaningful on this node only
 //    4  lock     owned by the VM's monitors
-//    8  status   [ identity hash or side-record index : 28 | side record | guards: synchronize, write, read ]
+//    8  status   [ identity hash, or see side_record.h : 28 | side record | guards: synchronize, write, read ]
 //   12  an array's length, or an instance's first small field
 //   16  an array's elements
 //

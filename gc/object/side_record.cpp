@@ -68,10 +68,19 @@ SideRecord& ensureSideRecord(Object* object) {
   table().youngIndices.push_back(index);
   uint32_t status = object->status().load();
   do {
-    record.hash = status >> kStatusPayloadShift;
+    record.globalId = globalIdIn(status);
+    record.hash = record.globalId != 0 ? hashOfMember(record.globalId) : status >> kStatusPayloadShift;
   } while (!object->status().compare_exchange_weak(
       status, (status & kFlagBits) | kSideRecordBit | index << kStatusPayloadShift));
   return record;
+}
+
+void forgetGlobalId(Object* object) {
+  if (SideRecord* record = findSideRecord(object)) {
+    record->globalId = 0;
+  } else {
+    object->status() = identityHash(object, 0) << kStatusPayloadShift | (object->status() & kGuardBits);
+  }
 }
 
 void sweepSideRecords(WeakVisitor& visitor) {
@@ -103,6 +112,7 @@ uint32_t identityHash(Object* object, uint32_t candidate) {
     if (uint32_t hash = status >> kStatusPayloadShift) return hash;
     if (object->status().compare_exchange_weak(status, status | candidate << kStatusPayloadShift)) return candidate;
   }
+  if (!namesSideRecord(status)) return hashOfMember(globalIdIn(status));
   uint32_t hash = 0;
   return findSideRecord(object)->hash.compare_exchange_strong(hash, candidate) ? candidate : hash;
 }

@@ -1,5 +1,11 @@
 // What the header has no room for. The status word of an object with a side record holds the record's index in
 // place of the identity hash, so nothing is keyed by an address and a move costs nothing.
+//
+// A cluster shares millions of small objects in groups, and a record for each would be too much. So the status word of
+// a group's member can name its place instead, from which its global id and identity hash follow.
+//
+//   [ 0 | index of a side record : 27           | side record = 1 | guards ]
+//   [ 1 | number of a group : 19 | member : 8   | side record = 1 | guards ]
 #pragma once
 
 #include <memory>
@@ -61,22 +67,55 @@ inline constinit Details* sideDetails = nullptr;
 
 inline Details& SideRecord::details() const { return sideDetails[this - sideRecords]; }
 
+constexpr uint32_t kMemberBit = 1U << 31;
+constexpr unsigned kMemberIndexBits = 8;
+constexpr size_t kMaxSideRecords = kMemberBit >> kStatusPayloadShift;
+constexpr size_t kMaxGroupNumbers = kMaxSideRecords >> kMemberIndexBits;
+// The global id of member n is its group's, plus n times this.
+constexpr uint64_t kMemberIdStep = 256;
+
+// The global ids of groups, by number. Set before the first object becomes a member.
+inline constinit const uint64_t* groupIds = nullptr;
+
+constexpr bool namesSideRecord(uint32_t status) { return (status & (kSideRecordBit | kMemberBit)) == kSideRecordBit; }
+
 inline SideRecord* findSideRecord(Object* object) {
   uint32_t status = object->status().load();
-  return (status & kSideRecordBit) != 0 ? &sideRecords[status >> kStatusPayloadShift] : nullptr;
+  return namesSideRecord(status) ? &sideRecords[status >> kStatusPayloadShift] : nullptr;
 }
+
+// Of the object with this status. Zero unless it is shared.
+inline uint64_t globalIdIn(uint32_t status) {
+  if ((status & kSideRecordBit) == 0) return 0;
+  uint32_t payload = (status & ~kMemberBit) >> kStatusPayloadShift;
+  if (namesSideRecord(status)) return sideRecords[payload].globalId;
+  return groupIds[payload >> kMemberIndexBits] + payload % (1U << kMemberIndexBits) * kMemberIdStep;
+}
+
+// The identity hash of a member that had none when it joined its group.
+constexpr uint32_t hashOfMember(uint64_t globalId) {
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  uint64_t mixed = globalId * kGoldenRatio;
+  auto hash = static_cast<uint32_t>((mixed ^ mixed >> 32) * kGoldenRatio >> (32 + kStatusPayloadShift));
+  return hash != 0 ? hash : 1;
+}
+
+// False if the status word is taken by a hash or a side record.
+inline bool tryNameAsMember(Object* object, uint32_t groupNumber, unsigned index, uint32_t guardBits) {
+  uint32_t unused = 0;
+  uint32_t place = groupNumber << kMemberIndexBits | index;
+  return object->status().compare_exchange_strong(
+      unused, kMemberBit | place << kStatusPayloadShift | kSideRecordBit | guardBits);
+}
+// Makes a shared object private again. The world is stopped.
+void forgetGlobalId(Object* object);
 
 inline MemoryId memoryOf(Object* object) {
   SideRecord* record = findSideRecord(object);
   return record != nullptr ? record->details().memory : kHostMemory;
 }
 
-inline bool isShared(Object* object) {
-  SideRecord* record = findSideRecord(object);
-  return record != nullptr && record->globalId != 0;
-}
-
-constexpr size_t kMaxSideRecords = size_t{1} << (32 - kStatusPayloadShift);
+inline bool isShared(Object* object) { return globalIdIn(object->status().load()) != 0; }
 
 SideRecord& ensureSideRecord(Object* object);
 void sweepSideRecords(WeakVisitor& visitor);

@@ -15,6 +15,8 @@ class RootVisitor {
  public:
   // Keeps *slot alive and updates it. The slot may hold null, and may be visited more than once.
   virtual void visit(Object** slot) = 0;
+  // If so, a root that refers to an old object may be left out.
+  virtual bool keepsOldObjects() const { return false; }
 
  protected:
   ~RootVisitor() = default;

@@ -222,6 +222,8 @@ class Evacuator final : private RootVisitor, private Tracer {
     if (state_.needsTracing(addressOf(*slot))) *slot = keepAlive(*slot);
   }
 
+  bool keepsOldObjects() const override { return YoungRoute<Route>; }
+
   Object* keepAlive(Object* object) override {
     Address survivor = evacuate(state_, addressOf(object));
     drain();

@@ -37,6 +37,8 @@ class Extension {
   virtual void threadSignals(Thread& /*thread*/, Object* /*object*/) {}
   // The thread has waited on the monitor, or has parked and `object` is its Thread.
   virtual void threadResumes(Thread& /*thread*/, Handle /*object*/) {}
+  // The thread is about to yield, sleep, or park for a time. It may be polling a field that another thread will write.
+  virtual void threadPauses(Thread& /*thread*/) {}
   // For a subsystem that has threads wait in a way of its own: a thread of this node is being woken for an interrupt.
   // This may not block.
   virtual void threadInterrupted(uint32_t /*threadId*/) {}

@@ -10,6 +10,7 @@
 #include "stdlib/native/natives.h"
 #include "vm/loading/class_unloading.h"
 #include "vm/remote/remote_call.h"
+#include "vm/runtime/extension.h"
 #include "vm/threads/java_threads.h"
 #include "vm/threads/monitors.h"
 #include "vm/threads/safepoint.h"
@@ -31,11 +32,13 @@ Handle currentThread(Thread& thread) { return Handle(&thread.javaThread); }
 bool isAlive(Thread& thread, Handle self) { return threadIdOf(thread, self) != 0; }
 
 void yield(Thread& thread) {
+  for (Extension* extension : runConfig().extensions) extension->threadPauses(thread);
   BlockedScope blocked(thread);
   sched_yield();
 }
 
 Result<void> sleepMillis(Thread& thread, int64_t millis) {
+  for (Extension* extension : runConfig().extensions) extension->threadPauses(thread);
   return sleep(thread, FERRY_TRY(timeoutNanos(thread, millis)));
 }
 

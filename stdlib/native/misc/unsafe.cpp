@@ -10,6 +10,7 @@
 #include "vm/loading/class_loading.h"
 #include "vm/native/reflected_members.h"
 #include "vm/objects/unsafe_statics.h"
+#include "vm/runtime/extension.h"
 #include "vm/threads/java_threads.h"
 
 namespace ferry::stdlib {
@@ -115,6 +116,7 @@ void freeMemory(Thread& /*thread*/, Handle /*self*/, int64_t address) { std::fre
 void parkUntil(Thread& thread, Handle /*self*/, bool isAbsolute, int64_t time) {
   using namespace std::chrono;
   if (!isAbsolute && time == 0) return park(thread, kForever);
+  for (Extension* extension : runConfig().extensions) extension->threadPauses(thread);
   constexpr int64_t kLatestMillis = duration_cast<milliseconds>(nanoseconds::max()).count();
   nanoseconds remaining(time);
   if (isAbsolute)

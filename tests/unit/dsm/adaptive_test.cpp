@@ -1,5 +1,4 @@
 // What the adaptive protocol chooses, message by message.
-#include "dsm/protocol/diff.h"
 #include "tests/unit/dsm/cluster.h"
 
 namespace ferry::dsm::sim {
@@ -128,7 +127,7 @@ TEST_SUITE("adaptive") {
     cluster.on(1, [=](Thread& thread) -> Task<> {
       for (uint32_t chunk = 0; chunk < kChunks; chunk++) co_await thread.write(array, chunk * kChunkCells, 1);
     });
-    CHECK(cluster.traffic.messages == 2 * 5);
+    CHECK(cluster.traffic.sentBy[1] == 5);
   }
 
   TEST_CASE("the drafts of a dead array are freed") {
@@ -144,17 +143,6 @@ TEST_SUITE("adaptive") {
     cluster.read(0, holder);
     cluster.on(1, [](Thread& thread) { return thread.collectEverywhere(); });
     for (NodeId node : {0, 1}) CHECK(cluster.vm(node).node.metadataBytes() < kKiB);
-  }
-
-  TEST_CASE("a diff has whole elements, and only those that changed") {
-    // The first byte stands for what a host puts before the elements.
-    const Bytes twin = {9, 1, 1, 2, 2, 3, 3};
-    Bytes merged = {9, 7, 7, 2, 8, 3, 3};
-    Bytes diff = diffOf(twin, {9, 1, 1, 5, 2, 3, 3}, 2);
-    CHECK(diff == Bytes{0b010, 5, 2});
-    applyDiff(diff, merged, 2);
-    CHECK(merged == Bytes{9, 7, 7, 5, 2, 3, 3});
-    CHECK(diffOf(twin, twin, 2).empty());
   }
 }
 

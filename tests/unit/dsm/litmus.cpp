@@ -444,6 +444,47 @@ void randomAccesses(Simulator& sim) {
   }
 }
 
+// Two threads take turns by plain cells, with nothing to order their writes.
+void plainFlags(Simulator& sim) {
+  constexpr Value kRounds = 3;
+  Ref flags = sim.global({.cells = 2});
+  for (uint32_t own = 0; own < 2; own++) {
+    sim.spawn(sim.anyNode(), [=](Thread& thread) -> Task<> {
+      for (Value round = 1; round <= kRounds; round++) {
+        co_await thread.write(flags, own, round);
+        co_await thread.yieldUntil(flags, 1 - own, round);
+      }
+    });
+  }
+}
+
+// Threads replace and lock the objects of a table, which are made in bursts and so share groups, and let some die.
+void tableOfMembers(Simulator& sim) {
+  constexpr uint32_t kSlots = 6;
+  Ref table = sim.global({.cells = kSlots, .holdsReferences = true});
+  for (int member = 0; member < 3; member++) {
+    sim.spawn(sim.anyNode(), [=, &sim](Thread& thread) -> Task<> {
+      for (int step = 0; step < 10; step++) {
+        uint32_t slot = sim.below(kSlots);
+        Ref box = co_await thread.read(table, slot);
+        if (box == 0 || sim.below(6) == 0) {
+          std::array boxes = {thread.allocate(kReference), thread.allocate(kReference), thread.allocate(kReference)};
+          for (Ref made : boxes) co_await thread.write(table, slot++ % kSlots, made);
+        } else {
+          bool locks = sim.below(2) == 0;
+          if (locks) co_await thread.enter(box);
+          Ref item = co_await thread.read(box);
+          if (item != 0) co_await increment(thread, item, 0);
+          if (sim.below(2) == 0) co_await thread.write(box, 0, thread.allocate(kPlain));
+          if (locks) co_await thread.exit(box);
+        }
+        thread.dropReferences();
+        if (sim.below(12) == 0) co_await thread.collectEverywhere();
+      }
+    });
+  }
+}
+
 constexpr auto kPrograms = std::to_array<Litmus>({
     {"message passing", messagePassing},
     {"flag fetched by a neighbour", flagFetchedByNeighbour},
@@ -461,6 +502,8 @@ constexpr auto kPrograms = std::to_array<Litmus>({
     {"notify against interrupt", notifyAgainstInterrupt},
     {"signal right after start", signalRightAfterStart},
     {"start and join", startAndJoin},
+    {"plain flags", plainFlags},
+    {"table of members", tableOfMembers},
     {"racy graph", racyGraph},
     {"random accesses", randomAccesses},
 });

@@ -32,11 +32,14 @@ class Forger {
 
  private:
   bool flag() { return sim_.below(2) == 0; }
-  UnitId unit() { return UnitId::of(sim_.anyNode(), sim_.below(8) != 0 ? sim_.below(3) : sim_.below(1000)); }
+  UnitId unit() {
+    if (sim_.below(8) == 0) return UnitId::ofGroup(sim_.anyNode(), sim_.below(3)).member(sim_.below(3));
+    return UnitId::of(sim_.anyNode(), sim_.below(8) != 0 ? sim_.below(3) : sim_.below(1000));
+  }
   Version version() { return sim_.below(16) != 0 ? sim_.below(4) : (Version{1} << kVersionBits) - sim_.below(2); }
   ThreadId thread() { return sim_.below(8); }
   Request request(NodeId requester) {
-    return {unit(), requester, {flag(), flag()}, flag() ? std::optional(version()) : std::nullopt, flag()};
+    return {unit(), requester, {flag(), flag()}, flag() ? std::optional(version()) : std::nullopt, static_cast<Demand>(sim_.below(3))};
   }
 
   Body body(NodeId from) {
@@ -62,9 +65,9 @@ class Forger {
                              CollectRequest{flag()},
                              Probe{static_cast<Phase>(sim_.below(6)), flag()},
                              ProbeReply{sim_.below(8), sim_.below(8)},
-                             Marks{{unit()}, {unit()}},
+                             Marks{{unit()}, {unit()}, {{unit(), sim_.below(8)}}},
                              Recall{unit()},
-                             Diff{unit(), Bytes(sim_.below(20), sim_.below(4))}});
+                             Diff{unit(), Bytes(sim_.below(20), sim_.below(4)), flag()}, NewsRequest{}, News{}});
     static_assert(all.size() == kKinds);
     return all[sim_.below(kKinds)];
   }

@@ -56,10 +56,12 @@ TEST_CASE("without any one of R3 to R7, some schedule breaks the memory model") 
   }
 }
 
-TEST_CASE("without R10, some schedule of the adaptive protocol breaks the memory model") {
-  auto seed = static_cast<uint64_t>(Protocol::Adaptive);
-  while (seed < kSchedules && !failureOf(seed, Rule::R10).starts_with("memory model")) seed += kProtocols;
-  CHECK(seed < kSchedules);
+TEST_CASE("without R10 or R11, some schedule of the adaptive protocol breaks the memory model") {
+  for (Rule rule : {Rule::R10, Rule::R11}) {
+    auto seed = static_cast<uint64_t>(Protocol::Adaptive);
+    while (seed < kSchedules && !failureOf(seed, rule).starts_with("memory model")) seed += kProtocols;
+    CHECK(seed < kSchedules);
+  }
 }
 
 TEST_CASE("a seed replays its run") {

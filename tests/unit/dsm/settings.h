@@ -23,10 +23,11 @@ inline Settings settingsOf(uint64_t seed, Rule without = Rule::None) {
     if (random() % 4 == 0) config.noticeLimit = random() % 4;
     config.updateBytesPerFault = random() % 64;
     config.chunksAhead = random() % 4;
+    config.mostReadAheadBytes = config.readAheadBytes << random() % 3;
     config.loneMerges = 1 + random() % 4;
   }
   uint64_t shortageOdds = random() % 2 == 0 ? 1 + random() % 4 : 0;
-  return {.config = config, .seed = seed, .cellsPerChunk = 2, .without = without, .shortageOdds = shortageOdds};
+  return {.config = config, .seed = seed, .cellsPerChunk = 2, .without = without, .shortageOdds = shortageOdds, .groupingOdds = random() % 3};
 }
 
 }  // namespace ferry::dsm::sim

@@ -27,7 +27,7 @@ struct Pair {
 
   Bytes send(const Bytes& message) {
     Bytes records;
-    dialler.encrypt({}, message, records);
+    dialler.encrypt(std::array{std::span<const uint8_t>(message)}, records);
     return records;
   }
 

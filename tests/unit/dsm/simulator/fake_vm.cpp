@@ -10,12 +10,28 @@ namespace {
 // What lies where there is no data, so that reading it is noticed.
 constexpr Cell kNothing{0, UINT32_MAX};
 
+// A diff is a list of these.
+struct Change {
+  UnitId piece;
+  uint64_t index;
+  Cell cell;
+};
+
 template <typename T>
-T valueAt(const Bytes& bytes, size_t offset) {
+T valueAt(std::span<const uint8_t> bytes, size_t offset) {
+  require(offset + sizeof(T) <= bytes.size());
   T value;
-  std::memcpy(&value, &bytes.at(offset), sizeof value);
+  std::memcpy(&value, &bytes[offset], sizeof value);
   return value;
 }
+
+template <typename T>
+void append(Bytes& bytes, const T& value) {
+  bytes.resize(bytes.size() + sizeof value);
+  std::memcpy(&bytes[bytes.size() - sizeof value], &value, sizeof value);
+}
+
+std::span<const uint8_t> bytesIn(const Copy& copy) { return copy.elements.empty() ? copy.contents : copy.elements; }
 
 }  // namespace
 
@@ -30,7 +46,10 @@ void FakeVm::afterEvent() {
 void FakeVm::send(NodeId to, std::span<const Message> messages) { simulator.send(id, to, messages); }
 
 void FakeVm::receive(NodeId from, std::vector<Message> frame) {
-  for (Message& message : frame) std::erase_if(message.copies, [&](const Copy& copy) { return !import(copy); });
+  for (Message& message : frame) {
+    std::erase_if(message.copies, [&](const Copy& copy) { return !import(copy); });
+    if (const auto* diff = std::get_if<Diff>(&message.body)) import(*diff);
+  }
   event([&](Node&) { node.receive(from, frame); });
 }
 
@@ -63,13 +82,44 @@ bool FakeVm::importIfRoom(Ref object) {
 // False if the copy is to be dropped.
 bool FakeVm::import(const Copy& copy) {
   require(simulator.exists(copy.unit));
-  Ref object = simulator.objectOf(copy.unit);
-  if (!importIfRoom(object)) return false;
-  require(copy.contents.size() == bytesOf(copy.unit));
-  if (!simulator.object(object).shape.holdsReferences) return true;
-  for (size_t at = 0; at < copy.contents.size(); at += sizeof(Cell))
-    importIfRoom(valueAt<Cell>(copy.contents, at).value);
+  auto pieces = unpack(copy.unit, bytesIn(copy));
+  if (copy.unit.isGroup() && !node.mustKeep(copy.unit) && simulator.drawShortage()) return false;
+  if (!copy.unit.isGroup() && !importIfRoom(simulator.objectOf(copy.unit))) return false;
+  for (const auto& [piece, cells] : pieces) import(simulator.objectOf(piece));
+  if (!shapeOf(copy.unit).holdsReferences) return true;
+  for (const auto& [piece, cells] : pieces) {
+    for (Cell cell : cells) importIfRoom(cell.value);
+  }
   return true;
+}
+
+void FakeVm::import(const Diff& diff) {
+  for (size_t at = 0; at < diff.changes.size(); at += sizeof(Change)) {
+    auto change = valueAt<Change>(diff.changes, at);
+    require(simulator.exists(change.piece) && change.piece.dataUnit() == diff.unit);
+    if (shapeOf(diff.unit).holdsReferences) importIfRoom(change.cell.value);
+  }
+}
+
+std::vector<std::pair<UnitId, std::vector<Cell>>> FakeVm::unpack(UnitId unit, std::span<const uint8_t> contents) {
+  std::vector<std::pair<UnitId, std::vector<Cell>>> pieces;
+  size_t at = 0;
+  auto take = [&] { return valueAt<Cell>(contents, std::exchange(at, at + sizeof(Cell))); };
+  do {
+    auto& [piece, cells] = pieces.emplace_back(unit.isGroup() ? unit.member(take().value) : unit, std::vector<Cell>());
+    require(!piece.isGroup() && simulator.exists(piece));
+    const ObjectInfo& info = simulator.object(simulator.objectOf(piece));
+    cells.resize(std::min<size_t>(info.cellsPerUnit, info.shape.cells - info.chunkOf(piece) * info.cellsPerUnit));
+    std::ranges::generate(cells, take);
+  } while (unit.isGroup() && at < contents.size());
+  require(at == contents.size());
+  return pieces;
+}
+
+std::vector<UnitId> FakeVm::piecesOf(UnitId unit) {
+  std::vector<UnitId> pieces = simulator.piecesOf(unit);
+  std::erase_if(pieces, [&](UnitId piece) { return !heap.contains(simulator.objectOf(piece)); });
+  return pieces;
 }
 
 void FakeVm::claim(Ref object) {
@@ -78,6 +128,7 @@ void FakeVm::claim(Ref object) {
 
 bool FakeVm::holds(UnitId unit) {
   if (!simulator.exists(unit)) return false;
+  if (unit.isGroup()) return !piecesOf(unit).empty();
   Ref object = simulator.objectOf(unit);
   return heap.contains(object) || simulator.object(object).isGlobal;
 }
@@ -89,20 +140,20 @@ Replica& FakeVm::replica(Ref object) {
   return heap.at(object);
 }
 
-GuardBits& FakeVm::guardOf(UnitId unit) {
-  Ref object = simulator.objectOf(unit);
-  return replica(object).guards[simulator.object(object).chunkOf(unit)];
+GuardBits& FakeVm::guardOf(UnitId piece) {
+  Ref object = simulator.objectOf(piece);
+  return replica(object).guards[simulator.object(object).chunkOf(piece)];
 }
 
-std::span<Cell> FakeVm::cellsOf(UnitId unit) {
-  Ref object = simulator.objectOf(unit);
+std::span<Cell> FakeVm::cellsOf(UnitId piece) {
+  Ref object = simulator.objectOf(piece);
   const ObjectInfo& info = simulator.object(object);
-  std::span rest = std::span(replica(object).cells).subspan(info.chunkOf(unit) * info.cellsPerUnit);
+  std::span rest = std::span(replica(object).cells).subspan(info.chunkOf(piece) * info.cellsPerUnit);
   return rest.first(std::min<size_t>(rest.size(), info.cellsPerUnit));
 }
 
-bool FakeVm::isOpen(Ref object, UnitId unit, Access access) {
-  const GuardBits& guard = replica(object).guards[simulator.object(object).chunkOf(unit)];
+bool FakeVm::isOpen(Ref object, UnitId piece, Access access) {
+  const GuardBits& guard = replica(object).guards[simulator.object(object).chunkOf(piece)];
   return guard.permission >= (access.writes ? Permission::Write : Permission::Read) &&
          (guard.strong || !access.synchronizes);
 }
@@ -114,20 +165,62 @@ Bytes FakeVm::referenceTo(Ref object) {
 }
 
 void FakeVm::setGuard(UnitId unit, Permission permission, bool strong) {
-  GuardBits& guard = guardOf(unit);
-  guard.permission = permission;
-  guard.strong = strong;
-  changed_.push_back(unit);
+  simulator.closeGroup(unit);
+  for (UnitId piece : unit.isGroup() ? piecesOf(unit) : std::vector{unit}) {
+    GuardBits& guard = guardOf(piece);
+    guard.permission = permission;
+    guard.strong = strong;
+    changed_.push_back(piece);
+  }
 }
 
 Bytes FakeVm::snapshot(UnitId unit) {
-  Bytes contents(bytesOf(unit));
-  std::memcpy(contents.data(), cellsOf(unit).data(), contents.size());
+  Bytes contents;
+  for (UnitId piece : piecesOf(unit)) {
+    if (unit.isGroup()) append(contents, Cell{piece.memberIndex(), 0});
+    for (Cell cell : cellsOf(piece)) append(contents, cell);
+  }
   return contents;
 }
 
-void FakeVm::install(UnitId unit, const Bytes& contents) {
-  std::memcpy(cellsOf(unit).data(), contents.data(), bytesOf(unit));
+void FakeVm::lend(Copy& copy) {
+  if (copy.unit.isGroup() || shapeOf(copy.unit).holdsReferences) {
+    copy.contents = snapshot(copy.unit);
+  } else {
+    copy.elements = {reinterpret_cast<const uint8_t*>(cellsOf(copy.unit).data()), bytesOf(copy.unit)};
+  }
+}
+
+void FakeVm::install(const Copy& copy) {
+  for (const auto& [piece, cells] : unpack(copy.unit, bytesIn(copy))) std::ranges::copy(cells, cellsOf(piece).begin());
+  partial_.erase(copy.unit);
+}
+
+bool FakeVm::changesReferences(const Copy& copy) {
+  auto differs = [&](const auto& packed) {
+    return !std::ranges::equal(packed.second, cellsOf(packed.first), {}, &Cell::write, &Cell::write);
+  };
+  return shapeOf(copy.unit).holdsReferences && std::ranges::any_of(unpack(copy.unit, bytesIn(copy)), differs);
+}
+
+Diff FakeVm::diff(UnitId unit, const Bytes& twin) {
+  Diff diff{unit, {}};
+  for (const auto& [piece, before] : unpack(unit, twin)) {
+    if (!heap.contains(simulator.objectOf(piece))) continue;
+    std::span<Cell> now = cellsOf(piece);
+    for (size_t index = 0; index < now.size(); index++) {
+      if (now[index].write != before[index].write) append(diff.changes, Change{piece, index, now[index]});
+    }
+  }
+  diff.changesReferences = !diff.changes.empty() && shapeOf(unit).holdsReferences;
+  return diff;
+}
+
+void FakeVm::merge(const Diff& diff) {
+  for (size_t at = 0; at < diff.changes.size(); at += sizeof(Change)) {
+    auto change = valueAt<Change>(diff.changes, at);
+    cellsOf(change.piece)[change.index] = change.cell;
+  }
 }
 
 bool FakeVm::hasVolatileField(UnitId unit) {
@@ -135,18 +228,31 @@ bool FakeVm::hasVolatileField(UnitId unit) {
 }
 
 UnitShape FakeVm::shapeOf(UnitId unit) {
-  const ObjectInfo& info = simulator.object(simulator.objectOf(unit));
-  return {info.shape.isPrimitiveArray() ? sizeof(Cell) : 0, info.units() - info.chunkOf(unit) - 1};
+  Shape shape = simulator.object(simulator.objectOf(unit)).shape;
+  return {shape.holdsReferences, simulator.isMergeable(shape)};
 }
 
-size_t FakeVm::bytesOf(UnitId unit) { return cellsOf(unit).size_bytes(); }
+size_t FakeVm::bytesOf(UnitId unit) {
+  if (!unit.isGroup()) return cellsOf(unit).size_bytes();
+  size_t bytes = 0;
+  for (UnitId piece : piecesOf(unit)) bytes += cellsOf(piece).size_bytes();
+  return bytes;
+}
+
+std::optional<UnitId> FakeVm::nextOf(UnitId unit) {
+  UnitId next = unit.isGroup() ? UnitId::ofGroup(unit.exporter(), unit.serial() + 1) : unit.chunk(1);
+  if (!holds(unit) || !holds(next)) return std::nullopt;
+  return unit.isGroup() || simulator.objectOf(next) == simulator.objectOf(unit) ? std::optional(next) : std::nullopt;
+}
 
 std::vector<UnitId> FakeVm::successorsOf(UnitId unit) {
-  const ObjectInfo& info = simulator.object(simulator.objectOf(unit));
   std::vector<UnitId> units;
-  if (info.chunkOf(unit) + 1 < info.units()) units.push_back(unit.chunk(1));
-  for (Cell cell : cellsOf(unit)) {
-    if (info.shape.holdsReferences && cell.value != 0) units.push_back(simulator.object(cell.value).id);
+  if (std::optional<UnitId> next = nextOf(unit)) units.push_back(*next);
+  if (!shapeOf(unit).holdsReferences) return units;
+  for (UnitId piece : piecesOf(unit)) {
+    for (Cell cell : cellsOf(piece)) {
+      if (cell.value != 0) units.push_back(simulator.object(cell.value).id.dataUnit());
+    }
   }
   return units;
 }
@@ -281,11 +387,11 @@ std::vector<UnitId> FakeVm::trace(std::vector<Ref> frontier) {
       continue;
     }
     for (size_t chunk = 0; chunk < info.units(); chunk++) {
-      UnitId unit = reached.emplace_back(info.id.chunk(chunk));
-      if (isStopped && info.shape.holdsReferences && simulator.drawShortage()) node.discardCopy(unit);
-      if (!node.hasContents(unit)) std::ranges::fill(cellsOf(unit), kNothing);
+      UnitId piece = reached.emplace_back(info.id.chunk(chunk));
+      if (isStopped && info.shape.holdsReferences && simulator.drawShortage()) node.discardCopy(piece.dataUnit());
+      if (!node.hasContents(piece.dataUnit())) std::ranges::fill(cellsOf(piece), kNothing);
       if (!info.shape.holdsReferences) continue;
-      for (Cell cell : cellsOf(unit)) frontier.push_back(cell.value);
+      for (Cell cell : cellsOf(piece)) frontier.push_back(cell.value);
     }
   }
   return reached;
@@ -312,14 +418,32 @@ void FakeVm::judge() {
 std::vector<UnitId> FakeVm::traceFrom(std::span<const UnitId> units) {
   std::vector<Ref> roots;
   for (UnitId unit : units) {
-    if (simulator.exists(unit)) roots.push_back(simulator.objectOf(unit));
+    if (!simulator.exists(unit)) continue;
+    for (UnitId piece : unit.isGroup() ? piecesOf(unit) : std::vector{unit}) roots.push_back(simulator.objectOf(piece));
   }
   return trace(std::move(roots));
 }
 
-void FakeVm::sweep() {
-  std::erase_if(heap, [&](const auto& entry) { return !traced_.contains(entry.first); });
+std::vector<UnitId> FakeVm::freeUntraced() {
+  std::vector<UnitId> units;
+  std::erase_if(heap, [&](const auto& entry) {
+    if (traced_.contains(entry.first)) return false;
+    const ObjectInfo& info = simulator.object(entry.first);
+    for (size_t chunk = 0; chunk < info.units(); chunk++) units.push_back(info.id.chunk(chunk).dataUnit());
+    if (info.id.isGrouped() && !node.mustKeep(info.id.dataUnit())) partial_.insert(info.id.dataUnit());
+    return true;
+  });
   traced_.clear();
+  std::erase_if(units, [&](UnitId unit) { return unit.isGroup() && !piecesOf(unit).empty(); });
+  return units;
+}
+
+void FakeVm::sweep() {
+  std::vector<UnitId> gone = freeUntraced();
+  for (UnitId unit : gone) simulator.closeGroup(unit.exporter() == id ? unit : UnitId());
+  // The Node has forgotten all others.
+  std::erase_if(gone, [&](UnitId unit) { return !unit.isGroup(); });
+  node.forget(gone);
 }
 
 // It is skipped unless every thread is where it could poll.
@@ -329,12 +453,14 @@ void FakeVm::collectLocally() {
   std::vector<Ref> roots = threadRoots();
   for (const auto& [object, replica] : heap) {
     for (size_t chunk = 0; chunk < replica.guards.size(); chunk++) {
-      if (node.mustKeep(simulator.object(object).id.chunk(chunk))) roots.push_back(object);
+      UnitId piece = simulator.object(object).id.chunk(chunk);
+      if (node.mustKeep(piece) || node.mustKeep(piece.dataUnit())) roots.push_back(object);
     }
   }
   trace(std::move(roots));
-  sweep();
-  node.forget([&](UnitId unit) { return simulator.exists(unit) && !heap.contains(simulator.objectOf(unit)); });
+  std::vector<UnitId> gone = freeUntraced();
+  if (!simulator.settings.isCalm && simulator.below(2) == 0) return node.forget(gone);
+  node.forget([&](UnitId unit) { return simulator.exists(unit) && piecesOf(unit).empty(); });
 }
 
 }  // namespace ferry::dsm::sim

@@ -51,8 +51,8 @@ class FakeVm final : public Host {
   void claim(Ref object);
   // As a Finalizer that this node owns does, though the object need not be here.
   void registerFinalizer(Ref object) { finalizable_.insert(object); }
-  GuardBits& guardOf(UnitId unit);
-  bool isOpen(Ref object, UnitId unit, Access access);
+  GuardBits& guardOf(UnitId piece);
+  bool isOpen(Ref object, UnitId piece, Access access);
   static Bytes referenceTo(Ref object);
 
   void spawn(Ref object, Code code, const VectorClock& clock);
@@ -77,10 +77,16 @@ class FakeVm final : public Host {
   void setGuard(UnitId unit, Permission permission, bool strong) override;
   void startHandshake() override;
   Bytes snapshot(UnitId unit) override;
-  void install(UnitId unit, const Bytes& contents) override;
+  void lend(Copy& copy) override;
+  void install(const Copy& copy) override;
+  bool changesReferences(const Copy& copy) override;
+  Diff diff(UnitId unit, const Bytes& twin) override;
+  void merge(const Diff& diff) override;
+  bool isPartial(UnitId group) override { return partial_.contains(group); }
   bool hasVolatileField(UnitId unit) override;
   UnitShape shapeOf(UnitId unit) override;
   size_t bytesOf(UnitId unit) override;
+  std::optional<UnitId> nextOf(UnitId unit) override;
   std::vector<UnitId> successorsOf(UnitId unit) override;
   bool tryRecallToken(UnitId object) override;
   std::vector<Waiter> surrenderToken(UnitId object) override;
@@ -101,7 +107,14 @@ class FakeVm final : public Host {
   void import(Ref object);
   bool importIfRoom(Ref object);
   bool import(const Copy& copy);
-  std::span<Cell> cellsOf(UnitId unit);
+  void import(const Diff& diff);
+  std::span<Cell> cellsOf(UnitId piece);
+  // Those that are here.
+  std::vector<UnitId> piecesOf(UnitId unit);
+  // A group's contents have the number of each member before its cells.
+  std::vector<std::pair<UnitId, std::vector<Cell>>> unpack(UnitId unit, std::span<const uint8_t> contents);
+  // Returns the units that are no longer here.
+  std::vector<UnitId> freeUntraced();
   Monitor& monitorOf(UnitId object);
   std::vector<Ref> threadRoots() const;
   std::vector<UnitId> trace(std::vector<Ref> frontier);
@@ -110,6 +123,7 @@ class FakeVm final : public Host {
   std::vector<UnitId> changed_;   // In this event.
   std::set<Ref> traced_;
   std::set<Ref> absent_;  // Those that have ever found no room.
+  std::set<UnitId> partial_;
   std::set<Ref> finalizable_;
   std::vector<UnitId> weaklyHeld_;
   std::vector<Ref> due_;

@@ -5,11 +5,14 @@
 namespace ferry::dsm::sim {
 namespace {
 
+constexpr unsigned kMostMembers = 200;
+
 Config configOf(const Settings& settings) {
   Config config = settings.config;
   config.followsR4 = settings.without != Rule::R4;
   config.followsR7 = settings.without != Rule::R7;
   config.followsR10 = settings.without != Rule::R10;
+  config.followsR11 = settings.without != Rule::R11;
   return config;
 }
 
@@ -20,22 +23,42 @@ Simulator::Simulator(const Settings& settings)
       config(configOf(settings)),
       random_(settings.seed),
       accessesPerPoll_(settings.isCalm ? 2 : 2U << below(4)),
-      objectsBySerial_(config.nodes) {
+      nextSerials_(config.nodes) {
   for (NodeId node = 0; node < config.nodes; node++) vms_.emplace_back(*this, node);
+  traffic.sentBy.resize(config.nodes);
   traffic.handledBy.resize(config.nodes);
 }
 
 Ref Simulator::allocate(NodeId exporter, Shape shape) {
   ObjectInfo& info = objects_.emplace_back();
-  std::vector<Ref>& bySerial = objectsBySerial_[exporter];
-  info.id = UnitId::of(exporter, bySerial.size());
-  info.shape = shape;
-  info.cellsPerUnit = config.chunksArrays && !shape.isVolatile ? settings.cellsPerChunk : shape.cells;
-  info.histories.resize(shape.cells, History(config.adapts() && shape.isPrimitiveArray()));
   Ref object = objects_.size();
-  bySerial.insert(bySerial.end(), info.units(), object);
+  info.shape = shape;
+  bool mayJoinGroup = config.movesInBulk() && !shape.isVolatile && shape.cells <= 4 * settings.cellsPerChunk;
+  if (mayJoinGroup && settings.groupingOdds != 0 && below(settings.groupingOdds) == 0) {
+    UnitId& last = lastMembers_[{exporter, shape.holdsReferences}];
+    if (!last.isGrouped() || last.memberIndex() == kMostMembers) last = UnitId::ofGroup(exporter, groups_++);
+    info.id = last = last.member(1);
+    info.cellsPerUnit = shape.cells;
+  } else {
+    info.id = UnitId::of(exporter, nextSerials_[exporter]);
+    info.cellsPerUnit = config.chunksArrays && !shape.isVolatile ? settings.cellsPerChunk : shape.cells;
+    nextSerials_[exporter] += info.units();
+  }
+  info.histories.resize(shape.cells, History(config.adapts() && isMergeable(shape)));
+  for (size_t chunk = 0; chunk < info.units(); chunk++) objectsByPiece_[info.id.chunk(chunk)] = object;
   vm(exporter).create(object);
   return object;
+}
+
+std::vector<UnitId> Simulator::piecesOf(UnitId unit) const {
+  if (!unit.isGroup()) return {unit};
+  std::vector<UnitId> members;
+  for (unsigned index = 1; objectsByPiece_.contains(unit.member(index)); index++) members.push_back(unit.member(index));
+  return members;
+}
+
+void Simulator::closeGroup(UnitId group) {
+  std::erase_if(lastMembers_, [&](const auto& entry) { return entry.second.dataUnit() == group; });
 }
 
 Ref Simulator::global(Shape shape, NodeId exporter) {
@@ -111,6 +134,7 @@ void Simulator::send(NodeId from, NodeId to, std::span<const Message> frame) {
   }
   traffic.messages++;
   traffic.bytes += bytes.size();
+  traffic.sentBy[from]++;
   traffic.handledBy[from]++;
   traffic.handledBy[to]++;
 
@@ -125,8 +149,9 @@ void Simulator::send(NodeId from, NodeId to, std::span<const Message> frame) {
 
 // --- Invariants ---
 
-void Simulator::checkInvariants(UnitId unit, bool isAtRest) {
-  Ref ref = objectOf(unit);
+void Simulator::checkInvariants(UnitId piece, bool isAtRest) {
+  Ref ref = objectOf(piece);
+  UnitId unit = piece.dataUnit();
   unsigned owners = 0;
   unsigned tokens = 0;
   unsigned writers = 0;
@@ -138,7 +163,7 @@ void Simulator::checkInvariants(UnitId unit, bool isAtRest) {
     const Record* record = vm.node.recordOf(unit);
     Version version = record != nullptr ? record->version : 0;
     bool owns = record != nullptr ? record->isOwned() || vm.node.isMergerOf(unit) : unit.exporter() == vm.id;
-    GuardBits& guard = vm.guardOf(unit);
+    GuardBits& guard = vm.guardOf(piece);
     if (guard.permission != Permission::None) {
       expect(version >= std::exchange(guard.version, version) || !follows(Rule::R7), "a version went back");
     }
@@ -171,8 +196,8 @@ void Simulator::finish() {
     for (const auto& [ref, replica] : vm.heap) {
       const ObjectInfo& info = object(ref);
       for (uint32_t index = 0; index < info.shape.cells; index++) {
-        if (index % info.cellsPerUnit == 0) checkInvariants(info.unitOf(index), true);
-        if (!vm.isOpen(ref, info.unitOf(index), {})) continue;
+        if (index % info.cellsPerUnit == 0) checkInvariants(info.pieceOf(index), true);
+        if (!vm.isOpen(ref, info.pieceOf(index), {})) continue;
         expect(info.histories[index].isNewest(replica.cells[index]), "a stale copy is valid at the end");
       }
     }

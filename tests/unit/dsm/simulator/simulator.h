@@ -12,7 +12,7 @@ namespace ferry::dsm::sim {
 
 constexpr Time kLatency = 64;  // Of a typical message. A typical access takes 1.
 
-enum class Rule : uint8_t { None, R3, R4, R5, R6, R7, R10 };
+enum class Rule : uint8_t { None, R3, R4, R5, R6, R7, R10, R11 };
 
 struct Settings {
   Config config;
@@ -23,6 +23,8 @@ struct Settings {
   Rule without = Rule::None;
   // Nodes find no room for one replica in so many, and give up as many copies when they mark. Zero is never.
   uint64_t shortageOdds = 0;
+  // One small object in so many joins a group, if the protocol has them. Zero is never.
+  uint64_t groupingOdds = 0;
   size_t maxEvents = 200'000;
 };
 
@@ -41,13 +43,15 @@ struct ObjectInfo {
   unsigned finalizations = 0;
 
   size_t units() const { return (shape.cells + cellsPerUnit - 1) / cellsPerUnit; }
-  UnitId unitOf(uint32_t index) const { return id.chunk(index / cellsPerUnit); }
-  size_t chunkOf(UnitId unit) const { return (unit.bits - id.bits) >> kNodeBits; }
+  // A piece is named by its member, or else by its unit.
+  UnitId pieceOf(uint32_t index) const { return id.chunk(index / cellsPerUnit); }
+  size_t chunkOf(UnitId piece) const { return (piece.bits - id.bits) >> kNodeBits; }
 };
 
 struct Traffic {
   size_t messages = 0;  // A frame counts once.
   size_t bytes = 0;
+  std::vector<size_t> sentBy;
   std::vector<size_t> handledBy;  // Sent or received, for each node.
 };
 
@@ -81,13 +85,19 @@ class Simulator {
   bool drawShortage() { return settings.shortageOdds != 0 && below(settings.shortageOdds) == 0; }
   bool follows(Rule rule) const { return settings.without != rule; }
 
+  bool isMergeable(Shape shape) const { return shape.isPrimitiveArray() || (!shape.isVolatile && config.movesInBulk()); }
   Ref allocate(NodeId exporter, Shape shape);
   ObjectInfo& object(Ref object) { return objects_.at(object - 1); }
-  bool exists(UnitId unit) const { return unit.bits >> kNodeBits < objectsBySerial_[unit.exporter()].size(); }
-  Ref objectOf(UnitId unit) const { return objectsBySerial_[unit.exporter()].at(unit.bits >> kNodeBits); }
+  bool exists(UnitId id) const { return objectsByPiece_.contains(id.isGroup() ? id.member(1) : id); }
+  // For a group, its first member.
+  Ref objectOf(UnitId id) const { return objectsByPiece_.at(id.isGroup() ? id.member(1) : id); }
+  // A group's members, dead or alive. Anything else is one piece.
+  std::vector<UnitId> piecesOf(UnitId unit) const;
+  // No more objects join it.
+  void closeGroup(UnitId group);
   FakeVm& vm(NodeId node) { return vms_[node]; }
   void send(NodeId from, NodeId to, std::span<const Message> frame);
-  void checkInvariants(UnitId unit, bool isAtRest = false);
+  void checkInvariants(UnitId piece, bool isAtRest = false);
 
   const Settings settings;
   const Config config;
@@ -121,7 +131,10 @@ class Simulator {
   std::unordered_map<uint32_t, Connection> connections_;
   std::deque<FakeVm> vms_;
   std::deque<ObjectInfo> objects_;
-  std::vector<std::vector<Ref>> objectsBySerial_;
+  std::map<UnitId, Ref> objectsByPiece_;
+  std::vector<uint64_t> nextSerials_;
+  uint64_t groups_ = 0;
+  std::map<std::pair<NodeId, bool>, UnitId> lastMembers_;  // Of open groups, by exporter and whether they hold references.
   std::string failure_;
 };
 

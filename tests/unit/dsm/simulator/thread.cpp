@@ -60,13 +60,22 @@ Task<> Thread::spinUntil(Ref object, uint32_t index, Value wanted) {
   }
 }
 
+Task<> Thread::yieldUntil(Ref object, uint32_t index, Value least) {
+  while (true) {
+    Value value = co_await read(object, index);
+    if (value >= least) break;
+    vm_.event([](Node& node) { node.askForNews(); });
+    co_await sleep(kLatency);
+  }
+}
+
 Task<Value> Thread::access(Ref object, uint32_t index, Access access, std::function<Value(Value)> update) {
   ObjectInfo& info = simulator_.object(object);
   operand_ = object;
   uint32_t lastBefore = info.histories[index].lastWrite();
   if (access.writes && access.synchronizes) release();
   Access guarded{access.writes, access.synchronizes && simulator_.follows(Rule::R5)};
-  co_await passGuard(object, info.unitOf(index), guarded);
+  co_await passGuard(object, info.pieceOf(index), guarded);
   co_await step(simulator_.vary(pace_));
 
   History& history = info.histories[index];
@@ -89,16 +98,17 @@ Task<Value> Thread::access(Ref object, uint32_t index, Access access, std::funct
   co_return seen.value;
 }
 
-Task<> Thread::passGuard(Ref object, UnitId unit, Access access) {
+Task<> Thread::passGuard(Ref object, UnitId piece, Access access) {
+  UnitId unit = piece.dataUnit();
   if (simulator_.drawPoll()) co_await blockUntil([] { return true; });
-  auto covers = [&](TrustedGuard guard) { return guard.unit == unit && guard.writes >= access.writes; };
+  auto covers = [&](TrustedGuard guard) { return guard.piece == piece && guard.writes >= access.writes; };
   if (!access.synchronizes && std::ranges::any_of(trusted_, covers)) co_return;
-  if (!vm_.isOpen(object, unit, access)) {
+  if (!vm_.isOpen(object, piece, access)) {
     vm_.event([&](Node& node) { node.fault(id_, unit, access); });
     co_await awaitResume();
     vm_.event([&](Node& node) { node.faultDone(unit); });
   }
-  trusted_.push_back({unit, access.writes});
+  trusted_.push_back({piece, access.writes});
 }
 
 // R6. This is all that an acquire costs.

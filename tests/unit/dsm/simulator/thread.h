@@ -42,6 +42,8 @@ class Thread {
   Task<Value> readVolatile(Ref object, uint32_t index = 0);
   Task<Value> getAndAdd(Ref object, uint32_t index, Value addend);
   Task<> spinUntil(Ref object, uint32_t index, Value wanted);
+  // With plain reads.
+  Task<> yieldUntil(Ref object, uint32_t index, Value least);
 
   Task<> enter(Ref object);
   Task<> exit(Ref object);
@@ -75,13 +77,13 @@ class Thread {
   };
 
   struct TrustedGuard {
-    UnitId unit;
+    UnitId piece;
     bool writes;
   };
 
   Task<> run();
   Task<Value> access(Ref object, uint32_t index, Access access, std::function<Value(Value)> update);
-  Task<> passGuard(Ref object, UnitId unit, Access access);
+  Task<> passGuard(Ref object, UnitId piece, Access access);
   void acquire();
   void release();
 

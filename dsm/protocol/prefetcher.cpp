@@ -1,0 +1,155 @@
+#include "dsm/protocol/prefetcher.h"
+
+#include <algorithm>
+
+namespace ferry::dsm {
+namespace {
+
+constexpr size_t kRunGrowth = 4;
+constexpr size_t kSmallestChunkBytes = 4 * kKiB;
+constexpr size_t kBatchesPerRefresh = 4;
+constexpr size_t kMostLapsed = 16 * kKiB;
+
+}  // namespace
+
+Prefetcher::Plan Prefetcher::onMiss(UnitId unit, Access access, size_t knownUnits) {
+  const Record& record = context_.record(unit);
+  if (access.synchronizes || record.strong) return {};
+  if (!context_.config.movesInBulk()) {
+    Plan plan{.units = {}, .writes = access.writes};
+    for (size_t chunk = 1; chunk <= knownUnits; chunk++) plan.units.push_back(unit.chunk(chunk));
+    return plan;
+  }
+
+  Plan plan;
+  bool isContested = adaptation_.isContested(unit);
+  if (record.use == Use::Used && (isContested || !access.writes)) {
+    addLapsed(unit, plan);
+  } else if (isContested) {
+    addContested(unit, plan);
+  } else {
+    plan = followRun(unit, access, knownUnits);
+  }
+  // For a unit that has been here before, read-ahead has had its chance.
+  if (!plan.units.empty() || record.use != Use::Unknown) plan.demand = Demand::FaultAlone;
+  return plan;
+}
+
+Prefetcher::Plan Prefetcher::onHit(UnitId unit) {
+  Plan plan;
+  for (std::optional<Run>& run : runs_) {
+    if (run && run->trigger == unit) addNextBatch(*run, plan);
+  }
+  return plan;
+}
+
+// --- Runs. ---
+
+// Units may be skipped, since read-ahead has brought them. A writer often reads each unit first.
+bool Prefetcher::continues(const Run& run, UnitId unit, Access access) const {
+  if (run.last.exporter() != unit.exporter() || run.last.isGrouped() != unit.isGrouped()) return false;
+  size_t skipped = std::max(run.batchUnits, context_.config.readAheadBytes / kSmallestChunkBytes);
+  bool isNext = run.last < unit && unit.serial() - run.last.serial() <= skipped + 1;
+  return isNext && (run.writes == access.writes || (run.writes && run.batchUnits > 0));
+}
+
+Prefetcher::Plan Prefetcher::followRun(UnitId unit, Access access, size_t knownUnits) {
+  // Only the owner knows where references lead, so the first reading of a structure is left to its read-ahead.
+  bool isStructure = unit.isGroup() || context_.host.shapeOf(unit).holdsReferences;
+  if (isStructure && !access.writes && context_.record(unit).use == Use::Unknown) return {};
+  if (!context_.host.nextOf(unit)) return {};
+
+  auto* found = std::ranges::find_if(runs_, [&](const auto& run) { return run && continues(*run, unit, access); });
+  Run run{unit, knownUnits, access.writes};
+  if (found != runs_.end()) {
+    run.batchUnits = std::max(std::max<size_t>((*found)->batchUnits, 1) * kRunGrowth, knownUnits);
+    run.writes = (*found)->writes;
+  } else {
+    --found;
+  }
+  std::rotate(runs_.begin(), found, found + 1);
+
+  Plan plan{.units = {}, .writes = run.writes};
+  // A writer gets no second batch, since what lies beyond the end of its range is another node's to write.
+  if (addBatch(run, plan) && !run.writes) addNextBatch(run, plan);
+  runs_.front() = run;
+  return plan;
+}
+
+bool Prefetcher::addBatch(Run& run, Plan& plan) {
+  size_t bytes = 0;
+  for (size_t added = 0; added < run.batchUnits; added++) {
+    std::optional<UnitId> next = context_.host.nextOf(run.last);
+    if (!next) return false;
+    if (added == context_.config.chunksAhead || bytes >= context_.config.bytesAhead) {
+      run.batchUnits = added;
+      return true;
+    }
+    plan.units.push_back(run.last = *next);
+    bytes += context_.host.bytesOf(*next);
+  }
+  return false;
+}
+
+void Prefetcher::addNextBatch(Run& run, Plan& plan) {
+  size_t first = plan.units.size();
+  addBatch(run, plan);
+  run.trigger = first < plan.units.size() ? std::optional(plan.units[first]) : std::nullopt;
+}
+
+// Nodes that write alternate elements have made a whole stretch of an array contested.
+void Prefetcher::addContested(UnitId unit, Plan& plan) {
+  for (std::optional<UnitId> next = context_.host.nextOf(unit);
+       next && adaptation_.isContested(*next) && plan.units.size() < context_.config.chunksAhead;
+       next = context_.host.nextOf(*next)) {
+    plan.units.push_back(*next);
+  }
+}
+
+// --- Refreshing. ---
+
+// If there are too many, it takes those that follow the unit, since loops mostly go upwards.
+void Prefetcher::addLapsed(UnitId unit, Plan& plan) {
+  lapsed_.erase(unit);
+  size_t bytes = 0;
+  auto next = lapsed_.upper_bound(unit);
+  while (!lapsed_.empty() && plan.units.size() < kBatchesPerRefresh * context_.config.chunksAhead &&
+         bytes < kBatchesPerRefresh * context_.config.bytesAhead) {
+    if (next == lapsed_.end()) next = lapsed_.begin();
+    plan.units.push_back(*next);
+    bytes += context_.host.bytesOf(*next);
+    next = lapsed_.erase(next);
+  }
+}
+
+// Use is followed only for units that have been written since they were shared.
+bool Prefetcher::awaitUse(Record& record) {
+  if (!context_.config.movesInBulk()) return false;
+  forget(record);
+  if (record.strong) return false;
+  if (record.version == 0) {
+    return std::ranges::any_of(runs_, [&](const auto& run) { return run && run->trigger == record.unit; });
+  }
+  record.use = Use::Unused;
+  return true;
+}
+
+void Prefetcher::noteUse(Record& record) {
+  if (record.use == Use::Unused || (context_.config.movesInBulk() && record.state == State::Draft)) record.use = Use::Used;
+}
+
+void Prefetcher::noteInvalidation(const Record& record) {
+  if (record.use == Use::Used && lapsed_.size() < kMostLapsed) lapsed_.insert(record.unit);
+  if (record.use != Use::Unused) return;
+  // A run that has got ahead of its writer would fetch the same units at every step.
+  for (std::optional<Run>& run : runs_) {
+    if (run && !run->writes && run->last.exporter() == record.unit.exporter() && record.unit <= run->last) run.reset();
+  }
+}
+
+void Prefetcher::forget(Record& record) {
+  if (record.use == Use::Used) lapsed_.erase(record.unit);
+  record.use = Use::Unknown;
+}
+
+}  // namespace ferry::dsm
