@@ -22,6 +22,7 @@ SUITES = [
     unittest_folders.COMMAND_LINE,
     damage.SUITE,
     commands.FUZZ,
+    commands.RACES,
     unittest_folders.INSTALL,
     random_programs.SUITE,
     soak.SUITE,

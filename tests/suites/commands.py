@@ -21,5 +21,10 @@ def fuzz(options: argparse.Namespace, results: Results) -> None:
     run_command([ROOT / "tools/sanitize", "fuzz", "--seed", str(options.seed)], results)
 
 
+def races(options: argparse.Namespace, results: Results) -> None:
+    run_command([ROOT / "tools/sanitize", "thread", "--seed", str(options.seed)], results)
+
+
 LINT = Suite("lint", "The format and lint of every file", lint)
 FUZZ = Suite("fuzz", "The parsers and decoders, under libFuzzer", fuzz)
+RACES = Suite("races", "Monitors, safepoints and the shared heap, under the thread sanitizer", races, is_slow=True)
