@@ -57,18 +57,20 @@ class Result:
         return int(re.findall(rf"^{name} (-?\d+)$", self.stdout, re.MULTILINE)[0])
 
 
-def run(command: Sequence[str], watch: Callable[[int], None] | None = None) -> Result:
-    """`watch` is given the process id twenty times a second."""
+def run(command: Sequence[str], watch: Callable[[int], None] | None = None, limit: int = TIMEOUT_SECONDS) -> Result:
+    """`watch` is given the process id twenty times a second. The process is killed after `limit` seconds."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         while True:
             try:
-                stdout, stderr = process.communicate(timeout=0.05 if watch else TIMEOUT_SECONDS)
+                stdout, stderr = process.communicate(timeout=0.05 if watch else limit)
                 break
             except subprocess.TimeoutExpired:
-                if time.perf_counter() - start >= TIMEOUT_SECONDS:
+                if time.perf_counter() - start >= limit:
                     process.kill()
-                elif watch:
+                    process.communicate()
+                    raise ClusterBenchError(f"over {limit} s: {shlex.join(command)}") from None
+                if watch:
                     watch(process.pid)
     if process.returncode != 0:
         raise ClusterBenchError(f"{shlex.join(command)} ended with {process.returncode}\n{stderr[-2000:]}")
@@ -120,10 +122,10 @@ class ClusterBench:
         return ["taskset", "-c", ",".join(two_cores()), *self.cluster(2), "--pin"]
 
     @staticmethod
-    def run_counted(launcher: list[str], program: list[str]) -> tuple[Result, dict[str, Any]]:
+    def run_counted(launcher: list[str], program: list[str], limit: int = TIMEOUT_SECONDS) -> tuple[Result, dict[str, Any]]:
         """Also returns the stats of the shared heap."""
         with tempfile.NamedTemporaryFile() as file:
-            result = run([*launcher, f"--stats-file={file.name}", *program])
+            result = run([*launcher, f"--stats-file={file.name}", *program], limit=limit)
             return result, json.loads(Path(file.name).read_text())["dsm"]
 
     def speed_up(self) -> None:
