@@ -16,6 +16,7 @@
 #include "dsm/runtime/worker_services.h"
 #include "vm/diagnostics/allocation_sites.h"
 #include "vm/heap/heap_access.h"
+#include "vm/heap/silent_stores.h"
 #include "vm/native/native_registry.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/machine_differences.h"
@@ -83,6 +84,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     }
     config.extensions.push_back(this);
     config.barriers.guard = &heap_;
+    if (configOf(settings_, nodes).movesInBulk()) vm::startDroppingSilentStores();
     config.usesStrictMath = !job_.isOnOneMachine();
     config.recordsSites = !settings_.trafficFile.empty();
   }

@@ -1,63 +1,231 @@
 // Guards and counters. Card marks are among the late operations.
 #include "jit/backend/lowering.h"
+#include "jit/runtime/chunk_tables.h"
 #include "jit/runtime/runtime_calls.h"
 
 namespace ferry::jit {
 namespace {
 
-constexpr uint32_t kGroupAttempts = 2;
+// Read in place of the details that an object lacks, so that no branch is needed.
+constexpr const void* kNoTable = nullptr;
+
+// The guard of a computed index, in a loop that has a copy without guards.
+bool isBesideGroup(const Node* node) {
+  return node->op == Op::Guard && !node->isNeedless()->isConstant(0) && !node->isInGroup && mayHaveChunks(node->access);
+}
 
 }  // namespace
 
 // LLVM may merge two of these loads, but only if no safepoint lies between them: each clobbers all memory under a
 // guard.
-llvm::Value* Lowering::hasStatusBits(Value* object, uint32_t bits) {
-  llvm::LoadInst* status = ir_.CreateLoad(ir_.getInt8Ty(), offsetBy(object, gc::kStatusOffset));
-  status->setAtomic(llvm::AtomicOrdering::Unordered);
-  setAlias(status, kStatusAlias);
-  return ir_.CreateIsNotNull(ir_.CreateAnd(status, bits));
+llvm::Value* Lowering::loadGuardState(llvm::Type* type, Value* address) {
+  llvm::LoadInst* state = ir_.CreateLoad(type, address);
+  state->setAtomic(llvm::AtomicOrdering::Unordered);
+  setAlias(state, kStatusAlias);
+  return state;
 }
 
-void Lowering::lowerGuard(Node* guard) {
-  Values range = valuesOf(std::span(guard->inputs).first(3));
-  range.push_back(ir_.getInt64(guard->immediate));
-  auto test = [&] {
-    ifRare(hasStatusBits(range[0], guard->immediate),
-           [&] { callRuntime(functionAddress(runtime::openAccess), ir_.getVoidTy(), range, guard); });
-  };
-  if (guard->inputs[3]->isConstant(0)) {
-    test();
-  } else {
-    ifRare(ir_.CreateNot(valueOf(guard->inputs[3])), test);
+llvm::Value* Lowering::headerStateOf(Value* object) {
+  return loadGuardState(ir_.getInt8Ty(), offsetBy(object, gc::kStatusOffset));
+}
+
+llvm::Value* Lowering::hasBits(Value* state, uint32_t bits) { return ir_.CreateIsNotNull(ir_.CreateAnd(state, bits)); }
+
+// Null if the object has no chunks.
+llvm::Value* Lowering::findChunkTable(Value* object) {
+  Value* status = loadGuardState(ir_.getInt32Ty(), offsetBy(object, gc::kStatusOffset));
+  Value* hasRecord = ir_.CreateICmpEQ(ir_.CreateAnd(status, kOwnRecordMask), ir_.getInt32(gc::kSideRecordBit));
+  Value* index = ir_.CreateZExt(ir_.CreateLShr(status, gc::kStatusPayloadShift), ir_.getInt64Ty());
+  Value* details = ir_.CreateGEP(llvm::ArrayType::get(ir_.getInt8Ty(), sizeof(gc::Details)),
+                                 loadShared(ir_.getPtrTy(), constantPointer(&gc::sideDetails)), index);
+  Value* field = ir_.CreatePtrAdd(details, ir_.getInt64(kChunkTableOffset));
+  return loadShared(ir_.getPtrTy(), ir_.CreateSelect(hasRecord, field, constantPointer(&kNoTable)));
+}
+
+// The position counts units of 1 << unitShift bytes from the start of the array.
+llvm::Value* Lowering::chunkStateAt(Value* table, Value* position, unsigned unitShift) {
+  return loadShared(ir_.getInt8Ty(), ir_.CreatePtrAdd(table, ir_.CreateLShr(position, gc::kChunkShift - unitShift)));
+}
+
+// Each rare path works this out for itself, so that the usual one need not.
+llvm::Value* Lowering::offsetOf(Node* guard) {
+  return ir_.CreateAdd(ir_.CreateShl(valueOf(guard->index()), guard->access.indexShift),
+                       ir_.getInt64(guard->access.offset));
+}
+
+// Accesses to it are volatile, so it stays in the frame and takes no register from the loop that uses it.
+llvm::AllocaInst* Lowering::newLocal(llvm::Type* type) {
+  BasicBlock& entry = function_->getEntryBlock();
+  return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+// A variable for the table of the guard's array, which is null before the outermost loop in which that is the same
+// array. The first guard that needs the table fills it in. There is no variable if there is no such loop.
+llvm::AllocaInst* Lowering::hoistedChunkTable(Node* guard) {
+  Node* array = withoutPi(guard->object());
+  const Loop* outermost = nullptr;
+  for (const Loop* loop = guard->block->loop; loop != nullptr && !loop->contains(array->block); loop = loop->parent) {
+    outermost = loop;
   }
+  if (outermost == nullptr) return nullptr;
+  llvm::AllocaInst*& variable = chunkTables_[{array, outermost}];
+  if (variable == nullptr) {
+    variable = newLocal(ir_.getPtrTy());
+    llvm::IRBuilder<> preheader(ends_[outermost->preheader()->order]->getTerminator());
+    preheader.CreateStore(llvm::Constant::getNullValue(ir_.getPtrTy()), variable, /*isVolatile=*/true);
+  }
+  return variable;
 }
 
+// Goes to `done` if the guard's chunk is open. Otherwise gives its state, or the header's if the object has no chunks.
+llvm::Value* Lowering::testChunk(Node* guard, Value* headerState, BasicBlock* done, Outcomes& outcomes) {
+  BasicBlock* found = newBlock();
+  BasicBlock* closed = newBlock();
+  Outcomes tables;
+  Outcomes states;
+  llvm::AllocaInst* hoisted = guard->isInGroup ? nullptr : hoistedChunkTable(guard);
+  if (hoisted != nullptr) {
+    Value* known = loadShared(ir_.getPtrTy(), hoisted);
+    finishIf(ir_.CreateIsNotNull(known), known, found, tables, likely_);
+  }
+  Value* table = findChunkTable(valueOf(guard->object()));
+  if (hoisted != nullptr) ir_.CreateStore(table, hoisted, /*isVolatile=*/true);
+  finishIf(ir_.CreateIsNull(table), headerState, closed, states);
+  table = finish(table, found, tables);
+
+  const MemoryAccess& access = guard->access;
+  Value* position = ir_.CreateAdd(valueOf(guard->index()), ir_.getInt64(access.offset >> access.indexShift));
+  Value* state = chunkStateAt(table, position, access.indexShift);
+  if (maySpanTwoChunks(access)) {
+    Value* last = ir_.CreateAdd(offsetOf(guard), ir_.getInt64(access.bytes() - 1));
+    state = ir_.CreateOr(state, chunkStateAt(table, last));
+  }
+  finishIf(ir_.CreateNot(hasBits(state, guard->immediate)), ir_.getFalse(), done, outcomes, likely_);
+  return finish(state, closed, states);
+}
+
+// The slot is read after its state, since a copy is installed before it is opened.
+llvm::Value* Lowering::isSilentStore(Node* guard, Value* state) {
+  Value* value = valueOf(guard->storedValue());
+  if (guard->access.type != BasicType::Reference) {
+    value = ir_.CreateTruncOrBitCast(value, ir_.getIntNTy(8 * guard->access.bytes()));
+  }
+  Value* slot = ir_.CreatePtrAdd(valueOf(guard->object()), offsetOf(guard));
+  llvm::LoadInst* present = ir_.CreateAlignedLoad(value->getType(), slot, llvm::Align(1), /*isVolatile=*/true);
+  setAlias(present, guard->access.alias);
+  return ir_.CreateAnd(ir_.CreateNot(hasBits(state, gc::kReadGuardBit)), ir_.CreateICmpEQ(present, value));
+}
+
+// A loop with a computed index may run its guarded copy although its group is open. The group's guards are then
+// needless until some guard calls the VM, and `groupHolds_` says whether one has.
+void Lowering::prepareGuards() {
+  bool isNeeded = false;
+  graph_.forEachNode([&](Node* node) { isNeeded |= isBesideGroup(node); });
+  if (isNeeded) groupHolds_ = newLocal(ir_.getInt8Ty());
+}
+
+void Lowering::setGroupHolds(Value* holds) {
+  if (groupHolds_ != nullptr) ir_.CreateStore(ir_.CreateZExt(holds, ir_.getInt8Ty()), groupHolds_, /*isVolatile=*/true);
+}
+
+llvm::Value* Lowering::lowerGuard(Node* guard) {
+  Value* object = valueOf(guard->object());
+  BasicBlock* done = newBlock();
+  Outcomes outcomes;
+  auto passIf = [&](Value* condition, llvm::MDNode* weights) {
+    finishIf(condition, ir_.getFalse(), done, outcomes, weights);
+  };
+  if (!guard->isNeedless()->isConstant(0)) passIf(valueOf(guard->isNeedless()), likely_);
+  if (guard->isInGroup && groupHolds_ != nullptr) {
+    passIf(ir_.CreateIsNotNull(loadShared(ir_.getInt8Ty(), groupHolds_)), likely_);
+  }
+  Value* state = headerStateOf(object);
+  // The guarded copy of a loop with a computed index mostly runs because that array is partly open.
+  passIf(ir_.CreateNot(hasBits(state, guard->immediate)), isBesideGroup(guard) ? nullptr : likely_);
+  if (mayHaveChunks(guard->access)) state = testChunk(guard, state, done, outcomes);
+  if (guard->storedValue() != nullptr) finishIf(isSilentStore(guard, state), ir_.getTrue(), done, outcomes);
+  Values arguments{object, offsetOf(guard), ir_.getInt64(guard->access.bytes()), ir_.getInt64(guard->immediate)};
+  callRuntime(functionAddress(runtime::openAccess), ir_.getVoidTy(), arguments, guard);
+  setGroupHolds(ir_.getFalse());
+  return finish(ir_.getFalse(), done, outcomes);
+}
+
+// Goes to `unsure` unless all the ranges, which are of one object, are open. A range is tested here if it lies in one
+// or two chunks.
+void Lowering::testRanges(std::span<const GuardRange> ranges, BasicBlock* unsure) {
+  auto require = [&](Value* condition) {
+    BasicBlock* next = newBlock();
+    ir_.CreateCondBr(condition, next, unsure, likely_);
+    ir_.SetInsertPoint(next);
+  };
+  Value* object = valueOf(ranges[0].object);
+  uint32_t bits = 0;
+  for (const GuardRange& range : ranges) bits |= range.access->immediate;
+  Value* isWhollyOpen = ir_.CreateNot(hasBits(headerStateOf(object), bits));
+  if (ranges[0].arrayBytes->isConstant(0)) return require(isWhollyOpen);
+
+  BasicBlock* partlyOpen = newBlock();
+  BasicBlock* done = newBlock();
+  ir_.CreateCondBr(isWhollyOpen, done, partlyOpen);
+  ir_.SetInsertPoint(partlyOpen);
+  Value* table = findChunkTable(object);
+  require(ir_.CreateIsNotNull(table));
+  for (const GuardRange& range : ranges) {
+    Value* begin = valueOf(range.begin);
+    Value* last = ir_.CreateSub(valueOf(range.end), ir_.getInt64(1));
+    require(ir_.CreateICmpULE(ir_.CreateSub(last, begin), ir_.getInt64(gc::kChunkBytes)));
+    // It may cover accesses that would be out of bounds.
+    require(
+        ir_.CreateICmpULT(ir_.CreateBinaryIntrinsic(llvm::Intrinsic::umax, begin, last), valueOf(range.arrayBytes)));
+    Value* first = chunkStateAt(table, begin);
+    require(ir_.CreateNot(hasBits(ir_.CreateOr(first, chunkStateAt(table, last)), range.access->immediate)));
+  }
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(done);
+}
+
+llvm::Value* Lowering::callOpenGroup(Node* group) {
+  std::vector<GuardRange> ranges = rangesOf(*group);
+  llvm::Type* bytes = llvm::ArrayType::get(ir_.getInt8Ty(), ranges.size() * sizeof(runtime::Range));
+  llvm::AllocaInst* array = newLocal(bytes);
+  array->setAlignment(llvm::Align(alignof(runtime::Range)));
+  for (size_t index = 0; index < ranges.size(); index++) {
+    auto set = [&](size_t field, Value* value) {
+      ir_.CreateStore(value, offsetBy(array, index * sizeof(runtime::Range) + field), /*isVolatile=*/true);
+    };
+    set(offsetof(runtime::Range, object), valueOf(ranges[index].object));
+    set(offsetof(runtime::Range, begin), valueOf(ranges[index].begin));
+    set(offsetof(runtime::Range, end), valueOf(ranges[index].end));
+    set(offsetof(runtime::Range, access), ir_.getInt8(ranges[index].access->immediate));
+  }
+  Values arguments{array, ir_.getInt64(ranges.size())};
+  return ir_.CreateIsNotNull(callRuntime(functionAddress(runtime::openGroup), ir_.getInt32Ty(), arguments, group));
+}
+
+// Three tests, each dearer than the one before: the headers, the chunks of short ranges, and a call.
 llvm::Value* Lowering::lowerGuardGroup(Node* group) {
-  std::vector<Values> ranges;
+  std::vector<GuardRange> ranges = rangesOf(*group);
   Value* anyClosed = ir_.getFalse();
-  for (size_t first = 0; first < group->inputs.size(); first += 4) {
-    ranges.push_back(valuesOf(std::span(group->inputs).subspan(first, 4)));
-    anyClosed = ir_.CreateOr(hasStatusBits(ranges.back()[0], group->inputs[first + 3]->immediate), anyClosed);
+  std::map<uint32_t, std::vector<GuardRange>> byObject;
+  bool hasArrays = false;
+  for (const GuardRange& range : ranges) {
+    anyClosed = ir_.CreateOr(hasBits(headerStateOf(valueOf(range.object)), range.access->immediate), anyClosed);
+    byObject[withoutPi(range.object)->id].push_back(range);
+    hasArrays |= !range.arrayBytes->isConstant(0);
   }
   BasicBlock* done = newBlock();
   Outcomes outcomes;
-  BasicBlock* fast = ir_.GetInsertBlock();
   finishIf(ir_.CreateNot(anyClosed), ir_.getTrue(), done, outcomes, likely_);
-
-  // Opening one range may close another, so all are tested again, with no safepoint between the tests.
-  llvm::PHINode* attempts = ir_.CreatePHI(ir_.getInt32Ty(), 2);
-  attempts->addIncoming(ir_.getInt32(0), fast);
-  Value* allOpen = ir_.getTrue();
-  for (const Values& range : ranges) {
-    Value* isOpen =
-        callLeaf(functionAddress(runtime::isOpen), ir_.getInt32Ty(), range, llvm::MemoryEffects::readOnly());
-    allOpen = ir_.CreateAnd(ir_.CreateIsNotNull(isOpen), allOpen);
+  if (hasArrays) {
+    BasicBlock* unsure = newBlock();
+    for (const auto& [id, ofObject] : byObject) testRanges(ofObject, unsure);
+    outcomes.emplace_back(ir_.getTrue(), ir_.GetInsertBlock());
+    ir_.CreateBr(done);
+    ir_.SetInsertPoint(unsure);
   }
-  finishIf(ir_.CreateOr(allOpen, ir_.CreateICmpEQ(attempts, ir_.getInt32(kGroupAttempts))), allOpen, done, outcomes);
-  for (const Values& range : ranges) callRuntime(functionAddress(runtime::openRange), ir_.getVoidTy(), range, group);
-  attempts->addIncoming(ir_.CreateAdd(attempts, ir_.getInt32(1)), ir_.GetInsertBlock());
-  markLoop({ir_.CreateBr(attempts->getParent())}, /*isWorthUnrolling=*/false);
-  return join(done, outcomes);
+  Value* isOpen = finish(callOpenGroup(group), done, outcomes);
+  setGroupHolds(isOpen);
+  return isOpen;
 }
 
 void Lowering::lowerWatch(Node* watch) {

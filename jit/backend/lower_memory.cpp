@@ -107,6 +107,17 @@ llvm::Value* Lowering::lowerStore(Node* node) {
   return found;
 }
 
+llvm::Value* Lowering::lowerStoreUnlessSilent(Node* store) {
+  BasicBlock* stores = newBlock();
+  BasicBlock* done = newBlock();
+  ir_.CreateCondBr(valueOf(store->isSilent()), done, stores, unlikely_);
+  ir_.SetInsertPoint(stores);
+  lowerStore(store);
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(done);
+  return nullptr;
+}
+
 // The buffer is zeroed already, so an object needs only its class word and its length.
 llvm::Value* Lowering::lowerAllocation(Node* node) {
   const vm::Hub& hub = *node->subject->hub;

@@ -42,6 +42,7 @@ llvm::Function* Lowering::lower() {
     hasGuards_ |= node->op == Op::Guard || node->op == Op::IsOpen;
   });
   for (size_t count = 0; count < graph_.blocks.size(); count++) starts_.push_back(newBlock());
+  prepareGuards();
   for (Block* block : graph_.blocks) lowerBlock(block);
   completePhis();
   for (const Loop& loop : graph_.loops) describeLoop(loop);
@@ -120,7 +121,7 @@ llvm::Value* Lowering::lowerNode(Node* node) {
     case Op::CurrentThread: return loadInternal(reference_, threadField(offsetof(vm::ThreadState, javaThread)));
     case Op::Load: return lowerLoad(node);
     case Op::Store:
-    case Op::CompareAndExchange: return lowerStore(node);
+    case Op::CompareAndExchange: return node->isSilent() != nullptr ? lowerStoreUnlessSilent(node) : lowerStore(node);
     case Op::LoadRaw: return ir_.CreateLoad(typeOf(node->type), ir_.CreateIntToPtr(input(0), ir_.getPtrTy()));
     case Op::AddressOf: return slotOf(node);
     case Op::IdentityHash: return lowerIdentityHash(input(0));
@@ -131,9 +132,9 @@ llvm::Value* Lowering::lowerNode(Node* node) {
     case Op::NewArray: return lowerAllocation(node);
     case Op::MonitorEnter:
     case Op::MonitorExit: return lowerMonitor(node);
-    case Op::Guard: lowerGuard(node); return nullptr;
+    case Op::Guard: return lowerGuard(node);
     case Op::GuardGroup: return lowerGuardGroup(node);
-    case Op::IsOpen: return ir_.CreateNot(hasStatusBits(input(0), node->immediate));
+    case Op::IsOpen: return ir_.CreateNot(hasBits(headerStateOf(input(0)), node->immediate));
     case Op::Watch: lowerWatch(node); return nullptr;
     case Op::Count: lowerCount(node); return nullptr;
     case Op::Call: return lowerCall(node);

@@ -84,6 +84,7 @@ class Lowering {
   Value* slotOf(Node* access);
   Value* lowerLoad(Node* load);
   Value* lowerStore(Node* store);
+  Value* lowerStoreUnlessSilent(Node* store);
   bool mayPublishNewObject(Node* store) const;
   Value* lowerAllocation(Node* node);
   Value* lowerMonitor(Node* node);
@@ -99,8 +100,21 @@ class Lowering {
   Value* lowerSelectMethod(Value* classWord, const Method& resolved);
 
   // lower_barriers.cpp
-  Value* hasStatusBits(Value* object, uint32_t bits);
-  void lowerGuard(Node* guard);
+  Value* loadGuardState(llvm::Type* type, Value* address);
+  Value* headerStateOf(Value* object);
+  Value* hasBits(Value* state, uint32_t bits);
+  Value* findChunkTable(Value* object);
+  Value* chunkStateAt(Value* table, Value* position, unsigned unitShift = 0);
+  Value* offsetOf(Node* guard);
+  llvm::AllocaInst* newLocal(llvm::Type* type);
+  llvm::AllocaInst* hoistedChunkTable(Node* guard);
+  Value* testChunk(Node* guard, Value* headerState, BasicBlock* done, Outcomes& outcomes);
+  Value* isSilentStore(Node* guard, Value* state);
+  void prepareGuards();
+  void setGroupHolds(Value* holds);
+  Value* lowerGuard(Node* guard);
+  void testRanges(std::span<const GuardRange> ranges, BasicBlock* unsure);
+  Value* callOpenGroup(Node* group);
   Value* lowerGuardGroup(Node* group);
   void lowerWatch(Node* watch);
   void lowerCount(Node* count);
@@ -137,6 +151,8 @@ class Lowering {
   std::vector<BasicBlock*> ends_;
   std::map<std::pair<FrameState*, TrapReason>, BasicBlock*> sharedTraps_;
   std::map<MemoryKind, llvm::MDNode*> aliasTags_;
+  std::map<std::pair<Node*, const Loop*>, llvm::AllocaInst*> chunkTables_;
+  llvm::AllocaInst* groupHolds_ = nullptr;
 };
 
 }  // namespace ferry::jit

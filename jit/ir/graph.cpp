@@ -45,6 +45,23 @@ bool Node::isSafepoint() const {
          op == Op::InitializeClass;
 }
 
+std::vector<GuardRange> rangesOf(const Node& group) {
+  std::vector<GuardRange> ranges;
+  for (auto next = group.inputs.begin(); next != group.inputs.end(); next += GuardRange::kInputs) {
+    GuardRange range{next[0], next[1], next[2], next[3], next[4]};
+    auto same = std::ranges::find_if(ranges, [&](const GuardRange& other) {
+      return withoutPi(other.object) == withoutPi(range.object) && other.begin == range.begin &&
+             other.end == range.end && gc::synchronizes(other.kind()) == gc::synchronizes(range.kind());
+    });
+    if (same == ranges.end()) {
+      ranges.push_back(range);
+    } else if (gc::writes(range.kind())) {
+      *same = range;
+    }
+  }
+  return ranges;
+}
+
 Block* Graph::newBlock(double frequency) {
   Block& block = blockStorage_.emplace_back();
   block.id = static_cast<uint32_t>(blockStorage_.size() - 1);

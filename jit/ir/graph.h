@@ -103,6 +103,8 @@ struct MemoryAccess {
   bool marksCard = false;
   uint32_t offset = 0;
   AliasClass alias = kAnyAlias;
+
+  int64_t bytes() const { return int64_t{1} << vm::sizeShift(type); }
 };
 
 inline MemoryAccess accessToElements(BasicType type) {
@@ -145,6 +147,7 @@ struct Node {
   MemoryAccess access{};
   Facts facts{};
   bool readsOtherMemory = false;  // Of a LeafCall that writes: it reads more than access.alias.
+  bool isInGroup = false;         // Of a Guard in a loop: the GuardGroup before the loop has its range.
 
   // For nodes that may leave compiled code. See vm::SiteState.
   FrameState* state = nullptr;
@@ -167,6 +170,10 @@ struct Node {
   bool isWritingLeafCall() const { return op == Op::LeafCall && access.alias != kAnyAlias; }
   Node* object() const { return inputs[0]; }
   Node* index() const { return inputs[1]; }
+  Node* isNeedless() const { return inputs[2]; }  // Of a Guard.
+  // Of a Guard and its Store, if that may be dropped; otherwise null.
+  Node* storedValue() const { return op == Op::Guard && inputs.size() > 3 ? inputs[3] : nullptr; }
+  Node* isSilent() const { return op == Op::Store && inputs.size() > 3 ? inputs[3] : nullptr; }
   vm::Handle constantObject() const { return vm::Handle(std::get<RootSymbol>(symbol).root); }
   const Method& method() const { return *std::get<MethodSymbol>(symbol).method; }
 
@@ -193,6 +200,22 @@ inline Node* withoutPi(Node* node) {
   for (node = current(node); node->op == Op::Pi;) node = current(node->inputs[0]);
   return node;
 }
+
+// What a GuardGroup opens for one access of its loop: the bytes from offset `begin` up to `end`.
+struct GuardRange {
+  Node* object;
+  Node* begin;
+  Node* end;
+  Node* arrayBytes;  // The offset past the last element; zero for an instance.
+  Node* access;      // A constant gc::Access.
+
+  static constexpr size_t kInputs = 5;
+
+  gc::Access kind() const { return static_cast<gc::Access>(access->immediate); }
+};
+
+// Each only once. What is open for writing is open for reading too.
+std::vector<GuardRange> rangesOf(const Node& group);
 
 struct Loop;
 

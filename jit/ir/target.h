@@ -17,6 +17,7 @@ struct Target {
 
   // Barriers; see vm::Barriers.
   bool hasGuards = false;
+  bool dropsSilentStores = false;  // See vm/heap/silent_stores.h.
   bool marksCards = false;
   Address cardTableBias = 0;
   vm::Watch watch = nullptr;

@@ -64,6 +64,6 @@ class CountedLoop {
 };
 
 // Guards all that a loop without safepoints accesses, before it starts.
-void hoistGuards(CountedLoop& counted, Preheader& preheader);
+void hoistGuards(CountedLoop& counted, Preheader& preheader, const Target& target);
 
 }  // namespace ferry::jit

@@ -73,7 +73,7 @@ void optimizeLoops(Graph& graph, const Target& target, const vm::CompileRequest&
     if (target.polls && !counted.removePoll(preheader)) continue;
     if (!target.hasGuards) continue;
     Preheader stripStart(graph, counted.loop(), target, request);
-    hoistGuards(counted, stripStart);
+    hoistGuards(counted, stripStart, target);
   }
   graph.analyzeControlFlow();
 }

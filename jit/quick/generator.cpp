@@ -103,7 +103,7 @@ void Generator::generateNode(Node* node) {
     case Op::NewArray: return generateAllocation(node);
     case Op::MonitorEnter:
     case Op::MonitorExit: return generateMonitor(node);
-    case Op::Guard:
+    case Op::Guard: return generateGuard(node);
     case Op::IsOpen:
     case Op::Watch:
     case Op::Count: return generateBarrier(node);
@@ -219,6 +219,7 @@ void Generator::searchKeys(const Xbyak::Reg32& key, std::span<const std::pair<in
 void Generator::generateOutOfLine() {
   for (Detour& detour : detours_) {
     L(detour.start);
+    if (detour.shortcut) detour.shortcut();
     places_.move(std::move(detour.arguments));
     callAddress(detour.function);
     if (detour.site) recordSite(*detour.site);

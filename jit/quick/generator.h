@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <span>
 
 #include "jit/quick/value_places.h"
@@ -38,6 +39,8 @@ class Generator : private Xbyak::CodeGenerator {
     std::vector<Move> arguments;
     std::vector<Move> reloads;
     std::optional<Site> site;
+    std::function<void()> shortcut;  // Emits what comes first, which may jump back and so spare the call.
+    Label skipsStore;
   };
 
   struct TrapExit {
@@ -91,6 +94,9 @@ class Generator : private Xbyak::CodeGenerator {
   void generateAllocation(Node* node);
   void generateMonitor(Node* node);
   void generateIdentityHash(Node* node);
+  void testChunk(const Node* guard, Label& isOpen);
+  void avoidGuardCall(const Node* guard, const Reg64& object, Place index, std::optional<Place> value, Detour& slow);
+  void generateGuard(Node* guard);
   void generateBarrier(Node* node);
 
   // generate_calls.cpp

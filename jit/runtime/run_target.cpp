@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/diagnostics/profiling.h"
+#include "vm/heap/silent_stores.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::jit {
@@ -33,6 +34,7 @@ Target targetOfRun(const vm::CompileRequest& request) {
           .polls = true,
           .speculates = request.speculates,
           .hasGuards = config.barriers.guard != nullptr,
+          .dropsSilentStores = vm::dropsSilentStores(),
           .marksCards = config.barriers.marksCards,
           .cardTableBias = config.barriers.cardTableBias,
           .watch = config.barriers.watch,

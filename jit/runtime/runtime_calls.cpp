@@ -3,8 +3,10 @@
 #include "vm/calls/exceptions.h"
 #include "vm/code/compile_broker.h"
 #include "vm/code/compiled_code.h"
+#include "vm/code/guard_calls.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/heap_access.h"
+#include "vm/heap/silent_stores.h"
 #include "vm/loading/class_loading.h"
 #include "vm/threads/memory_faults.h"
 #include "vm/threads/monitors.h"
@@ -16,6 +18,8 @@ using vm::Handle;
 using vm::HandleScope;
 using vm::Hub;
 
+constexpr int kGroupAttempts = 2;
+
 // If an exception is pending, the stub unwinds and the result goes unused.
 Object* raw(const vm::Result<Handle>& result) { return result.value().get(); }
 
@@ -26,6 +30,36 @@ void leavePending(Outcome /*outcome*/) {}
 void clamp(const Object* object, int64_t& begin, int64_t& end) {
   begin = std::max<int64_t>(begin, 0);
   end = std::min(end, static_cast<int64_t>(object->sizeBytes()));
+}
+
+bool isOpen(const Range& range) {
+  return range.begin >= range.end || gc::isOpen(range.object, range.begin, range.end - range.begin, range.access);
+}
+
+// A loop that stores to one place may store what is there already. Only the store's own guard can tell.
+bool mayBeSilentStore(const Range& range) {
+  bool isOneSlot = range.end - range.begin <= static_cast<int64_t>(sizeof(vm::Slot));
+  return vm::dropsSilentStores() && range.access == gc::Access::Write && isOneSlot && !isOpen(range) &&
+         isOpen({range.object, range.begin, range.end, gc::Access::Read});
+}
+
+// A chunk at a time. It is not sure to stay open.
+void openRange(Thread& thread, Handle object, const Range& range) {
+  if (range.begin >= range.end) return;
+  vm::runConfig().barriers.guard->prefetch(object.get(), range.begin, range.end - range.begin, range.access);
+  for (int64_t begin = range.begin, next = 0; begin < range.end; begin = next) {
+    next = std::min<int64_t>(alignDown(begin, gc::kChunkBytes) + gc::kChunkBytes, range.end);
+    if (!vm::heap::applyGuard(thread, object, begin, next - begin, range.access, vm::IfNoRoom::GiveUp)) return;
+  }
+}
+
+// Their objects may move meanwhile, and are brought up to date.
+void openRanges(Thread& thread, std::span<Range> ranges) {
+  HandleScope scope(thread);
+  std::vector<Handle> objects;
+  for (const Range& range : ranges) objects.push_back(thread.root(range.object));
+  for (size_t index = 0; index < ranges.size(); index++) openRange(thread, objects[index], ranges[index]);
+  for (size_t index = 0; index < ranges.size(); index++) ranges[index].object = objects[index].get();
 }
 
 bool isAllOpen(Object* object, gc::Access access) { return (object->status() & static_cast<uint32_t>(access)) == 0; }
@@ -157,8 +191,10 @@ vm::CallLink* linkCallSite(Thread& thread, vm::Method& method, vm::Instruction& 
   return instruction.call;
 }
 
-void openAccess(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access) {
+void openAccess(Thread& thread, Object* object, int64_t begin, int64_t bytes, gc::Access access) {
+  vm::countGuardCall();
   HandleScope scope(thread);
+  int64_t end = begin + bytes;
   clamp(object, begin, end);
   if (begin >= end) return;
   if (vm::heap::applyGuard(thread, thread.root(object), begin, end - begin, access, vm::IfNoRoom::GiveUp)) return;
@@ -166,18 +202,18 @@ void openAccess(Thread& thread, Object* object, int64_t begin, int64_t end, gc::
   vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
 }
 
-void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access) {
-  HandleScope scope(thread);
-  Handle handle = thread.root(object);
-  // Fetching a whole array for a few accesses to it could cost more than it saves.
-  if (end == INT64_MAX && object->sizeBytes() > gc::kChunkBytes) return;
-  clamp(object, begin, end);
-  if (begin >= end) return;
-  vm::runConfig().barriers.guard->prefetch(object, begin, end - begin, access);
-  for (int64_t next = 0; begin < end; begin = next) {
-    next = std::min<int64_t>(alignDown(begin, gc::kChunkBytes) + gc::kChunkBytes, end);
-    if (!vm::heap::applyGuard(thread, handle, begin, next - begin, access, vm::IfNoRoom::GiveUp)) return;
+int32_t openGroup(Thread& thread, Range* first, size_t count) {
+  std::span<Range> ranges(first, count);
+  // A long range makes this call even when it is open, and threads would contend for the counter.
+  auto isShort = [](const Range& range) { return range.end - range.begin <= static_cast<int64_t>(gc::kChunkBytes); };
+  if (std::ranges::all_of(ranges, isShort)) vm::countGuardCall();
+  for (Range& range : ranges) clamp(range.object, range.begin, range.end);
+  // Opening one range may close another, so all are tested again, with no safepoint between the tests.
+  for (int attempt = 0; !std::ranges::all_of(ranges, isOpen); attempt++) {
+    if (attempt == kGroupAttempts || std::ranges::any_of(ranges, mayBeSilentStore)) return 0;
+    openRanges(thread, ranges);
   }
+  return 1;
 }
 
 void throwObject(Thread& thread, Object* exception) { thread.pendingException = exception; }
@@ -203,11 +239,6 @@ void throwNotImplemented(Thread& thread, Object* receiver, Class& interface) {
 int32_t monitorExit(Object* object) { return vm::tryExitMonitor(*Thread::current(), object) ? 1 : 0; }
 
 int32_t identityHash(Object* object) { return vm::identityHash(*Thread::current(), Handle(&object)); }
-
-int32_t isOpen(Object* object, int64_t begin, int64_t end, gc::Access access) {
-  clamp(object, begin, end);
-  return begin >= end || gc::isOpen(object, begin, end - begin, access) ? 1 : 0;
-}
 
 int32_t isSubtype(uint32_t classWord, uint32_t superClassWord) {
   return Hub::at(classWord).isSubtypeOf(Hub::at(superClassWord)) ? 1 : 0;

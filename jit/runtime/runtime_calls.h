@@ -18,6 +18,13 @@ using gc::Object;
 using vm::Class;
 using vm::Thread;
 
+struct Range {
+  Object* object;
+  int64_t begin;
+  int64_t end;
+  gc::Access access;
+};
+
 // Through ferryCallRuntime: these may collect and throw.
 void poll(Thread& thread);
 // Quick code's poll. `bci` starts the loop, and is negative if the loop is an inlined method's.
@@ -32,9 +39,9 @@ void copyArray(Thread& thread, Object* from, int32_t fromIndex, Object* to, int3
 void monitorEnter(Thread& thread, Object* object);
 vm::CallLink* linkCallSite(Thread& thread, vm::Method& method, vm::Instruction& instruction);
 // Opens the bytes of one access. If there is no room for what they refer to, the frame deoptimises.
-void openAccess(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access);
-// Opens a range of a guard group, a chunk at a time. It is not sure to stay open.
-void openRange(Thread& thread, Object* object, int64_t begin, int64_t end, gc::Access access);
+void openAccess(Thread& thread, Object* object, int64_t begin, int64_t bytes, gc::Access access);
+// Tries to open the ranges of a guard group, and says whether all are open at once.
+int32_t openGroup(Thread& thread, Range* first, size_t count);
 
 void throwObject(Thread& thread, Object* exception);
 void throwNullPointer(Thread& thread);
@@ -47,7 +54,6 @@ void throwNotImplemented(Thread& thread, Object* receiver, Class& interface);
 // Leaves: called directly, and never collect. A truth value is an int.
 int32_t monitorExit(Object* object);
 int32_t identityHash(Object* object);
-int32_t isOpen(Object* object, int64_t begin, int64_t end, gc::Access access);
 int32_t isSubtype(uint32_t classWord, uint32_t superClassWord);
 int32_t isSubtypeArray(uint32_t classWord, uint32_t superClassWord);
 int32_t isInstance(uint32_t classId, Object* object);

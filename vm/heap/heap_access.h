@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "vm/heap/barriers.h"
+#include "vm/heap/silent_stores.h"
 #include "vm/objects/class.h"
 #include "vm/runtime/cluster.h"
 
@@ -97,6 +98,10 @@ Result<Handle> loadForProgram(Thread& thread, Handle object, size_t offset, Orde
 
 template <typename T>
 void store(Thread& thread, Handle object, size_t offset, std::type_identity_t<T> value, Order order = Order::Plain) {
+  if (order == Order::Plain && !gc::isOpen(object.get(), offset, sizeof(Stored<T>), gc::Access::Write) &&
+      tryStoreWithoutOwnership(object.get(), offset, detail::unwrap(value))) [[unlikely]] {
+    return countAccess(thread, object, sizeof(Stored<T>), gc::Access::Write);
+  }
   Stored<T>* slot = detail::open<T>(thread, object, offset, gc::Access::Write, order);
   Stored<T> stored = detail::unwrap(value);
   if (order == Order::Volatile) {

@@ -16,6 +16,7 @@
 #include "vm/diagnostics/profiling.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/barriers.h"
+#include "vm/heap/silent_stores.h"
 #include "vm/interpreter/decoder.h"
 #include "vm/interpreter/entered_monitors.h"
 #include "vm/interpreter/slow_paths.h"
@@ -91,16 +92,14 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
 #define NULL_CHECK(object) if ((object) == nullptr) [[unlikely]] goto nullPointer
 
 // The barriers before an access of a T. `root` holds the object, which may move.
-#define BEFORE_ACCESS(root, offset, T, access, counter)                               \
+#define OPEN(root, offset, T, access, ifNoRoom)                                       \
   do {                                                                                \
-    if constexpr (Guards) {                                                           \
-      if (!gc::isOpen(root, offset, sizeof(T), Access::access)) [[unlikely]] {        \
-        SAVE();                                                                       \
-        IfNoRoom ifNoRoom = gc::writes(Access::access) ? IfNoRoom::Overdraw : IfNoRoom::Throw; \
-        Guard& guard = *runConfig().barriers.guard;                                   \
-        if (!guard.open(thread, Handle(&(root)), offset, sizeof(T), Access::access, ifNoRoom)) goto unwind; \
-      }                                                                               \
-    }                                                                                 \
+    SAVE();                                                                           \
+    Guard& guard = *runConfig().barriers.guard;                                       \
+    if (!guard.open(thread, Handle(&(root)), offset, sizeof(T), Access::access, ifNoRoom)) goto unwind; \
+  } while (false)
+#define COUNT_ACCESS(root, T, access, counter)                                        \
+  do {                                                                                \
     if constexpr (Counts) thread.counts.counter++;                                    \
     if constexpr (Counts) applyWatch(root, sizeof(T), Access::access);                \
   } while (false)
@@ -110,7 +109,9 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
 // Both replace the operands from `base` up.
 #define LOAD(T, base, root, offset)                                                   \
   do {                                                                                \
-    BEFORE_ACCESS(root, offset, T, Read, reads);                                      \
+    if (Guards && !gc::isOpen(root, offset, sizeof(T), Access::Read)) [[unlikely]]    \
+      OPEN(root, offset, T, Read, IfNoRoom::Throw);                                   \
+    COUNT_ACCESS(root, T, Read, reads);                                               \
     T loaded = *(root)->at<T>(offset);                                                \
     OBSERVE(root, offset, T, Read, loaded);                                           \
     sp = (base);                                                                      \
@@ -119,9 +120,14 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
   } while (false)
 #define STORE(T, base, offset, value)                                                 \
   do {                                                                                \
-    BEFORE_ACCESS((base)->ref, offset, T, Write, writes);                             \
+    bool isDone = false;                                                              \
+    if (Guards && !gc::isOpen((base)->ref, offset, sizeof(T), Access::Write)) [[unlikely]] { \
+      isDone = tryStoreWithoutOwnership<T>((base)->ref, offset, value);               \
+      if (!isDone) OPEN((base)->ref, offset, T, Write, IfNoRoom::Overdraw);           \
+    }                                                                                 \
+    COUNT_ACCESS((base)->ref, T, Write, writes);                                      \
     T* address = (base)->ref->at<T>(offset);                                          \
-    *address = (value);                                                               \
+    if (!isDone) *address = (value);                                                  \
     OBSERVE((base)->ref, offset, T, Write, *address);                                 \
     if constexpr (MarksCards && std::is_pointer_v<T>) markCard(address);              \
     sp = (base);                                                                      \

@@ -11,6 +11,15 @@ class GuardHoisting {
     for (int i = 0; i < n; i++) array[i] = i;
   }
 
+  // The array is tested, but not opened, since the loop may touch little of it.
+  // CHECK-LABEL: GuardHoisting.computedIndex(
+  // AFTER-NOT: GuardGroup
+  // AFTER: [[OPEN:IsOpen[0-9]+]]
+  // AFTER: Guard{{[0-9]+ .*}} [[OPEN]] {{.*}} barrier: write guard
+  static void computedIndex(int[] array, int n) {
+    for (int i = 0; i < n; i++) array[i * i & 63] = i;
+  }
+
   static final int[][] ROWS = new int[64][1];
 
   // CHECK-LABEL: GuardHoisting.arraysLoadedInTheLoopStayGuarded(
