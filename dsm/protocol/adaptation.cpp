@@ -32,6 +32,13 @@ void Adaptation::noteRelease() {
   if (!unreleased_.empty()) unreleased_ = std::unordered_set<uint64_t>();
 }
 
+// A prefetch may merely have gone beyond the peer's range, so it counts only after a fault that has met the same.
+bool Adaptation::isWrittenConcurrently(const Request& request) {
+  bool isUnreleased = unreleased_.contains(request.unit.bits);
+  if (request.demand != Demand::Prefetch) lastFaultWasConcurrent_ = isUnreleased;
+  return isUnreleased && lastFaultWasConcurrent_;
+}
+
 // Locks and counters are read and then compared-and-set, which would take two round trips. See Cox and Fowler,
 // "Adaptive Cache Coherency for Detecting Migratory Shared Data".
 void Adaptation::noteFault(Record& record, Access access) const {

@@ -27,7 +27,7 @@ class Adaptation {
   // All writes so far may now be ordered before another node's.
   void noteRelease();
   // Has this node written to the unit, with nothing to order that before the write that a peer now wants to make?
-  bool isWrittenConcurrently(UnitId unit) const { return unreleased_.contains(unit.bits); }
+  bool isWrittenConcurrently(const Request& request);
 
   // --- Anywhere. ---
 
@@ -44,6 +44,7 @@ class Adaptation {
   Context& context_;
   std::unordered_set<uint64_t> unreleased_;
   std::unordered_set<uint64_t> contested_;
+  bool lastFaultWasConcurrent_ = false;
 };
 
 }  // namespace ferry::dsm

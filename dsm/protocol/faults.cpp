@@ -175,7 +175,7 @@ void Faults::answer(const Request& request, const std::vector<UnitId>& spares) {
   }
   if (request.access.writes) {
     Grant grant = replicas_.giveOwnership(record);
-    grant.isContested = !record.strong && adaptation_.isWrittenConcurrently(record.unit);
+    grant.isContested = !record.strong && adaptation_.isWrittenConcurrently(request);
     adaptation_.setContested(record.unit, grant.isContested);
     context_.send(request.requester, std::move(grant), std::move(copies));
   } else {

@@ -73,6 +73,8 @@ Prefetcher::Plan Prefetcher::followRun(UnitId unit, Access access, size_t knownU
   // A writer gets no second batch, since what lies beyond the end of its range is another node's to write.
   if (addBatch(run, plan) && !run.writes) addNextBatch(run, plan);
   runs_.front() = run;
+  // Nodes that write alternate rows would go on taking each other's. If a thread wants such a unit, that has changed.
+  if (!wasWasted(unit)) std::erase_if(plan.units, [&](UnitId next) { return wasWasted(next); });
   return plan;
 }
 
@@ -136,6 +138,16 @@ bool Prefetcher::awaitUse(Record& record) {
 
 void Prefetcher::noteUse(Record& record) {
   if (record.use == Use::Unused || (context_.config.movesInBulk() && record.state == State::Draft)) record.use = Use::Used;
+}
+
+void Prefetcher::noteGrant(Record& record) {
+  forget(record);
+  if (context_.config.movesInBulk() && !record.strong) record.use = Use::Unused;
+}
+
+bool Prefetcher::wasWasted(UnitId unit) const {
+  const Record* record = context_.records.find(unit);
+  return record != nullptr && record->use == Use::Unused && record->state == State::Invalid;
 }
 
 void Prefetcher::noteInvalidation(const Record& record) {

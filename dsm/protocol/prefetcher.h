@@ -39,6 +39,7 @@ class Prefetcher {
   bool awaitUse(Record& record);
   // A thread is about to access the unit.
   void noteUse(Record& record);
+  void noteGrant(Record& record);
   void noteInvalidation(const Record& record);
 
   void forget(const std::function<bool(UnitId)>& isGone) { std::erase_if(lapsed_, isGone); }
@@ -53,6 +54,7 @@ class Prefetcher {
   };
   static constexpr size_t kRuns = 8;
 
+  bool wasWasted(UnitId unit) const;
   bool continues(const Run& run, UnitId unit, Access access) const;
   Plan followRun(UnitId unit, Access access, size_t knownUnits);
   // Returns whether the batch ended at one of the Config's limits.

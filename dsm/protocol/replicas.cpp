@@ -93,7 +93,7 @@ void Replicas::takeOwnership(const Grant& grant) {
     if (holder != context_.self) record.holders.add(holder);
   }
   if (!record.strong) record.credit = grant.credit;
-  prefetcher_.forget(record);
+  prefetcher_.noteGrant(record);
   setState(record, State::Protected);
 }
 
