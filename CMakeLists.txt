@@ -78,7 +78,8 @@ ferry_folder(dsm/transport ABOVE dsm/protocol USES fmt::fmt asio_headers OpenSSL
 ferry_folder(dsm/launch ABOVE dsm/transport USES pmix_headers ${in_module})
 ferry_folder(dsm ABOVE dsm/channels dsm/launch)
 ferry_folder(dsm/heap ABOVE dsm/transport SEES vm/native USES jdk_headers ${in_module})
-ferry_folder(dsm/runtime ABOVE dsm dsm/heap ${in_module})
+ferry_folder(dsm/delegation ABOVE dsm/heap ${in_module})
+ferry_folder(dsm/runtime ABOVE dsm dsm/delegation ${in_module})
 ferry_module(ferry-dsm dsm/runtime)
 target_link_options(ferry-dsm PRIVATE LINKER:-Bsymbolic-functions)
 

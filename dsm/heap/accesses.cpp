@@ -90,6 +90,7 @@ void SharedHeap::awaitUnit(vm::Thread& thread, UnitId unit, Access access) {
 }
 
 void SharedHeap::noteWait(vm::Thread& thread, Traffic::Wait wait, UnitId unit, int64_t startNanos) {
+  listener_.hasWaited(thread, wait);
   std::scoped_lock lock(mutex_);
   std::string warning = traffic_.noteWait(thread, wait, unit, vm::monotonicNanos() - startNanos);
   if (!warning.empty()) listener_.warn(unit, warning);

@@ -195,15 +195,15 @@ void SharedHeap::post(NodeId to, const vm::Parcel& parcel, std::span<const UnitI
   sendFrame(to);
 }
 
-std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId peer,
-                                                  std::span<const vm::Handle> objects) {
+std::vector<UnitId> SharedHeap::prepareEnclosures(vm::Thread& thread, NodeId peer, std::span<const vm::Handle> objects,
+                                                  Node::Enclosures which) {
   std::vector<UnitId> units;
   {
     Event event(*this, Event::FollowUp::ByCaller);
     for (vm::Handle object : objects) {
       if (absent_.behind(object.get()) == nullptr) units.push_back(objects_.share(object.get()).dataUnit());
     }
-    units = event->prepareEnclosures(peer, units);
+    units = event->prepareEnclosures(peer, units, which);
   }
   attend(thread);
   return units;

@@ -29,6 +29,8 @@ class HeapListener {
   virtual void startThread(UnitId id, const vm::Parcel& parcel) = 0;
   virtual void wakeThread(UnitId id, Object* javaThreadOrNull, bool interrupts) = 0;
   virtual void warn(UnitId about, const std::string& text) = 0;
+  // It must neither block nor collect.
+  virtual void hasWaited(vm::Thread& thread, Traffic::Wait wait) = 0;
   // Asks for a call of SharedHeap::attend, from a thread that does nothing else.
   virtual void needsAttention() = 0;
   [[noreturn]] virtual void fail(const std::string& message) = 0;
@@ -50,7 +52,8 @@ class SharedHeap final : public vm::Guard, private Host {
 
   void post(NodeId to, const vm::Parcel& parcel, std::span<const UnitId> enclosures = {});
   // As in Node, with the handshake done. May collect.
-  std::vector<UnitId> prepareEnclosures(vm::Thread& thread, NodeId peer, std::span<const vm::Handle> objects);
+  std::vector<UnitId> prepareEnclosures(vm::Thread& thread, NodeId peer, std::span<const vm::Handle> objects,
+                                        Node::Enclosures which = Node::Enclosures::Named);
   // An object of a parcel may be a stand-in. This returns the real one, or throws OutOfMemoryError.
   vm::Result<vm::Handle> claim(vm::Thread& thread, vm::Handle object);
   vm::Result<void> claim(vm::Thread& thread, vm::Parcel& parcel);

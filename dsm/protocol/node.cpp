@@ -1,6 +1,7 @@
 #include "dsm/protocol/node.h"
 
 #include <algorithm>
+#include <set>
 
 #include "gc/base/assert.h"
 
@@ -134,7 +135,11 @@ void Node::heartbeat() {
 }
 
 void Node::post(NodeId to, Bytes payload, std::span<const UnitId> enclosures) {
-  context_.send(to, Post{std::move(payload)}, replicas_.spareCopiesFor(to, enclosures));
+  std::vector<Copy> copies = replicas_.spareCopiesFor(to, enclosures);
+  // A copy may be passed on only if this node knows of no notice that ends it.
+  if (copies.size() < enclosures.size()) replicas_.applyDeferred();
+  relay_.addCopies(to, enclosures, copies);
+  context_.send(to, Post{std::move(payload)}, std::move(copies));
   settle();
 }
 
@@ -150,7 +155,7 @@ void Node::receiveBarePost() {
   replicas_.applyDeferred();
 }
 
-std::vector<UnitId> Node::prepareEnclosures(NodeId peer, std::span<const UnitId> objects) {
+std::vector<UnitId> Node::prepareEnclosures(NodeId peer, std::span<const UnitId> objects, Enclosures which) {
   std::vector<UnitId> units;
   size_t bytes = 0;
   for (UnitId object : objects) {
@@ -162,6 +167,12 @@ std::vector<UnitId> Node::prepareEnclosures(NodeId peer, std::span<const UnitId>
     units.push_back(object);
     propagation_.addReadAhead(peer, object, units);
     for (UnitId unit : std::span(units).subspan(first)) bytes += context_.host.bytesOf(unit);
+  }
+  if (which == Enclosures::WithUpdates) {
+    std::set<UnitId> named(units.begin(), units.end());
+    std::ranges::copy_if(propagation_.lazyUpdatesFor(peer), std::back_inserter(units),
+                         [&](UnitId unit) { return !named.contains(unit); });
+    relay_.addUnits(peer, objects, units);
   }
   replicas_.protect(units, [] {});
   settle();

@@ -15,6 +15,7 @@
 
 #include "dsm/protocol/collection.h"
 #include "dsm/protocol/directory.h"
+#include "dsm/protocol/relay.h"
 #include "dsm/protocol/threads.h"
 #include "dsm/protocol/tokens.h"
 
@@ -42,7 +43,10 @@ class Node {
   void receiveBarePost();
   // Spares the peer a read fault on an object that a post is about to name. Returns what the answer to that fault would
   // bring, which is ready to be enclosed after the next handshake.
-  std::vector<UnitId> prepareEnclosures(NodeId peer, std::span<const UnitId> objects);
+  // A post that takes the place of a token can bring the token's updates too, and pass on copies (see relay.h).
+  enum class Enclosures : bool { Named, WithUpdates };
+  std::vector<UnitId> prepareEnclosures(NodeId peer, std::span<const UnitId> objects,
+                                        Enclosures which = Enclosures::Named);
 
   // --- Accesses. ---
 
@@ -124,6 +128,7 @@ class Node {
   Prefetcher prefetcher_{context_, adaptation_};
   Replicas replicas_{context_, prefetcher_};
   Propagation propagation_{context_, replicas_};
+  Relay relay_{context_};
   Drafts drafts_{context_, replicas_};
   Merges merges_{context_, replicas_, drafts_};
   Faults faults_{context_, replicas_, propagation_, drafts_, merges_, adaptation_, prefetcher_};

@@ -7,6 +7,7 @@
 #include "dsm/heap/class_import.h"
 #include "dsm/launch/cores.h"
 #include "dsm/runtime/channel_calls.h"
+#include "dsm/runtime/delegation.h"
 #include "dsm/runtime/frame_dispatcher.h"
 #include "dsm/runtime/priorities.h"
 #include "dsm/runtime/remote_authority.h"
@@ -107,11 +108,12 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   vm::Parcel call(Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
     vm::Parcel results = calls_.call(thread, target, procedure, arguments);
+    if (target == kMaster) delegation_.noteWaitForMaster(thread);
     raw_.reportFailedWrites(thread);
     return results;
   }
   void tell(Thread& /*thread*/, uint32_t procedure, const vm::Parcel& arguments) override {
-    calls_.tell(procedure, arguments);
+    calls_.tell(kMaster, procedure, arguments);
   }
 
   void acquireToken(Thread& thread, Handle object) override { heap_.acquireToken(thread, object); }
@@ -124,6 +126,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void unpark(Handle javaThread) override { signal(javaThread, /*interrupts=*/false); }
   void interrupt(Handle javaThread) override { signal(javaThread, /*interrupts=*/true); }
   void signal(Handle javaThread, bool interrupts) {
+    // A visitor may be sleeping at home, which only an interrupt ends.
+    if (delegation_.trySignal(javaThread, interrupts) && !interrupts) return;
     if (!placer_.wakeIfHere(idOf(javaThread.get()), interrupts)) heap_.signalThread(javaThread, interrupts);
   }
 
@@ -132,7 +136,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   // --- vm::Extension ---
 
-  static int32_t ownNode() { return instance->node; }
+  static int32_t ownNode() { return vm::Visit::current() != nullptr ? vm::Visit::current()->home() : instance->node; }
   static int32_t size() { return instance->nodes; }
   // The common pool starts one worker fewer than this, and the caller is the other. So every node gets a thread.
   static int32_t availableProcessors(Thread& /*thread*/, Handle /*runtime*/) {
@@ -219,6 +223,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     vm::signalLocalThread(javaThreadOrNull, interrupts);
   }
   void warn(UnitId about, const std::string& text) override { reporter_.warn(about, text); }
+  void hasWaited(Thread& thread, Traffic::Wait wait) override { delegation_.noteWaitForData(thread, wait); }
   void needsAttention() override { dispatcher_.wake(); }
   [[noreturn]] void fail(const std::string& message) override { job_.fail(message); }
 
@@ -254,7 +259,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   RawMemory raw_{job_.mesh(), waits_};
   SharedHeap heap_;
   FrameDispatcher dispatcher_{heap_};
-  RemoteCalls calls_{heap_, waits_, *this};
+  RemoteCalls calls_{heap_, job_.mesh(), waits_, spin_, *this};
+  Delegation delegation_{settings_.protocol == Protocol::Adaptive && !settings_.followsPaper, heap_, calls_};
   ThreadPlacer placer_{nodes, settings_.placement, heap_, job_.mesh(), waits_};
   ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_};
   Reporter reporter_{job_, settings_, heap_};

@@ -12,9 +12,17 @@
 namespace ferry::dsm {
 namespace {
 
+// For this long a caller reads the sockets itself, and does not notice an interrupt.
+constexpr int64_t kShortWaitNanos = 3'000'000;
 constexpr int64_t kProxyPatienceNanos = 30'000'000'000;
 
 vm::Counter remoteCalls{"dsm", "remote_calls"};
+
+void requireOfCall(bool holds, NodeId sender, const char* fault) {
+  vm::Parcel parcel;
+  parcel.sender = sender;
+  parcel.require(holds, fault);
+}
 
 vm::Handle takeLast(vm::Parcel& parcel) {
   vm::Handle last = parcel.objects.back();
@@ -33,29 +41,13 @@ T takeLastValue(vm::Parcel& parcel) {
 
 }  // namespace
 
-RemoteCalls::Message RemoteCalls::Message::of(const Envelope& envelope, vm::Parcel parcel) {
-  for (vm::Handle& object : parcel.objects) {
-    if (object) object = vm::Handle(vm::newGlobalRoot(object.get()));
-  }
-  return {envelope, std::move(parcel)};
-}
-
-vm::Parcel RemoteCalls::Message::open(vm::Thread& thread) {
-  for (vm::Handle& object : parcel.objects) {
-    if (!object) continue;
-    vm::Handle global = std::exchange(object, thread.root(object.get()));
-    vm::releaseGlobalRoot(const_cast<Object**>(global.root()));
-  }
-  return std::move(parcel);
-}
-
-void RemoteCalls::send(NodeId to, const Envelope& envelope, vm::Parcel parcel, vm::Handle last) {
+vm::Parcel RemoteCalls::seal(const Envelope& envelope, vm::Parcel parcel, vm::Handle last) {
   parcel.put(last);
   parcel.put(envelope.thread.serial);
   parcel.put(envelope.thread.home);
   parcel.put(envelope.procedure);
   parcel.put(envelope.kind);
-  heap_.post(to, parcel);
+  return parcel;
 }
 
 RemoteCalls::Envelope RemoteCalls::takeEnvelope(vm::Parcel& parcel) {
@@ -85,48 +77,123 @@ std::optional<RemoteCalls::Message> RemoteCalls::takeMessage(Mailbox& mailbox) {
   return std::exchange(mailbox.message, std::nullopt);
 }
 
-vm::Parcel RemoteCalls::call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
+// Returns how the thread waits for the call, if any, in which this one is nested.
+RemoteCalls::Waiting RemoteCalls::open(vm::Thread& thread, NodeId target, Waiting waiting) {
   remoteCalls.add();
   Mailbox& mailbox = ownMailbox();
   if (target != mailbox.thread.home) mailbox.calledNodes.insert(target);
+  std::scoped_lock lock(mutex_);
+  mailbox.openCalls++;
+  mailbox.caller = thread.id();
+  return std::exchange(mailbox.waiting, waiting);
+}
+
+vm::Parcel RemoteCalls::close(vm::Thread& thread, Message& answer, Waiting before) {
   {
     std::scoped_lock lock(mutex_);
-    mailbox.openCalls++;
-    mailbox.caller = thread.id();
+    ownMailbox_->waiting = before;
   }
-  send(target, {mailbox.thread, procedure, Kind::Call}, arguments, vm::Handle(&thread.javaThread));
+  vm::Parcel results = answer.parcel.open(thread);
+  if (vm::Handle thrown = takeLast(results)) static_cast<void>(vm::throwFromProxy(thread, thrown));
+  static_cast<void>(heap_.claim(thread, results));
+  return results;
+}
+
+vm::Parcel RemoteCalls::call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
+  Waiting before = open(thread, target, Waiting::ForNetwork);
+  heap_.post(target, seal({ownMailbox_->thread, procedure, Kind::Call}, arguments, vm::Handle(&thread.javaThread)));
   while (true) {
     waits_.await(thread);
-    std::optional<Message> message = takeMessage(mailbox);
+    std::optional<Message> message = takeMessage(*ownMailbox_);
     FERRY_ASSERT(message.has_value());
-    if (message->envelope.kind == Kind::Call) {
-      serve(thread, *std::move(message));
-      continue;
-    }
-    vm::Parcel results = message->open(thread);
-    if (vm::Handle thrown = takeLast(results)) static_cast<void>(vm::throwFromProxy(thread, thrown));
-    static_cast<void>(heap_.claim(thread, results));
-    return results;
+    if (message->envelope.kind == Kind::Answer) return close(thread, *message, before);
+    serve(thread, *std::move(message));
   }
 }
 
-void RemoteCalls::tell(uint32_t procedure, const vm::Parcel& arguments) {
-  send(kMaster, {{}, procedure, Kind::Notice}, arguments, {});
+RemoteCalls::BundledAnswer RemoteCalls::callInBundle(vm::Thread& thread, uint32_t procedure, vm::Parcel arguments,
+                                                     Bundle& bundle, const std::function<void()>& onSignal) {
+  Waiting before = open(thread, bundle.destination(), Waiting::ForWakeup);
+  Mailbox& mailbox = *ownMailbox_;
+  Envelope envelope{mailbox.thread, procedure, Kind::BundledCall};
+  bool isMember = bundle.add(thread, seal(envelope, std::move(arguments), vm::Handle(&thread.javaThread)));
+  // A message gives the permit too, so whenever the thread has slept on that, it may have taken a real one.
+  bool mayHaveTakenPermit = false;
+  while (true) {
+    std::optional<Message> message = awaitBundled(thread, bundle);
+    bool isLong = !message;
+    if (isLong) message = awaitPermit(thread);
+    mayHaveTakenPermit |= isLong;
+    if (message && message->envelope.kind == Kind::Answer) {
+      if (mayHaveTakenPermit) thread.signals().unpark.give();
+      return {close(thread, *message, before), isMember && message->companions < bundle.departedParcels()};
+    }
+    if (isLong) onSignal();
+    if (message) serve(thread, *std::move(message));
+  }
+}
+
+// Nothing if the wait turns out to be long.
+std::optional<RemoteCalls::Message> RemoteCalls::awaitBundled(vm::Thread& thread, Bundle& bundle) {
+  Mailbox& mailbox = *ownMailbox_;
+  int64_t end = vm::deadlineAfter(kShortWaitNanos);
+  while (true) {
+    if (std::optional<Message> message = takeMessage(mailbox)) return message;
+    int64_t departure = bundle.deadlineNanos();
+    int64_t now = vm::monotonicNanos();
+    if (now >= departure) {
+      bundle.depart(thread);
+    } else if (departure != vm::kForever) {
+      // Spinning would take the core from the threads that have yet to come.
+      vm::BlockedScope blocked(thread);
+      mesh_.sleepUntil(mailbox.wakeup, departure);
+    } else if (now < end) {
+      vm::BlockedScope blocked(thread);
+      mesh_.waitUntil(mailbox.wakeup, end, spin_);
+    } else {
+      return std::nullopt;
+    }
+  }
+}
+
+// Nothing if it was not a message that woke the thread.
+std::optional<RemoteCalls::Message> RemoteCalls::awaitPermit(vm::Thread& thread) {
+  Mailbox& mailbox = *ownMailbox_;
+  std::unique_lock lock(mutex_);
+  if (!mailbox.message) {
+    mailbox.waiting = Waiting::ForPermit;
+    lock.unlock();
+    {
+      vm::BlockedScope blocked(thread);
+      thread.signals().unpark.take(vm::kForever);
+    }
+    lock.lock();
+    mailbox.waiting = Waiting::ForWakeup;
+  }
+  return std::exchange(mailbox.message, std::nullopt);
+}
+
+void RemoteCalls::tell(NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
+  heap_.post(target, seal({{}, procedure, Kind::Notice}, arguments, {}));
 }
 
 // A proxy passes its dismissal on, so a node may get several.
 void RemoteCalls::dismissProxies() {
   std::shared_ptr<Mailbox> mailbox = std::move(ownMailbox_);
   if (mailbox == nullptr) return;
-  for (NodeId node : mailbox->calledNodes) send(node, {mailbox->thread, 0, Kind::Dismissal}, {}, {});
+  for (NodeId node : mailbox->calledNodes) heap_.post(node, seal({mailbox->thread, 0, Kind::Dismissal}, {}, {}));
   std::scoped_lock lock(mutex_);
   mailboxes_.erase(mailbox->thread);
 }
 
 void RemoteCalls::receive(vm::Thread& thread, NodeId from, vm::Parcel& parcel) {
   parcel.sender = from;
+  if (kindOf(parcel) == Kind::Bundle) {
+    std::vector<vm::Parcel> parcels = Bundle::unpack(thread, parcel);
+    return deliver(from, parcels);
+  }
+  if (kindOf(parcel) != Kind::Notice) return deliver(from, {&parcel, 1});
   Envelope envelope = takeEnvelope(parcel);
-  if (envelope.kind != Kind::Notice) return deliver(Message::of(envelope, std::move(parcel)));
   vm::Parcel nothing;
   // The thread may be a program's, in the middle of an exception of its own.
   vm::Handle own = thread.takeException();
@@ -134,39 +201,59 @@ void RemoteCalls::receive(vm::Thread& thread, NodeId from, vm::Parcel& parcel) {
   thread.pendingException = own.get();
 }
 
-void RemoteCalls::deliver(Message message) {
+void RemoteCalls::deliver(NodeId from, std::span<vm::Parcel> parcels) {
+  std::shared_ptr<Bundle> answers;
+  for (vm::Parcel& parcel : parcels) {
+    Envelope envelope = takeEnvelope(parcel);
+    if (envelope.kind == Kind::BundledCall && !answers) answers = std::make_shared<Bundle>(heap_, from, parcels.size());
+    deliver({envelope, KeptParcel(std::move(parcel)), parcels.size(), answers}, from);
+  }
+}
+
+void RemoteCalls::deliver(Message message, NodeId from) {
   auto [identity, procedure, kind] = message.envelope;
+  bool isCall = kind == Kind::Call || kind == Kind::BundledCall;
   std::scoped_lock lock(mutex_);
   if (!mailboxes_.contains(identity)) {
     if (kind == Kind::Dismissal) return;
-    message.parcel.require(kind == Kind::Call && identity.home != vm::thisNode(), "an unknown thread");
+    requireOfCall(isCall && identity.home != vm::thisNode(), from, "an unknown thread");
     std::shared_ptr<Mailbox> fresh = mailboxes_[identity] = std::make_shared<Mailbox>(identity);
     if (!startProxy(fresh)) refusedProxies_.push_back({fresh, vm::deadlineAfter(kProxyPatienceNanos)});
   }
   std::shared_ptr<Mailbox> mailbox = mailboxes_[identity];
   bool isCalling = mailbox->openCalls > 0;
-  bool isExpected = kind == Kind::Call || isCalling == (kind == Kind::Answer);
-  message.parcel.require(isExpected && !mailbox->message, "a thread that was not waiting for it");
+  bool isExpected = isCall || isCalling == (kind == Kind::Answer);
+  requireOfCall(isExpected && !mailbox->message, from, "a thread that was not waiting for it");
   mailbox->message = std::move(message);
   if (kind == Kind::Answer) mailbox->openCalls--;
   if (kind == Kind::Dismissal) mailboxes_.erase(identity);
-  if (isCalling) {
-    waits_.end(mailbox->caller);
-  } else {
-    mailbox->endsIdling.give();
+  if (!isCalling) return mailbox->endsIdling.give();
+  switch (mailbox->waiting) {
+    case Waiting::ForNetwork: return waits_.end(mailbox->caller);
+    case Waiting::ForWakeup: return mesh_.wake(mailbox->wakeup);
+    case Waiting::ForPermit: return vm::Thread::signalsOf(mailbox->caller).unpark.give();
   }
 }
 
 void RemoteCalls::serve(vm::Thread& thread, Message call) {
   vm::HandleScope scope(thread);
   vm::Handle ownException = thread.takeException();
-  vm::Parcel arguments = call.open(thread);
+  vm::Parcel arguments = call.parcel.open(thread);
   vm::Handle javaThread = takeLast(arguments);
   if (thread.isProxy) thread.javaThread = javaThread.get();
   if (thread.isProxy && vm::isWorker()) prepareWorker(thread);
+  // The node that has called may itself have a proxy, which holds monitors and asks further in its turn.
+  if (thread.isProxy && servedCalls_ == 0) thread.homeNode = arguments.sender;
   vm::Parcel results;
+  servedCalls_++;
   if (heap_.claim(thread, arguments).ok()) vm::remoteProcedures()[call.envelope.procedure](thread, arguments, results);
-  send(arguments.sender, {call.envelope.thread, 0, Kind::Answer}, std::move(results), thread.takeException());
+  servedCalls_--;
+  vm::Parcel answer = seal({call.envelope.thread, 0, Kind::Answer}, std::move(results), thread.takeException());
+  if (call.answers != nullptr) {
+    call.answers->add(thread, std::move(answer));
+  } else {
+    heap_.post(arguments.sender, answer);
+  }
   thread.pendingException = ownException.get();
 }
 
@@ -188,13 +275,13 @@ void RemoteCalls::runProxy() {
   Mailbox& mailbox = *ownMailbox_;
   vm::Thread& thread = vm::Thread::attach(vm::runtime().options.stackBytes);
   thread.isProxy = true;
-  thread.homeNode = mailbox.thread.home;
+  std::shared_ptr<Bundle> answers;  // Has the last answer, and may still be waiting for others.
   while (true) {
     std::optional<Message> message = takeMessage(mailbox);
     if (!message) {
-      vm::BlockedScope blocked(thread);
-      mailbox.endsIdling.take(vm::kForever);
-    } else if (message->envelope.kind == Kind::Call) {
+      idle(thread, answers.get());
+    } else if (message->envelope.kind != Kind::Dismissal) {
+      answers = message->answers;
       serve(thread, *std::move(message));
     } else {
       break;
@@ -202,6 +289,13 @@ void RemoteCalls::runProxy() {
   }
   dismissProxies();
   thread.detach();
+}
+
+void RemoteCalls::idle(vm::Thread& proxy, Bundle* answers) {
+  int64_t departure = answers != nullptr ? answers->deadlineNanos() : vm::kForever;
+  if (vm::monotonicNanos() >= departure) return answers->depart(proxy);
+  vm::BlockedScope blocked(proxy);
+  ownMailbox_->endsIdling.take(departure);
 }
 
 }  // namespace ferry::dsm

@@ -11,19 +11,31 @@
 #include <map>
 #include <set>
 
-#include "dsm/heap/shared_heap.h"
+#include "dsm/runtime/bundle.h"
 #include "dsm/runtime/parcel_kind.h"
 
 namespace ferry::dsm {
 
 class RemoteCalls {
  public:
-  RemoteCalls(SharedHeap& heap, Waits& waits, HeapListener& listener)
-      : heap_(heap), waits_(waits), listener_(listener) {}
+  RemoteCalls(SharedHeap& heap, Mesh& mesh, Waits& waits, std::chrono::microseconds spin, HeapListener& listener)
+      : heap_(heap), mesh_(mesh), waits_(waits), spin_(spin), listener_(listener) {}
 
   // As in vm::Cluster.
   vm::Parcel call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments);
-  void tell(uint32_t procedure, const vm::Parcel& arguments);
+  void tell(NodeId target, uint32_t procedure, const vm::Parcel& arguments);
+
+  struct BundledAnswer {
+    vm::Parcel results;
+    bool wasSplit;  // The answers to the rest of the bundle did not all come with it.
+  };
+  // A call that may wait for other threads. It leaves with the bundle, and the answers come back in one too. `onSignal`
+  // is called soon after the thread has been unparked or interrupted, and now and then for no reason.
+  BundledAnswer callInBundle(vm::Thread& thread, uint32_t procedure, vm::Parcel arguments, Bundle& bundle,
+                             const std::function<void()>& onSignal);
+  // Is the current OS thread running a call that has come from another node?
+  static bool isServing() { return servedCalls_ > 0; }
+
   // The current thread will make no more calls.
   void dismissProxies();
 
@@ -47,13 +59,18 @@ class RemoteCalls {
     Kind kind;
   };
 
-  // A parcel between two OS threads of this node. Its objects are global roots.
   struct Message {
-    static Message of(const Envelope& envelope, vm::Parcel parcel);
-    vm::Parcel open(vm::Thread& thread);
-
     Envelope envelope;
-    vm::Parcel parcel;
+    KeptParcel parcel;
+    size_t companions = 1;            // The parcels of its bundle.
+    std::shared_ptr<Bundle> answers;  // For a call that is bundled.
+  };
+
+  // What a caller sleeps on.
+  enum class Waiting : uint8_t {
+    ForNetwork,  // Its place in Waits.
+    ForWakeup,   // The mailbox's, which allows a time-out.
+    ForPermit,   // That of LockSupport, which an interrupt gives too.
   };
 
   // Of one thread, or one proxy.
@@ -65,7 +82,9 @@ class RemoteCalls {
     // These are under the mutex.
     std::optional<Message> message;
     unsigned openCalls = 0;
-    ThreadId caller = 0;    // Waits for the network while there are any.
+    ThreadId caller = 0;  // Waits for a message while there are any.
+    Waiting waiting = Waiting::ForNetwork;
+    Wakeup wakeup;
     vm::Permit endsIdling;  // A proxy waits for this while there are none.
   };
 
@@ -76,18 +95,27 @@ class RemoteCalls {
   };
 
   Mailbox& ownMailbox();
-  void send(NodeId to, const Envelope& envelope, vm::Parcel parcel, vm::Handle last);
+  Waiting open(vm::Thread& thread, NodeId target, Waiting waiting);
+  vm::Parcel close(vm::Thread& thread, Message& answer, Waiting before);
+  std::optional<Message> awaitBundled(vm::Thread& thread, Bundle& bundle);
+  std::optional<Message> awaitPermit(vm::Thread& thread);
+  static vm::Parcel seal(const Envelope& envelope, vm::Parcel parcel, vm::Handle last);
   Envelope takeEnvelope(vm::Parcel& parcel);
-  void deliver(Message message);
+  void deliver(NodeId from, std::span<vm::Parcel> parcels);
+  void deliver(Message message, NodeId from);
   std::optional<Message> takeMessage(Mailbox& mailbox);
   void serve(vm::Thread& thread, Message call);
   bool startProxy(const std::shared_ptr<Mailbox>& mailbox);
   void runProxy();
+  void idle(vm::Thread& proxy, Bundle* answers);
 
   static inline thread_local std::shared_ptr<Mailbox> ownMailbox_;
+  static inline thread_local unsigned servedCalls_ = 0;
 
   SharedHeap& heap_;
+  Mesh& mesh_;
   Waits& waits_;
+  const std::chrono::microseconds spin_;
   HeapListener& listener_;
   std::mutex mutex_;
   uint64_t nextSerial_ = 0;

@@ -37,6 +37,7 @@ set(after_llvm_ir "/(calling_convention|code_cache_memory|code_generator|linker)
 target_sources(test_backend PRIVATE "$<FILTER:$<TARGET_OBJECTS:ferry_jit_backend>,INCLUDE,${after_llvm_ir}>"
                                     "${PROJECT_SOURCE_DIR}/vm/code/compiled_stubs.S")
 add_dependencies(test_device ferry-emulator)
+target_sources(test_dsm PRIVATE "${PROJECT_SOURCE_DIR}/dsm/delegation/call_policy.cpp")
 # Over a fake VM, so that the thread sanitizer can run it.
 target_sources(test_slots PRIVATE "${PROJECT_SOURCE_DIR}/hwbridge/mapping/slots.cpp"
                                   "${PROJECT_SOURCE_DIR}/vm/threads/handle_stack.cpp")

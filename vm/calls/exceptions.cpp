@@ -10,6 +10,7 @@
 #include "vm/heap/strings.h"
 #include "vm/loading/class_loading.h"
 #include "vm/remote/authority.h"
+#include "vm/remote/visit.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::vm {
@@ -64,7 +65,7 @@ Result<void> storeBacktrace(Thread& thread, Handle throwable, std::vector<Backtr
                             std::vector<Handle> kept = {}) {
   const Class& type = classOf(throwable);
   bool isBelowHidden = false;
-  walkStack(thread, [&](CodePosition position) {
+  walkWholeStack(thread, [&](CodePosition position) {
     const Method& method = *position.method;
     bool isMakingIt = entries.empty() && (method.isConstructor() || method.name() == "fillInStackTrace") &&
                       type.isSubtypeOf(*method.holder);

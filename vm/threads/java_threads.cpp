@@ -15,6 +15,7 @@
 #include "vm/heap/strings.h"
 #include "vm/remote/local_authority.h"
 #include "vm/remote/remote_call.h"
+#include "vm/remote/visit.h"
 #include "vm/runtime/extension.h"
 #include "vm/runtime/runtime.h"
 #include "vm/threads/monitors.h"
@@ -262,6 +263,7 @@ void interrupt(Thread& thread, Handle javaThread) {
 }
 
 bool isInterrupted(Thread& thread) {
+  if (Visit* visit = Visit::current(); visit != nullptr && !visit->mayBeInterrupted()) return false;
   return thread.javaThread != nullptr &&
          heap::load<bool>(thread, javaThreadOf(thread), threadInterrupted, Order::Volatile);
 }
@@ -285,6 +287,7 @@ Result<void> sleep(Thread& thread, int64_t nanos) {
 }
 
 void park(Thread& thread, int64_t deadlineNanos) {
+  if (Visit* visit = Visit::current()) return visit->park(thread, deadlineNanos);
   // The permit is at home, where the clock is another.
   if (thread.isProxy)
     return callAtHome<&parkFor>(thread, deadlineNanos == kForever ? kForever : deadlineNanos - monotonicNanos());

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 
 #include "vm/calls/exceptions.h"
 #include "vm/heap/collection.h"
 #include "vm/remote/remote_call.h"
+#include "vm/remote/visit.h"
 #include "vm/runtime/extension.h"
 #include "vm/threads/java_threads.h"
 
@@ -175,6 +177,28 @@ void awaitToken(Thread& thread, Handle object) {
   runConfig().cluster->acquireToken(thread, object);
 }
 
+// What Thread.getState says during Object.wait. A visit shows it only once the wait has lasted.
+class WaitingStatus {
+ public:
+  WaitingStatus(Thread& thread, int64_t timeoutNanos) : thread_(thread), isTimed_(timeoutNanos != 0) {
+    // A thread that keeps waiting with a short time-out must be seen to wait too.
+    bool isQuiet = Visit::current() != nullptr && (!isTimed_ || timeoutNanos > 2 * Visit::kQuietNanos);
+    dueNanos_ = isQuiet ? deadlineAfter(Visit::kQuietNanos) : 0;
+    showIfDue();
+  }
+
+  void showIfDue() {
+    if (status_ || (dueNanos_ != 0 && monotonicNanos() < dueNanos_)) return;
+    status_.emplace(thread_, isTimed_ ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
+  }
+
+ private:
+  Thread& thread_;
+  const bool isTimed_;
+  int64_t dueNanos_;
+  std::optional<StatusScope> status_;
+};
+
 bool holdsHere(const Thread& thread, Object* object) {
   uint32_t word = object->lockWord().load();
   return thread.id() == ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].owner.load() : thinOwner(word));
@@ -256,7 +280,7 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
   deflateIfDue(thread);
   Monitor& monitor = inflate(object.get());
-  monitor.waiters.push_back({thisNode(), thread.id(), &thread});
+  monitor.waiters.push_back({thisNode(), thread.id(), Visit::current() == nullptr ? &thread : nullptr});
   auto isThisThread = [&](MonitorWaiter waiter) { return waiter.node == thisNode() && waiter.threadId == thread.id(); };
   monitor.blockedUsers++;
   uint32_t reentries = std::exchange(monitor.reentries, 0);
@@ -267,10 +291,11 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   thread.awaitedMonitor = object;
   for (bool givesUp = false; !wasNotified && !givesUp;) {
     // Shown before the release, because a notifier changes it.
-    StatusScope status(thread, timeoutNanos == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting);
+    WaitingStatus status(thread, timeoutNanos);
     mayBeNotified = false;
     monitor.release();
     while (!mayBeNotified && !(givesUp = isInterrupted(thread) || monotonicNanos() >= deadline)) {
+      status.showIfDue();
       BlockedScope blocked(thread);
       thread.signals().wake.take(thread.isProxy ? std::min(deadline, deadlineAfter(kProxyInterruptCheckNanos))
                                                 : deadline);

@@ -7,6 +7,7 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
 #include "vm/loading/class_loading.h"
+#include "vm/remote/visit.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -50,7 +51,7 @@ Result<Handle> executePrivileged(Thread& thread, Handle action, Handle context, 
 // Without repeats. The JDK's boot classes have no domain.
 std::vector<Handle> domainsOnStack(Thread& thread) {
   std::vector<Class*> holders;
-  walkStack(thread, [&](CodePosition position) {
+  walkWholeStack(thread, [&](CodePosition position) {
     Class* holder = position.method->holder;
     if (holder == &controllerClass.loaded() && position.method->name() == "executePrivileged") return false;
     if (std::ranges::find(holders, holder) == holders.end()) holders.push_back(holder);

@@ -6,6 +6,7 @@
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/lang/stack_trace.h"
 #include "stdlib/native/natives.h"
+#include "vm/remote/visit.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -32,7 +33,7 @@ thread_local std::vector<Walk*> openWalks;
 std::vector<CodePosition> takeSnapshot(Thread& thread, bool showsHiddenFrames) {
   std::vector<CodePosition> positions;
   bool isInsideWalker = true;
-  walkStack(thread, [&](CodePosition position) {
+  walkWholeStack(thread, [&](CodePosition position) {
     const Class& holder = *position.method->holder;
     isInsideWalker = isInsideWalker && (abstractWalkerClass.isSupertypeOf(holder) || walkerClass.isSupertypeOf(holder));
     if (!isInsideWalker && (showsHiddenFrames || !position.method->isHidden())) positions.push_back(position);

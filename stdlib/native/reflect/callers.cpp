@@ -2,6 +2,7 @@
 // out, so that an indirect call has the same caller as a direct one.
 #include "stdlib/native/java_values.h"
 #include "stdlib/native/natives.h"
+#include "vm/remote/visit.h"
 
 namespace ferry::stdlib {
 namespace {
@@ -20,7 +21,7 @@ Handle getCallerClass(Thread& thread) {
 
 Result<Handle> getClassContext(Thread& thread, Handle /*self*/) {
   std::vector<Class*> classes;
-  walkStack(thread, [&](CodePosition position) {
+  walkWholeStack(thread, [&](CodePosition position) {
     if (!position.method->is(kNative) && !onlyPassesCallOn(*position.method))
       classes.push_back(position.method->holder);
     return true;

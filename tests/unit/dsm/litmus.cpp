@@ -485,6 +485,32 @@ void tableOfMembers(Simulator& sim) {
   }
 }
 
+// Posts bring updates and copies at second hand, which race with the notices and with the units' next versions.
+void passedOnCopies(Simulator& sim) {
+  std::array objects = {sim.global({.cells = 4}), sim.global(kPlain), sim.global(kPlain)};
+  Ref lock = sim.global(kPlain);
+  for (int me = 0; me < 5; me++) {
+    NodeId node = sim.anyNode();
+    sim.spawn(node, [=, &sim](Thread& thread) -> Task<> {
+      for (int step = 0; step < 6; step++) {
+        std::vector<Ref> named = {objects[sim.below(objects.size())]};
+        uint32_t index = sim.below(sim.object(named[0]).shape.cells);
+        uint64_t choice = sim.below(16);
+        co_await thread.enter(lock);
+        if (choice == 0) {
+          co_await thread.getAndAdd(named[0], index, 1);
+        } else if (choice < 6) {
+          co_await increment(thread, named[0], index);
+        } else {
+          co_await thread.read(named[0], index);
+        }
+        co_await thread.exit(lock);
+        co_await thread.post((node + 1 + sim.below(sim.config.nodes - 1)) % sim.config.nodes, named);
+      }
+    });
+  }
+}
+
 constexpr auto kPrograms = std::to_array<Litmus>({
     {"message passing", messagePassing},
     {"flag fetched by a neighbour", flagFetchedByNeighbour},
@@ -506,6 +532,7 @@ constexpr auto kPrograms = std::to_array<Litmus>({
     {"table of members", tableOfMembers},
     {"racy graph", racyGraph},
     {"random accesses", randomAccesses},
+    {"passed-on copies", passedOnCopies},
 });
 
 }  // namespace

@@ -226,6 +226,15 @@ void Thread::interrupt(Ref thread) {
   vm_.event([&](Node& node) { node.interrupt(simulator_.object(thread).id); });
 }
 
+Task<> Thread::post(NodeId to, std::vector<Ref> objects) {
+  std::vector<UnitId> units;
+  units.reserve(objects.size());
+  for (Ref object : objects) units.push_back(simulator_.object(object).id);
+  vm_.event([&](Node& node) { units = node.prepareEnclosures(to, units, Node::Enclosures::WithUpdates); });
+  co_await sleep(simulator_.vary(kLatency));
+  vm_.event([&](Node& node) { node.post(to, {}, units); });
+}
+
 Ref Thread::allocate(Shape shape) { return references_.emplace_back(simulator_.allocate(vm_.id, shape)); }
 
 Task<> Thread::collectEverywhere(bool clearsSoftReferences) {

@@ -58,6 +58,9 @@ class Thread {
   void unpark(Ref thread);
   void interrupt(Ref thread);
 
+  // As a delegated call or its answer does. It orders nothing, since no thread waits for it.
+  Task<> post(NodeId to, std::vector<Ref> objects);
+
   Ref allocate(Shape shape);
   // Until this, the thread keeps alive all that it has allocated or loaded.
   void dropReferences() { references_.clear(); }
