@@ -1,6 +1,8 @@
 // What the command line says about a cluster, and the way into the cluster's library. This header needs no library.
 #pragma once
 
+#include <optional>
+
 #include "dsm/channels/config.h"
 #include "dsm/launch/options.h"
 #include "dsm/protocol/config.h"
@@ -13,7 +15,7 @@ struct RunConfig;
 
 namespace ferry::dsm {
 
-enum class ThreadPlacement : uint8_t { RoundRobin, LeastLoaded };
+enum class ThreadPlacement : uint8_t { RoundRobin, LeastLoaded, Balanced };
 
 struct Settings {
   LaunchOptions launch;
@@ -21,6 +23,8 @@ struct Settings {
   DirectoryKind directory = DirectoryKind::Home;
   bool followsPaper = false;
   ThreadPlacement placement = ThreadPlacement::RoundRobin;
+  bool migrates = false;
+  std::optional<uint64_t> migrationStressSeed;  // If set, threads move at random and not by load.
   channels::Config channels;
   vm::TraceSettings trace;
   bool gathersStatistics = false;

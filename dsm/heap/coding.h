@@ -94,6 +94,8 @@ enum class FrameKind : uint8_t {
   RawWrites,
   RawWritesDone,
   StartOutcome,
+  Load,
+  MoveOrder,
   Clock,
   Event,
   Warning,

@@ -243,6 +243,10 @@ void SharedHeap::signalThread(vm::Handle javaThread, bool interrupts) {
   }
 }
 
+void SharedHeap::threadArrives(UnitId thread) { Event(*this)->threadArrives(thread); }
+
+void SharedHeap::threadLeaves(UnitId thread, NodeId destination) { Event(*this)->threadLeaves(thread, destination); }
+
 void SharedHeap::signalThread(const SignalForward& signal) {
   Object* javaThread = objects_.find(signal.thread);
   require(javaThread != nullptr ? threadClass.isSupertypeOf(vm::classOf(javaThread)) : signal.signal != Signal::Start);

@@ -59,6 +59,8 @@ class SharedHeap final : public vm::Guard, private Host {
   vm::Result<void> claim(vm::Thread& thread, vm::Parcel& parcel);
   void startThread(vm::Handle javaThread, NodeId place, const vm::Parcel& parcel);
   void signalThread(vm::Handle javaThread, bool interrupts);
+  void threadArrives(UnitId thread);
+  void threadLeaves(UnitId thread, NodeId destination);
 
   // The thread yields, sleeps or spins, perhaps until a plain field changes.
   void notePause(vm::Thread& thread);

@@ -9,23 +9,53 @@ namespace ferry::dsm {
 
 class Waits {
  public:
+  // What the node's threads have spent in waits. The CPU time went into polling and into handling frames.
+  struct Totals {
+    std::atomic<int64_t> nanos = 0;
+    std::atomic<int64_t> cpuNanos = 0;
+  };
+
   Waits(Mesh& mesh, std::chrono::microseconds spin) : mesh_(mesh), spin_(spin) {}
 
   // May collect.
   void await(vm::Thread& thread) {
     vm::BlockedScope blocked(thread);
+    int64_t start = vm::monotonicNanos();
+    int64_t cpuBefore = thread.cpuNanos();
     mesh_.wait(wakeupOf(thread.id()), spin_);
+    totals_.cpuNanos += thread.cpuNanos() - cpuBefore;
+    totals_.nanos += std::min(vm::monotonicNanos() - start, kLongestRoundTripNanos);
   }
+
+  // For an answer that may depend on other threads, so that only its polling is the network's fault. May collect.
+  void awaitUntil(vm::Thread& thread, Wakeup& wakeup, int64_t deadlineNanos) {
+    vm::BlockedScope blocked(thread);
+    int64_t cpuBefore = thread.cpuNanos();
+    mesh_.waitUntil(wakeup, deadlineNanos, spin_);
+    totals_.cpuNanos += thread.cpuNanos() - cpuBefore;
+  }
+
+  // For an answer from a thread of this node, which may need the core. May collect.
+  void sleep(vm::Thread& thread) {
+    vm::BlockedScope blocked(thread);
+    mesh_.sleepUntil(wakeupOf(thread.id()), vm::kForever);
+  }
+
+  const Totals& totals() const { return totals_; }
 
   // Once for each wait, before or during it.
   void end(ThreadId thread) { mesh_.wake(wakeupOf(thread)); }
 
  private:
+  // Beyond this, a thread waits for what another does, such as leaving a monitor, and not for the network.
+  static constexpr int64_t kLongestRoundTripNanos = 2'000'000;
+
   // They outlive their threads, since a thread may be gone by the time that its waker returns.
   Wakeup& wakeupOf(ThreadId thread) const { return pointerAt<Wakeup>(wakeups_.begin())[thread]; }
 
   Mesh& mesh_;
   const std::chrono::microseconds spin_;
+  Totals totals_;
   Reservation wakeups_{vm::Thread::kMaxThreads * sizeof(Wakeup)};
 };
 

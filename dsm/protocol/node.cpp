@@ -88,10 +88,7 @@ void Node::dispatch(NodeId from, const Body& body) {
                  [&](const Token& token) { tokens_.on(token); },
                  [&](const Notify& notify) { host.wakeWaiter(notify.thread); },
                  [&](const SignalRequest& request) { threads_.on(request); },
-                 [&](const SignalForward& forward) {
-                   require(from == context_.config.directoryOf(forward.thread));
-                   host.signalThread(forward);
-                 },
+                 [&](const SignalForward& forward) { threads_.on(from, forward); },
                  [&](const Push&) { context_.send(from, PushAck{}); },
                  [&](const PushAck& ack) { propagation_.on(ack); },
                  [&](const Heartbeat&) {},

@@ -79,6 +79,9 @@ class Node {
   void startThread(UnitId thread, NodeId place, Bytes reference);
   void unpark(UnitId thread);
   void interrupt(UnitId thread);
+  // A thread moves in a post. First the host there takes its signals, and then the host here gives them up.
+  void threadArrives(UnitId thread) { threads_.arrive(thread); }
+  void threadLeaves(UnitId thread, NodeId destination) { threads_.leave(thread, destination); }
 
   // --- Collections. ---
 

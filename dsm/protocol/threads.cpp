@@ -19,4 +19,12 @@ void Threads::on(const SignalRequest& request) {
   }
 }
 
+void Threads::on(NodeId from, const SignalForward& forward) {
+  require(forward.signal != Signal::Start || from == context_.config.directoryOf(forward.thread));
+  auto address = forwardingAddresses_.find(forward.thread);
+  if (address == forwardingAddresses_.end()) return context_.host.signalThread(forward);
+  require(forward.signal != Signal::Start);
+  context_.send(address->second, forward);
+}
+
 }  // namespace ferry::dsm

@@ -1,6 +1,7 @@
 #include "dsm/runtime/channel_calls.h"
 
 #include "dsm/runtime/channel_values.h"
+#include "dsm/runtime/load_balancer.h"
 #include "vm/calls/exceptions.h"
 #include "vm/heap/heap_access.h"
 #include "vm/loading/class_loading.h"
@@ -97,6 +98,7 @@ void ChannelCalls::bindNatives(vm::NativeRegistry& natives) {
 }
 
 Reply ChannelCalls::call(Thread& thread, channels::Request request, int64_t nanos) {
+  LoadBalancer::keepHere();  // Its messages stay in order only if they take one path.
   Verb verb = request.verb;
   bool mayBeLong = nanos != 0 && (verb == Verb::Send || verb == Verb::Receive || verb == Verb::Join);
   request.isUrgent = nanos == 0;
@@ -193,6 +195,7 @@ int32_t ChannelCalls::peek(Thread& thread, Handle addressArray, int64_t nanos) {
 
 template <auto Issue>
 vm::Result<int64_t> ChannelCalls::newAddress(Thread& thread, Handle type, int32_t size) {
+  LoadBalancer::keepHere();  // The end lies on this node.
   uint32_t typeId = typeIdOf(thread, type);
   Call call(thread);
   instance->port_.step(thread, [&](Exchange& exchange) { (exchange.*Issue)(typeId, size, call.completion()); });

@@ -9,15 +9,16 @@
 #include "dsm/runtime/channel_calls.h"
 #include "dsm/runtime/delegation.h"
 #include "dsm/runtime/frame_dispatcher.h"
+#include "dsm/runtime/load_balancer.h"
 #include "dsm/runtime/priorities.h"
 #include "dsm/runtime/remote_authority.h"
 #include "dsm/runtime/remote_calls.h"
 #include "dsm/runtime/reporter.h"
+#include "dsm/runtime/thread_mover.h"
 #include "dsm/runtime/thread_placer.h"
 #include "dsm/runtime/worker_services.h"
 #include "vm/diagnostics/allocation_sites.h"
 #include "vm/heap/heap_access.h"
-#include "vm/heap/silent_stores.h"
 #include "vm/native/native_registry.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/machine_differences.h"
@@ -60,7 +61,7 @@ bool beginChannels(Thread& /*thread*/) {
   return true;
 }
 
-class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener, Receiver {
+class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener, MoveListener, Receiver {
  public:
   ClusterNode(const Settings& settings, Job& job)
       : Cluster(job.self(), job.members().size()),
@@ -85,7 +86,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     }
     config.extensions.push_back(this);
     config.barriers.guard = &heap_;
-    if (configOf(settings_, nodes).movesInBulk()) vm::startDroppingSilentStores();
+    if (configOf(settings_, nodes).movesInBulk()) config.barriers.dropsSilentStores = true;
     config.usesStrictMath = !job_.isOnOneMachine();
     config.recordsSites = !settings_.trafficFile.empty();
   }
@@ -112,8 +113,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     raw_.reportFailedWrites(thread);
     return results;
   }
-  void tell(Thread& /*thread*/, uint32_t procedure, const vm::Parcel& arguments) override {
-    calls_.tell(kMaster, procedure, arguments);
+  void tell(Thread& /*thread*/, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
+    calls_.tell(target, procedure, arguments);
   }
 
   void acquireToken(Thread& thread, Handle object) override { heap_.acquireToken(thread, object); }
@@ -123,6 +124,12 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   vm::Result<bool> placeThread(Thread& thread, Handle javaThread, size_t stackBytes) override {
     return placer_.place(thread, javaThread, stackBytes);
   }
+  bool tryMove(Thread& thread) override {
+    if (ThreadPlacer::isPlacingNext()) return false;
+    std::optional<LoadBalancer::Destination> destination = balancer_.destinationOf(thread);
+    return destination && mover_.tryMove(thread, destination->node, destination->reason);
+  }
+  void serveAsProxy(Thread& thread) override { calls_.serveAsProxy(thread); }
   void unpark(Handle javaThread) override { signal(javaThread, /*interrupts=*/false); }
   void interrupt(Handle javaThread) override { signal(javaThread, /*interrupts=*/true); }
   void signal(Handle javaThread, bool interrupts) {
@@ -136,7 +143,12 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   // --- vm::Extension ---
 
-  static int32_t ownNode() { return vm::Visit::current() != nullptr ? vm::Visit::current()->home() : instance->node; }
+  // The answer stays true.
+  static int32_t ownNode(Thread& thread) {
+    if (const vm::Visit* visit = vm::Visit::current()) return vm::callOnNode<&ownNode>(thread, visit->home());
+    LoadBalancer::keepHere();
+    return instance->node;
+  }
   static int32_t size() { return instance->nodes; }
   // The common pool starts one worker fewer than this, and the caller is the other. So every node gets a thread.
   static int32_t availableProcessors(Thread& /*thread*/, Handle /*runtime*/) {
@@ -147,7 +159,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
 
   void bindNatives(vm::NativeRegistry& natives) override {
     natives.bind<&onSpinWait>("java/lang/Thread", "onSpinWait", "()V", vm::Site::Local);
-    natives.bindLeaf<&ownNode>("ferry/Cluster", "node", "()I", vm::Site::Local);
+    natives.bind<&ownNode>("ferry/Cluster", "node", "()I", vm::Site::Local);
     natives.bindLeaf<&size>("ferry/Cluster", "size", "()I", vm::Site::Local);
     natives.bindLeaf<&ThreadPlacer::placeNext>("ferry/Cluster", "placeNext", "(I)V", vm::Site::Local);
     natives.bindLeaf<&Reporter::nanoTime>("java/lang/System", "nanoTime", "()J", vm::Site::Local);
@@ -164,20 +176,30 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     startService([this](Thread& own) {
       own.block();
       preferThisThread();
+      balancer_.meter().noteServer(own);
       job_.mesh().serve(*this);
     });
     startService([this](Thread& own) { channels_.carriers().failRefusedTasks(own); });
     if (vm::isWorker()) startService(handleReferences);
+    if (!balancer_.hasWork()) return;
+    startService([this](Thread& own) {
+      own.block();
+      preferThisThread();
+      balancer_.serve();
+    });
   }
 
   void programBegins(Thread& thread, vm::Loader& /*applicationLoader*/) override {
     coreClasses(thread);  // Loads them, which cannot be done under the shared heap's lock.
     placer_.programBegins();
+    balancer_.add(thread, /*mayMove=*/false);
     yieldToServer(settings_.launch.pin);
   }
 
   void threadBegins(Thread& thread) override {
     placer_.threadBegins(thread);
+    bool staysInPlace = ThreadPlacer::wasPlacedByProgram() && !settings_.migrationStressSeed;
+    balancer_.add(thread, ThreadPlacer::belongsToProgram() && !staysInPlace);
     yieldToServer(settings_.launch.pin);
     if (!vm::isWorker()) return;
     reporter_.awaitClock(thread);
@@ -188,11 +210,15 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void threadInterrupted(uint32_t threadId) override { channels_.port().wake(threadId); }
 
   void threadEnds(Thread& thread) override {
+    balancer_.remove(thread);
     placer_.threadEnds(thread);
     calls_.dismissProxies();
   }
 
-  void collectionEnded() override { heap_.noteHeapSize(); }
+  void collectionEnded() override {
+    heap_.noteHeapSize();
+    balancer_.meter().noteHeapSize();
+  }
 
   void processEnds() override {
     if (vm::isWorker()) fail(fmt::format("node {} cannot go on", node));
@@ -227,15 +253,22 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void needsAttention() override { dispatcher_.wake(); }
   [[noreturn]] void fail(const std::string& message) override { job_.fail(message); }
 
+  // --- MoveListener ---
+
+  void threadHasArrived(Thread& thread) override { threadBegins(thread); }
+  void threadIsLeaving(Thread& thread) override { balancer_.remove(thread); }
+
   // --- Receiver ---
 
   void receive(NodeId from, Frame frame) override {
     if (frame.empty()) fail(fmt::format("node {} sent {}", from, MalformedFrame().what()));
     auto kind = static_cast<FrameKind>(frame[0]);
+    if (kind <= FrameKind::StartOutcome) balancer_.meter().noteFrame(from, frame.size());
     if (kind <= FrameKind::BarePost) return dispatcher_.receive(from, frame);
     try {
       Reader in(frame.subspan(1));
       if (kind == FrameKind::StartOutcome) return placer_.receiveOutcome(in);
+      if (kind == FrameKind::Load || kind == FrameKind::MoveOrder) return balancer_.receive(from, kind, in);
       if (raw_.receive(from, kind, in)) return Traffic::countRawFrame(frame.size());
       reporter_.receive(from, kind, in);
     } catch (const MalformedFrame& error) {
@@ -259,9 +292,11 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   RawMemory raw_{job_.mesh(), waits_};
   SharedHeap heap_;
   FrameDispatcher dispatcher_{heap_};
-  RemoteCalls calls_{heap_, job_.mesh(), waits_, spin_, *this};
+  RemoteCalls calls_{heap_, job_.mesh(), waits_, *this};
   Delegation delegation_{settings_.protocol == Protocol::Adaptive && !settings_.followsPaper, heap_, calls_};
   ThreadPlacer placer_{nodes, settings_.placement, heap_, job_.mesh(), waits_};
+  ThreadMover mover_{heap_, calls_, placer_, *this};
+  LoadBalancer balancer_{job_, settings_, waits_, placer_};
   ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_};
   Reporter reporter_{job_, settings_, heap_};
   std::atomic<bool> isServing_ = false;

@@ -7,7 +7,7 @@
 namespace ferry::dsm {
 
 // All but the last are RemoteCalls'.
-enum class ParcelKind : uint8_t { Call, BundledCall, Answer, Notice, Dismissal, Bundle, Channels };
+enum class ParcelKind : uint8_t { Call, BundledCall, Answer, Notice, Handover, Dismissal, Bundle, Channels };
 
 inline ParcelKind kindOf(const vm::Parcel& parcel) {
   require(!parcel.bytes.empty() && parcel.bytes.back() <= static_cast<uint8_t>(ParcelKind::Channels));

@@ -5,7 +5,7 @@
 #include "dsm/runtime/worker_services.h"
 #include "vm/calls/exceptions.h"
 #include "vm/heap/collection.h"
-#include "vm/runtime/runtime.h"
+#include "vm/remote/visit.h"
 #include "vm/support/stats.h"
 #include "vm/threads/java_threads.h"
 
@@ -17,6 +17,8 @@ constexpr int64_t kShortWaitNanos = 3'000'000;
 constexpr int64_t kProxyPatienceNanos = 30'000'000'000;
 
 vm::Counter remoteCalls{"dsm", "remote_calls"};
+
+bool isCall(ParcelKind kind) { return kind == ParcelKind::Call || kind == ParcelKind::BundledCall; }
 
 void requireOfCall(bool holds, NodeId sender, const char* fault) {
   vm::Parcel parcel;
@@ -43,8 +45,12 @@ T takeLastValue(vm::Parcel& parcel) {
 
 vm::Parcel RemoteCalls::seal(const Envelope& envelope, vm::Parcel parcel, vm::Handle last) {
   parcel.put(last);
+  if (isCall(envelope.kind)) {
+    parcel.put(envelope.stackBytes);
+    parcel.put(envelope.home);
+  }
   parcel.put(envelope.thread.serial);
-  parcel.put(envelope.thread.home);
+  parcel.put(envelope.thread.origin);
   parcel.put(envelope.procedure);
   parcel.put(envelope.kind);
   return parcel;
@@ -54,11 +60,15 @@ RemoteCalls::Envelope RemoteCalls::takeEnvelope(vm::Parcel& parcel) {
   Envelope envelope{};
   envelope.kind = takeLastValue<Kind>(parcel);
   envelope.procedure = takeLastValue<uint32_t>(parcel);
-  envelope.thread.home = takeLastValue<NodeId>(parcel);
+  envelope.thread.origin = takeLastValue<NodeId>(parcel);
   envelope.thread.serial = takeLastValue<uint64_t>(parcel);
+  if (isCall(envelope.kind)) {
+    envelope.home = takeLastValue<NodeId>(parcel);
+    envelope.stackBytes = takeLastValue<size_t>(parcel);
+  }
   parcel.require(envelope.kind <= Kind::Dismissal && envelope.procedure < vm::remoteProcedures().size(),
                  "an unknown procedure");
-  parcel.require(envelope.thread.home < vm::nodeCount(), "an unknown node");
+  parcel.require(std::max(envelope.thread.origin, envelope.home) < vm::nodeCount(), "an unknown node");
   parcel.require(!parcel.objects.empty(), "too few objects");
   return envelope;
 }
@@ -81,11 +91,18 @@ std::optional<RemoteCalls::Message> RemoteCalls::takeMessage(Mailbox& mailbox) {
 RemoteCalls::Waiting RemoteCalls::open(vm::Thread& thread, NodeId target, Waiting waiting) {
   remoteCalls.add();
   Mailbox& mailbox = ownMailbox();
-  if (target != mailbox.thread.home) mailbox.calledNodes.insert(target);
+  if (target != (thread.isProxy ? thread.homeNode : vm::thisNode())) mailbox.calledNodes.insert(target);
   std::scoped_lock lock(mutex_);
   mailbox.openCalls++;
   mailbox.caller = thread.id();
   return std::exchange(mailbox.waiting, waiting);
+}
+
+// A proxy on a visit may hold monitors. So the next proxy asks it, and it asks further in its turn.
+vm::Parcel RemoteCalls::sealCall(vm::Thread& thread, Kind kind, uint32_t procedure, vm::Parcel arguments) {
+  NodeId home = thread.isProxy && vm::Visit::current() == nullptr ? thread.homeNode : vm::thisNode();
+  return seal({ownMailbox_->thread, procedure, kind, home, thread.stackBytes}, std::move(arguments),
+              vm::Handle(&thread.javaThread));
 }
 
 vm::Parcel RemoteCalls::close(vm::Thread& thread, Message& answer, Waiting before) {
@@ -101,7 +118,7 @@ vm::Parcel RemoteCalls::close(vm::Thread& thread, Message& answer, Waiting befor
 
 vm::Parcel RemoteCalls::call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
   Waiting before = open(thread, target, Waiting::ForNetwork);
-  heap_.post(target, seal({ownMailbox_->thread, procedure, Kind::Call}, arguments, vm::Handle(&thread.javaThread)));
+  heap_.post(target, sealCall(thread, Kind::Call, procedure, arguments));
   while (true) {
     waits_.await(thread);
     std::optional<Message> message = takeMessage(*ownMailbox_);
@@ -114,9 +131,7 @@ vm::Parcel RemoteCalls::call(vm::Thread& thread, NodeId target, uint32_t procedu
 RemoteCalls::BundledAnswer RemoteCalls::callInBundle(vm::Thread& thread, uint32_t procedure, vm::Parcel arguments,
                                                      Bundle& bundle, const std::function<void()>& onSignal) {
   Waiting before = open(thread, bundle.destination(), Waiting::ForWakeup);
-  Mailbox& mailbox = *ownMailbox_;
-  Envelope envelope{mailbox.thread, procedure, Kind::BundledCall};
-  bool isMember = bundle.add(thread, seal(envelope, std::move(arguments), vm::Handle(&thread.javaThread)));
+  bool isMember = bundle.add(thread, sealCall(thread, Kind::BundledCall, procedure, std::move(arguments)));
   // A message gives the permit too, so whenever the thread has slept on that, it may have taken a real one.
   bool mayHaveTakenPermit = false;
   while (true) {
@@ -148,8 +163,7 @@ std::optional<RemoteCalls::Message> RemoteCalls::awaitBundled(vm::Thread& thread
       vm::BlockedScope blocked(thread);
       mesh_.sleepUntil(mailbox.wakeup, departure);
     } else if (now < end) {
-      vm::BlockedScope blocked(thread);
-      mesh_.waitUntil(mailbox.wakeup, end, spin_);
+      waits_.awaitUntil(thread, mailbox.wakeup, end);
     } else {
       return std::nullopt;
     }
@@ -175,6 +189,18 @@ std::optional<RemoteCalls::Message> RemoteCalls::awaitPermit(vm::Thread& thread)
 
 void RemoteCalls::tell(NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
   heap_.post(target, seal({{}, procedure, Kind::Notice}, arguments, {}));
+}
+
+void RemoteCalls::handOver(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) {
+  heap_.post(target, seal({ownMailbox().thread, procedure, Kind::Handover}, arguments, vm::Handle(&thread.javaThread)));
+}
+
+void RemoteCalls::takeOver(vm::Thread& thread, Message handover) {
+  vm::HandleScope scope(thread);
+  vm::Parcel arguments = handover.parcel.open(thread);
+  ownMailbox_->calledNodes.insert(arguments.sender);
+  vm::Parcel nothing;
+  vm::remoteProcedures()[handover.envelope.procedure](thread, arguments, nothing);
 }
 
 // A proxy passes its dismissal on, so a node may get several.
@@ -211,18 +237,19 @@ void RemoteCalls::deliver(NodeId from, std::span<vm::Parcel> parcels) {
 }
 
 void RemoteCalls::deliver(Message message, NodeId from) {
-  auto [identity, procedure, kind] = message.envelope;
-  bool isCall = kind == Kind::Call || kind == Kind::BundledCall;
+  Identity identity = message.envelope.thread;
+  Kind kind = message.envelope.kind;
   std::scoped_lock lock(mutex_);
   if (!mailboxes_.contains(identity)) {
     if (kind == Kind::Dismissal) return;
-    requireOfCall(isCall && identity.home != vm::thisNode(), from, "an unknown thread");
+    requireOfCall(isCall(kind) && identity.origin != vm::thisNode(), from, "an unknown thread");
     std::shared_ptr<Mailbox> fresh = mailboxes_[identity] = std::make_shared<Mailbox>(identity);
+    fresh->stackBytes = message.envelope.stackBytes;
     if (!startProxy(fresh)) refusedProxies_.push_back({fresh, vm::deadlineAfter(kProxyPatienceNanos)});
   }
   std::shared_ptr<Mailbox> mailbox = mailboxes_[identity];
   bool isCalling = mailbox->openCalls > 0;
-  bool isExpected = isCall || isCalling == (kind == Kind::Answer);
+  bool isExpected = isCall(kind) || isCalling == (kind == Kind::Answer);
   requireOfCall(isExpected && !mailbox->message, from, "a thread that was not waiting for it");
   mailbox->message = std::move(message);
   if (kind == Kind::Answer) mailbox->openCalls--;
@@ -241,9 +268,8 @@ void RemoteCalls::serve(vm::Thread& thread, Message call) {
   vm::Parcel arguments = call.parcel.open(thread);
   vm::Handle javaThread = takeLast(arguments);
   if (thread.isProxy) thread.javaThread = javaThread.get();
+  if (thread.isProxy && servedCalls_ == 0) thread.homeNode = call.envelope.home;
   if (thread.isProxy && vm::isWorker()) prepareWorker(thread);
-  // The node that has called may itself have a proxy, which holds monitors and asks further in its turn.
-  if (thread.isProxy && servedCalls_ == 0) thread.homeNode = arguments.sender;
   vm::Parcel results;
   servedCalls_++;
   if (heap_.claim(thread, arguments).ok()) vm::remoteProcedures()[call.envelope.procedure](thread, arguments, results);
@@ -258,9 +284,12 @@ void RemoteCalls::serve(vm::Thread& thread, Message call) {
 }
 
 bool RemoteCalls::startProxy(const std::shared_ptr<Mailbox>& mailbox) {
-  return vm::spawnOsThread(vm::runtime().options.stackBytes, [this, mailbox] {
+  return vm::spawnOsThread(mailbox->stackBytes, [this, mailbox] {
     ownMailbox_ = mailbox;
-    runProxy();
+    vm::Thread& thread = vm::Thread::attach(mailbox->stackBytes);
+    thread.isProxy = true;
+    serveAsProxy(thread);
+    thread.detach();
   });
 }
 
@@ -271,24 +300,23 @@ void RemoteCalls::tick() {
   listener_.fail(fmt::format("node {} cannot start another thread; raise the limit on processes", vm::thisNode()));
 }
 
-void RemoteCalls::runProxy() {
-  Mailbox& mailbox = *ownMailbox_;
-  vm::Thread& thread = vm::Thread::attach(vm::runtime().options.stackBytes);
-  thread.isProxy = true;
+// It is no proxy any more if the thread has come here, and ended.
+void RemoteCalls::serveAsProxy(vm::Thread& thread) {
   std::shared_ptr<Bundle> answers;  // Has the last answer, and may still be waiting for others.
-  while (true) {
-    std::optional<Message> message = takeMessage(mailbox);
+  while (thread.isProxy) {
+    std::optional<Message> message = takeMessage(*ownMailbox_);
     if (!message) {
       idle(thread, answers.get());
-    } else if (message->envelope.kind != Kind::Dismissal) {
+    } else if (isCall(message->envelope.kind)) {
       answers = message->answers;
       serve(thread, *std::move(message));
+    } else if (message->envelope.kind == Kind::Handover) {
+      takeOver(thread, *std::move(message));
     } else {
       break;
     }
   }
   dismissProxies();
-  thread.detach();
 }
 
 void RemoteCalls::idle(vm::Thread& proxy, Bundle* answers) {

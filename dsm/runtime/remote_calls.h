@@ -3,7 +3,8 @@
 // A thread has one identity on all nodes. On its home node it is an OS thread, and on each other node that it calls it
 // has a proxy, an OS thread that makes all its calls there and ends with it. So a call may block, a native library sees
 // one thread where the program has one, and a class that the thread is initialising knows it again. Calls nest: one
-// that comes back to a node where the thread is waiting for an answer is run by the waiting OS thread.
+// that comes back to a node where the thread is waiting for an answer is run by the waiting OS thread. When the thread
+// moves, two of its OS threads change roles, and its home is another node.
 //
 // Invariant: of a thread and its proxies, only one runs at a time. So a mailbox never holds more than one message.
 #pragma once
@@ -18,8 +19,8 @@ namespace ferry::dsm {
 
 class RemoteCalls {
  public:
-  RemoteCalls(SharedHeap& heap, Mesh& mesh, Waits& waits, std::chrono::microseconds spin, HeapListener& listener)
-      : heap_(heap), mesh_(mesh), waits_(waits), spin_(spin), listener_(listener) {}
+  RemoteCalls(SharedHeap& heap, Mesh& mesh, Waits& waits, HeapListener& listener)
+      : heap_(heap), mesh_(mesh), waits_(waits), listener_(listener) {}
 
   // As in vm::Cluster.
   vm::Parcel call(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments);
@@ -36,6 +37,9 @@ class RemoteCalls {
   // Is the current OS thread running a call that has come from another node?
   static bool isServing() { return servedCalls_ > 0; }
 
+  void serveAsProxy(vm::Thread& thread);
+  // Has the thread's proxy there run a procedure that makes it the thread. There is no answer.
+  void handOver(vm::Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments);
   // The current thread will make no more calls.
   void dismissProxies();
 
@@ -47,7 +51,7 @@ class RemoteCalls {
 
   struct Identity {
     uint64_t serial;  // Never used again, so that a late dismissal cannot hit another thread's proxy.
-    NodeId home;
+    NodeId origin;    // Where it made its first call.
 
     auto operator<=>(const Identity&) const = default;
   };
@@ -57,6 +61,9 @@ class RemoteCalls {
     Identity thread;
     uint32_t procedure;
     Kind kind;
+    // These two only in a call.
+    NodeId home = 0;
+    size_t stackBytes = 0;
   };
 
   struct Message {
@@ -79,6 +86,7 @@ class RemoteCalls {
 
     const Identity thread;
     std::set<NodeId> calledNodes;
+    size_t stackBytes = 0;  // For starting a proxy.
     // These are under the mutex.
     std::optional<Message> message;
     unsigned openCalls = 0;
@@ -100,14 +108,15 @@ class RemoteCalls {
   std::optional<Message> awaitBundled(vm::Thread& thread, Bundle& bundle);
   std::optional<Message> awaitPermit(vm::Thread& thread);
   static vm::Parcel seal(const Envelope& envelope, vm::Parcel parcel, vm::Handle last);
-  Envelope takeEnvelope(vm::Parcel& parcel);
+  static vm::Parcel sealCall(vm::Thread& thread, Kind kind, uint32_t procedure, vm::Parcel arguments);
+  static Envelope takeEnvelope(vm::Parcel& parcel);
   void deliver(NodeId from, std::span<vm::Parcel> parcels);
   void deliver(Message message, NodeId from);
   std::optional<Message> takeMessage(Mailbox& mailbox);
   void serve(vm::Thread& thread, Message call);
   bool startProxy(const std::shared_ptr<Mailbox>& mailbox);
-  void runProxy();
   void idle(vm::Thread& proxy, Bundle* answers);
+  void takeOver(vm::Thread& thread, Message handover);
 
   static inline thread_local std::shared_ptr<Mailbox> ownMailbox_;
   static inline thread_local unsigned servedCalls_ = 0;
@@ -115,7 +124,6 @@ class RemoteCalls {
   SharedHeap& heap_;
   Mesh& mesh_;
   Waits& waits_;
-  const std::chrono::microseconds spin_;
   HeapListener& listener_;
   std::mutex mutex_;
   uint64_t nextSerial_ = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "dsm/runtime/load_meter.h"
 #include "dsm/transport/error.h"
 #include "vm/runtime/extension.h"
 #include "vm/support/machine_differences.h"
@@ -13,6 +14,9 @@ namespace {
 static_assert(kHeartbeatInterval == std::chrono::nanoseconds(JobClock::kRoundTripIntervalNanos));
 
 vm::Counter wireBytes{"dsm", "wire_bytes"};
+vm::Label cpuSecondsPerNode{"dsm", "cpu_seconds_per_node"};
+
+double secondsOf(int64_t nanos) { return static_cast<double>(nanos) / std::nano::den; }
 
 std::string trafficFileProblem(const Settings& settings) {
   return fmt::format("cannot write the traffic file {}: {}", settings.trafficFile, std::strerror(errno));
@@ -21,7 +25,7 @@ std::string trafficFileProblem(const Settings& settings) {
 }  // namespace
 
 Reporter::Reporter(Job& job, const Settings& settings, SharedHeap& heap)
-    : job_(job), settings_(settings), heap_(heap), hasClock_(job.self() == kMaster) {
+    : job_(job), settings_(settings), heap_(heap), hasClock_(job.self() == kMaster), cpuSeconds_(job.members().size()) {
   mesh = &job.mesh();
   clock = &job.clock();
   if (job.self() == kMaster) {
@@ -91,6 +95,7 @@ void Reporter::closeAccounts(Writer& out) {
 
 void Reporter::sendReport() {
   Writer frame = startFrame(FrameKind::Report);
+  frame.number(processCpuNanos());
   closeAccounts(frame);
   for (vm::Extension* extension : vm::runConfig().extensions) extension->addTotals();
   std::vector<std::string> notes = vm::exportNotes();
@@ -111,6 +116,8 @@ void Reporter::gather() {
   if (!reported_.wait_for(lock, settings_.launch.timeout, [&] { return reports_ == workers; })) {
     vm::addNote(fmt::format("The totals lack those of {} nodes, which did not answer.", workers - reports_));
   }
+  cpuSeconds_[kMaster] = secondsOf(processCpuNanos());
+  cpuSecondsPerNode.assign(cpuSeconds_);
   Reader in(own.bytes);
   ranking_.merge(in);
   ranking_.addRawMemory();
@@ -121,8 +128,9 @@ void Reporter::gather() {
   if (!trafficFile_) fmt::print(stderr, "vm: {}\n", trafficFileProblem(settings_));
 }
 
-void Reporter::takeReport(Reader in) {
+void Reporter::takeReport(NodeId from, Reader in) {
   std::scoped_lock lock(mutex_);
+  cpuSeconds_[from] = secondsOf(in.number<int64_t>());
   ranking_.merge(in);
   for (size_t notes = in.number(); notes > 0; notes--) vm::addNote(std::string(in.text()));
   std::vector<double> readings(in.rest().size() / sizeof(double));
@@ -147,7 +155,7 @@ void Reporter::receive(NodeId from, FrameKind kind, Reader in) {
     warn(about, in.text());
   } else {
     require(kind == FrameKind::Report);
-    takeReport(in);
+    takeReport(from, in);
   }
 }
 

@@ -34,7 +34,7 @@ class Reporter {
   void tellTime(NodeId to, ByteSpan question);
   void learnTime(Reader in);
   void sendReport();
-  void takeReport(Reader in);
+  void takeReport(NodeId from, Reader in);
   void closeAccounts(Writer& out);
 
   static inline JobClock* clock = nullptr;
@@ -47,6 +47,7 @@ class Reporter {
   std::mutex mutex_;
   std::condition_variable reported_;
   size_t reports_ = 0;
+  std::vector<double> cpuSeconds_;  // By node.
   TrafficRanking ranking_;
   std::ofstream trafficFile_;
   std::set<UnitId> warnedAbout_;

@@ -1,6 +1,7 @@
 #include "dsm/runtime/thread_placer.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "vm/heap/collection.h"
 #include "vm/heap/heap_access.h"
@@ -12,11 +13,14 @@ namespace ferry::dsm {
 namespace {
 
 constinit vm::KnownField threadGroup{"java/lang/Thread", "group"};
+constinit vm::KnownField threadTarget{"java/lang/Thread", "target"};
 constinit vm::KnownField groupParent{"java/lang/ThreadGroup", "parent"};
 constinit vm::KnownMethod choose{"ferry/Cluster", "choose", "(Ljava/lang/Thread;)I"};
 
 // In place of a node: the thread is one of the JDK's services, which stay on the master.
 constexpr int32_t kService = -2;
+// Added to a node that the program has chosen.
+constexpr int32_t kChosenByProgram = kMaxNodes;
 
 vm::Label threadsPerNode{"dsm", "threads_per_node"};
 
@@ -30,9 +34,17 @@ bool isService(vm::Thread& thread, vm::Handle javaThread) {
 }  // namespace
 
 ThreadPlacer::ThreadPlacer(NodeId nodes, ThreadPlacement placement, SharedHeap& heap, Mesh& mesh, Waits& waits)
-    : placement_(placement), heap_(heap), mesh_(mesh), waits_(waits), started_(nodes), alive_(nodes) {
+    : placement_(placement),
+      heap_(heap),
+      mesh_(mesh),
+      waits_(waits),
+      started_(nodes),
+      alive_(nodes),
+      running_(nodes),
+      substitutes_(nodes) {
   instance = this;
   started_[kMaster] = alive_[kMaster] = 1;  // The main thread.
+  std::iota(substitutes_.begin(), substitutes_.end(), NodeId{0});
 }
 
 vm::Result<int32_t> ThreadPlacer::chooseNode(vm::Thread& thread, vm::Handle javaThread, int32_t wanted) {
@@ -42,19 +54,57 @@ vm::Result<int32_t> ThreadPlacer::chooseNode(vm::Thread& thread, vm::Handle java
     wanted = FERRY_TRY(vm::call(thread, choose, {javaThread})).primitive.i;
   }
   ThreadPlacer& self = *instance;
-  std::scoped_lock lock(self.mutex_);
-  if (wanted == api::kAnywhere) {
-    size_t nodes = self.alive_.size();
-    size_t best = (self.lastChoice_ + 1) % nodes;
-    for (size_t step = 2; self.placement_ == ThreadPlacement::LeastLoaded && step <= nodes; step++) {
-      size_t other = (self.lastChoice_ + step) % nodes;
-      if (self.alive_[other] < self.alive_[best]) best = other;
-    }
-    wanted = self.lastChoice_ = best;
+  ThreadKind kind;
+  if (wanted == api::kAnywhere && self.placement_ == ThreadPlacement::Balanced) {
+    vm::Handle target = vm::heap::load<vm::Handle>(thread, javaThread, threadTarget);
+    kind = {vm::classOf(javaThread).id, target ? vm::classOf(target).id : 0};
   }
-  self.started_[wanted]++;
-  self.alive_[wanted]++;
-  return wanted;
+  std::scoped_lock lock(self.mutex_);
+  int32_t node =
+      wanted != api::kAnywhere ? wanted : self.chooseByPolicy(kind, thread.isProxy ? thread.homeNode : kMaster);
+  self.started_[node]++;
+  self.alive_[node]++;
+  self.running_[node]++;
+  return wanted != api::kAnywhere ? node + kChosenByProgram : node;
+}
+
+NodeId ThreadPlacer::chooseByPolicy(ThreadKind kind, NodeId starter) {
+  auto after = [this](NodeId node) { return static_cast<NodeId>((node + 1) % alive_.size()); };
+  if (placement_ == ThreadPlacement::RoundRobin) {
+    lastChoice_ = after(lastChoice_);
+  } else if (placement_ == ThreadPlacement::LeastLoaded) {
+    lastChoice_ = nextWithFewest(alive_);
+  } else {
+    // A pool's threads may all be idle when they start, so only the first goes by the load.
+    running_[starter] = std::max<uint64_t>(running_[starter], 1);
+    auto [last, isFirst] = lastChoiceOfKind_.try_emplace(kind);
+    lastChoice_ = last->second = isFirst ? nextWithFewest(running_) : after(last->second);
+  }
+  return substitutes_[lastChoice_];
+}
+
+// Among equals, the next in turn.
+NodeId ThreadPlacer::nextWithFewest(const std::vector<uint64_t>& threads) const {
+  size_t best = (lastChoice_ + 1) % threads.size();
+  for (size_t step = 2; step <= threads.size(); step++) {
+    size_t other = (lastChoice_ + step) % threads.size();
+    if (threads[other] < threads[best]) best = other;
+  }
+  return best;
+}
+
+void ThreadPlacer::noteLoad(NodeId node, uint64_t runningThreads, NodeId substitute) {
+  std::scoped_lock lock(mutex_);
+  running_[node] = runningThreads;
+  substitutes_[node] = substitute;
+}
+
+void ThreadPlacer::noteMove(vm::Thread& thread, NodeId from, NodeId to) {
+  if (vm::isWorker()) return vm::tellMaster<&noteMove>(thread, from, to);
+  std::scoped_lock lock(instance->mutex_);
+  require(std::max(from, to) < instance->alive_.size());
+  instance->alive_[from]--;
+  instance->alive_[to]++;
 }
 
 void ThreadPlacer::noteEnd(vm::Thread& thread, NodeId node) {
@@ -77,22 +127,30 @@ vm::Result<bool> ThreadPlacer::place(vm::Thread& thread, vm::Handle javaThread, 
   bool isPlaced = isProgramThread || runsProgramCode || thread.isProxy || vm::isWorker();
   if (!isPlaced && !gc::isShared(javaThread.get())) return false;
   int32_t node = isPlaced ? FERRY_TRY(chooseNode(thread, javaThread, nextPlace)) : kService;
+  bool isChosen = node >= kChosenByProgram;
+  if (isChosen) node -= kChosenByProgram;
   vm::markStarted(thread, javaThread);
   vm::Parcel parcel;
   parcel.put(javaThread);
   Writer order;
   order.number(stackBytes);
   order.number(node != kService ? 1 : 0);
+  order.number(isChosen ? 1 : 0);
   order.number(vm::thisNode());
   order.number(thread.id());
   parcel.bytes = std::move(order.bytes);
   std::unique_lock lock(mutex_);
   outcomes_[thread.id()].reset();
   lock.unlock();
-  heap_.startThread(javaThread, node == kService ? kMaster : node, parcel);
+  NodeId place = node == kService ? kMaster : node;
+  heap_.startThread(javaThread, place, parcel);
 
   // Only the thread's node can tell whether its system allows another.
-  waits_.await(thread);
+  if (place == vm::thisNode()) {
+    waits_.sleep(thread);
+  } else {
+    waits_.await(thread);
+  }
   lock.lock();
   bool hasStarted = outcomes_.extract(thread.id()).mapped() == true;
   lock.unlock();
@@ -105,13 +163,14 @@ void ThreadPlacer::start(UnitId id, const vm::Parcel& parcel) {
   Reader order(parcel.bytes);
   auto stackBytes = order.number<size_t>();
   bool isOfProgram = order.number<bool>();
+  bool isChosen = order.number<bool>();
   Waiter starter{order.number<NodeId>(), order.number<ThreadId>()};
   require(parcel.objects.size() == 1 && starter.node < vm::nodeCount());
   {
     std::scoped_lock lock(mutex_);
     std::ranges::for_each(std::exchange(unwantedRoots_, {}), vm::releaseGlobalRoot);
     require(!residents_.contains(id));
-    residents_[id].isOfProgram = isOfProgram;
+    residents_[id] = {.isOfProgram = isOfProgram, .hasChosenPlace = isChosen};
   }
   Object** root = vm::newGlobalRoot(parcel.objects[0].get());
   auto report = [this, id, root, starter](bool isAttached) {
@@ -156,6 +215,7 @@ void ThreadPlacer::threadBegins(vm::Thread& thread) {
   if (resident == residents_.end()) return;
   resident->second.thread = &thread;
   isProgramThread = resident->second.isOfProgram;
+  hasChosenPlace = resident->second.hasChosenPlace;
   if (resident->second.wasUnparked) thread.signals().unpark.give();
 }
 
@@ -163,6 +223,19 @@ void ThreadPlacer::threadEnds(vm::Thread& thread) {
   if (std::exchange(isProgramThread, false)) noteEnd(thread, vm::thisNode());
   std::scoped_lock lock(mutex_);
   if (gc::isShared(thread.javaThread)) residents_.erase(idOf(thread.javaThread));
+}
+
+void ThreadPlacer::expect(UnitId id) {
+  std::scoped_lock lock(mutex_);
+  require(!residents_.contains(id));
+  residents_[id].isOfProgram = true;
+}
+
+void ThreadPlacer::threadLeaves(vm::Thread& thread, NodeId destination) {
+  isProgramThread = false;
+  noteMove(thread, vm::thisNode(), destination);
+  std::scoped_lock lock(mutex_);
+  residents_.erase(idOf(thread.javaThread));
 }
 
 bool ThreadPlacer::wakeIfHere(UnitId id, bool interrupts) {

@@ -25,6 +25,16 @@ class ThreadPlacer {
   vm::Result<bool> place(vm::Thread& thread, vm::Handle javaThread, size_t stackBytes);
   void threadBegins(vm::Thread& thread);
   void threadEnds(vm::Thread& thread);
+  // A thread is about to move here. It then begins like a new one.
+  void expect(UnitId id);
+  void threadLeaves(vm::Thread& thread, NodeId destination);
+  // Of the calling thread, once it has begun.
+  static bool belongsToProgram() { return isProgramThread; }
+  static bool wasPlacedByProgram() { return hasChosenPlace; }
+  static bool isPlacingNext() { return nextPlace >= 0; }
+
+  // On the master. New threads that would go to the node go to `substitute`, which may be the same.
+  void noteLoad(NodeId node, uint64_t runningThreads, NodeId substitute);
 
   // False if the thread was not sent to this node.
   bool wakeIfHere(UnitId id, bool interrupts);
@@ -40,9 +50,16 @@ class ThreadPlacer {
     vm::Thread* thread = nullptr;  // Null until it has begun.
     bool wasUnparked = false;
     bool isOfProgram = false;
+    bool hasChosenPlace = false;
   };
 
+  // The classes of a Thread and of its Runnable. The threads of a pool have one kind.
+  using ThreadKind = std::pair<uint32_t, uint32_t>;
+
   static vm::Result<int32_t> chooseNode(vm::Thread& thread, vm::Handle javaThread, int32_t wanted);
+  NodeId chooseByPolicy(ThreadKind kind, NodeId starter);
+  NodeId nextWithFewest(const std::vector<uint64_t>& threads) const;
+  static void noteMove(vm::Thread& thread, NodeId from, NodeId to);
   static void noteEnd(vm::Thread& thread, NodeId node);
   static void noteRefusal(vm::Thread& thread, NodeId node);
   void sendOutcome(Waiter starter, bool hasStarted);
@@ -50,6 +67,7 @@ class ThreadPlacer {
 
   static inline ThreadPlacer* instance = nullptr;
   static inline thread_local bool isProgramThread = false;
+  static inline thread_local bool hasChosenPlace = false;
   static inline thread_local bool runsProgramCode = false;
   static inline thread_local int32_t nextPlace = api::kAnywhere;
 
@@ -64,7 +82,10 @@ class ThreadPlacer {
   // On the master, by node.
   std::vector<uint64_t> started_;
   std::vector<uint64_t> alive_;
+  std::vector<uint64_t> running_;
+  std::vector<NodeId> substitutes_;
   NodeId lastChoice_ = kMaster;
+  std::map<ThreadKind, NodeId> lastChoiceOfKind_;
 };
 
 }  // namespace ferry::dsm

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "vm/diagnostics/profiling.h"
-#include "vm/heap/silent_stores.h"
 #include "vm/runtime/runtime.h"
 
 namespace ferry::jit {
@@ -34,7 +33,7 @@ Target targetOfRun(const vm::CompileRequest& request) {
           .polls = true,
           .speculates = request.speculates,
           .hasGuards = config.barriers.guard != nullptr,
-          .dropsSilentStores = vm::dropsSilentStores(),
+          .dropsSilentStores = config.barriers.dropsSilentStores,
           .marksCards = config.barriers.marksCards,
           .cardTableBias = config.barriers.cardTableBias,
           .watch = config.barriers.watch,

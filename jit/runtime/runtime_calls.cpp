@@ -4,9 +4,9 @@
 #include "vm/code/compile_broker.h"
 #include "vm/code/compiled_code.h"
 #include "vm/code/guard_calls.h"
+#include "vm/code/lifting.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/heap_access.h"
-#include "vm/heap/silent_stores.h"
 #include "vm/loading/class_loading.h"
 #include "vm/threads/memory_faults.h"
 #include "vm/threads/monitors.h"
@@ -39,7 +39,7 @@ bool isOpen(const Range& range) {
 // A loop that stores to one place may store what is there already. Only the store's own guard can tell.
 bool mayBeSilentStore(const Range& range) {
   bool isOneSlot = range.end - range.begin <= static_cast<int64_t>(sizeof(vm::Slot));
-  return vm::dropsSilentStores() && range.access == gc::Access::Write && isOneSlot && !isOpen(range) &&
+  return vm::runConfig().barriers.dropsSilentStores && range.access == gc::Access::Write && isOneSlot && !isOpen(range) &&
          isOpen({range.object, range.begin, range.end, gc::Access::Read});
 }
 
@@ -118,6 +118,7 @@ void poll(Thread& thread) {
   // A poll has no path for an exception, so the interpreter takes over.
   if (vm::throwDeferredMemoryFault(thread))
     vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
+  vm::offerToMove(thread);
 }
 
 void pollAndCount(Thread& thread, vm::Method& method, int32_t bci) {
@@ -197,7 +198,9 @@ void openAccess(Thread& thread, Object* object, int64_t begin, int64_t bytes, gc
   int64_t end = begin + bytes;
   clamp(object, begin, end);
   if (begin >= end) return;
-  if (vm::heap::applyGuard(thread, thread.root(object), begin, end - begin, access, vm::IfNoRoom::GiveUp)) return;
+  Handle handle = thread.root(object);
+  vm::offerToMove(thread);
+  if (vm::heap::applyGuard(thread, handle, begin, end - begin, access, vm::IfNoRoom::GiveUp)) return;
   // The access may have been moved, or stand for several. Only the interpreter knows whether and where to throw.
   vm::divertReturn(thread, static_cast<vm::CompiledFrames&>(*thread.topFrame).link);
 }

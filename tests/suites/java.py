@@ -21,6 +21,7 @@ from .suite import Results, Suite
 
 PROTOCOLS = ["lsi", "lsu", "esi", "esu", "adaptive"]
 NODE_COUNTS = [2, 3, 4]
+MIGRATIONS = ["default", "forced"]
 TIERS = ["interpreted", "compiled", "profiled"]
 JIT_COUNTERS = {"osr": "osr_entries", "deoptimized": "deoptimizations"}
 
@@ -34,14 +35,16 @@ class Run:
     protocol: str = ""
     nodes: int = 1
     tier: str = ""
+    migration: str = ""
 
     def label(self) -> str:
-        cluster = [self.protocol, f"{self.nodes} nodes", self.tier] if self.mode == "cluster" else []
+        cluster = [self.protocol, f"{self.nodes} nodes", self.tier, f"{self.migration} migration"] if self.mode == "cluster" else []
         return f"{self.test.name} [{', '.join([self.mode, self.plan, *cluster])}]"
 
     def selection(self) -> list[str]:
         """The options that choose this run alone."""
         cluster = [f"--protocol={self.protocol}", f"--nodes={self.nodes}", f"--tier={self.tier}"]
+        cluster.append(f"--migration={self.migration}")
         return [f"--mode={self.mode}", f"--gc={self.plan}", *(cluster if self.mode == "cluster" else []), self.test.name]
 
 
@@ -52,7 +55,8 @@ def mode_options(run: Run, seed: int) -> list[str]:
     if run.mode == "cluster":
         forced = [f"--jit-force={run.test.main}*", "--trace=jit"] if run.test.main else []
         tier = {"interpreted": ["--jit=off"], "compiled": forced, "profiled": ["--jit=blocking"]}[run.tier]
-        return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *platform, *tier]
+        moves = [f"--migration-stress={seed}"] if run.migration == "forced" else []
+        return ["cluster", "-n", str(run.nodes), f"--protocol={run.protocol}", f"--gc={run.plan}", *platform, *tier, *moves]
     by_mode: dict[str, list[str]] = {
         "off": ["--jit=off"],
         "background": [],
@@ -109,6 +113,8 @@ def check_counters(run: Run, stats_file: Path, stderr: str) -> list[str]:
         return [f"jit.{name} is 0" for name in names if not stats.get("jit", {}).get(name)]
     if not any(stats.get("dsm", {}).get("threads_per_node", [])[1:]):
         return ["no thread ran on a worker"]
+    if run.migration == "forced":  # A thread may have left its worker before it ran anything.
+        return []
     if run.tier == "compiled" and run.test.main and not re.search(rf"node=[1-9]\d* compiled .*method={run.test.main}", stderr):
         return ["no worker compiled a method of the test"]
     return []
@@ -134,7 +140,7 @@ def run_on_vm(vm: Path, run: Run, expected: Outcome, seed: int) -> list[str]:
 
 
 def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
-    """The plan is always a seeded choice. So is each other setting, unless it is given or all are wanted."""
+    """The plan and the migration are always seeded choices. So is each other setting, unless it is given or all are wanted."""
     if "cluster" not in test.modes or "cluster" not in (options.mode or MODES):
         return []
     generator = random.Random(f"{options.seed} {test.name} cluster")
@@ -145,7 +151,13 @@ def choose_cluster_runs(test: Test, options: argparse.Namespace) -> list[Run]:
 
     test = replace(test, options=test.options + test.cluster_options)
     axes = settings(options.protocol, PROTOCOLS), settings(options.nodes, NODE_COUNTS), settings(options.tier, TIERS)
-    return [Run(test, "cluster", generator.choice(options.gc or PLANS), *row) for row in itertools.product(*axes)]
+    runs = []
+    for row in itertools.product(*axes):
+        migration = generator.choice(options.migration or MIGRATIONS)
+        # Threads do not move in a cluster with an FPGA.
+        plans = [plan for plan in options.gc or PLANS if migration != "forced" or plan != "dual-semispace"]
+        runs.append(Run(test, "cluster", generator.choice(plans or options.gc), *row, migration if plans else "default"))
+    return runs
 
 
 def choose_local_runs(test: Test, options: argparse.Namespace) -> list[Run]:
@@ -190,6 +202,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--protocol", choices=PROTOCOLS, action="append", help="of the cluster mode; repeatable")
     parser.add_argument("--nodes", type=int, action="append", metavar="N", help="of the cluster mode; repeatable")
     parser.add_argument("--tier", choices=TIERS, action="append", help="of the cluster mode; repeatable")
+    parser.add_argument("--migration", choices=MIGRATIONS, action="append", help="of the cluster mode; repeatable")
     parser.add_argument("--timeout", type=int, help="seconds for each run, in place of the tests' own")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("-v", "--verbose", action="store_true", help="name the runs that pass, too")

@@ -7,6 +7,7 @@
 #include "vm/code/compile_broker.h"
 #include "vm/code/compiled_calls.h"
 #include "vm/code/compiled_code.h"
+#include "vm/code/lifting.h"
 #include "vm/diagnostics/profiling.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/heap_access.h"
@@ -68,8 +69,7 @@ Result<Method*> redirect(Thread& thread, Method& method, Slot* arguments) {
 }
 
 bool needsAttention(Thread& thread, Method& method) {
-  if (thread.stopRequested != 0 || thread.nativeStackIsLow() || thread.javaStackTop > thread.javaStackLimit)
-    return true;
+  if (isLiftDue(thread) || thread.nativeStackIsLow() || thread.javaStackTop > thread.javaStackLimit) return true;
   DecodedCode* code = method.decoded;
   // Quick code spends the budget itself, and comes here when none is left.
   if (CompiledCode* compiled = method.compiled) return compiled->tier == Tier::Quick && code->callBudget <= 0;
@@ -83,6 +83,7 @@ Result<void> attendToCall(Thread& thread, Method& method, Slot* arguments) {
   if (thread.nativeStackIsLow() || thread.javaStackTop > thread.javaStackLimit) return throwStackOverflow(thread);
   thread.poll();
   if (throwDeferredMemoryFault(thread)) return Thrown{};
+  offerToMove(thread);
   if (method.native != nullptr || method.is(kNative)) return {};
   FERRY_TRY(runtime().executor->prepare(thread, method));
   if (method.decoded.load()->callBudget <= 0) reportCalls(thread, method);
@@ -93,6 +94,7 @@ Result<void> attendToCall(Thread& thread, Method& method, Slot* arguments) {
 
 Slot invoke(Thread& thread, Method& method, Slot* arguments) {
   if (Dispatcher* dispatcher = method.dispatcher) [[unlikely]] {
+    Pin pin(thread);
     return dispatcher->dispatch(thread, method, arguments);
   }
   return invokeBody(thread, method, arguments);
@@ -127,6 +129,7 @@ Result<Value> call(Thread& thread, Method& method, std::span<const Value> argume
   });
   thread.javaStackTop = slots + method.argumentSlots;
   Unobserved unobserved(thread);
+  Pin pin(thread);
   Slot result = invoke(thread, method, slots);
   thread.javaStackTop = slots;
   if (thread.hasException()) return Thrown{};

@@ -12,6 +12,7 @@ std::optional<std::string_view> findConflict(const RunConfig& config) {
   if (config.node >= config.nodes) return "this node is not one of the run's nodes";
   if (config.nodes > 1 && config.cluster == nullptr) return "several nodes need a cluster";
   if (config.cluster != nullptr && barriers.guard == nullptr) return "a cluster needs a guard";
+  if (barriers.dropsSilentStores && barriers.guard == nullptr) return "only a guard drops silent stores";
   if (barriers.watch != nullptr && !barriers.counts) return "a watch hears only of counted accesses";
   if (config.isProfiling) {
     if (!barriers.counts) return "a profile needs counts";

@@ -5,8 +5,7 @@
 //   RunConfig config = localRunConfig();
 //   ferryJoinCluster(cluster, config);            // Sets the node, the guard, and a worker's authority.
 //   hwbridge::attach(hardware, options, config);  // Sets the watch, and adds an extension.
-//   configureRuntime(options, config);            // Adds the collector's barrier, validates the whole, and installs
-//   it.
+//   configureRuntime(options, config);            // Adds the collector's barrier, validates, and installs.
 //
 // Invariant: runConfig() is set once, before any Thread exists. So all threads read it without synchronisation, and
 // code that was specialised for it stays right.
@@ -36,6 +35,7 @@ using Watch = void (*)(gc::Object* object, size_t bytes, gc::Access access);
 // costs nothing.
 struct Barriers {
   Guard* guard = nullptr;
+  bool dropsSilentStores = false;  // See vm/heap/silent_stores.h.
   bool marksCards = false;  // After each store of a reference.
   Address cardTableBias = 0;
   bool counts = false;  // Bytecodes and accesses, in Thread::counts.
@@ -70,7 +70,8 @@ std::optional<std::string_view> findConflict(const RunConfig& config);
 void installRunConfig(RunConfig config);
 
 // Lies at a fixed address, so a fast path reads a mode with one load.
-class InstalledRunConfig {
+// The program and its modules must share it, whatever visibility a folder is built with.
+class [[gnu::visibility("default")]] InstalledRunConfig {
   friend void installRunConfig(RunConfig config);
   friend const RunConfig& runConfig();
 

@@ -11,8 +11,6 @@ namespace {
 constinit KnownField stringHash{"java/lang/String", "hash"};
 constinit KnownField stringHashIsZero{"java/lang/String", "hashIsZero"};
 
-bool isDropping = false;
-
 bool isHashCache(const Object* object, size_t offset) {
   return &Hub::of(object) == known::stringClass.loaded().hub &&
          (offset == stringHash.get().offset || offset == stringHashIsZero.get().offset);
@@ -20,14 +18,10 @@ bool isHashCache(const Object* object, size_t offset) {
 
 }  // namespace
 
-void startDroppingSilentStores() { isDropping = true; }
-
-bool dropsSilentStores() { return isDropping; }
-
 bool isHashCache(const Field& field) { return &field == &stringHash.get() || &field == &stringHashIsZero.get(); }
 
 bool tryStoreWithoutOwnership(Object* object, size_t offset, const void* value, size_t bytes) {
-  if (!isDropping || !gc::isOpen(object, offset, bytes, gc::Access::Read)) return false;
+  if (!runConfig().barriers.dropsSilentStores || !gc::isOpen(object, offset, bytes, gc::Access::Read)) return false;
   if (!isHashCache(object, offset)) return std::memcmp(object->at<void>(offset), value, bytes) == 0;
   std::memcpy(object->at<void>(offset), value, bytes);
   return true;

@@ -9,10 +9,6 @@
 
 namespace ferry::vm {
 
-// Called before the runtime starts, by a guard that wants this.
-void startDroppingSilentStores();
-bool dropsSilentStores();
-
 // String.hash and String.hashIsZero. Every node computes the same value, and can compute it again if it is lost. So
 // where silent stores are dropped, these are written into any readable copy.
 bool isHashCache(const Field& field);

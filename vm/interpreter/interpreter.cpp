@@ -13,6 +13,7 @@
 #include "vm/calls/exceptions.h"
 #include "vm/code/compile_broker.h"
 #include "vm/code/compiled_calls.h"
+#include "vm/code/lifting.h"
 #include "vm/diagnostics/profiling.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/barriers.h"
@@ -95,6 +96,7 @@ void lockMethod(Thread& thread, InterpretedFrame& frame) {
 #define OPEN(root, offset, T, access, ifNoRoom)                                       \
   do {                                                                                \
     SAVE();                                                                           \
+    offerToMove(thread);                                                              \
     Guard& guard = *runConfig().barriers.guard;                                       \
     if (!guard.open(thread, Handle(&(root)), offset, sizeof(T), Access::access, ifNoRoom)) goto unwind; \
   } while (false)
@@ -296,6 +298,8 @@ aastore: {
   STORE(Object*, sp - 3, offset, sp[-1].ref);
 }
 accessField:
+  SAVE();
+  offerToMove(thread);
   SLOW_PATH(vm::accessField(thread, *frame));
 arraylength:
   NULL_CHECK(sp[-1].ref);
@@ -343,6 +347,7 @@ monitorenter:
   NULL_CHECK(sp[-1].ref);
   if (!tryEnterThin(thread, sp[-1].ref)) {
     SAVE();
+    offerToMove(thread);
     monitorEnter(thread, Handle(&sp[-1].ref));
   }
   sp--;
@@ -391,6 +396,7 @@ lookupswitch: {
 hotLoop:
   SAVE();
   thread.poll();
+  offerToMove(thread);
   if (Profiles && thread.observer != nullptr) {
     frame->method->decoded.load()->loopBudget = DecodedCode::kLoopBudget;
     thread.observer->loops(thread);

@@ -208,10 +208,15 @@ auto callAtHome(Thread& proxy, Arguments&&... arguments) {
 
 // See Cluster::tell.
 template <auto kFunction, typename... Arguments>
-void tellMaster(Thread& thread, Arguments&&... arguments) {
+void tellNode(Thread& thread, uint16_t node, Arguments&&... arguments) {
   using Function = Remote<kFunction>;
-  runConfig().cluster->tell(thread, kProcedureId<&Function::serve>,
+  runConfig().cluster->tell(thread, node, kProcedureId<&Function::serve>,
                             Function::pack(std::forward<Arguments>(arguments)...));
+}
+
+template <auto kFunction, typename... Arguments>
+void tellMaster(Thread& thread, Arguments&&... arguments) {
+  tellNode<kFunction>(thread, kMasterNode, std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace ferry::vm

@@ -18,8 +18,8 @@ class Cluster {
   // Runs a procedure on another node, as this thread: in its proxy there, or in the thread itself if a proxy calls back
   // to its home node. It may leave an exception pending.
   virtual Parcel call(Thread& thread, uint16_t target, uint32_t procedure, const Parcel& arguments) = 0;
-  // Runs one on the master, and does not wait. The procedure must neither throw, nor wait for another node.
-  virtual void tell(Thread& thread, uint32_t procedure, const Parcel& arguments) = 0;
+  // Runs one on another node, and neither waits nor collects. The procedure must not throw, or wait for another node.
+  virtual void tell(Thread& thread, uint16_t target, uint32_t procedure, const Parcel& arguments) = 0;
 
   // The thread has just taken the local monitor, and found its token away.
   virtual void acquireToken(Thread& thread, Handle object) = 0;
@@ -29,6 +29,10 @@ class Cluster {
 
   // Chooses the thread's node, and starts it there. False if the caller is to start it, as it would on its own.
   virtual Result<bool> placeThread(Thread& thread, Handle javaThread, size_t stackBytes) = 0;
+  // Answers Thread::requestLift. True if the thread goes on elsewhere, and its frames here are to be dropped.
+  virtual bool tryMove(Thread& thread) = 0;
+  // After that, this OS thread is its proxy, and runs it again if it comes back. Returns once the thread has ended.
+  virtual void serveAsProxy(Thread& thread) = 0;
   // For a Thread that is shared.
   virtual void unpark(Handle javaThread) = 0;
   virtual void interrupt(Handle javaThread) = 0;

@@ -1,6 +1,6 @@
 #include "vm/support/stats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -52,6 +52,9 @@ std::string forPeople(const Json& value) {
   if (value.is_number_float()) {
     double number = value.get<double>();
     return fmt::format("{:.{}f}", number, number != 0 && number < 0.1 ? 6 : 3);
+  }
+  if (value.is_array() && !value.empty() && value[0].is_number_float()) {
+    return fmt::format("[{:.3f}]", fmt::join(value.get<std::vector<double>>(), ","));
   }
   return value.is_string() ? value.get<std::string>() : value.dump();
 }

@@ -18,7 +18,7 @@ namespace ferry::vm {
 
 class Statistic {
  public:
-  using Reading = std::variant<uint64_t, double, std::string, std::vector<uint64_t>>;
+  using Reading = std::variant<uint64_t, double, std::string, std::vector<uint64_t>, std::vector<double>>;
 
   Statistic(const Statistic&) = delete;
   Statistic& operator=(const Statistic&) = delete;

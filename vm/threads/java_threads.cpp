@@ -8,6 +8,7 @@
 
 #include "vm/calls/calls.h"
 #include "vm/calls/exceptions.h"
+#include "vm/code/lifting.h"
 #include "vm/diagnostics/crash_report.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/collection.h"
@@ -49,16 +50,29 @@ constexpr size_t kNativeStackScale = 2;
 constexpr size_t kNativeStackExtraBytes = 256 * kKiB + sizeof(CrashStack);
 
 std::atomic<uint32_t> nonDaemonThreads = 0;
+// Of threads that move.
+std::atomic<uint64_t> departures = 0;
+std::atomic<uint64_t> arrivals = 0;
 
 Handle javaThreadOf(Thread& thread) { return Handle(&thread.javaThread); }
 
-void markAlive(Thread& thread) {
-  threadCounts.started++;
+void countAsResident(Thread& thread) {
   int64_t alive = ++threadCounts.alive;
   for (int64_t peak = 0; peak < alive && !threadCounts.peak.compare_exchange_weak(peak, alive);) {
   }
   heap::store<int64_t>(thread, javaThreadOf(thread), threadId, thread.id(), Order::Volatile);
+}
+
+void markAlive(Thread& thread) {
+  threadCounts.started++;
+  countAsResident(thread);
   setStatus(thread, javaThreadOf(thread), ThreadStatus::Runnable);
+}
+
+Result<void> pushCallOfRun(Thread& thread) {
+  Method& run = *FERRY_TRY(threadRun.get(thread));
+  Method* selected = selectMethod(Hub::of(thread.javaThread), run);
+  return pushLiftedFrames(thread, {{selected, LiftedFrame::kNotBegun, {javaThreadOf(thread)}}});
 }
 
 void countIfNotDaemon(Thread& thread, Handle javaThread, int32_t change) {
@@ -98,8 +112,11 @@ void runJavaThread(Handle javaThread, size_t stackBytes, const Report& report, B
   for (Extension* extension : runConfig().extensions) extension->threadBegins(thread);
   begins();
 
-  static_cast<void>(call(thread, threadRun, {javaThreadOf(thread)}));
-  endJavaThread(thread);
+  if (!pushCallOfRun(thread).ok() || runLiftedFrames(thread)) {
+    endJavaThread(thread);
+  } else {
+    runConfig().cluster->serveAsProxy(thread);
+  }
   thread.detach();
 }
 
@@ -136,6 +153,14 @@ Result<void> constructJavaThread(Thread& thread, Handle group, std::string_view 
   markAlive(thread);
   countIfNotDaemon(thread, javaThread, 1);
   return {};
+}
+
+uint64_t countMovesHere(Thread& /*thread*/, bool areComplete) { return areComplete ? arrivals : departures; }
+
+uint64_t countMoves(Thread& thread, bool areComplete) {
+  uint64_t moves = 0;
+  for (uint16_t node = 0; node < nodeCount(); node++) moves += callOnNode<&countMovesHere>(thread, node, areComplete);
+  return moves;
 }
 
 void parkFor(Thread& thread, int64_t nanos) { park(thread, nanos == kForever ? kForever : deadlineAfter(nanos)); }
@@ -202,6 +227,20 @@ bool launchJavaThread(Handle javaThread, size_t stackBytes, const std::function<
   return spawnOsThread(stackBytes, [=] { runJavaThread(javaThread, stackBytes, report, [] {}); });
 }
 
+void becomeResident(Thread& proxy) {
+  proxy.isProxy = false;
+  countAsResident(proxy);
+  arrivals++;
+}
+
+void becomeProxy(Thread& thread, uint16_t homeNode) {
+  departures++;
+  threadCounts.alive--;
+  thread.isProxy = true;
+  thread.homeNode = homeNode;
+  thread.remoteHolds.clear();
+}
+
 // The id was written on this node, and no copy that has come since can have another.
 void signalLocalThread(Object* javaThread, bool interrupts) {
   signal(static_cast<uint32_t>(*javaThread->at<int64_t>(threadId)), interrupts);
@@ -250,6 +289,15 @@ std::vector<Thread*> residentThreads(const WorldStop& world) {
   std::vector<Thread*> threads(world.threads().begin(), world.threads().end());
   std::erase_if(threads, [](const Thread* thread) { return thread->isProxy; });
   return threads;
+}
+
+void repeatIfThreadsMove(Thread& thread, const std::function<void()>& look) {
+  constexpr int kMostAttempts = 100;
+  for (int attempt = 0; attempt < kMostAttempts; attempt++) {
+    uint64_t completeBefore = countMoves(thread, /*areComplete=*/true);
+    look();
+    if (thread.hasException() || countMoves(thread, /*areComplete=*/false) == completeBefore) return;
+  }
 }
 
 uint32_t threadIdOf(Thread& thread, Handle javaThread) {

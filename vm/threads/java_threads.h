@@ -59,6 +59,9 @@ Thrown refuseStart(Thread& thread, Handle javaThread);
 // On that node, and does not wait. False if the system refuses at once. Otherwise the new OS thread calls `report` with
 // whether it could attach itself, and needs the root no longer.
 bool launchJavaThread(Handle javaThread, size_t stackBytes, const std::function<void(bool isAttached)>& report);
+// For a thread that has moved: makes the proxy that has its frames the thread itself, or the reverse.
+void becomeResident(Thread& proxy);
+void becomeProxy(Thread& thread, uint16_t homeNode);
 // Wakes the thread, if it has begun on this node. It reads the Thread past its guard, and never blocks.
 void signalLocalThread(Object* javaThread, bool interrupts);
 // Gives the main thread its java.lang.Thread, which System.initPhase1 then adds to the group.
@@ -72,6 +75,10 @@ void awaitNonDaemonThreads(Thread& thread);
 
 // The threads of this node, without the proxies of other nodes' threads.
 std::vector<Thread*> residentThreads(const WorldStop& world);
+
+// For `look`, which asks one node after another for its threads. Calls it again if a thread has moved meanwhile, and so
+// may have been seen twice or not at all. It stops at an exception, and gives up if threads never stop moving.
+void repeatIfThreadsMove(Thread& thread, const std::function<void()>& look);
 
 // The id of the VM thread behind a java.lang.Thread; 0 if it is not alive.
 uint32_t threadIdOf(Thread& thread, Handle javaThread);

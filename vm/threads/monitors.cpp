@@ -122,6 +122,7 @@ class MonitorTable {
 
 MonitorTable monitors;
 std::atomic<size_t> inflationsSinceSweep = 0;
+thread_local uint32_t lastingEntries = 0;
 
 void deflateIfDue(Thread& thread) {
   if (inflationsSinceSweep < kInflationsPerCollection || inflationsSinceSweep.exchange(0) < kInflationsPerCollection)
@@ -204,6 +205,30 @@ bool holdsHere(const Thread& thread, Object* object) {
   return thread.id() == ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].owner.load() : thinOwner(word));
 }
 
+RemoteHold* findRemoteHold(Thread& thread, const Object* object) {
+  auto hold = std::ranges::find(thread.remoteHolds, object, &RemoteHold::object);
+  return hold != thread.remoteHolds.end() ? &*hold : nullptr;
+}
+
+RemoteHold takeRemoteHold(Thread& thread, const Object* object) {
+  RemoteHold hold = *findRemoteHold(thread, object);
+  std::erase_if(thread.remoteHolds, [&](const RemoteHold& other) { return other.object == object; });
+  return hold;
+}
+
+// Any thread may do this, since the proxy does not use the monitor meanwhile.
+void unlockForProxy(Thread& /*thread*/, Handle object, uint32_t proxyId) {
+  Monitor& monitor = inflate(object.get());
+  if (monitor.owner != proxyId) runConfig().cluster->fail("a thread has left a monitor that its proxy does not hold");
+  monitor.reentries = 0;
+  monitor.release();
+}
+
+void beginWaitAsProxy(Thread& proxy, Handle object, uint32_t homeThreadId) {
+  inflate(object.get()).waiters.push_back({proxy.homeNode, homeThreadId});
+  unlockForProxy(proxy, object, proxy.id());
+}
+
 bool mayHoldAtHome(const Thread& thread, Object* object) { return thread.isProxy && tokenOf(object) == Token::Away; }
 
 bool holdsAtHome(Thread& thread, Handle object) {
@@ -215,6 +240,10 @@ bool holdsAtHome(Thread& thread, Handle object) {
 void monitorEnter(Thread& thread, Handle object) {
   if (runConfig().takesCensus) countLocking(object.get());
   if (holdsAtHome(thread, object)) return;
+  if (RemoteHold* hold = findRemoteHold(thread, object.get())) {
+    hold->depth++;
+    return;
+  }
   thread.awaitedMonitor = object;
   enterLocally(thread, object);
   awaitToken(thread, object);
@@ -222,12 +251,19 @@ void monitorEnter(Thread& thread, Handle object) {
 }
 
 bool holdsMonitor(Thread& thread, Handle object) {
-  return holdsHere(thread, object.get()) || holdsAtHome(thread, object);
+  return holdsHere(thread, object.get()) || findRemoteHold(thread, object.get()) != nullptr ||
+         holdsAtHome(thread, object);
 }
 
 bool tryExitMonitor(Thread& thread, Object* object) {
   // Bytecode leaves only what it has entered, so there is no need to ask again.
   if (mayHoldAtHome(thread, object)) return true;
+  if (RemoteHold* hold = findRemoteHold(thread, object)) {
+    if (--hold->depth > 0) return true;
+    RemoteHold ended = takeRemoteHold(thread, object);
+    tellNode<&unlockForProxy>(thread, ended.node, Handle(&object), ended.proxyId);
+    return true;
+  }
   uint32_t word = object->lockWord().load();
   for (Token reported = Token::Here; (word & kInflatedBit) == 0;) {
     if (thinOwner(word) != thread.id()) return false;
@@ -255,6 +291,9 @@ Result<void> monitorExit(Thread& thread, Handle object) {
 
 Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
   if (mayHoldAtHome(thread, object.get())) return callAtHome<&monitorNotify>(thread, object, all);
+  if (const RemoteHold* hold = findRemoteHold(thread, object.get())) {
+    return callOnNode<&monitorNotify>(thread, hold->node, object, all);
+  }
   if (!holdsHere(thread, object.get())) return throwNotOwner(thread);
   for (Extension* extension : runConfig().extensions) extension->threadSignals(thread, object.get());
   // Waiting inflates, so nobody waits on a thin lock.
@@ -276,14 +315,16 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
 
 Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   if (mayHoldAtHome(thread, object.get())) return callAtHome<&monitorWait>(thread, object, timeoutNanos);
-  if (!holdsHere(thread, object.get())) return throwNotOwner(thread);
+  if (!holdsMonitor(thread, object)) return throwNotOwner(thread);
   if (takeInterrupt(thread)) return throwNew(thread, "java/lang/InterruptedException");
   deflateIfDue(thread);
   Monitor& monitor = inflate(object.get());
-  monitor.waiters.push_back({thisNode(), thread.id(), Visit::current() == nullptr ? &thread : nullptr});
+  std::optional<RemoteHold> hold;
+  if (findRemoteHold(thread, object.get()) != nullptr) hold = takeRemoteHold(thread, object.get());
+  if (!hold) monitor.waiters.push_back({thisNode(), thread.id(), Visit::current() == nullptr ? &thread : nullptr});
   auto isThisThread = [&](MonitorWaiter waiter) { return waiter.node == thisNode() && waiter.threadId == thread.id(); };
   monitor.blockedUsers++;
-  uint32_t reentries = std::exchange(monitor.reentries, 0);
+  uint32_t reentries = hold ? hold->depth - 1 : std::exchange(monitor.reentries, 0);
   int64_t deadline = timeoutNanos == 0 ? kForever : deadlineAfter(timeoutNanos);
   std::atomic<bool>& mayBeNotified = thread.signals().mayBeNotified;
   // Only the wait set says whether the thread was notified. A hint may be left over from an earlier wait.
@@ -293,7 +334,11 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
     // Shown before the release, because a notifier changes it.
     WaitingStatus status(thread, timeoutNanos);
     mayBeNotified = false;
-    monitor.release();
+    if (hold) {
+      callOnNode<&beginWaitAsProxy>(thread, std::exchange(hold, std::nullopt)->node, object, thread.id());
+    } else {
+      monitor.release();
+    }
     while (!mayBeNotified && !(givesUp = isInterrupted(thread) || monotonicNanos() >= deadline)) {
       status.showIfDue();
       BlockedScope blocked(thread);
@@ -315,14 +360,33 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos) {
   return {};
 }
 
+// No frame refers to such a monitor, so it pins the thread.
 void enterLastingMonitor(Thread& thread, Handle object) {
-  if (thread.isProxy && !holdsHere(thread, object.get())) return callAtHome<&monitorEnter>(thread, object);
+  if (thread.isProxy && !holdsHere(thread, object.get())) return callAtHome<&enterLastingMonitor>(thread, object);
   monitorEnter(thread, object);
+  thread.pins++;
+  lastingEntries++;
 }
 
 Result<void> exitLastingMonitor(Thread& thread, Handle object) {
-  if (thread.isProxy && !holdsHere(thread, object.get())) return callAtHome<&monitorExit>(thread, object);
-  return monitorExit(thread, object);
+  if (thread.isProxy && !holdsHere(thread, object.get())) return callAtHome<&exitLastingMonitor>(thread, object);
+  FERRY_TRY(monitorExit(thread, object));
+  if (lastingEntries == 0) return {};  // Bytecode had entered it.
+  lastingEntries--;
+  thread.pins--;
+  return {};
+}
+
+uint32_t localLockDepth(const Thread& thread, Object* object) {
+  if (!holdsHere(thread, object)) return 0;
+  uint32_t word = object->lockWord().load();
+  return 1 + ((word & kInflatedBit) != 0 ? monitors[word >> kPayloadShift].reentries : thinReentries(word));
+}
+
+void adoptHold(Thread& thread, const RemoteHold& hold) {
+  if (hold.node != thisNode()) return thread.remoteHolds.push_back(hold);
+  FERRY_ASSERT(holdsHere(thread, hold.object));
+  inflate(hold.object).reentries = hold.depth - 1;
 }
 
 Token tokenOf(Object* object) { return tokenIn(object->lockWord().load()); }

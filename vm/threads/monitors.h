@@ -9,6 +9,9 @@
 // A thread and its proxies on other nodes are one owner. A monitor lies on the node where it was first entered, and its
 // token stays there. So a proxy that finds a token away first asks its home node whether the thread has the monitor. If
 // so, entering and leaving it change nothing, and the thread waits and notifies at home.
+//
+// Likewise, a thread that moves leaves its monitors locked where they are, by the OS thread that becomes its proxy. It
+// counts further entries in a RemoteHold. Its last exit, or a wait, unlocks the monitor there.
 #pragma once
 
 #include "vm/objects/census.h"
@@ -42,6 +45,11 @@ Result<void> monitorWait(Thread& thread, Handle object, int64_t timeoutNanos);
 // For JNI, whose monitors may still be held when the native method returns. A proxy takes those at home.
 void enterLastingMonitor(Thread& thread, Handle object);
 Result<void> exitLastingMonitor(Thread& thread, Handle object);
+
+// How often the thread has entered the monitor on this node; 0 if it does not hold it here.
+uint32_t localLockDepth(const Thread& thread, Object* object);
+// For a thread that has moved here. A hold of this node's becomes an ordinary one again.
+void adoptHold(Thread& thread, const RemoteHold& hold);
 
 // A member of a monitor's wait set.
 struct MonitorWaiter {

@@ -31,6 +31,9 @@ constexpr int kYieldsBeforeSleep = 200;
 constexpr uint32_t kStopRequested = 1U << 0;
 constexpr uint32_t kAsleepUntilResumed = 1U << 1;
 constexpr uint32_t kMemoryFaultDeferred = 1U << 2;
+constexpr uint32_t kLiftRequested = 1U << 3;
+// The thread clears these itself.
+constexpr uint32_t kOwnRequests = kMemoryFaultDeferred | kLiftRequested;
 
 bool mustStop(const std::atomic<uint32_t>& stopRequested) { return (stopRequested.load() & kStopRequested) != 0; }
 
@@ -82,12 +85,13 @@ void awaitShortStop(const std::atomic<uint32_t>& stopRequested) {
 }  // namespace
 
 Thread::Thread(uint32_t id, size_t stackBytes)
-    : id_(id),
+    : stackBytes(stackBytes),
+      id_(id),
       hashState_(nextHashSeed()),
       nativeStackLimit_(nativeStackBottom() + kNativeStackReserveBytes),
       javaStack_(stackBytes * kJavaStackScale + kJavaStackReserveBytes) {
   self = this;
-  pthread_getcpuclockid(pthread_self(), &cpuClock);
+  pthread_getcpuclockid(pthread_self(), &cpuClock_);
   entryStackLimit = nativeStackLimit_;
   bodyAdapter = bodyAdapterAddress();
   lockWord = id << kLockOwnerShift;
@@ -160,27 +164,52 @@ void Thread::awaitStop() {
 }
 
 void Thread::resume() {
-  if ((stopRequested.load() & kMemoryFaultDeferred) == 0) entryStackLimit.store(nativeStackLimit_);
-  uint32_t before = stopRequested.fetch_and(kMemoryFaultDeferred);
+  entryStackLimit.store(nativeStackLimit_);
+  uint32_t before = stopRequested.fetch_and(kOwnRequests);
+  if ((before & kOwnRequests) != 0) entryStackLimit.store(UINTPTR_MAX);
   if ((before & kAsleepUntilResumed) != 0) futexWake(stopRequested, 1);
 }
 
-void Thread::deferMemoryFault() {
-  stopRequested |= kMemoryFaultDeferred;
+void Thread::raiseRequest(uint32_t bit) {
+  stopRequested |= bit;
   entryStackLimit.store(UINTPTR_MAX);
 }
 
-bool Thread::takeMemoryFaultSlowly() {
-  if ((stopRequested.fetch_and(~kMemoryFaultDeferred) & kMemoryFaultDeferred) == 0) return false;
-  // A stopper sets its bit and then raises the limit. This does the reverse, so a request is never undone.
+bool Thread::takeRequest(uint32_t bit) {
+  bool wasRequested = (stopRequested.fetch_and(~bit) & bit) != 0;
+  // A requester sets its bit and then raises the limit. This does the reverse, so a request is never undone. The limit
+  // may be raised late, for a request that has been taken, so it is lowered in any case.
   entryStackLimit.store(nativeStackLimit_);
-  if (mustStop(stopRequested)) entryStackLimit.store(UINTPTR_MAX);
-  return true;
+  if (stopRequested.load() != 0) entryStackLimit.store(UINTPTR_MAX);
+  return wasRequested;
+}
+
+void Thread::deferMemoryFault() { raiseRequest(kMemoryFaultDeferred); }
+
+bool Thread::takeMemoryFaultSlowly() { return takeRequest(kMemoryFaultDeferred); }
+
+void Thread::requestLift() { raiseRequest(kLiftRequested); }
+
+bool Thread::takeLiftRequest() { return takeRequest(kLiftRequested); }
+
+int64_t Thread::cpuNanos(bool onlyUserTime) const {
+  // Linux keeps the kind of time in the low bits of a thread's clock.
+  constexpr int kKindBits = 3;
+  constexpr int kUserTime = 1;
+  timespec time{};
+  clock_gettime(onlyUserTime ? (cpuClock_ & ~kKindBits) | kUserTime : cpuClock_, &time);
+  return time.tv_sec * std::nano::den + time.tv_nsec + (onlyUserTime ? cpuOffset_.userNanos : cpuOffset_.totalNanos);
+}
+
+void Thread::setCpuTime(CpuTime time) {
+  cpuOffset_.totalNanos += time.totalNanos - cpuNanos();
+  cpuOffset_.userNanos += time.userNanos - cpuNanos(/*onlyUserTime=*/true);
 }
 
 void Thread::visitOwnRoots(gc::RootVisitor& visitor) {
   visitor.visit(&pendingException);
   visitor.visit(&javaThread);
+  for (RemoteHold& hold : remoteHolds) visitor.visit(&hold.object);
   handles.visit(visitor);
 }
 

@@ -57,6 +57,19 @@ struct WaitCounts {
   int64_t waited = 0;
 };
 
+// A monitor that a thread entered before it moved here. Its proxy on that node keeps it locked (see monitors.h).
+struct RemoteHold {
+  Object* object;
+  uint16_t node;
+  uint32_t proxyId;
+  uint32_t depth;  // How often the thread has entered it.
+};
+
+struct CpuTime {
+  int64_t totalNanos = 0;
+  int64_t userNanos = 0;
+};
+
 class Thread : public ThreadState {
  public:
   static constexpr uint32_t kMaxThreads = 1U << 20;
@@ -98,6 +111,14 @@ class Thread : public ThreadState {
   void deferMemoryFault();
   bool takeMemoryFault() { return stopRequested.load(std::memory_order_relaxed) != 0 && takeMemoryFaultSlowly(); }
 
+  // From any thread: makes this one stop where its frames can next be lifted (see vm/code/lifting.h).
+  void requestLift();
+  bool takeLiftRequest();
+
+  // What the Java thread has used, on this OS thread and on those that it has run on before.
+  int64_t cpuNanos(bool onlyUserTime = false) const;
+  void setCpuTime(CpuTime time);
+
   bool nativeStackIsLow() const { return addressOf(__builtin_frame_address(0)) < nativeStackLimit_; }
   // All roots but those in frames.
   void visitOwnRoots(gc::RootVisitor& visitor);
@@ -109,7 +130,10 @@ class Thread : public ThreadState {
   std::vector<DivertedReturn> divertedReturns;
   std::shared_ptr<void> jniState;
   Handle awaitedMonitor;  // While the thread waits to enter it, or for a notification.
-  int cpuClock;           // For clock_gettime.
+  std::vector<RemoteHold> remoteHolds;
+  // Its frames can be lifted only while this is zero. A thread starts with one, and each Pin adds one.
+  uint32_t pins = 1;
+  const size_t stackBytes;
   WaitCounts waitCounts;
   Observer* observer = nullptr;  // See vm/diagnostics/profiling.h.
   bool isReportingOutOfMemory = false;
@@ -120,9 +144,13 @@ class Thread : public ThreadState {
  private:
   Thread(uint32_t id, size_t stackBytes);
   bool takeMemoryFaultSlowly();
+  void raiseRequest(uint32_t bit);
+  bool takeRequest(uint32_t bit);
 
   uint32_t id_;
   uint32_t hashState_;
+  int cpuClock_;       // For clock_gettime.
+  CpuTime cpuOffset_;  // From that clock to the Java thread's time.
   std::atomic<uint32_t> blocked_ = 1;
   Address nativeStackLimit_;
   Reservation javaStack_;
@@ -169,6 +197,18 @@ class RunningScope {
   ~RunningScope() { thread_.block(); }
   RunningScope(const RunningScope&) = delete;
   RunningScope& operator=(const RunningScope&) = delete;
+
+ private:
+  Thread& thread_;
+};
+
+// Around Java code whose caller is the VM, and so has state that no Java frame describes.
+class Pin {
+ public:
+  explicit Pin(Thread& thread) : thread_(thread) { thread.pins++; }
+  ~Pin() { thread_.pins--; }
+  Pin(const Pin&) = delete;
+  Pin& operator=(const Pin&) = delete;
 
  private:
   Thread& thread_;

@@ -7,7 +7,7 @@ public final class Cluster {
   static final int ANYWHERE = -1;
   private static volatile ToIntFunction<Thread> placement;
 
-  /** Returns the node of the calling thread, counted from 0. A thread never moves. */
+  /** Returns the node of the calling thread, counted from 0. The thread then stays on that node. */
   public static int node() {
     return 0;
   }
@@ -18,7 +18,7 @@ public final class Cluster {
   }
 
   /**
-   * Starts the thread on that node.
+   * Starts the thread on that node, where it stays.
    *
    * @throws IllegalArgumentException if there is no such node
    */

@@ -77,7 +77,7 @@ Result<Handle> threadsOfThisNode(Thread& thread) {
   return newArrayWith(thread, threadClass, threads);
 }
 
-Result<Handle> getThreads(Thread& thread) {
+Result<Handle> threadsOfAllNodes(Thread& thread) {
   std::vector<Handle> threads;
   for (uint16_t node = 0; node < nodeCount(); node++) {
     Handle some = FERRY_TRY(callOnNode<&threadsOfThisNode>(thread, node));
@@ -86,6 +86,12 @@ Result<Handle> getThreads(Thread& thread) {
     }
   }
   return newArrayWith(thread, threadClass, threads);
+}
+
+Result<Handle> getThreads(Thread& thread) {
+  Result<Handle> threads = Handle();
+  repeatIfThreadsMove(thread, [&] { threads = threadsOfAllNodes(thread); });
+  return threads;
 }
 
 // Nothing if the thread is not running on this node. Hidden frames are included, as they are by `java`.
@@ -119,7 +125,7 @@ Result<Handle> tracesOnThisNode(Thread& thread, Handle javaThreads) {
   });
 }
 
-Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
+Result<Handle> tracesOnAllNodes(Thread& thread, Handle javaThreads) {
   Handle traces = FERRY_TRY(tracesOnThisNode(thread, javaThreads));
   for (uint16_t node = 0; node < nodeCount(); node++) {
     if (node == thisNode()) continue;
@@ -129,6 +135,12 @@ Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
         heap::storeElement<Handle>(thread, traces, index, trace);
     }
   }
+  return traces;
+}
+
+Result<Handle> dumpThreads(Thread& thread, Handle javaThreads) {
+  Result<Handle> traces = Handle();
+  repeatIfThreadsMove(thread, [&] { traces = tracesOnAllNodes(thread, javaThreads); });
   return traces;
 }
 

@@ -70,7 +70,7 @@ const ThreadSnapshot* findById(Thread& thread, const Snapshots& snapshots, int64
 // The id 0 stands for the current thread.
 template <bool kOnlyUserTime>
 int64_t timeOf(Thread& thread, const Snapshots& snapshots, int64_t id) {
-  if (id == 0) return readCpuNanos(thread, kOnlyUserTime);
+  if (id == 0) return thread.cpuNanos(kOnlyUserTime);
   const ThreadSnapshot* snapshot = findById(thread, snapshots, id);
   return snapshot == nullptr ? -1 : kOnlyUserTime ? snapshot->userNanos : snapshot->cpuNanos;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 
 #include "stdlib/native/java_values.h"
 #include "vm/classfile/modified_utf8.h"
@@ -49,8 +48,8 @@ class HeldMonitors final : public gc::RootVisitor {
 
 void putThread(Thread& thread, Thread& other, Detail detail, Parcel& parcel) {
   parcel.put(thread.root(other.javaThread));
-  parcel.put(readCpuNanos(other, /*onlyUserTime=*/false));
-  parcel.put(readCpuNanos(other, /*onlyUserTime=*/true));
+  parcel.put(other.cpuNanos(/*onlyUserTime=*/false));
+  parcel.put(other.cpuNanos(/*onlyUserTime=*/true));
   if (detail == Detail::Times) return;
   parcel.put(other.waitCounts.blocked);
   parcel.put(other.waitCounts.waited);
@@ -178,9 +177,7 @@ std::string describeThread(Thread& thread, const ThreadSnapshot& snapshot) {
   return text;
 }
 
-}  // namespace
-
-std::vector<ThreadSnapshot> snapshotThreads(Thread& thread, Detail detail) {
+std::vector<ThreadSnapshot> snapshotAllNodes(Thread& thread, Detail detail) {
   std::vector<ThreadSnapshot> snapshots;
   std::vector<Handle> synchronizers;
   for (uint16_t node = 0; node < nodeCount(); node++) {
@@ -199,6 +196,14 @@ std::vector<ThreadSnapshot> snapshotThreads(Thread& thread, Detail detail) {
   return snapshots;
 }
 
+}  // namespace
+
+std::vector<ThreadSnapshot> snapshotThreads(Thread& thread, Detail detail) {
+  std::vector<ThreadSnapshot> snapshots;
+  repeatIfThreadsMove(thread, [&] { snapshots = snapshotAllNodes(thread, detail); });
+  return snapshots;
+}
+
 std::vector<size_t> findDeadlocked(const std::vector<ThreadSnapshot>& snapshots, bool onlyOnMonitors) {
   auto next = [&](size_t index) {
     const ThreadSnapshot& waiter = snapshots[index];
@@ -212,15 +217,6 @@ std::vector<size_t> findDeadlocked(const std::vector<ThreadSnapshot>& snapshots,
     if (reached == start) deadlocked.push_back(start);
   }
   return deadlocked;
-}
-
-int64_t readCpuNanos(const Thread& thread, bool onlyUserTime) {
-  // Linux keeps the kind of time in the low bits of a thread's clock.
-  constexpr int kKindBits = 3;
-  constexpr int kUserTime = 1;
-  timespec time{};
-  clock_gettime(onlyUserTime ? (thread.cpuClock & ~kKindBits) | kUserTime : thread.cpuClock, &time);
-  return time.tv_sec * std::nano::den + time.tv_nsec;
 }
 
 void printThreadDump(Thread& thread) {

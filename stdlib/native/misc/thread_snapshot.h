@@ -37,9 +37,6 @@ std::vector<ThreadSnapshot> snapshotThreads(vm::Thread& thread, Detail detail);
 // The indices of the threads that wait for each other in a cycle.
 std::vector<size_t> findDeadlocked(const std::vector<ThreadSnapshot>& snapshots, bool onlyOnMonitors);
 
-// In the CPU clock of a thread of this process.
-int64_t readCpuNanos(const vm::Thread& thread, bool onlyUserTime);
-
 // Writes all stacks to stderr.
 void printThreadDump(vm::Thread& thread);
 

@@ -372,6 +372,39 @@ void signalRightAfterStart(Simulator& sim) {
   });
 }
 
+// At each stop the thread finds its own write, and needs one more signal to go on.
+Task<> wander(Simulator& sim, Thread& thread, NodeId node, Ref data, Ref stops, Value stop) {
+  Value written = co_await thread.read(data);
+  sim.expect(written == stop, "a thread left its write behind");
+  if (stop > 0) co_await thread.park();
+  if (stop == 3) co_return;
+  co_await thread.write(data, 0, stop + 1);
+  co_await thread.write(stops, 0, stop + 1);
+  NodeId next = (node + 1 + sim.below(sim.config.nodes - 1)) % sim.config.nodes;
+  Code rest = [=, &sim](Thread& moved) { return wander(sim, moved, next, data, stops, stop + 1); };
+  co_await thread.moveTo(next, rest);
+}
+
+void signalsFollowMovingThread(Simulator& sim) {
+  if (sim.config.nodes < 2) return;
+  Ref wanderer = sim.global(kThreadObject);
+  Ref data = sim.global(kPlain);
+  Ref stops = sim.global(kVolatile);
+  NodeId first = sim.anyNode();
+  sim.spawn(sim.anyNode(), [=, &sim](Thread& thread) -> Task<> {
+    thread.start(wanderer, first, [=, &sim](Thread& own) { return wander(sim, own, first, data, stops, 0); });
+    for (Value stop = 1; stop <= 3; stop++) {
+      co_await thread.read(data);
+      while (true) {
+        Value reached = co_await thread.read(stops);
+        if (reached >= stop) break;
+        co_await thread.sleep(kLatency);
+      }
+      thread.unpark(wanderer);
+    }
+  });
+}
+
 void startAndJoin(Simulator& sim) {
   Ref data = sim.global({.cells = 3});
   sim.spawn(sim.anyNode(), [=](Thread& thread) -> Task<> { co_await thread.read(data, 2); });
@@ -527,6 +560,7 @@ constexpr auto kPrograms = std::to_array<Litmus>({
     {"bounded buffer", boundedBuffer},
     {"notify against interrupt", notifyAgainstInterrupt},
     {"signal right after start", signalRightAfterStart},
+    {"signals follow a moving thread", signalsFollowMovingThread},
     {"start and join", startAndJoin},
     {"plain flags", plainFlags},
     {"table of members", tableOfMembers},

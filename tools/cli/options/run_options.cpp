@@ -101,7 +101,8 @@ void checkConsistency(const RunCommand& command) {
 
 void addClusterOptions(CLI::App& app, ClusterCommand& command) {
   static constexpr std::string_view kDirectories[] = {"home", "master"};
-  static constexpr std::string_view kPlacements[] = {"round-robin", "least-loaded"};
+  static constexpr std::string_view kPlacements[] = {"round-robin", "least-loaded", "balanced"};
+  static constexpr std::string_view kOffAndOn[] = {"off", "on"};
   dsm::Settings& cluster = command.cluster;
   app.option_defaults()->group("Sharing the heap");
   addChoice(
@@ -115,7 +116,14 @@ void addClusterOptions(CLI::App& app, ClusterCommand& command) {
   addChoice(
       app, "--thread-placement", kPlacements,
       [&](size_t index) { cluster.placement = static_cast<dsm::ThreadPlacement>(index); },
-      "Where a new thread starts; default: round-robin");
+      "Where a new thread starts; default: balanced, or without migration round-robin");
+  addChoice(
+      app, "--migration", kOffAndOn, [&](size_t index) { cluster.migrates = index != 0; },
+      "Whether threads may move between nodes; default: on under the adaptive protocol");
+  app.add_option_function<uint64_t>(
+         "--migration-stress", [&](uint64_t seed) { cluster.migrationStressSeed = seed; },
+         "Test migration by moving threads at random")
+      ->option_text("SEED");
   app.add_flag("--paper", cluster.followsPaper, "As in DISK: a master directory, whole objects, no read-ahead");
   app.add_flag("--census", command.run.options.census, "Interpret, and add all objects and locks to the totals");
 
@@ -126,6 +134,20 @@ void addClusterOptions(CLI::App& app, ClusterCommand& command) {
       ->option_text("NODES");
   addHostOptions(app, launch);
   app.add_flag("--check", launch.check, "Only test the hosts, and name each one's problem");
+}
+
+// A modelled clock belongs to an OS thread, so threads stay where there is an FPGA.
+void settleMigration(const CLI::App& app, ClusterCommand& command) {
+  dsm::Settings& cluster = command.cluster;
+  bool hasFpga = !command.run.hardware.platform.empty();
+  if (app.count("--migration") == 0) {
+    bool isUsual = cluster.protocol == dsm::Protocol::Adaptive && !cluster.followsPaper && !hasFpga;
+    cluster.migrates = isUsual || cluster.migrationStressSeed.has_value();
+  }
+  if (cluster.migrationStressSeed && !cluster.migrates)
+    failUsage("--migration-stress moves threads; drop --migration=off");
+  if (cluster.migrates && hasFpga) failUsage("threads cannot migrate in a cluster with an FPGA; drop one or the other");
+  if (cluster.migrates && app.count("--thread-placement") == 0) cluster.placement = dsm::ThreadPlacement::Balanced;
 }
 
 void settleCluster(const CLI::App& app, ClusterCommand& command) {
@@ -282,6 +304,7 @@ Command parseCluster(std::span<const std::string> words) {
   if (!command.cluster.launch.check) takeProgram(*operands, "cluster -n NODES", run);
   settleHardware(parser.app(), run);
   settleCluster(parser.app(), command);
+  settleMigration(parser.app(), command);
   return command;
 }
 

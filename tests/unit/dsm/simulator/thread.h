@@ -57,6 +57,8 @@ class Thread {
   Task<> park();
   void unpark(Ref thread);
   void interrupt(Ref thread);
+  // For a thread whose Thread object is global. It goes on with `rest` on that other node, and this returns at its end.
+  Task<> moveTo(NodeId place, Code rest);
 
   // As a delegated call or its answer does. It orders nothing, since no thread waits for it.
   Task<> post(NodeId to, std::vector<Ref> objects);
@@ -84,6 +86,18 @@ class Thread {
     bool writes;
   };
 
+  enum class MoveStep : uint8_t { Prepare, Prepared, Handover };
+
+  struct Handover {
+    VectorClock clock;
+    bool hasPermit = false;
+    bool isInterrupted = false;
+  };
+
+  void post(NodeId to, MoveStep step);
+  Task<> awaitPost(const Thread& sender, MoveStep step);
+  Task<> takeOver(Thread& former, Ref self, Code rest);
+
   Task<> run();
   Task<Value> access(Ref object, uint32_t index, Access access, std::function<Value(Value)> update);
   Task<> passGuard(Ref object, UnitId piece, Access access);
@@ -101,12 +115,13 @@ class Thread {
   FakeVm& vm_;
   Simulator& simulator_;
   const ThreadId id_;  // Unique in the simulation, and never 0.
-  const Ref object_;
+  Ref object_;         // 0 for a proxy.
   const Code code_;
   const Time pace_;
   Task<> task_;
   std::coroutine_handle<> suspendedAt_;
   VectorClock clock_;
+  Handover handover_;
 
   std::vector<TrustedGuard> trusted_;
   std::vector<Ref> references_;
