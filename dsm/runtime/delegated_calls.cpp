@@ -1,7 +1,5 @@
 #include "dsm/runtime/delegated_calls.h"
 
-#include <ctime>
-
 #include "dsm/runtime/priorities.h"
 #include "vm/calls/exceptions.h"
 #include "vm/heap/heap_access.h"
@@ -17,26 +15,11 @@ constexpr int64_t kLatchPatienceNanos = 50'000'000;
 
 vm::Counter delegatedCalls{"dsm", "delegated_calls"};
 
-constinit vm::KnownMethod stringHashCode{"java/lang/String", "hashCode", "()I"};
 constinit vm::KnownField latchSync{"java/util/concurrent/CountDownLatch", "sync"};
 constinit vm::KnownMethod tryAcquireShared{"java/util/concurrent/locks/AbstractQueuedSynchronizer",
                                            "tryAcquireSharedNanos", "(IJ)Z"};
 constinit vm::KnownClass interruptedException{"java/lang/InterruptedException"};
 constinit vm::KnownField threadInterrupted{"java/lang/Thread", "interrupted"};
-
-int64_t cpuNanosOf(const vm::Thread& thread) {
-  timespec time{};
-  clock_gettime(thread.cpuClock, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
-// A string keeps its hash in a field, so a host that was the first to ask for it would have to take the string over.
-void hashNewStrings(vm::Thread& thread, const vm::Parcel& call) {
-  for (Handle object : call.objects) {
-    if (!object || gc::isShared(object.get()) || !vm::known::stringClass.isSupertypeOf(vm::classOf(object))) continue;
-    if (!vm::call(thread, stringHashCode, {object}).ok()) thread.pendingException = nullptr;
-  }
-}
 
 // The program has not asked for this wait, so it must leave no trace.
 bool awaitLatchBriefly(vm::Thread& proxy, Handle latch) {
@@ -64,7 +47,6 @@ std::optional<DelegatedCalls::Outcome> DelegatedCalls::call(vm::Thread& thread, 
     if (type == vm::BasicType::Reference) return call.put(Handle(&arguments[slot].ref));
     call.put(arguments[slot].bits);
   });
-  hashNewStrings(thread, call);
 
   auto onSignal = [&] {
     using Forward = vm::Remote<&forwardSignals>;
@@ -108,7 +90,7 @@ void DelegatedCalls::serve(vm::Thread& proxy, vm::Parcel& arguments, vm::Parcel&
   Observer& observer = instance->observer_;
   bool wasContended = observer.noteArrival(proxy, arguments.sender, method, receiver);
   NetworkWaits waitsBefore = observer.ownWaits();
-  int64_t cpuBefore = cpuNanosOf(proxy);
+  int64_t cpuBefore = proxy.cpuNanos();
 
   Visitors::Visitor visitor(instance->visitors_, proxy, arguments.sender, signals);
   vm::Result<vm::Value> value = vm::call(proxy, method, values);
@@ -118,7 +100,7 @@ void DelegatedCalls::serve(vm::Thread& proxy, vm::Parcel& arguments, vm::Parcel&
   results.put(visitor.leave());
   results.put(wasContended);
   results.put(observer.ownWaits().since(waitsBefore).total());
-  results.put(cpuNanosOf(proxy) - cpuBefore);
+  results.put(proxy.cpuNanos() - cpuBefore);
   results.put(isLatchOpen);
   results.put(value.ok() ? value.value() : vm::Value());
   results.put(thrown);

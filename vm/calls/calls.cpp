@@ -93,11 +93,17 @@ Result<void> attendToCall(Thread& thread, Method& method, Slot* arguments) {
 }  // namespace
 
 Slot invoke(Thread& thread, Method& method, Slot* arguments) {
-  if (Dispatcher* dispatcher = method.dispatcher) [[unlikely]] {
-    Pin pin(thread);
-    return dispatcher->dispatch(thread, method, arguments);
+  Dispatcher* dispatcher = method.dispatcher;
+  if (dispatcher == nullptr) [[likely]] {
+    return invokeBody(thread, method, arguments);
   }
-  return invokeBody(thread, method, arguments);
+  Slot result;
+  {
+    Pin pin(thread);
+    result = dispatcher->dispatch(thread, method, arguments);
+  }
+  repeatPinnedRequest(thread);
+  return result;
 }
 
 Slot invokeBody(Thread& thread, Method& method, Slot* arguments) {

@@ -13,6 +13,7 @@
 namespace ferry::vm {
 namespace {
 
+thread_local bool wasRequestPinned = false;
 // Compiled frames are smaller than interpreted ones. A recursion that is this deep stays, so that a move does not
 // bring its StackOverflowError much closer.
 constexpr size_t kLargestShareOfStack = 4;
@@ -164,7 +165,13 @@ bool runLiftedFrames(Thread& thread) {
 }
 
 void moveIfRequested(Thread& thread) {
-  if (thread.takeLiftRequest() && thread.pins == 0 && runConfig().cluster->tryMove(thread)) siglongjmp(*escape, 1);
+  if (!thread.takeLiftRequest()) return;
+  wasRequestPinned = thread.pins != 0;
+  if (!wasRequestPinned && runConfig().cluster->tryMove(thread)) siglongjmp(*escape, 1);
+}
+
+void repeatPinnedRequest(Thread& thread) {
+  if (thread.pins == 0 && std::exchange(wasRequestPinned, false)) thread.requestLift();
 }
 
 }  // namespace ferry::vm

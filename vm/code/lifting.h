@@ -45,6 +45,8 @@ inline bool isLiftDue(const Thread& thread) {
 }
 
 void moveIfRequested(Thread& thread);
+// For the end of a Pin that a thread may spend nearly all its time in.
+void repeatPinnedRequest(Thread& thread);
 
 // A lift point. If the thread moves, this does not return: runLiftedFrames does. May collect.
 inline void offerToMove(Thread& thread) {
