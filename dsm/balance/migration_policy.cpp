@@ -118,7 +118,8 @@ std::optional<NodeId> MigrationPolicy::findDonor(std::span<const NodeLoad> loads
 std::optional<MoveOrder> MigrationPolicy::considerSpread(NodeId node, std::span<NodeLoad> loads, double seconds) {
   NodeState& state = nodes_[node];
   state.secondsUntilSpread = std::max(0.0, state.secondsUntilSpread - seconds);
-  bool isIdle = loads[node].work / state.cores + loads[node].networkShare < kIdleUtilization;
+  const NodeLoad& load = loads[node];
+  bool isIdle = load.work / state.cores + load.networkShare < kIdleUtilization && load.runnableThreads < state.cores;
   std::optional<NodeId> donor = isIdle ? findDonor(loads) : std::nullopt;
   state.idleSeconds = donor ? state.idleSeconds + seconds : 0;
   if (!donor || state.idleSeconds < kIdleSecondsBeforeSpread || state.secondsUntilSpread > 0) return std::nullopt;

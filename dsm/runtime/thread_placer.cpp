@@ -122,13 +122,18 @@ void ThreadPlacer::noteRefusal(vm::Thread& thread, NodeId node) {
   instance->started_[node]--;
 }
 
-// A thread that stays on its starter's node goes the same way as any other, so that its directory knows where it is.
+// A shared Thread that stays on its starter's node goes the same way as any other, so that its directory knows where it
+// is.
 vm::Result<bool> ThreadPlacer::place(vm::Thread& thread, vm::Handle javaThread, size_t stackBytes) {
   bool isPlaced = isProgramThread || runsProgramCode || thread.isProxy || vm::isWorker();
   if (!isPlaced && !gc::isShared(javaThread.get())) return false;
   int32_t node = isPlaced ? FERRY_TRY(chooseNode(thread, javaThread, nextPlace)) : kService;
   bool isChosen = node >= kChosenByProgram;
   if (isChosen) node -= kChosenByProgram;
+  if (placement_ == ThreadPlacement::Balanced && node == vm::thisNode() && !gc::isShared(javaThread.get())) {
+    FERRY_TRY(startUnshared(thread, {javaThread, isChosen}, stackBytes));
+    return true;
+  }
   vm::markStarted(thread, javaThread);
   vm::Parcel parcel;
   parcel.put(javaThread);
@@ -157,6 +162,20 @@ vm::Result<bool> ThreadPlacer::place(vm::Thread& thread, vm::Handle javaThread, 
   if (hasStarted) return true;
   if (node != kService) noteRefusal(thread, node);
   return vm::refuseStart(thread, javaThread);
+}
+
+// A program that has been merged onto one node should start its threads as cheaply as without a cluster. If the Thread
+// is shared later, this node exports it, and that is where its signals go.
+vm::Result<void> ThreadPlacer::startUnshared(vm::Thread& thread, const LocalStart& start, size_t stackBytes) {
+  std::unique_lock lock(mutex_);
+  localStarts_.emplace(thread.id(), start);
+  lock.unlock();
+  vm::Result<void> outcome = vm::startHere(thread, start.javaThread, stackBytes);
+  lock.lock();
+  localStarts_.erase(thread.id());
+  lock.unlock();
+  if (!outcome.ok()) noteRefusal(thread, vm::thisNode());
+  return outcome;
 }
 
 void ThreadPlacer::start(UnitId id, const vm::Parcel& parcel) {
@@ -209,8 +228,13 @@ void ThreadPlacer::takeOutcome(ThreadId starter, bool hasStarted) {
 }
 
 void ThreadPlacer::threadBegins(vm::Thread& thread) {
-  if (!gc::isShared(thread.javaThread)) return;
   std::scoped_lock lock(mutex_);
+  for (const auto& [starter, start] : localStarts_) {
+    if (start.javaThread.get() != thread.javaThread) continue;
+    isProgramThread = true;
+    hasChosenPlace = start.hasChosenPlace;
+  }
+  if (!gc::isShared(thread.javaThread)) return;
   auto resident = residents_.find(idOf(thread.javaThread));
   if (resident == residents_.end()) return;
   resident->second.thread = &thread;

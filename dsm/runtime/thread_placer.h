@@ -53,6 +53,11 @@ class ThreadPlacer {
     bool hasChosenPlace = false;
   };
 
+  struct LocalStart {
+    vm::Handle javaThread;  // Of the starter, which waits.
+    bool hasChosenPlace;
+  };
+
   // The classes of a Thread and of its Runnable. The threads of a pool have one kind.
   using ThreadKind = std::pair<uint32_t, uint32_t>;
 
@@ -62,6 +67,7 @@ class ThreadPlacer {
   static void noteMove(vm::Thread& thread, NodeId from, NodeId to);
   static void noteEnd(vm::Thread& thread, NodeId node);
   static void noteRefusal(vm::Thread& thread, NodeId node);
+  vm::Result<void> startUnshared(vm::Thread& thread, const LocalStart& start, size_t stackBytes);
   void sendOutcome(Waiter starter, bool hasStarted);
   void takeOutcome(ThreadId starter, bool hasStarted);
 
@@ -78,6 +84,7 @@ class ThreadPlacer {
   std::mutex mutex_;
   std::map<UnitId, Resident> residents_;
   std::map<ThreadId, std::optional<bool>> outcomes_;  // By the threads of this node that are starting one.
+  std::map<ThreadId, LocalStart> localStarts_;        // Likewise.
   std::vector<Object**> unwantedRoots_;  // Of threads that could not attach themselves, and so not release these.
   // On the master, by node.
   std::vector<uint64_t> started_;

@@ -123,19 +123,7 @@ void runJavaThread(Handle javaThread, size_t stackBytes, const Report& report, B
 Result<void> startSomewhere(Thread& thread, Handle javaThread, size_t stackBytes) {
   if (runConfig().cluster != nullptr && FERRY_TRY(runConfig().cluster->placeThread(thread, javaThread, stackBytes)))
     return {};
-  auto alive = std::make_shared<std::promise<bool>>();
-  std::future<bool> outcome = alive->get_future();
-  auto report = [alive](bool isAttached) {
-    if (!isAttached) alive->set_value(false);
-  };
-  bool started = spawnOsThread(stackBytes,
-                               [=] { runJavaThread(javaThread, stackBytes, report, [&] { alive->set_value(true); }); });
-  if (started) {
-    BlockedScope blocked(thread);
-    started = outcome.get();
-  }
-  if (started) return {};
-  return refuseStart(thread, javaThread);
+  return startHere(thread, javaThread, stackBytes);
 }
 
 Result<void> constructJavaThread(Thread& thread, Handle group, std::string_view name, bool daemon) {
@@ -210,6 +198,22 @@ Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackByte
   Handle error = thread.takeException();
   countIfNotDaemon(thread, javaThread, -1);
   return throwObject(thread, error);
+}
+
+Result<void> startHere(Thread& thread, Handle javaThread, size_t stackBytes) {
+  auto alive = std::make_shared<std::promise<bool>>();
+  std::future<bool> outcome = alive->get_future();
+  auto report = [alive](bool isAttached) {
+    if (!isAttached) alive->set_value(false);
+  };
+  bool started = spawnOsThread(stackBytes,
+                               [=] { runJavaThread(javaThread, stackBytes, report, [&] { alive->set_value(true); }); });
+  if (started) {
+    BlockedScope blocked(thread);
+    started = outcome.get();
+  }
+  if (started) return {};
+  return refuseStart(thread, javaThread);
 }
 
 void markStarted(Thread& thread, Handle javaThread) {
@@ -355,6 +359,8 @@ void unpark(Thread& thread, Handle javaThread) {
   if (id == 0) return;
   for (Extension* extension : runConfig().extensions) extension->threadSignals(thread, javaThread.get());
   signal(id, /*interrupts=*/false);
+  // It has been shared just now, and may have moved without the permit.
+  if (gc::isShared(javaThread.get())) runConfig().cluster->unpark(javaThread);
 }
 
 }  // namespace ferry::vm

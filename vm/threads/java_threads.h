@@ -52,6 +52,8 @@ bool spawnOsThread(size_t stackBytes, std::function<void()> body);
 
 // Thread.start. Zero bytes means -Xss.
 Result<void> startJavaThread(Thread& thread, Handle javaThread, size_t stackBytes);
+// The part of that which starts the OS thread on this node, and waits until it has begun.
+Result<void> startHere(Thread& thread, Handle javaThread, size_t stackBytes);
 // For a thread that is to run on another node: makes it alive to the starter.
 void markStarted(Thread& thread, Handle javaThread);
 // Undoes that, since the system has refused the thread, and throws OutOfMemoryError.

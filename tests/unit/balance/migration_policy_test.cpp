@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <random>
+
 namespace ferry::dsm {
 namespace {
 
@@ -100,6 +102,31 @@ TEST_CASE("an idle node takes work back after a merge, and gets new threads agai
 
 TEST_CASE("threads that other processes keep from their core are spread too") {
   CHECK(!staysAsItIs({{.work = 0.3, .runnableThreads = 2, .busyThreads = 2, .movableThreads = 2}, kIdle}));
+}
+
+TEST_CASE("whatever the loads, an order names two nodes, and a merge goes down") {
+  std::mt19937_64 random(1);
+  auto share = [&] { return static_cast<double>(random() % 11) / 10; };
+  auto threads = [&] { return static_cast<uint32_t>(random() % 4); };
+  MigrationPolicy policy({1, 2, 1, 1});
+  size_t orders = 0;
+  for (int round = 0; round < 2000; round++) {
+    Loads loads;
+    for (uint64_t node = 0; node < 4; node++) {
+      loads.push_back({.work = share(),
+                       .networkShare = share() * share(),
+                       .runnableThreads = threads(),
+                       .busyThreads = threads(),
+                       .movableThreads = threads(),
+                       .peer = static_cast<NodeId>(random() % std::max<uint64_t>(node, 1))});
+    }
+    for (const MoveOrder& order : hold(policy, loads, 1).orders) {
+      REQUIRE(order.from != order.to);
+      REQUIRE((order.reason != MoveReason::Network || order.to < order.from));
+      orders++;
+    }
+  }
+  CHECK(orders > 100);
 }
 
 TEST_CASE("trials that fail take a smaller and smaller part of the time") {
