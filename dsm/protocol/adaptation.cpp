@@ -19,7 +19,8 @@ void Adaptation::noteDemand(std::span<const UnitId> units) {
   for (UnitId unit : units) {
     Record& record = context_.record(unit);
     // The first copy of a unit says nothing about who will want the second.
-    if (record.version == 0) continue;
+    // A group takes long to pack, and its reader's Prefetcher knows when it is wanted.
+    if (record.version == 0 || unit.isGroup()) continue;
     record.credit = std::min<size_t>(context_.config.updateBytesPerFault / bytes, kMostCredit);
   }
 }

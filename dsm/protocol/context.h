@@ -24,7 +24,12 @@ enum class State : uint8_t {
 };
 
 // Whether a thread has accessed the latest copy that came. Only the Prefetcher cares.
-enum class Use : uint8_t { Unknown, Unused, Used };
+enum class Use : uint8_t {
+  Unknown,
+  Unused,
+  UsedBefore,  // Only the copy before it. A program may read a unit in every other step.
+  Used,
+};
 
 constexpr unsigned kMostCredit = 7;
 

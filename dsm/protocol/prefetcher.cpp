@@ -23,7 +23,7 @@ Prefetcher::Plan Prefetcher::onMiss(UnitId unit, Access access, size_t knownUnit
 
   Plan plan;
   bool isContested = adaptation_.isContested(unit);
-  if (record.use == Use::Used && (isContested || !access.writes)) {
+  if (record.use >= Use::UsedBefore && (isContested || !access.writes)) {
     addLapsed(unit, plan);
   } else if (isContested) {
     addContested(unit, plan);
@@ -53,6 +53,18 @@ bool Prefetcher::continues(const Run& run, UnitId unit, Access access) const {
   return isNext && (run.writes == access.writes || (run.writes && run.batchUnits > 0));
 }
 
+// Nodes that write alternate rows must not take each other's.
+bool Prefetcher::hasWrittenMost(UnitId after, UnitId before) const {
+  size_t units = 0;
+  size_t written = 0;
+  for (auto unit = context_.host.nextOf(after); unit && *unit < before; unit = context_.host.nextOf(*unit)) {
+    const Record* record = context_.records.find(*unit);
+    units++;
+    if (record == nullptr ? unit->exporter() == context_.self : record->state == State::Writable || record->use == Use::Used) written++;
+  }
+  return 4 * written >= 3 * units;
+}
+
 Prefetcher::Plan Prefetcher::followRun(UnitId unit, Access access, size_t knownUnits) {
   // Only the owner knows where references lead, so the first reading of a structure is left to its read-ahead.
   bool isStructure = unit.isGroup() || context_.host.shapeOf(unit).holdsReferences;
@@ -60,10 +72,13 @@ Prefetcher::Plan Prefetcher::followRun(UnitId unit, Access access, size_t knownU
   if (!context_.host.nextOf(unit)) return {};
 
   auto* found = std::ranges::find_if(runs_, [&](const auto& run) { return run && continues(*run, unit, access); });
-  Run run{unit, knownUnits, access.writes};
+  Run run{unit, unit, knownUnits, access.writes};
   if (found != runs_.end()) {
-    run.batchUnits = std::max(std::max<size_t>((*found)->batchUnits, 1) * kRunGrowth, knownUnits);
-    run.writes = (*found)->writes;
+    const Run& before = **found;
+    if (!before.writes || hasWrittenMost(before.lastFault, unit)) {
+      run.batchUnits = std::max(std::max<size_t>(before.batchUnits, 1) * kRunGrowth, knownUnits);
+      run.writes = before.writes;
+    }
   } else {
     --found;
   }
@@ -73,8 +88,6 @@ Prefetcher::Plan Prefetcher::followRun(UnitId unit, Access access, size_t knownU
   // A writer gets no second batch, since what lies beyond the end of its range is another node's to write.
   if (addBatch(run, plan) && !run.writes) addNextBatch(run, plan);
   runs_.front() = run;
-  // Nodes that write alternate rows would go on taking each other's. If a thread wants such a unit, that has changed.
-  if (!wasWasted(unit)) std::erase_if(plan.units, [&](UnitId next) { return wasWasted(next); });
   return plan;
 }
 
@@ -127,17 +140,18 @@ void Prefetcher::addLapsed(UnitId unit, Plan& plan) {
 // Use is followed only for units that have been written since they were shared.
 bool Prefetcher::awaitUse(Record& record) {
   if (!context_.config.movesInBulk()) return false;
+  bool wasUsed = record.use == Use::Used;
   forget(record);
   if (record.strong) return false;
   if (record.version == 0) {
     return std::ranges::any_of(runs_, [&](const auto& run) { return run && run->trigger == record.unit; });
   }
-  record.use = Use::Unused;
+  record.use = wasUsed ? Use::UsedBefore : Use::Unused;
   return true;
 }
 
 void Prefetcher::noteUse(Record& record) {
-  if (record.use == Use::Unused || (context_.config.movesInBulk() && record.state == State::Draft)) record.use = Use::Used;
+  if (record.use != Use::Unknown || (context_.config.movesInBulk() && record.state == State::Draft)) record.use = Use::Used;
 }
 
 void Prefetcher::noteGrant(Record& record) {
@@ -145,13 +159,8 @@ void Prefetcher::noteGrant(Record& record) {
   if (context_.config.movesInBulk() && !record.strong) record.use = Use::Unused;
 }
 
-bool Prefetcher::wasWasted(UnitId unit) const {
-  const Record* record = context_.records.find(unit);
-  return record != nullptr && record->use == Use::Unused && record->state == State::Invalid;
-}
-
 void Prefetcher::noteInvalidation(const Record& record) {
-  if (record.use == Use::Used && lapsed_.size() < kMostLapsed) lapsed_.insert(record.unit);
+  if (record.use >= Use::UsedBefore && lapsed_.size() < kMostLapsed) lapsed_.insert(record.unit);
   if (record.use != Use::Unused) return;
   // A run that has got ahead of its writer would fetch the same units at every step.
   for (std::optional<Run>& run : runs_) {
@@ -160,7 +169,7 @@ void Prefetcher::noteInvalidation(const Record& record) {
 }
 
 void Prefetcher::forget(Record& record) {
-  if (record.use == Use::Used) lapsed_.erase(record.unit);
+  if (record.use >= Use::UsedBefore) lapsed_.erase(record.unit);
   record.use = Use::Unknown;
 }
 

@@ -9,7 +9,7 @@
 // invalidated since.
 //
 // Reads of an open unit are not seen. So a copy that may be invalidated again is installed *closed*, and its first use
-// is a fault that needs no message. A unit that was not used is not fetched again, so a wrong guess is made only once.
+// is a fault that needs no message. A unit that was not used in two copies is not fetched again, so a wrong guess ends.
 //
 // Nothing here is needed for safety.
 #pragma once
@@ -47,6 +47,7 @@ class Prefetcher {
 
  private:
   struct Run {
+    UnitId lastFault;
     UnitId last;  // That has been asked for.
     size_t batchUnits = 0;
     bool writes = false;
@@ -54,7 +55,7 @@ class Prefetcher {
   };
   static constexpr size_t kRuns = 8;
 
-  bool wasWasted(UnitId unit) const;
+  bool hasWrittenMost(UnitId after, UnitId before) const;
   bool continues(const Run& run, UnitId unit, Access access) const;
   Plan followRun(UnitId unit, Access access, size_t knownUnits);
   // Returns whether the batch ended at one of the Config's limits.

@@ -1,6 +1,7 @@
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** A worker moves so many megabytes between the nodes, in the way that the first argument names. */
 public class Volumes {
@@ -12,7 +13,9 @@ public class Volumes {
       case "read-raw" -> direct.get(new byte[bytes]);
       case "call" -> {
         try (FileOutputStream file = new FileOutputStream("written")) {
-          file.write(new byte[bytes]);
+          byte[] data = new byte[bytes];
+          Arrays.fill(data, (byte) 1); // Zeros would not cross.
+          file.write(data);
         }
       }
       default -> sum = array[0] + array[array.length - 1];

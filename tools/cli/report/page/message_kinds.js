@@ -59,6 +59,8 @@ const MESSAGE_FAMILIES = [
       'ProbeReply': 'Answers a Probe with the node\'s counts of messages.',
       'Marks': 'Names objects that the sender has found to be alive.',
       'Heartbeat': 'Goes out a few times a second, and spreads notices.',
+      'NewsRequest': 'A thread is waiting for a plain field to change, and wants to hear of the next write.',
+      'News': 'Answers that with the notices of the latest writes.',
     },
   },
 ];
