@@ -18,11 +18,32 @@ constinit vm::KnownMethod setCurrentBlocker{kLockSupport, "setCurrentBlocker", "
 constinit vm::KnownMethod interrupted{"java/lang/Thread", "interrupted", "()Z"};
 constinit vm::KnownField parkBlocker{"java/lang/Thread", "parkBlocker"};
 
+constexpr uint32_t kCallsPerCheck = 1 << 12;
+constexpr int64_t kUnusedNanos = 100'000'000;
+
+std::atomic<bool> isHooked = false;
+std::atomic<unsigned> visits = 0;
+std::atomic<int64_t> lastVisitNanos = 0;
+
+// Every lock of the library calls the hooked methods, so the hooks go when no thread visits any more.
+Slot invokeUnhooked(vm::Thread& thread, vm::Method& method, Slot* arguments) {
+  thread_local uint32_t calls = 0;
+  bool isUnused = ++calls % kCallsPerCheck == 0 && visits == 0 && vm::monotonicNanos() - lastVisitNanos > kUnusedNanos;
+  if (isUnused && isHooked.exchange(false)) [[unlikely]] {
+    vm::PushedFrame frame(thread, vm::FrameKind::Arguments, method, arguments);
+    for (vm::KnownMethod* known : {&setBlocker, &setCurrentBlocker, &interrupted}) {
+      vm::Result<vm::Method*> hooked = known->get(thread);
+      if (hooked.ok()) vm::setDispatcher(thread, *hooked.value(), nullptr);
+    }
+  }
+  return vm::invokeBody(thread, method, arguments);
+}
+
 class BlockerHook final : public vm::Dispatcher {
   Slot dispatch(vm::Thread& thread, vm::Method& method, Slot* arguments) override {
     Visitors::Visitor* visitor = Visitors::Visitor::current();
     if (visitor != nullptr && visitor->tryToHideBlocker(arguments[method.argumentSlots - 1].ref)) return {};
-    return vm::invokeBody(thread, method, arguments);
+    return invokeUnhooked(thread, method, arguments);
   }
 };
 
@@ -31,7 +52,7 @@ class InterruptHook final : public vm::Dispatcher {
   Slot dispatch(vm::Thread& thread, vm::Method& method, Slot* arguments) override {
     Visitors::Visitor* visitor = Visitors::Visitor::current();
     if (visitor != nullptr && !visitor->mayBeInterrupted() && isCalledByLibrary(thread)) return {};
-    return vm::invokeBody(thread, method, arguments);
+    return invokeUnhooked(thread, method, arguments);
   }
 
   static bool isCalledByLibrary(vm::Thread& thread) {
@@ -53,9 +74,9 @@ void hook(vm::Thread& thread, vm::KnownMethod& known, vm::Dispatcher& dispatcher
 }  // namespace
 
 void Visitors::hookLibrary(vm::Thread& thread) {
-  static std::atomic<bool> isHooked = false;
   static BlockerHook blockerHook;
   static InterruptHook interruptHook;
+  lastVisitNanos = vm::monotonicNanos();
   if (isHooked || isHooked.exchange(true)) return;
   hook(thread, setBlocker, blockerHook);
   hook(thread, setCurrentBlocker, blockerHook);
@@ -86,10 +107,12 @@ Visitors::Visitor::Visitor(Visitors& visitors, vm::Thread& proxy, NodeId home, S
   std::scoped_lock lock(visitors_.mutex_);
   record_ = &visitors_.records_[threadId_];
   record_->isVisiting = true;
+  visits++;
   record_->receive(signals);
 }
 
 bool Visitors::Visitor::leave() {
+  visits--;
   std::scoped_lock lock(visitors_.mutex_);
   return visitors_.records_.extract(threadId_).mapped().hasPermit;
 }

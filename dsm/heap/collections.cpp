@@ -11,7 +11,7 @@ namespace ferry::dsm {
 namespace {
 
 // What may pile up before a cluster-wide collection, on top of as much as survived the last.
-constexpr size_t kSlackBytes = 8 * kMiB;
+size_t slackBytes() { return std::clamp(vm::maximumHeapBytes() / 64, 8 * kMiB, 128 * kMiB); }
 
 vm::Counter sharedObjects{"dsm", "shared_objects"};
 vm::Counter sharedBytes{"dsm", "shared_bytes"};
@@ -83,8 +83,10 @@ void SharedHeap::sweep(gc::WeakVisitor& visitor) {
 void SharedHeap::noteHeapSize() {
   size_t used = vm::heapPlan().usedBytes();
   replicas_.noteHeapSize(used);
+  // Most programs load their data before they share any of it.
+  if (objects_.exportedBytes() + acquiredBytes_ == 0) usedBytesBefore_ = used;
   size_t room = vm::maximumHeapBytes() - std::min(usedBytesBefore_, vm::maximumHeapBytes());
-  heapHasGrown_ = used > usedBytesBefore_ + std::min(usedBytesBefore_ + 2 * kSlackBytes, room / 2) &&
+  heapHasGrown_ = used > usedBytesBefore_ + std::min(usedBytesBefore_ + 2 * slackBytes(), room / 2) &&
                   objects_.exportedBytes() + acquiredBytes_ > exportedBytesBefore_;
 }
 
@@ -92,7 +94,7 @@ void SharedHeap::collectIfDue() {
   if (hasRequestedCollection_ || isCollecting_ || worldStop_ != nullptr) return;
   size_t room = vm::maximumHeapBytes() - std::min(usedBytesBefore_, vm::maximumHeapBytes());
   uint64_t keptBytes = objects_.exportedBytes() - exportedBytesBefore_ + acquiredBytes_;
-  if (!heapHasGrown_ && keptBytes <= std::min(usedBytesBefore_ + kSlackBytes, room / 4)) return;
+  if (!heapHasGrown_ && keptBytes <= std::min(usedBytesBefore_ + slackBytes(), room / 4)) return;
   hasRequestedCollection_ = true;
   node_.collect();
 }

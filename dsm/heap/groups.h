@@ -23,7 +23,8 @@ namespace ferry::dsm {
 
 // The ids of a group are its own, these, and one more that the wire uses for "not a member".
 constexpr unsigned kMostMembers = kIdsPerGroup - 2;
-constexpr size_t kLargestMemberBytes = kKiB;
+// A larger object is worth a record, and is often a row that one thread writes.
+constexpr size_t kLargestMemberBytes = 512;
 // A group is full when it has reached this size.
 constexpr size_t kFullGroupBytes = 16 * kKiB;
 

@@ -85,8 +85,7 @@ void DelegatedCalls::serve(vm::Thread& proxy, vm::Parcel& arguments, vm::Parcel&
   arguments.require(method.is(vm::kStatic) || method.holder->isInstance(receiver), "a wrong receiver");
 
   // A thread of another node is waiting, as it would for the network thread.
-  thread_local bool isPreferred = false;
-  if (!std::exchange(isPreferred, true)) preferThisThread();
+  preferThisThread();
   Observer& observer = instance->observer_;
   bool wasContended = observer.noteArrival(proxy, arguments.sender, method, receiver);
   NetworkWaits waitsBefore = observer.ownWaits();

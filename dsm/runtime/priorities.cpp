@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <utility>
 
 namespace ferry::dsm {
 namespace {
@@ -30,10 +31,12 @@ struct SchedulingAttributes {
 
 const int nicenessOfProcess = getpriority(PRIO_PROCESS, 0);
 std::atomic<bool> serverWasRefused = false;
+thread_local bool isPreferred = false;
 
 }  // namespace
 
 void preferThisThread() {
+  if (std::exchange(isPreferred, true)) return;
   if (sched_getscheduler(0) != SCHED_OTHER) return;  // The user has chosen otherwise.
   auto ask = [](int niceness) {
     SchedulingAttributes attributes{.niceness = niceness};
@@ -45,6 +48,11 @@ void preferThisThread() {
 }
 
 void yieldToServer(bool hasOwnCores) {
+  // A proxy that becomes the thread would otherwise keep its short slices, and preempt every thread that wakes it.
+  if (std::exchange(isPreferred, false) && sched_getscheduler(0) == SCHED_OTHER) {
+    SchedulingAttributes usual{.flags = 0, .niceness = getpriority(PRIO_PROCESS, gettid()), .sliceNanos = 0};
+    syscall(SYS_sched_setattr, 0, &usual, 0);
+  }
   setpriority(PRIO_PROCESS, gettid(), nicenessOfProcess + (serverWasRefused && hasOwnCores ? kLead : 0));
 }
 

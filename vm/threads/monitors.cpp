@@ -50,6 +50,15 @@ struct Monitor {
     return state.load() == kFree && state.compare_exchange_strong(free, kHeld);
   }
 
+  bool acquireBy(Thread& thread, int64_t deadlineNanos) {
+    BlockedScope blocked(thread);
+    while (state.exchange(kContended) != kFree) {
+      if (deadlineNanos != kForever && monotonicNanos() >= deadlineNanos) return false;
+      futexWait(state, kContended, deadlineNanos);
+    }
+    return true;
+  }
+
   void acquire(Thread& thread) {
     bool acquired = tryAcquire();
     for (int spin = 0; !acquired && spin < kSpins; spin++) {
@@ -59,10 +68,10 @@ struct Monitor {
     if (!acquired) {
       blockedUsers++;
       entrants++;
-      {
+      // A visit shows that it is blocked only once that has lasted.
+      if (Visit::current() == nullptr || !acquireBy(thread, deadlineAfter(Visit::kQuietNanos))) {
         StatusScope status(thread, ThreadStatus::BlockedOnMonitor);
-        BlockedScope blocked(thread);
-        while (state.exchange(kContended) != kFree) futexWait(state, kContended);
+        acquireBy(thread, kForever);
       }
       entrants--;
       blockedUsers--;
@@ -307,8 +316,13 @@ Result<void> monitorNotify(Thread& thread, Handle object, bool all) {
       runConfig().cluster->notify(waiter);
       continue;
     }
+    // A visit, and a thread whose wait set has been on another node, show their own status.
+    if (waiter.thread == nullptr) {
+      hintAtNotification(waiter.threadId);
+      continue;
+    }
     monitor.threadsToWake.push_back(waiter.threadId);
-    if (waiter.thread != nullptr) setStatus(thread, Handle(&waiter.thread->javaThread), ThreadStatus::BlockedOnMonitor);
+    setStatus(thread, Handle(&waiter.thread->javaThread), ThreadStatus::BlockedOnMonitor);
   }
   return {};
 }
