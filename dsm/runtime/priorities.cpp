@@ -36,8 +36,8 @@ thread_local bool isPreferred = false;
 }  // namespace
 
 void preferThisThread() {
-  if (std::exchange(isPreferred, true)) return;
-  if (sched_getscheduler(0) != SCHED_OTHER) return;  // The user has chosen otherwise.
+  if (isPreferred || sched_getscheduler(0) != SCHED_OTHER) return;  // Or the user has chosen otherwise.
+  isPreferred = true;
   auto ask = [](int niceness) {
     SchedulingAttributes attributes{.niceness = niceness};
     return syscall(SYS_sched_setattr, 0, &attributes, 0) == 0;
@@ -49,8 +49,8 @@ void preferThisThread() {
 
 void yieldToServer(bool hasOwnCores) {
   // A proxy that becomes the thread would otherwise keep its short slices, and preempt every thread that wakes it.
-  if (std::exchange(isPreferred, false) && sched_getscheduler(0) == SCHED_OTHER) {
-    SchedulingAttributes usual{.flags = 0, .niceness = getpriority(PRIO_PROCESS, gettid()), .sliceNanos = 0};
+  if (std::exchange(isPreferred, false)) {
+    SchedulingAttributes usual{.niceness = getpriority(PRIO_PROCESS, gettid()), .sliceNanos = 0};
     syscall(SYS_sched_setattr, 0, &usual, 0);
   }
   setpriority(PRIO_PROCESS, gettid(), nicenessOfProcess + (serverWasRefused && hasOwnCores ? kLead : 0));

@@ -59,6 +59,13 @@ class Arrays(BulkTest):
         self.assertLess(self.scene("rows", 50, 200 * 50)["bytes"], 3 * matrix_bytes)
 
 
+class Compiling(BulkTest):
+    def test_the_caller_of_a_method_that_is_delegated_is_compiled(self):
+        result, stats = self.counted(2, "--jit=blocking", "--trace=jit", PROGRAM, "rows", "1500")
+        self.assertGreater(stats["dsm"]["delegated_calls"], 1000)
+        self.assertRegex(result.stderr, r"node=1 compiled class=BulkSharing method=BulkSharing.await ")
+
+
 class Polling(BulkTest):
     def test_a_thread_that_pauses_sees_a_plain_write_in_a_few_round_trips(self):
         # With only heartbeats to carry the writes, these rounds would take a quarter of an hour.

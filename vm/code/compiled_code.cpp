@@ -135,7 +135,7 @@ bool installCode(std::unique_ptr<CompiledCode> code, void (*publish)(CompiledCod
   std::scoped_lock lock(dependencyMutex);
   for (const Dependency& dependency : code->dependencies) {
     const Method& method = *dependency.method;
-    if (method.dispatcher != nullptr || (dependency.notOverridden && method.isOverridden)) return false;
+    if (dependency.notOverridden ? method.isOverridden.load() : method.dispatcher != nullptr) return false;
   }
   if (lacksGuard(code.get())) return false;
   if (!code->omittedGuards.empty()) unguardedCodes.push_back(code.get());
