@@ -19,7 +19,7 @@ namespace ferry::dsm {
 struct NodeLoad {
   double work = 0;          // How many cores' worth the program has computed, without what the network has cost.
   double networkShare = 0;  // Lost to the network.
-  double bulkShare = 0;     // The part of that which went into bytes, and not into round trips.
+  double bulkShare = 0;     // The part of that which went into bytes, or into data that came for the first time.
   double switchesPerSecond = 0;
   double heapShare = 0;  // Of the largest heap, after the last collection.
   uint32_t runnableThreads = 0;

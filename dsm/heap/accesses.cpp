@@ -78,14 +78,17 @@ std::optional<Reference> SharedHeap::openAsFarAsThereIsRoom(vm::Thread& thread, 
 void SharedHeap::awaitUnit(vm::Thread& thread, UnitId unit, Access access) {
   int64_t start = vm::monotonicNanos();
   if (access.writes && !access.synchronizes) polling.noteProgress();
+  bool isFirstTouch = false;
   {
     Event event(*this);
+    const Record* record = event->recordOf(unit);
+    isFirstTouch = !access.synchronizes && (record == nullptr || (record->version == 0 && !record->strong));
     faultingThread_ = thread.id();
     event->fault(thread.id(), unit, access);
     // A write to a unit that is owned here, and whose copies are lazy, only logs a notice.
     if (std::exchange(faultingThread_, 0) == 0) return;
   }
-  waits_.await(thread);
+  waits_.await(thread, isFirstTouch);
   noteWait(thread, access.writes ? Traffic::Wait::WriteFault : Traffic::Wait::ReadFault, unit, start);
 }
 

@@ -12,19 +12,22 @@ class Waits {
   // What the node's threads have spent in waits. The CPU time went into polling and into handling frames.
   struct Totals {
     std::atomic<int64_t> nanos = 0;
+    std::atomic<int64_t> firstTouchNanos = 0;  // The part of that for data which had not been here before.
     std::atomic<int64_t> cpuNanos = 0;
   };
 
   Waits(Mesh& mesh, std::chrono::microseconds spin) : mesh_(mesh), spin_(spin) {}
 
   // May collect.
-  void await(vm::Thread& thread) {
+  void await(vm::Thread& thread, bool isFirstTouch = false) {
     vm::BlockedScope blocked(thread);
     int64_t start = vm::monotonicNanos();
     int64_t cpuBefore = thread.cpuNanos();
     mesh_.wait(wakeupOf(thread.id()), spin_);
     totals_.cpuNanos += thread.cpuNanos() - cpuBefore;
-    totals_.nanos += std::min(vm::monotonicNanos() - start, kLongestRoundTripNanos);
+    int64_t nanos = std::min(vm::monotonicNanos() - start, kLongestRoundTripNanos);
+    totals_.nanos += nanos;
+    if (isFirstTouch) totals_.firstTouchNanos += nanos;
   }
 
   // For an answer that may depend on other threads, so that only its polling is the network's fault. May collect.

@@ -17,6 +17,7 @@
 #include "dsm/runtime/thread_mover.h"
 #include "dsm/runtime/thread_placer.h"
 #include "dsm/runtime/worker_services.h"
+#include "dsm/transport/idle_spinner.h"
 #include "vm/diagnostics/allocation_sites.h"
 #include "vm/heap/heap_access.h"
 #include "vm/native/native_registry.h"
@@ -181,6 +182,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
     });
     startService([this](Thread& own) { channels_.carriers().failRefusedTasks(own); });
     if (vm::isWorker()) startService(handleReferences);
+    // The node does as well without, if more slowly.
+    if (settings_.launch.pin && settings_.migrates) vm::spawnOsThread(kMiB, [this] { spinner_.run(); });
     if (!balancer_.hasWork()) return;
     startService([this](Thread& own) {
       own.block();
@@ -263,7 +266,10 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   void receive(NodeId from, Frame frame) override {
     if (frame.empty()) fail(fmt::format("node {} sent {}", from, MalformedFrame().what()));
     auto kind = static_cast<FrameKind>(frame[0]);
-    if (kind <= FrameKind::StartOutcome) balancer_.meter().noteFrame(from, frame.size());
+    if (kind <= FrameKind::StartOutcome) {
+      balancer_.meter().noteFrame(from, frame.size());
+      spinner_.noteFrame();
+    }
     if (kind <= FrameKind::BarePost) return dispatcher_.receive(from, frame);
     try {
       Reader in(frame.subspan(1));
@@ -288,6 +294,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   const Settings settings_;
   Job& job_;
   const std::chrono::microseconds spin_;
+  IdleSpinner spinner_;
   Waits waits_{job_.mesh(), spin_};
   RawMemory raw_{job_.mesh(), waits_};
   SharedHeap heap_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "dsm/transport/idle_spinner.h"
 #include "vm/heap/collection.h"
 #include "vm/runtime/cluster.h"
 
@@ -24,7 +25,7 @@ constexpr double kLargestShareOfOthers = 0.6;
 int64_t processCpuNanos() {
   timespec time{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return time.tv_sec * std::nano::den + time.tv_nsec;
+  return time.tv_sec * std::nano::den + time.tv_nsec - IdleSpinner::cpuNanos();
 }
 
 LoadMeter::LoadMeter(NodeId nodes, unsigned cores, const Waits& waits)
@@ -46,6 +47,7 @@ LoadMeter::Readings LoadMeter::read() const {
   return {.processCpuNanos = processCpuNanos(),
           .serverCpuNanos = server != nullptr ? server->cpuNanos() : 0,
           .waitNanos = waits_.totals().nanos,
+          .firstTouchNanos = waits_.totals().firstTouchNanos,
           .waitCpuNanos = waits_.totals().cpuNanos,
           .switches = usage.ru_nvcsw + usage.ru_nivcsw};
 }
@@ -75,7 +77,7 @@ NodeLoad LoadMeter::measure(int64_t nanos, int64_t programCpuNanos) {
   double network = std::max(growthOf(&Readings::waitNanos), shareOf(frames * kDelayNanosPerFrame) + bulk);
   return {.work = std::clamp<double>(computed / available, 0, cores_),
           .networkShare = std::min(1.0, network),
-          .bulkShare = bulk,
+          .bulkShare = std::min({1.0, network, std::max(bulk, growthOf(&Readings::firstTouchNanos))}),
           .switchesPerSecond = growthOf(&Readings::switches) * std::nano::den,
           .heapShare = heapShare_,
           .peer = peer_};

@@ -26,6 +26,7 @@ class LoadMeter {
     int64_t processCpuNanos = 0;
     int64_t serverCpuNanos = 0;
     int64_t waitNanos = 0;
+    int64_t firstTouchNanos = 0;
     int64_t waitCpuNanos = 0;
     int64_t switches = 0;
   };

@@ -24,6 +24,7 @@ constexpr uint32_t kNodeBudgetForQuick = 1000;
 constexpr uint32_t kNodeBudgetForLarge = 2500;
 constexpr uint32_t kNodeBudgetForSmall = 4500;
 constexpr uint32_t kNodeBudgetForForced = 12'000;
+constexpr uint32_t kGrowthByGuards = 3;
 constexpr int kMaxDepth = 14;
 constexpr int kMaxRecursion = 1;
 // Of a call's receivers, the share that earns one class a test of its own before the virtual call.
@@ -258,6 +259,8 @@ bool Parser::paysToInline(const Method& target, bool isForced) const {
   if (isForced || size <= kTrivialSize) return nodes < kNodeBudgetForForced;
   if (isQuick() && (size > kSmallSize || nodes > kNodeBudgetForQuick)) return false;
   if (hasLargeOptimizedCode(target)) return false;
+  // Guards are added later, and each has a slow path with a frame state.
+  if (target_.hasGuards) nodes *= kGrowthByGuards;
   double frequency = path_.block->frequency;
   if (size <= kSmallSize) return frequency >= kColdFrequency && nodes < kNodeBudgetForSmall;
   return size <= kLargeSize && frequency >= kHotFrequency && nodes < kNodeBudgetForLarge;
