@@ -69,7 +69,7 @@ class Group {
 
   bool isYoung_ = false;  // It may have young members.
   uint8_t sideRecords_ = 0;
-  uint32_t number_ = 0;   // In its members' headers, unless it is too large for them.
+  uint32_t number_ = 0;  // In its members' headers, unless it is too large for them.
   std::vector<Pointer> members_;
 };
 

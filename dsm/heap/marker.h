@@ -62,7 +62,7 @@ class Marker final : public gc::RootVisitor {
   vm::LiveLoaders loaders_;
   std::unordered_map<Address, Region> regions_;
   std::array<std::pair<Address, Region*>, 256> recentRegions_{};  // A cache. No object lies in the first region.
-  std::unordered_set<uint64_t> markedAbsent_;  // The marks of units whose objects are not here.
+  std::unordered_set<uint64_t> markedAbsent_;                     // The marks of units whose objects are not here.
   std::vector<Object*> unscanned_;
   std::vector<UnitId> reached_;
   std::vector<UnitId> weaklyHeld_;

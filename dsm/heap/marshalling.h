@@ -1,9 +1,9 @@
-// Marshalling: turns objects into payloads and back. The contents of a unit, a diff and the VM's own messages all travel
-// as one.
+// Marshalling: turns objects into payloads and back. The contents of a unit, a diff and the VM's own messages all
+// travel as one.
 //
-// A single's payload has a reference to the object itself, then those that the unit holds, then its other bytes. That of
-// a group has only the references that lead out of the group. Its plain bytes are a Roster, and then for each member a
-// byte for each reference (null, the index of a member, or "the next that leads out") and the member's other bytes.
+// A single's payload has a reference to the object itself, then those that the unit holds, then its other bytes. That
+// of a group has only the references that lead out of the group. Its plain bytes are a Roster, and then for each member
+// a byte for each reference (null, the index of a member, or "the next that leads out") and the member's other bytes.
 #pragma once
 
 #include "dsm/heap/absent_references.h"

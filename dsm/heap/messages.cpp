@@ -30,7 +30,8 @@ template <typename Visit>
 void forEachPayload(const Message& message, Visit visit) {
   for (const Copy& copy : message.copies) visit(copy.contents);
   if (const auto* post = std::get_if<Post>(&message.body)) visit(post->payload);
-  if (const auto* diff = std::get_if<Diff>(&message.body); diff != nullptr && !diff->changes.empty()) visit(diff->changes);
+  if (const auto* diff = std::get_if<Diff>(&message.body); diff != nullptr && !diff->changes.empty())
+    visit(diff->changes);
   if (const Bytes* start = startOf(message.body)) visit(*start);
 }
 
@@ -84,8 +85,8 @@ bool SharedHeap::makeReplicasOf(vm::Thread& thread, const Copy& copy, const Payl
   return replicas_.makeMembers(thread, copy.unit, Roster(in), isAskedFor);
 }
 
-// The copies' own objects come first, since a group's members are made much faster together than one by one. A copy that
-// finds no room is dropped, as if a collection had freed it.
+// The copies' own objects come first, since a group's members are made much faster together than one by one. A copy
+// that finds no room is dropped, as if a collection had freed it.
 void SharedHeap::makeReplicasFor(vm::Thread& thread, std::span<Message> frame) {
   std::vector<Payload> payloads;
   for (Message& message : frame) {

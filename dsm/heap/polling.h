@@ -2,9 +2,9 @@
 //
 //   while (!flags[other]) Thread.yield();
 //
-// No lock or volatile field orders the write of the flag, so no notice would come before the next heartbeat. Each request
-// is answered by any write, though, and costs a peer that is still computing an interruption. So the longer a thread
-// has waited, the less often it asks.
+// No lock or volatile field orders the write of the flag, so no notice would come before the next heartbeat. Each
+// request is answered by any write, though, and costs a peer that is still computing an interruption. So the longer a
+// thread has waited, the less often it asks.
 #pragma once
 
 #include <algorithm>

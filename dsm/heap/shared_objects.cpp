@@ -41,7 +41,8 @@ SharedObjects::Kind& SharedObjects::kindOf(const Object* object) {
   if (type.id >= kinds_.size()) kinds_.resize(2 * type.id);
   Kind& kind = kinds_[type.id];
   if (std::exchange(kind.isKnown, true)) return kind;
-  kind.isFollowed = std::ranges::none_of(stopsReadAhead, [&](vm::KnownClass& stop) { return stop.isSupertypeOf(type); });
+  kind.isFollowed =
+      std::ranges::none_of(stopsReadAhead, [&](vm::KnownClass& stop) { return stop.isSupertypeOf(type); });
   // A method handle's parts name classes by their ids, which marshalling looks for only in singles.
   kind.mayJoinGroups = config_.movesInBulk() && kind.isFollowed && !type.name.starts_with("java/lang/invoke/") &&
                        (vm::Hub::of(object).staticsOf != nullptr || !hasVolatileField(object));
@@ -126,7 +127,8 @@ void SharedObjects::adopt(Object* replica, UnitId id, uint32_t hash) {
   uint8_t closed = guardBitsFor(Permission::None, /*strong=*/false);
   vm::setToken(replica, vm::Token::Away);
   if (id.isGrouped()) {
-    return groups.adopt(groups.findOrMake(id.dataUnit(), vm::Hub::of(replica)), id.memberIndex(), replica, hash, closed);
+    return groups.adopt(groups.findOrMake(id.dataUnit(), vm::Hub::of(replica)), id.memberIndex(), replica, hash,
+                        closed);
   }
   gc::identityHash(replica, hash);
   singles.add(replica, id, closed);

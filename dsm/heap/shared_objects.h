@@ -60,7 +60,8 @@ class SharedObjects {
   template <typename Visit>
   void forEachPiece(UnitId unit, Visit visit) const {
     if (!unit.isGroup()) return visit(unit, piece(unit));
-    groups.find(unit)->forEach([&](unsigned index, Object* member) { visit(unit.member(index), Piece::allOf(member)); });
+    groups.find(unit)->forEach(
+        [&](unsigned index, Object* member) { visit(unit.member(index), Piece::allOf(member)); });
   }
   // These are as in Host.
   size_t bytesOf(UnitId unit) const;

@@ -72,7 +72,7 @@ class Singles {
   size_t size_ = 0;
   size_t usedSlots_ = 0;
   std::vector<uint32_t> index_ = std::vector<uint32_t>(indexSlotsFor(0), kFree);  // Of side records.
-  std::vector<uint32_t> young_;  // Those whose objects may be young.
+  std::vector<uint32_t> young_;                                                   // Those whose objects may be young.
   mutable ChunkedArrays chunkedArrays_;
   mutable ChunkedArrays::value_type* recentArray_ = nullptr;
 };

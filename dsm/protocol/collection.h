@@ -78,7 +78,7 @@ class Collection {
   bool owesReply_ = false;
   std::unordered_set<uint64_t> marked_;
   std::unordered_map<uint64_t, MemberSet> markedMembers_;  // By group.
-  std::multimap<UnitId, NodeId> watchers_;  // At the directory.
+  std::multimap<UnitId, NodeId> watchers_;                 // At the directory.
   bool watchesLockedMembers_ = false;
 };
 

@@ -38,7 +38,8 @@ void Context::send(NodeId to, Body body, std::vector<Copy> copies) {
   Message message{.notices = {}, .clock = {}, .copies = std::move(copies), .body = std::move(body)};
   if (config.adapts() && config.followsR10 && isRelease(message)) beforeRelease();
   // R4: whatever a message lets its receiver see, the notices of all earlier writes are there first.
-  if (config.followsR4 || isOneOf<Token, Push, PushAck, Heartbeat, NewsRequest, News>(message.body)) notices.stamp(to, message);
+  if (config.followsR4 || isOneOf<Token, Push, PushAck, Heartbeat, NewsRequest, News>(message.body))
+    notices.stamp(to, message);
   if (isWork(message.body)) workSent++;
   if (!config.adapts()) return host.send(to, {&message, 1});
   for (const Copy& copy : message.copies) lentBytes_ += copy.elements.size();
@@ -50,7 +51,8 @@ void Context::send(NodeId to, Body body, std::vector<Copy> copies) {
 // Nor does a draftable copy, whose references were released when they were merged.
 bool Context::isRelease(const Message& message) const {
   auto orders = [&](const Copy& copy) {
-    return copy.sharing == Sharing::Strong || (copy.sharing == Sharing::Lazy && host.shapeOf(copy.unit).holdsReferences);
+    return copy.sharing == Sharing::Strong ||
+           (copy.sharing == Sharing::Lazy && host.shapeOf(copy.unit).holdsReferences);
   };
   return isOneOf<Token, SignalRequest, SignalForward, Post>(message.body) ||
          std::ranges::any_of(message.copies, orders);
@@ -61,6 +63,8 @@ void Context::flush() {
   for (const auto& [to, messages] : std::exchange(outbox_, {})) host.send(to, messages);
 }
 
-bool Context::isWork(const Body& body) { return !isOneOf<Heartbeat, NewsRequest, News, CollectRequest, Probe, ProbeReply>(body); }
+bool Context::isWork(const Body& body) {
+  return !isOneOf<Heartbeat, NewsRequest, News, CollectRequest, Probe, ProbeReply>(body);
+}
 
 }  // namespace ferry::dsm

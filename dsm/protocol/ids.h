@@ -43,7 +43,9 @@ struct UnitId {
   }
 
   constexpr NodeId exporter() const { return bits % kMaxNodes; }
-  constexpr uint64_t serial() const { return (bits & ~kGroupBit) >> (isGrouped() ? kNodeBits + kMemberBits : kNodeBits); }
+  constexpr uint64_t serial() const {
+    return (bits & ~kGroupBit) >> (isGrouped() ? kNodeBits + kMemberBits : kNodeBits);
+  }
   constexpr UnitId chunk(uint64_t index) const { return {bits + (index << kNodeBits)}; }
 
   // It names a group, or a member of one.

@@ -31,8 +31,8 @@ class Merges {
 
  private:
   struct Merge {
-    unsigned loneMerges = 0;   // In a row, with at most one writer.
-    unsigned diffs = 0;        // In this merge, and not empty.
+    unsigned loneMerges = 0;  // In a row, with at most one writer.
+    unsigned diffs = 0;       // In this merge, and not empty.
     std::vector<NodeId> awaited;
     Then writers = Then::AsNeeded;
     Continuation then;

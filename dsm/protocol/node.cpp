@@ -62,7 +62,8 @@ bool Node::mustSeeEarlierWrites(const Message& message) {
 }
 
 bool Node::isPlausible(const Copy& copy) {
-  if (copy.version >> kVersionBits != 0 || copy.unit.memberIndex() != 0 || !context_.host.holds(copy.unit)) return false;
+  if (copy.version >> kVersionBits != 0 || copy.unit.memberIndex() != 0 || !context_.host.holds(copy.unit))
+    return false;
   if (copy.sharing == Sharing::Draftable && !context_.mayHaveSeveralWriters(copy.unit)) return false;
   // The next version comes only after the merge.
   return !hasUnmergedPart(copy.unit) || copy.version <= recordOf(copy.unit)->version;

@@ -60,7 +60,9 @@ bool Prefetcher::hasWrittenMost(UnitId after, UnitId before) const {
   for (auto unit = context_.host.nextOf(after); unit && *unit < before; unit = context_.host.nextOf(*unit)) {
     const Record* record = context_.records.find(*unit);
     units++;
-    if (record == nullptr ? unit->exporter() == context_.self : record->state == State::Writable || record->use == Use::Used) written++;
+    if (record == nullptr ? unit->exporter() == context_.self
+                          : record->state == State::Writable || record->use == Use::Used)
+      written++;
   }
   return 4 * written >= 3 * units;
 }
@@ -151,7 +153,8 @@ bool Prefetcher::awaitUse(Record& record) {
 }
 
 void Prefetcher::noteUse(Record& record) {
-  if (record.use != Use::Unknown || (context_.config.movesInBulk() && record.state == State::Draft)) record.use = Use::Used;
+  if (record.use != Use::Unknown || (context_.config.movesInBulk() && record.state == State::Draft))
+    record.use = Use::Used;
 }
 
 void Prefetcher::noteGrant(Record& record) {

@@ -67,7 +67,7 @@ class Prefetcher {
   Context& context_;
   const Adaptation& adaptation_;
   std::array<std::optional<Run>, kRuns> runs_;  // The latest first.
-  std::set<UnitId> lapsed_;  // Used, then invalidated, and not asked for again yet.
+  std::set<UnitId> lapsed_;                     // Used, then invalidated, and not asked for again yet.
 };
 
 }  // namespace ferry::dsm

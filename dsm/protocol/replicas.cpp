@@ -27,7 +27,8 @@ void Replicas::install(const Copy& copy) {
   record.version = copy.version;
   record.strong = copy.sharing == Sharing::Strong;
   record.state = copy.sharing == Sharing::Draftable ? State::Draftable : State::Copy;
-  context_.host.setGuard(record.unit, prefetcher_.awaitUse(record) ? Permission::None : Permission::Read, record.strong);
+  context_.host.setGuard(record.unit, prefetcher_.awaitUse(record) ? Permission::None : Permission::Read,
+                         record.strong);
 }
 
 void Replicas::openForUse(Record& record) {

@@ -241,11 +241,12 @@ std::optional<std::vector<Message>> decode(std::span<const uint8_t> bytes, NodeI
 }
 
 std::string_view nameOf(const Body& body) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"Request",       "Forward",      "ReadReply",    "Grant",     "UnlockRecord", "Invalidate",
-       "InvalidateAck", "TokenRequest", "TokenForward", "Token",     "Notify",       "SignalRequest",
-       "SignalForward", "Push",         "PushAck",      "Heartbeat", "Post",         "CollectRequest",
-       "Probe",         "ProbeReply",   "Marks",        "Recall",    "Diff", "NewsRequest", "News"});
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"Request",    "Forward",       "ReadReply",      "Grant",        "UnlockRecord",
+                                       "Invalidate", "InvalidateAck", "TokenRequest",   "TokenForward", "Token",
+                                       "Notify",     "SignalRequest", "SignalForward",  "Push",         "PushAck",
+                                       "Heartbeat",  "Post",          "CollectRequest", "Probe",        "ProbeReply",
+                                       "Marks",      "Recall",        "Diff",           "NewsRequest",  "News"});
   static_assert(kNames.size() == std::variant_size_v<Body>);
   return kNames[body.index()];
 }

@@ -61,9 +61,9 @@ class Connection {
   BufferPool& pool_;
   JobClock& clock_;
 
-  std::mutex sending_;  // Held for a whole frame.
+  std::mutex sending_;        // Held for a whole frame.
   std::vector<Frame> piece_;  // That is being sent.
-  Bytes records_;  // The same, encrypted.
+  Bytes records_;             // The same, encrypted.
 
   std::mutex writing_;  // Held for one piece.
   std::deque<Buffer> backlog_;

@@ -1,7 +1,8 @@
 // Keeps a core awake while frames follow each other closely. A core that has halted takes tens of microseconds to wake,
 // and under a hypervisor may have lost its caches, which a program with a barrier would pay at every step.
 //
-// The spinning thread has the kernel's idle policy, so it runs only when no other wants the core, and gives way at once.
+// The spinning thread has the kernel's idle policy, so it runs only when no other wants the core, and gives way at
+// once.
 #pragma once
 
 #include <atomic>

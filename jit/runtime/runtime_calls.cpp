@@ -39,8 +39,8 @@ bool isOpen(const Range& range) {
 // A loop that stores to one place may store what is there already. Only the store's own guard can tell.
 bool mayBeSilentStore(const Range& range) {
   bool isOneSlot = range.end - range.begin <= static_cast<int64_t>(sizeof(vm::Slot));
-  return vm::runConfig().barriers.dropsSilentStores && range.access == gc::Access::Write && isOneSlot && !isOpen(range) &&
-         isOpen({range.object, range.begin, range.end, gc::Access::Read});
+  return vm::runConfig().barriers.dropsSilentStores && range.access == gc::Access::Write && isOneSlot &&
+         !isOpen(range) && isOpen({range.object, range.begin, range.end, gc::Access::Read});
 }
 
 // A chunk at a time. It is not sure to stay open.

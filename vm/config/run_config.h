@@ -36,7 +36,7 @@ using Watch = void (*)(gc::Object* object, size_t bytes, gc::Access access);
 struct Barriers {
   Guard* guard = nullptr;
   bool dropsSilentStores = false;  // See vm/heap/silent_stores.h.
-  bool marksCards = false;  // After each store of a reference.
+  bool marksCards = false;         // After each store of a reference.
   Address cardTableBias = 0;
   bool counts = false;  // Bytecodes and accesses, in Thread::counts.
   Watch watch = nullptr;

@@ -161,7 +161,8 @@ void setStatus(Thread& thread, Handle javaThread, ThreadStatus status) {
 
 // A proxy often waits briefly for a token, and showing that would move its Thread to this node and back.
 StatusScope::StatusScope(Thread& thread, ThreadStatus status)
-    : thread_(thread), isShown_(!thread.isProxy || Visit::current() != nullptr || status != ThreadStatus::BlockedOnMonitor) {
+    : thread_(thread),
+      isShown_(!thread.isProxy || Visit::current() != nullptr || status != ThreadStatus::BlockedOnMonitor) {
   int64_t& count = status == ThreadStatus::BlockedOnMonitor ? thread.waitCounts.blocked : thread.waitCounts.waited;
   count++;
   if (isShown_) setStatus(thread, javaThreadOf(thread), status);

@@ -61,7 +61,8 @@ public class GroupsOfObjects {
         agree &= hashes[own][i] == System.identityHashCode(cells[i]);
       }
     }
-    System.out.println("hashes agree " + agree + ", differ " + (Arrays.stream(hashes[0]).distinct().count() > COUNT - 10));
+    System.out.println(
+        "hashes agree " + agree + ", differ " + (Arrays.stream(hashes[0]).distinct().count() > COUNT - 10));
   }
 
   static void fieldsHaveTheirOwnWriters() throws Throwable {
@@ -89,7 +90,8 @@ public class GroupsOfObjects {
         }
         for (Cell cell : cells) {
           int[] link = (int[]) cell.link;
-          sums[own] += cell.first + cell.second + cell.third + cell.fourth + link[0] * link[1] + cell.parts[THREADS - 1 - own];
+          sums[own] +=
+              cell.first + cell.second + cell.third + cell.fourth + link[0] * link[1] + cell.parts[THREADS - 1 - own];
         }
         await(barrier);
       }

@@ -7,7 +7,8 @@ namespace {
 
 constexpr Config kTwoNodes{.nodes = 2, .protocol = Protocol::Adaptive};
 // Each object then takes a fault of its own.
-constexpr Config kWithoutGuesses{.nodes = 2, .protocol = Protocol::Adaptive, .readAheadBytes = 0, .updateBytesPerFault = 0};
+constexpr Config kWithoutGuesses{
+    .nodes = 2, .protocol = Protocol::Adaptive, .readAheadBytes = 0, .updateBytesPerFault = 0};
 constexpr uint32_t kChunkCells = 4 * kKiB / sizeof(Cell);
 
 std::vector<Ref> globals(Cluster& cluster, size_t count) {

@@ -13,7 +13,8 @@ constexpr Protocol kAllProtocols[] = {Protocol::Lsi, Protocol::Lsu, Protocol::Es
 
 class Cluster : public Simulator {
  public:
-  explicit Cluster(const Config& config, uint64_t groupingOdds = 0) : Simulator({.config = config, .isCalm = true, .groupingOdds = groupingOdds, .maxEvents = 100'000'000}) {}
+  explicit Cluster(const Config& config, uint64_t groupingOdds = 0)
+      : Simulator({.config = config, .isCalm = true, .groupingOdds = groupingOdds, .maxEvents = 100'000'000}) {}
 
   // Runs the code until all is quiet. The result reads like "1>0 Request, 0>1 ReadReply+n+c", with "+n" for a
   // message that has notices and a "+c" for each copy.

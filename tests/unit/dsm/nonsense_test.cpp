@@ -39,7 +39,11 @@ class Forger {
   Version version() { return sim_.below(16) != 0 ? sim_.below(4) : (Version{1} << kVersionBits) - sim_.below(2); }
   ThreadId thread() { return sim_.below(8); }
   Request request(NodeId requester) {
-    return {unit(), requester, {flag(), flag()}, flag() ? std::optional(version()) : std::nullopt, static_cast<Demand>(sim_.below(3))};
+    return {unit(),
+            requester,
+            {flag(), flag()},
+            flag() ? std::optional(version()) : std::nullopt,
+            static_cast<Demand>(sim_.below(3))};
   }
 
   Body body(NodeId from) {
@@ -67,7 +71,9 @@ class Forger {
                              ProbeReply{sim_.below(8), sim_.below(8)},
                              Marks{{unit()}, {unit()}, {{unit(), sim_.below(8)}}},
                              Recall{unit()},
-                             Diff{unit(), Bytes(sim_.below(20), sim_.below(4)), flag()}, NewsRequest{}, News{}});
+                             Diff{unit(), Bytes(sim_.below(20), sim_.below(4)), flag()},
+                             NewsRequest{},
+                             News{}});
     static_assert(all.size() == kKinds);
     return all[sim_.below(kKinds)];
   }

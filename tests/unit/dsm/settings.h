@@ -27,7 +27,12 @@ inline Settings settingsOf(uint64_t seed, Rule without = Rule::None) {
     config.loneMerges = 1 + random() % 4;
   }
   uint64_t shortageOdds = random() % 2 == 0 ? 1 + random() % 4 : 0;
-  return {.config = config, .seed = seed, .cellsPerChunk = 2, .without = without, .shortageOdds = shortageOdds, .groupingOdds = random() % 3};
+  return {.config = config,
+          .seed = seed,
+          .cellsPerChunk = 2,
+          .without = without,
+          .shortageOdds = shortageOdds,
+          .groupingOdds = random() % 3};
 }
 
 }  // namespace ferry::dsm::sim

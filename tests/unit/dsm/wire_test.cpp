@@ -48,7 +48,9 @@ std::vector<Message> oneOfEachKind() {
                          ProbeReply{1000, 999},
                          Marks{{kUnit, kUnit.chunk(1)}, {}, {{UnitId::ofGroup(3, 5), MemberSet(6) << 200}}},
                          Recall{kUnit},
-                         Diff{kUnit, {1, 200}, true}, NewsRequest{}, News{}};
+                         Diff{kUnit, {1, 200}, true},
+                         NewsRequest{},
+                         News{}};
   static_assert(std::size(bodies) == std::variant_size_v<Body>);
   std::vector<Message> messages;
   for (const Body& body : bodies) {
@@ -57,7 +59,8 @@ std::vector<Message> oneOfEachKind() {
         {{{kUnit, 300, 7, 1 << 20}}, {{7, 1 << 20}, {8, 1}}, {{kUnit, 300, Sharing::Draftable, {4, 5, 6}}}, body});
   }
   static constexpr uint8_t kElements[] = {7, 8, 9};
-  messages.push_back({{}, {}, {{kUnit, 1, Sharing::Lazy, {4}, kElements}, {kUnit, 2, Sharing::Strong, {}, kElements}}, Push{}});
+  messages.push_back(
+      {{}, {}, {{kUnit, 1, Sharing::Lazy, {4}, kElements}, {kUnit, 2, Sharing::Strong, {}, kElements}}, Push{}});
   return messages;
 }
 
@@ -106,7 +109,7 @@ TEST_CASE("values out of range are refused") {
   CHECK(isRefused(SignalForward{kUnit, static_cast<Signal>(3), {}}));
   CHECK_FALSE(decode(Bytes{31}, kNodes));                                                 // No such kind.
   CHECK_FALSE(decode(Bytes{0, 1, 2, 0, 0, 3}, kNodes));                                   // No such demand.
-  CHECK_FALSE(decode(Bytes{17, 2}, kNodes));  // A flag of 2.
+  CHECK_FALSE(decode(Bytes{17, 2}, kNodes));                                              // A flag of 2.
   CHECK_FALSE(decode(Bytes{2, 0x81, 0}, kNodes));                                         // Not the shortest form.
   CHECK_FALSE(decode(Bytes{2, 129, 128, 128, 128, 128, 128, 128, 128, 128, 2}, kNodes));  // Over 64 bits.
   CHECK_FALSE(decode(Bytes{0x2f, 0}, kNodes));                                            // Notices, but none.

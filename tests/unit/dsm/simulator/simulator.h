@@ -85,7 +85,9 @@ class Simulator {
   bool drawShortage() { return settings.shortageOdds != 0 && below(settings.shortageOdds) == 0; }
   bool follows(Rule rule) const { return settings.without != rule; }
 
-  bool isMergeable(Shape shape) const { return shape.isPrimitiveArray() || (!shape.isVolatile && config.movesInBulk()); }
+  bool isMergeable(Shape shape) const {
+    return shape.isPrimitiveArray() || (!shape.isVolatile && config.movesInBulk());
+  }
   Ref allocate(NodeId exporter, Shape shape);
   ObjectInfo& object(Ref object) { return objects_.at(object - 1); }
   bool exists(UnitId id) const { return objectsByPiece_.contains(id.isGroup() ? id.member(1) : id); }
@@ -134,7 +136,8 @@ class Simulator {
   std::map<UnitId, Ref> objectsByPiece_;
   std::vector<uint64_t> nextSerials_;
   uint64_t groups_ = 0;
-  std::map<std::pair<NodeId, bool>, UnitId> lastMembers_;  // Of open groups, by exporter and whether they hold references.
+  std::map<std::pair<NodeId, bool>, UnitId>
+      lastMembers_;  // Of open groups, by exporter and whether they hold references.
   std::string failure_;
 };
 
