@@ -1,7 +1,7 @@
 // Counts primes, with a planted flaw for `vm explore -n 2` to find. Each thread adds to its own element of one array,
 // so no two threads share a number. But the elements travel as one, and go from node to node in every round.
 //
-// Arguments: [ROUNDS [SPACING]]. With a spacing of 512, the elements lie 4 KB apart and the flaw is gone.
+// Arguments: [ROUNDS [SPACING]]. With a spacing of 2048, the elements lie 16 KB apart and the flaw is gone.
 
 import java.util.concurrent.Phaser;
 
