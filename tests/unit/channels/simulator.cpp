@@ -127,8 +127,8 @@ Simulator::Simulator(uint64_t seed, const std::function<void(Config&)>& adjust) 
             .sendsBeforeLease = 1 + below(2),
             .sendsAfterConflict = 1 + below(3),
             .receivesBeforeMove = 1 + below(4),
-            .messagesPerTurn = 1 + below(4),
-            .longestMovingQueue = 1 + below(12)};
+            .longestMovingQueue = 1 + below(12),
+            .messagesPerTurn = 1 + below(4)};
   if (adjust) adjust(config);
   for (NodeId id = 0; id < nodes; id++) nodes_.push_back(std::make_unique<Node>(*this, id));
   connections_.resize(nodes * nodes);
