@@ -25,7 +25,7 @@ class Greeter final : public Receiver {
       if (node != job_.self()) job_.mesh().send(node, greeting_);
     }
     while (frames_ < (job_.self() == kMaster ? 2 * peers : peers)) job_.mesh().wait(heard_);
-    if (job_.self() != kMaster) job_.mesh().send(kMaster, {});
+    if (job_.self() != kMaster) job_.mesh().send(kMaster, Frame{});
   }
 
   void receive(NodeId from, Frame frame) override {

@@ -3,7 +3,7 @@
 
 namespace ferry::vm {
 
-Thread::Thread(uint32_t id, size_t stackBytes) : id_(id), javaStack_(stackBytes) {}
+Thread::Thread(uint32_t id, size_t stackBytes) : stackBytes(stackBytes), id_(id), javaStack_(stackBytes) {}
 Thread& Thread::attach(size_t stackBytes) { return *new Thread(1, stackBytes); }
 void Thread::detach() { delete this; }
 void Thread::block() { blocked_ = 1; }

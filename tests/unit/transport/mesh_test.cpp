@@ -175,7 +175,7 @@ TEST_CASE("a thread that is waiting handles its answer itself") {
     asker.mesh.wake(answered);
   });
   for (int request = 0; request < 40; request++) {
-    asker.mesh.send(1, {});
+    asker.mesh.send(1, Frame{});
     asker.mesh.wait(answered);
   }
   CHECK(handledHere > 20);
@@ -188,7 +188,7 @@ TEST_CASE("a busy receiver holds up neither heartbeats, control frames nor news 
   busy.serve([&](NodeId /*from*/, Frame /*frame*/) { released.get_future().wait(); });
   {
     TestNode other(1, gatherings[1], 1s);
-    other.mesh.send(0, {});
+    other.mesh.send(0, Frame{});
     CHECK(other.news(1500ms) == "");
     other.mesh.sendControl(0, Bytes{'h', 'i'});
     CHECK(busy.news() == "hi");
