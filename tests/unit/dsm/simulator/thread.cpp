@@ -229,7 +229,7 @@ void Thread::interrupt(Ref thread) {
 Task<> Thread::post(NodeId to, std::vector<Ref> objects) {
   std::vector<UnitId> units;
   units.reserve(objects.size());
-  for (Ref object : objects) units.push_back(simulator_.object(object).id);
+  for (Ref object : objects) units.push_back(simulator_.object(object).id.dataUnit());
   vm_.event([&](Node& node) { units = node.prepareEnclosures(to, units, Node::Enclosures::WithUpdates); });
   co_await sleep(simulator_.vary(kLatency));
   vm_.event([&](Node& node) { node.post(to, {}, units); });
