@@ -83,7 +83,7 @@ Bytes packGroup(const Group& group, SharedObjects& objects, const AbsentReferenc
 }
 
 template <typename Visit>
-void visitMembers(UnitId unit, const Payload& payload, const SharedObjects& objects, Visit visit) {
+void visitMembers(UnitId unit, const Payload& payload, const SharedObjects& objects, const Visit& visit) {
   Reader in(payload.plainBytes);
   Roster roster(in);
   const vm::Hub& hub = *roster.hub;
@@ -112,7 +112,7 @@ void visitMembers(UnitId unit, const Payload& payload, const SharedObjects& obje
 }
 
 template <typename Visit>
-void visitPieces(UnitId unit, ByteSpan contents, const SharedObjects& objects, Visit visit) {
+void visitPieces(UnitId unit, ByteSpan contents, const SharedObjects& objects, const Visit& visit) {
   Payload payload(contents);
   if (unit.isGroup()) return visitMembers(unit, payload, objects, visit);
   Piece piece = objects.piece(unit);

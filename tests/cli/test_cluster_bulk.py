@@ -63,7 +63,7 @@ class Compiling(BulkTest):
     def test_the_caller_of_a_method_that_is_delegated_is_compiled(self):
         result, stats = self.counted(2, "--jit=blocking", "--trace=jit", PROGRAM, "rows", "1500")
         self.assertGreater(stats["dsm"]["delegated_calls"], 1000)
-        self.assertRegex(result.stderr, r"node=1 compiled class=BulkSharing method=BulkSharing.await ")
+        self.assertRegex(result.stderr, r"node=1 compiled .*BulkSharing.lambda\$writeAlternateRows.* tier=optimized")
 
 
 class Polling(BulkTest):

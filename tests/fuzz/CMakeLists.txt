@@ -2,7 +2,7 @@
 function(ferry_fuzz_target name)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp ${ARGN})
-  target_link_libraries(fuzz_${name} PRIVATE ferry_gc_plan ferry_vm_os fmt::fmt asio_headers)
+  target_link_libraries(fuzz_${name} PRIVATE ferry_gc_plan ferry_vm_os fmt::fmt asio_headers java_api)
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_BINARY_DIR}/include")
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -20,7 +20,6 @@ target_link_libraries(fuzz_cluster_frames PRIVATE OpenSSL::SSL)
 ferry_fuzz_target(manager_messages hwbridge/manager/messages.cpp hwbridge/manager/resource_manager.cpp)
 ferry_fuzz_target(host_file dsm/launch/host_file.cpp dsm/transport/network.cpp)
 ferry_fuzz_target(channel_messages dsm/channels/wire.cpp)
-target_link_libraries(fuzz_channel_messages PRIVATE java_api)
 
 # Of some of these files only the parser is used, and the linker drops the parts that would need a running VM.
 ferry_fuzz_target(heap_frames dsm/heap/traffic.cpp dsm/heap/traffic_sources.cpp dsm/heap/wire.cpp vm/support/stats.cpp)
