@@ -16,7 +16,7 @@ namespace {
 constexpr int kFramesSearched = 16;
 constexpr uint64_t kFirstWaitsToInstall = 16;
 // Each removal makes the next installation wait this many times as long, since both discard compiled code.
-constexpr uint64_t kReluctance = 8;
+constexpr uint64_t kBackOffFactor = 8;
 constexpr uint32_t kCallsPerCheck = 1 << 14;
 constexpr int64_t kUnusedNanos = 100'000'000;
 
@@ -143,7 +143,7 @@ void DelegationHooks::removeIfUnused(vm::Thread& thread, vm::Class& type, ClassH
     }
   }
   hooks.waits = 0;
-  hooks.waitsToInstall = hooks.waitsToInstall * kReluctance;
+  hooks.waitsToInstall = hooks.waitsToInstall * kBackOffFactor;
   hooks.state = ClassHooks::State::Absent;
 }
 
