@@ -30,6 +30,7 @@ public class Remote {
   static void share(String marker) {
     byte[] text = marker.getBytes(StandardCharsets.US_ASCII);
     byte[] bulk = new byte[1 << 20];
+    Arrays.fill(bulk, (byte) 1); // Zeros would not be sent.
     byte[][] copies = on(lastNode(), () -> new byte[][] {text.clone(), bulk.clone()});
     System.out.println(Arrays.equals(copies[0], text) && Arrays.equals(copies[1], bulk) ? "same" : "different");
   }
