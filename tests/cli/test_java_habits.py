@@ -130,7 +130,7 @@ class ThreadDumps(ClusterTest):
     def test_from_all_nodes(self):
         self.environment["JAVA_TOOL_OPTIONS"] = "-XX:+UseG1GC"
         self.write("options", f"-cp '{classes()}' Trouble")
-        process = self.start("cluster", "-n", "3", "@options", "hang")
+        process = self.start("cluster", "-n", "3", "--migration=off", "@options", "hang")
         self.assertEqual(self.next_line(process.stdout), "hanging\n")
         dump = self.dump(process)
         self.assertEqual(dump.count("vm: warning"), 1)
