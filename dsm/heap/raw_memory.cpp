@@ -18,6 +18,8 @@ vm::Counter rawFetches{"dsm", "raw_fetches"};
 // failure cannot reach another thread. The high bits count the failures that the thread has been told of.
 constexpr uint64_t kOneReport = uint64_t{1} << 40;
 
+thread_local bool hasWritten = false;
+
 uint64_t& ownWriterNumber() {
   static std::atomic<uint64_t> writers = 0;
   thread_local uint64_t number = writers++;
@@ -78,6 +80,7 @@ void RawMemory::read(vm::Thread& thread, Address address, void* to, size_t bytes
 
 void RawMemory::write(vm::Thread& thread, Address address, const void* from, size_t bytes) {
   if (reportFailedWrites(thread)) return;  // This access throws, so it must not fail again later.
+  hasWritten = true;
   std::scoped_lock lock(mutex_);
   changes_++;
   forEachPiece(address, bytes, [&](Address page, size_t offset, size_t done, size_t piece) {
@@ -106,6 +109,8 @@ bool RawMemory::reportFailedWrites(vm::Thread& thread) {
   thread.deferMemoryFault();
   return true;
 }
+
+bool RawMemory::takeHasWritten() { return std::exchange(hasWritten, false); }
 
 void RawMemory::flush() {
   if (log_.bytes.empty()) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "dsm/heap/raw_memory.h"
 #include "vm/heap/heap_access.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
@@ -111,6 +112,15 @@ void confirmExits(Thread& thread, NodeId target) {
   }
 }
 
+// Only this node hears of a raw write that failed, so the thread stays to get the error. A call on the master follows
+// all earlier writes.
+bool awaitsMemoryFault(Thread& thread) {
+  if (RawMemory::takeHasWritten()) vm::callOnNode<&doNothing>(thread, kMaster);
+  bool hasFault = thread.takeMemoryFault();
+  if (hasFault) thread.deferMemoryFault();
+  return hasFault;
+}
+
 // Closing a memory scope asks one node after another for the threads that are using it.
 bool usesMemoryScope(const vm::LiftedStack& stack) {
   return std::ranges::any_of(stack.frames, [](const vm::LiftedFrame& frame) {
@@ -141,7 +151,7 @@ ThreadMover::ThreadMover(SharedHeap& heap, RemoteCalls& calls, ThreadPlacer& pla
 bool ThreadMover::tryMove(Thread& thread, NodeId target, MoveReason reason) {
   vm::HandleScope scope(thread);
   std::optional<vm::LiftedStack> stack = vm::liftFrames(thread);
-  if (!stack || usesMemoryScope(*stack)) return false;
+  if (!stack || usesMemoryScope(*stack) || awaitsMemoryFault(thread)) return false;
   Parcel arguments;
   putFrames(arguments, stack->frames);
   putHolds(arguments, findHolds(thread, *stack));
