@@ -110,6 +110,11 @@ bool RawMemory::reportFailedWrites(vm::Thread& thread) {
   return true;
 }
 
+bool RawMemory::hasFailedWrites() {
+  std::scoped_lock lock(mutex_);
+  return failedWriters_.contains(ownWriterNumber());
+}
+
 bool RawMemory::takeHasWritten() { return std::exchange(hasWritten, false); }
 
 void RawMemory::flush() {

@@ -27,6 +27,8 @@ class RawMemory {
   void write(vm::Thread& thread, Address address, const void* from, size_t bytes);
   // If one of the current thread's writes has failed, defers a memory fault in it and returns true.
   bool reportFailedWrites(vm::Thread& thread);
+  // The same test, which leaves the failure to be reported.
+  bool hasFailedWrites();
   // Whether the current thread has written since it last asked.
   static bool takeHasWritten();
 

@@ -111,7 +111,8 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   vm::Parcel call(Thread& thread, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
     vm::Parcel results = calls_.call(thread, target, procedure, arguments);
     if (target == kMaster) delegation_.noteWaitForMaster(thread);
-    raw_.reportFailedWrites(thread);
+    // Any instruction may need the master to be linked, and the library does not survive an error at each of them.
+    if (thread.topFrame != nullptr && thread.topFrame->kind == vm::FrameKind::Native) raw_.reportFailedWrites(thread);
     return results;
   }
   void tell(Thread& /*thread*/, NodeId target, uint32_t procedure, const vm::Parcel& arguments) override {
@@ -302,7 +303,7 @@ class ClusterNode final : public vm::Cluster, public vm::Extension, HeapListener
   RemoteCalls calls_{heap_, job_.mesh(), waits_, *this};
   Delegation delegation_{settings_.protocol == Protocol::Adaptive && !settings_.followsPaper, heap_, calls_};
   ThreadPlacer placer_{nodes, settings_.placement, heap_, job_.mesh(), waits_};
-  ThreadMover mover_{heap_, calls_, placer_, *this};
+  ThreadMover mover_{heap_, raw_, calls_, placer_, *this};
   LoadBalancer balancer_{job_, settings_, waits_, placer_};
   ChannelCalls channels_{*this, settings_.channels, heap_, job_.mesh(), spin_};
   Reporter reporter_{job_, settings_, heap_};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "dsm/heap/raw_memory.h"
 #include "vm/heap/heap_access.h"
 #include "vm/support/events.h"
 #include "vm/support/stats.h"
@@ -112,15 +111,6 @@ void confirmExits(Thread& thread, NodeId target) {
   }
 }
 
-// Only this node hears of a raw write that failed, so the thread stays to get the error. A call on the master follows
-// all earlier writes.
-bool awaitsMemoryFault(Thread& thread) {
-  if (RawMemory::takeHasWritten()) vm::callOnNode<&doNothing>(thread, kMaster);
-  bool hasFault = thread.takeMemoryFault();
-  if (hasFault) thread.deferMemoryFault();
-  return hasFault;
-}
-
 // Closing a memory scope asks one node after another for the threads that are using it.
 bool usesMemoryScope(const vm::LiftedStack& stack) {
   return std::ranges::any_of(stack.frames, [](const vm::LiftedFrame& frame) {
@@ -143,9 +133,21 @@ void reportMove(Thread& thread, const vm::LiftedStack& stack, NodeId target, Mov
 
 }  // namespace
 
-ThreadMover::ThreadMover(SharedHeap& heap, RemoteCalls& calls, ThreadPlacer& placer, MoveListener& listener)
-    : heap_(heap), calls_(calls), placer_(placer), listener_(listener) {
+ThreadMover::ThreadMover(SharedHeap& heap, RawMemory& raw, RemoteCalls& calls, ThreadPlacer& placer,
+                         MoveListener& listener)
+    : heap_(heap), raw_(raw), calls_(calls), placer_(placer), listener_(listener) {
   instance = this;
+}
+
+// Only this node hears of a raw write that failed, so the thread stays to get the error. A call on the master follows
+// all earlier writes. This one reports no failure, since the code here may not be ready for an error.
+bool ThreadMover::awaitsMemoryFault(Thread& thread) {
+  if (RawMemory::takeHasWritten()) {
+    calls_.call(thread, kMaster, vm::kProcedureId<&vm::Remote<&doNothing>::serve>, Parcel());
+  }
+  bool isDeferred = thread.takeMemoryFault();
+  if (isDeferred) thread.deferMemoryFault();
+  return isDeferred || raw_.hasFailedWrites();
 }
 
 bool ThreadMover::tryMove(Thread& thread, NodeId target, MoveReason reason) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "dsm/balance/migration_policy.h"
+#include "dsm/heap/raw_memory.h"
 #include "dsm/runtime/remote_calls.h"
 #include "dsm/runtime/thread_placer.h"
 #include "vm/code/lifting.h"
@@ -26,12 +27,13 @@ class MoveListener {
 
 class ThreadMover {
  public:
-  ThreadMover(SharedHeap& heap, RemoteCalls& calls, ThreadPlacer& placer, MoveListener& listener);
+  ThreadMover(SharedHeap& heap, RawMemory& raw, RemoteCalls& calls, ThreadPlacer& placer, MoveListener& listener);
 
   // At a lift point. As vm::Cluster::tryMove.
   bool tryMove(vm::Thread& thread, NodeId target, MoveReason reason);
 
  private:
+  bool awaitsMemoryFault(vm::Thread& thread);
   static void prepare(vm::Thread& proxy, vm::Parcel& arguments, vm::Parcel& results);
   static void takeOver(vm::Thread& proxy, vm::Parcel& arguments, vm::Parcel& results);
   void handOver(vm::Thread& thread, NodeId target);
@@ -39,6 +41,7 @@ class ThreadMover {
   static inline ThreadMover* instance = nullptr;
 
   SharedHeap& heap_;
+  RawMemory& raw_;
   RemoteCalls& calls_;
   ThreadPlacer& placer_;
   MoveListener& listener_;
