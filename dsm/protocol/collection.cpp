@@ -72,6 +72,8 @@ void Collection::enter(Phase phase) {
 void Collection::markFromRoots() {
   // A stopped thread can hold up a queue, and then the owner is not yet the node that the directory names.
   std::vector<UnitId> inUse = faults_.unitsInDemand();
+  // Nor need a frame here refer to a locked object: its thread may have moved on, or have entered it through JNI.
+  std::ranges::copy(tokens_.unitsInDemand(), std::back_inserter(inUse));
   std::ranges::copy(replicas_.pinnedUnits(), std::back_inserter(inUse));
   // A merger gives out its twin, whose references nobody traces. So no version that has one may outlast this.
   drafts_.announceAll();

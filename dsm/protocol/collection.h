@@ -22,6 +22,7 @@
 #include <unordered_set>
 
 #include "dsm/protocol/faults.h"
+#include "dsm/protocol/tokens.h"
 
 namespace ferry::dsm {
 
@@ -29,8 +30,13 @@ class Collection {
  public:
   // `forget` is told which units have died.
   using Forget = std::function<void(const std::function<bool(UnitId)>& isDead)>;
-  Collection(Context& context, Replicas& replicas, Faults& faults, Drafts& drafts, Forget forget)
-      : context_(context), replicas_(replicas), faults_(faults), drafts_(drafts), forget_(std::move(forget)) {}
+  Collection(Context& context, Replicas& replicas, Faults& faults, Drafts& drafts, const Tokens& tokens, Forget forget)
+      : context_(context),
+        replicas_(replicas),
+        faults_(faults),
+        drafts_(drafts),
+        tokens_(tokens),
+        forget_(std::move(forget)) {}
 
   void threadsStopped() { isStopping_ = false; }
   // A node answers a probe only when nothing but a message can make it send again.
@@ -69,6 +75,7 @@ class Collection {
   Replicas& replicas_;
   Faults& faults_;
   Drafts& drafts_;
+  const Tokens& tokens_;
   Forget forget_;
   Wave wave_;
   bool isAskedToClearSoft_ = false;  // The master's.

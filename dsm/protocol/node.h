@@ -139,7 +139,8 @@ class Node {
   Merges merges_{context_, replicas_, drafts_};
   Faults faults_{context_, replicas_, propagation_, drafts_, merges_, adaptation_, prefetcher_};
   Tokens tokens_{context_, propagation_};
-  Collection collection_{context_, replicas_, faults_, drafts_, [this](const auto& isDead) { forgetDead(isDead); }};
+  Collection collection_{context_, replicas_, faults_,
+                         drafts_,  tokens_,   [this](const auto& isDead) { forgetDead(isDead); }};
   uint64_t heartbeats_ = 0;
 };
 

@@ -34,6 +34,13 @@ void Tokens::on(const Token& token) {
   context_.host.resume(acquirer.mapped());
 }
 
+std::vector<UnitId> Tokens::unitsInDemand() const {
+  std::vector<UnitId> units;
+  units.reserve(successors_.size());
+  for (const auto& [object, successor] : successors_) units.push_back(object);
+  return units;
+}
+
 void Tokens::recall(UnitId object) {
   if (context_.host.tryRecallToken(object)) handOver(object);
 }

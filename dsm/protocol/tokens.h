@@ -18,6 +18,8 @@ class Tokens {
   void on(NodeId from, const TokenForward& forward);
   void on(const Token& token);
 
+  // The objects whose token another node is to get from this one.
+  std::vector<UnitId> unitsInDemand() const;
   bool isIdle() const { return acquirers_.empty() && successors_.empty(); }
 
  private:
