@@ -10,6 +10,7 @@ ferry_ship_folder(hwbridge/plugin include/ferry)
 ferry_ship_folder(hwbridge/kernels share/ferry/kernels)
 ferry_ship_folder(hwbridge/platforms share/ferry/platforms)
 ferry_ship_folder(hwbridge/toolchain/support share/ferry/support)
+ferry_ship_folder(jit/rtl/library share/ferry/rtl)
 
 # The public headers include each other as <ferry/...>.
 target_include_directories(ferry_hwbridge_plugin INTERFACE "${PROJECT_BINARY_DIR}/include")

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from suites import commands, damage, java, random_programs, soak, unit, unittest_folders
+from suites import commands, damage, generated, java, random_programs, soak, unit, unittest_folders
 from suites.suite import ROOT, Results, Suite
 
 SUITES = [
@@ -25,6 +25,7 @@ SUITES = [
     commands.RACES,
     unittest_folders.INSTALL,
     random_programs.SUITE,
+    generated.SUITE,
     soak.SUITE,
     java.SUITE,
 ]

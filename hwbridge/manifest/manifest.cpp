@@ -28,7 +28,8 @@ class ManifestParser {
   void parse() {
     root_.requireSchema(kSchema);
     root_.allowOnly({"schema", "description", "signature", "preconditions", "cycle_budget", "tolerance", "registers",
-                     "streams", "scratch", "result", "status", "rtl", "model", "plugin", "native", "capabilities"});
+                     "streams", "scratch", "result", "status", "rtl", "model", "plugin", "native", "capabilities",
+                     "aliases"});
     if (auto description = root_.find("description")) manifest_.description = description->asString();
     manifest_.signaturePlace = root_.get("signature").place();
     manifest_.signature = Signature::parse(root_.get("signature").asString(), manifest_.signaturePlace);
@@ -37,6 +38,8 @@ class ManifestParser {
       manifest_.preconditions.push_back({text, Expression::parseCondition(text, entry.place(), scope_)});
     }
     manifest_.cycleBudget = expressionIn(root_, "cycle_budget", scope_).value_or(Expression(kDefaultCycleBudget));
+    if (auto aliases = root_.find("aliases"))
+      manifest_.aliases = static_cast<Aliases>(aliases->asChoice({"none", "any"}));
     if (auto tolerance = root_.find("tolerance")) parseTolerance(*tolerance);
     if (auto capabilities = root_.find("capabilities")) parseCapabilities(*capabilities);
 

@@ -31,6 +31,9 @@ struct Capabilities {
   double clockHertz = 0;     // The fastest that the hardware is known to reach. Zero if not given.
 };
 
+// Of a kernel that checks its own bounds: whether it is right when an object that it writes can be reached in two ways.
+enum class Aliases : uint8_t { None, Any };
+
 // What must hold of a call's inputs for the kernel to take it.
 struct Precondition {
   std::string text;
@@ -225,6 +228,7 @@ struct Manifest {
   Place signaturePlace;
   std::vector<Input> inputs;
   std::vector<Precondition> preconditions;
+  std::optional<Aliases> aliases;
   Tolerance tolerance;
   Capabilities capabilities;
   Expression cycleBudget;

@@ -99,8 +99,7 @@ Verdict CallCheck::judge(uint64_t kernelResult) {
 }
 
 Verdict CallCheck::compare(uint64_t kernelResult, uint64_t javaResult) {
-  bool isNewArray = call_.manifest.result.kind == ResultSource::Kind::NewArray;
-  if (auto difference = expectation_.compare(call_.method.returnType, kernelResult, javaResult, isNewArray)) {
+  if (auto difference = expectation_.compare(call_.method.returnType, kernelResult, javaResult)) {
     return {Verdict::Kind::Differs, *difference};
   }
   std::optional<Expectation::Change> change = expectation_.findOtherChange();
@@ -112,7 +111,7 @@ Verdict CallCheck::compare(uint64_t kernelResult, uint64_t javaResult) {
 Verdict CallCheck::addStressedRuns(Verdict modelled, uint64_t javaResult) {
   bool hasDiffered = modelled.kind == Verdict::Kind::Differs;
   // With such a call, a correct kernel's result depends on timing.
-  if (stressedRuns_.empty() || findHazard(objects_)) return modelled;
+  if (stressedRuns_.empty() || findHazard(objects_, call_.manifest)) return modelled;
   for (StressedRun& run : stressedRuns_) {
     if (run.fault) return hasDiffered ? modelled : Verdict{Verdict::Kind::Differs, *run.fault};
     run.swapWrites(objects_);
@@ -126,7 +125,7 @@ Verdict CallCheck::addStressedRuns(Verdict modelled, uint64_t javaResult) {
 }
 
 Verdict CallCheck::differs(const std::string& difference) const {
-  std::optional<std::string> hazard = findHazard(objects_);
+  std::optional<std::string> hazard = findHazard(objects_, call_.manifest);
   return hazard ? Verdict{Verdict::Kind::Unfit, *hazard} : Verdict{Verdict::Kind::Differs, difference};
 }
 

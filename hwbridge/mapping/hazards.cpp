@@ -10,8 +10,22 @@ namespace {
 // A kernel reads ahead and writes late, so it does not see its own writes where Java does.
 std::optional<std::string> findAliasing(const HeldObjects& objects) {
   for (const HeldObject& held : objects.all()) {
-    if (held.alias.empty() || held.writes.empty()) continue;
+    if (held.alias.empty() || held.writes.empty() || !held.cells.type().isArray()) continue;
     return fmt::format("`{}` and `{}` are the same array, and the kernel writes to it", held.path(), held.alias);
+  }
+  return std::nullopt;
+}
+
+// Two ways to an object are two ways to all that hangs on it.
+std::optional<std::string> findAliasedAncestor(const HeldObjects& objects) {
+  std::vector<const HeldObject*> aliased;  // By handle: the object itself, or the nearest of its ancestors.
+  for (const HeldObject& held : objects.all()) {
+    const HeldObject* inherited =
+        held.parent != nullptr ? aliased[(held.parent->address >> FERRY_OFFSET_BITS) - 1] : nullptr;
+    const HeldObject* twice = aliased.emplace_back(held.alias.empty() ? inherited : &held);
+    if (twice == nullptr || held.writes.empty()) continue;
+    return fmt::format("`{}` and `{}` are the same object, and the kernel writes to `{}`", twice->path(), twice->alias,
+                       held.path());
   }
   return std::nullopt;
 }
@@ -36,7 +50,8 @@ std::optional<std::string> findShortInput(const HeldObjects& objects) {
 
 }  // namespace
 
-std::optional<std::string> findHazard(const HeldObjects& objects) {
+std::optional<std::string> findHazard(const HeldObjects& objects, const Manifest& manifest) {
+  if (manifest.aliases) return *manifest.aliases == Aliases::None ? findAliasedAncestor(objects) : std::nullopt;
   if (std::optional<std::string> aliasing = findAliasing(objects)) return aliasing;
   return findShortInput(objects);
 }

@@ -5,10 +5,12 @@
 #include <sstream>
 
 #include "hwbridge/clock/clock.h"
+#include "hwbridge/mapping/generation.h"
 #include "vm/heap/collection.h"
 #include "vm/remote/remote_call.h"
 #include "vm/support/events.h"
 #include "vm/support/id_table.h"
+#include "vm/support/stats.h"
 
 namespace ferry::hwbridge {
 namespace {
@@ -16,6 +18,8 @@ namespace {
 using Kind = Selection::Kind;
 
 constexpr std::string_view kAutoAmong = "auto:";
+// Calls that may run in Java, so that the classes which a generated kernel needs get initialised.
+constexpr int kMostPostponements = 3;
 
 vm::IdTable<const Selection>& selectionTable() {
   static auto* table = [] {
@@ -61,6 +65,7 @@ void refuseMisfit(const Catalog& catalog, const std::string& name, std::span<vm:
   std::vector<std::string> signatures;
   for (const vm::Method* method : overloads) signatures.push_back("`" + method->sourceSignature() + "`");
   for (const std::string& kernel : kernelsIn(name)) {
+    if (GenerationOptions::isNamedBy(kernel)) continue;
     Manifest manifest = findKernel(*vm::Thread::current(), catalog, kernel).manifest;
     if (std::ranges::any_of(overloads, [&](const vm::Method* method) { return fits(manifest, *method); })) continue;
     for (const vm::Method* method : overloads) {
@@ -91,7 +96,7 @@ const Selection& MappedMethod::selection(Kind kind, std::string_view why, Candid
   for (const Selection& known : selections_) {
     if (known.kind == kind && known.why == why && known.candidate == candidate && known.text == text) return known;
   }
-  Selection& made = selections_.emplace_back(Selection{*this, kind, std::string(why), candidate, text, failure, 0});
+  Selection& made = selections_.emplace_back(*this, kind, std::string(why), candidate, text, failure, 0);
   made.id = selectionTable().add(&made);
   return made;
 }
@@ -108,18 +113,32 @@ Candidate& MappedMethod::add(vm::Thread& thread, const KernelChoice& choice) {
   return chooser_.add(*offloads_[id]);
 }
 
+KernelChoice MappedMethod::findOrGenerate(vm::Thread& thread, const std::string& name, const vm::Slot* arguments) {
+  if (!GenerationOptions::isNamedBy(name)) return findKernel(thread, context_.catalog, name);
+  GenerationOptions options = GenerationOptions::parse(name);
+  GeneratedFiles generated = generateFiles(thread, method_, arguments, options, chooser_.requirements().error);
+  vm::addNote(generated.report);
+  return storeGenerated(thread, generated, options.implementation);
+}
+
 // One that has been removed stays so.
-void MappedMethod::addAnnotated(vm::Thread& thread) {
-  for (const std::string& kernel : annotatedKernels_) {
+const Selection& MappedMethod::resolveBareAuto(vm::Thread& thread, const vm::Slot* arguments) {
+  std::vector<std::string> kernels = annotatedKernels_;
+  if (kernels.empty() && chooser_.candidates().size() == 1) kernels = {"generate"};
+  if (arguments == nullptr && std::ranges::any_of(kernels, GenerationOptions::isNamedBy)) {
+    return selection(Kind::Unbuilt, "auto", nullptr, "auto");
+  }
+  for (const std::string& kernel : kernels) {
     if (std::ranges::count(chooser_.candidates(), kernel, &Candidate::name) != 0) continue;
     try {
-      KernelChoice choice = findKernel(thread, context_.catalog, kernel);
+      KernelChoice choice = findOrGenerate(thread, kernel, arguments);
       if (!fits(choice.manifest, method_)) refuseMisfit(context_.catalog, kernel, std::array{&method_});
       if (std::ranges::count(chooser_.candidates(), choice.name(), &Candidate::name) == 0) add(thread, choice);
     } catch (const InputError& error) {
       warn(method_, fmt::format("auto leaves out {}: {}", kernel, error.what()));
     }
   }
+  return selection(Kind::Auto, "auto");
 }
 
 void MappedMethod::selectAnnotated(vm::Thread& thread, const std::string& name) {
@@ -127,17 +146,24 @@ void MappedMethod::selectAnnotated(vm::Thread& thread, const std::string& name) 
   select(thread, selection(Kind::Unbuilt, "@Offload", nullptr, name));
 }
 
-const Selection* MappedMethod::resolve(vm::Thread& thread, const std::string& name, std::string_view why) {
+const Selection* MappedMethod::resolve(vm::Thread& thread, const std::string& name, std::string_view why,
+                                       const vm::Slot* arguments) {
   if (name == "java") return &selection(Kind::Java, why);
+  if (kernelsIn(name).empty()) return &resolveBareAuto(thread, arguments);
   std::vector<KernelChoice> choices;
-  for (const std::string& kernel : kernelsIn(name)) choices.push_back(findKernel(thread, context_.catalog, kernel));
+  bool awaitsCall = false;
+  for (const std::string& kernel : kernelsIn(name)) {
+    if (arguments == nullptr && GenerationOptions::isNamedBy(kernel)) {
+      GenerationOptions::parse(kernel);
+      awaitsCall = true;
+    } else {
+      choices.push_back(findOrGenerate(thread, kernel, arguments));
+    }
+  }
   if (!std::ranges::all_of(choices, [&](const KernelChoice& choice) { return fits(choice.manifest, method_); })) {
     return nullptr;
   }
-  if (choices.empty()) {
-    addAnnotated(thread);
-    return &selection(Kind::Auto, "auto");
-  }
+  if (awaitsCall) return &selection(Kind::Unbuilt, why, nullptr, name);
   Candidate* last = nullptr;
   for (const KernelChoice& choice : choices) last = &add(thread, choice);
   return name.starts_with(kAutoAmong) ? &selection(Kind::Auto, "auto") : &selection(Kind::Fixed, why, last);
@@ -170,18 +196,31 @@ void MappedMethod::selectForThread(vm::Thread& thread, uint32_t selectionId) {
 }
 
 bool MappedMethod::isUnused() {
-  Kind kind = selected_.load()->kind;
-  return !wasCalled_ && (kind == Kind::Fixed || (kind == Kind::Auto && chooser_.candidates().size() > 1));
+  const Selection& selected = *selected_;
+  Kind kind = selected.kind;
+  bool awaitsGeneration =
+      kind == Kind::Unbuilt && GenerationOptions::isNamedBy(selected.text) && selected.why == "--map";
+  return !wasCalled_ &&
+         (kind == Kind::Fixed || awaitsGeneration || (kind == Kind::Auto && chooser_.candidates().size() > 1));
 }
 
-const Selection& MappedMethod::build(vm::Thread& thread, const Selection& unbuilt) {
+const Selection& MappedMethod::build(vm::Thread& thread, const Selection& unbuilt, const vm::Slot* arguments) {
+  if (const Selection* built = unbuilt.built) return *built;
   OffTheClock aside(thread);
+  std::unique_lock lock = [&] {
+    vm::BlockedScope blocked(thread);
+    return std::unique_lock(building_);
+  }();
   try {
-    if (const Selection* built = resolve(thread, unbuilt.text, unbuilt.why)) return *built;
-    refuseMisfit(context_.catalog, unbuilt.text, std::array{&method_});
+    if (unbuilt.built == nullptr) unbuilt.built = resolve(thread, unbuilt.text, unbuilt.why, arguments);
+    if (unbuilt.built == nullptr) refuseMisfit(context_.catalog, unbuilt.text, std::array{&method_});
   } catch (const InputError& error) {
-    return selection(Kind::Broken, unbuilt.why, nullptr, unbuilt.text, error.what());
+    const Selection& broken = selection(Kind::Broken, unbuilt.why, nullptr, unbuilt.text, error.what());
+    const auto* refusal = dynamic_cast<const GenerationError*>(&error);
+    if (refusal != nullptr && refusal->isTemporary && postponements_++ < kMostPostponements) return broken;
+    unbuilt.built = &broken;
   }
+  return *unbuilt.built;
 }
 
 vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot* arguments) {
@@ -200,8 +239,8 @@ vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot
     if (!context_.hints.empty()) context_.hints.noteCall(thread, method, arguments);
     vm::collectIfRequested(thread);
     if (const Selection* unbuilt = route; route->kind == Kind::Unbuilt) {
-      route = &build(thread, *unbuilt);
-      selected_.compare_exchange_strong(unbuilt, route);
+      route = &build(thread, *unbuilt, arguments);
+      if (route == unbuilt->built) selected_.compare_exchange_strong(unbuilt, route);
     }
   }
   switch (route->kind) {

@@ -21,7 +21,7 @@ struct MappingContext {
   Catalog catalog;
 };
 
-// Where calls go. Immutable, and never freed, since a call in flight may still use it.
+// Where calls go. Never changed and never freed, since a call in flight may still use it.
 struct Selection {
   enum class Kind : uint8_t {
     Java,
@@ -43,6 +43,7 @@ struct Selection {
   std::string text;
   std::string failure;
   uint32_t id;
+  mutable std::atomic<const Selection*> built = nullptr;  // What an unbuilt one has become.
 };
 
 // The ids of what the calling thread has selected for itself, by the method's number; 0 for nothing.
@@ -58,8 +59,10 @@ class MappedMethod final : public vm::Dispatcher {
 
   // `name` is java, auto, auto:KERNEL,... or a kernel, which is built and added. Null if it does not fit the method.
   // A signature does not say what a kernel computes, so a bare auto has only the kernels that were named for this
-  // method. Throws an InputError.
-  const Selection* resolve(vm::Thread& thread, const std::string& name, std::string_view why);
+  // method, or else a generated one. A kernel is generated only once there are a call's `arguments`, in a frame; until
+  // then the selection is unbuilt. Throws an InputError.
+  const Selection* resolve(vm::Thread& thread, const std::string& name, std::string_view why,
+                           const vm::Slot* arguments = nullptr);
   // Follows @Offload. What it names is sought and built at the first call, and is tied to the method for `auto`.
   void selectAnnotated(vm::Thread& thread, const std::string& name);
   const Selection& selection(Selection::Kind kind, std::string_view why, Candidate* candidate = nullptr,
@@ -79,8 +82,9 @@ class MappedMethod final : public vm::Dispatcher {
 
  private:
   Candidate& add(vm::Thread& thread, const KernelChoice& choice);
-  void addAnnotated(vm::Thread& thread);
-  const Selection& build(vm::Thread& thread, const Selection& unbuilt);
+  KernelChoice findOrGenerate(vm::Thread& thread, const std::string& name, const vm::Slot* arguments);
+  const Selection& resolveBareAuto(vm::Thread& thread, const vm::Slot* arguments);
+  const Selection& build(vm::Thread& thread, const Selection& unbuilt, const vm::Slot* arguments);
   void updateDispatcher(vm::Thread& thread);
 
   vm::Method& method_;
@@ -90,6 +94,8 @@ class MappedMethod final : public vm::Dispatcher {
   Chooser chooser_;
   std::vector<std::string> annotatedKernels_;  // Set before the class is published.
   std::mutex mutex_;
+  std::mutex building_;    // Only blocked threads wait for it.
+  int postponements_ = 0;  // Under building_.
   std::deque<Selection> selections_;
   std::map<std::string, Offload*> offloads_;  // By the kernel's id.
   std::atomic<const Selection*> selected_;

@@ -280,7 +280,7 @@ ModelledRun Offload::run(const Call& call, HeldObjects& objects, CallCheck* chec
   }
   objects.checkWrites();
   if (check == nullptr) {
-    if (std::optional<std::string> hazard = findHazard(objects)) throw KernelFault(*hazard);
+    if (std::optional<std::string> hazard = findHazard(objects, kernel_->choice().manifest)) throw KernelFault(*hazard);
   }
 
   if (vm::tracing(vm::Topic::Hw)) {

@@ -58,6 +58,7 @@ void Expectation::copyReachable(uint64_t budgetBytes, bool includesShared) {
     // The other half is for what the body stores.
     if (cost > budgetBytes || (mostReferences != 0 && objects_.size() + mostReferences > HeldObjects::kCapacity / 2))
       continue;
+    if (held.isNew) continue;
     if (!includesShared && gc::isShared(held.object.get())) continue;
     // It changes only by caching its hash code.
     if (held.cells.type().name == "java/lang/String") continue;
@@ -84,7 +85,7 @@ void Expectation::noteResults(const HeldObject& held, uint64_t begin, uint64_t e
 
 // Of an array that was too large to copy, only the written part counts.
 void Expectation::findLargestResults(const HeldObject* newArray) {
-  if (newArray != nullptr) noteResults(*newArray, 0, newArray->cells.bytes());
+  if (newArray != nullptr && newArray->cells.arePrimitiveElements()) noteResults(*newArray, 0, newArray->cells.bytes());
   for (size_t index = 0; index < heldBeforeBody_; index++) {
     const HeldObject& held = objects_[index];
     if (held.writes.empty() || !held.cells.arePrimitiveElements()) continue;
@@ -161,19 +162,35 @@ std::optional<std::string> Expectation::compareWrites(const HeldObject& held) {
 std::optional<std::string> Expectation::compareNewArrays(FerryAddress kernels, FerryAddress javas) {
   const HeldObject& made = *objects_.find(kernels);
   const HeldObject* wanted = objects_.find(javas);
-  if (wanted == nullptr || wanted->cells.bytes() != made.cells.bytes()) {
+  if (wanted == nullptr || wanted->cells.bytes() != made.cells.bytes() || &wanted->cells.type() != &made.cells.type()) {
     return fmt::format("the result is a new {} from the kernel, but {} from Java", made.cells.describe(),
                        show(BasicType::Reference, javas));
   }
-  Image filled(made.cells.bytes());
+  Image filled = imageOf(made);
   made.writes.overlay(0, filled.data(), filled.size());
+  if (!made.cells.arePrimitiveElements()) return compareNewRows(*wanted, filled);
   std::optional<std::string> first = compareImages(*wanted, 0, filled, imageOf(*wanted));
   if (first) placeOfDifference_ += made.address - wanted->address;
   return first;
 }
 
-std::optional<std::string> Expectation::compare(BasicType resultType, uint64_t kernelResult, uint64_t javaResult,
-                                                bool resultIsNewArray) {
+std::optional<std::string> Expectation::compareNewRows(const HeldObject& wanted, const Image& kernels) {
+  Image javas = imageOf(wanted);
+  std::optional<std::string> first;
+  wanted.cells.forEach(0, javas.size(), [&](const Cell& cell) {
+    uint64_t given = valueAt(kernels, 0, cell);
+    uint64_t expected = valueAt(javas, 0, cell);
+    if (first || given == expected) return;
+    const HeldObject* row = objects_.find(given);
+    first = row != nullptr && row->isNew ? compareNewArrays(given, expected)
+                                         : difference("`" + wanted.pathOf(cell) + "`", cell.type, given, expected);
+  });
+  return first;
+}
+
+std::optional<std::string> Expectation::compare(BasicType resultType, uint64_t kernelResult, uint64_t javaResult) {
+  const HeldObject* returned = resultType == BasicType::Reference ? objects_.find(kernelResult) : nullptr;
+  bool resultIsNewArray = returned != nullptr && returned->isNew;
   placeOfDifference_ = 0;
   bool isExact = accuracy_.promisedError + accuracy_.tolerance.absolute + accuracy_.tolerance.relative == 0;
   if (!isExact) findLargestResults(resultIsNewArray ? objects_.find(javaResult) : nullptr);
@@ -184,7 +201,7 @@ std::optional<std::string> Expectation::compare(BasicType resultType, uint64_t k
   }
   for (size_t index = 0; index < heldBeforeBody_; index++) {
     const HeldObject& held = objects_[index];
-    if (resultIsNewArray && held.address == kernelResult) continue;
+    if (held.isNew) continue;
     if (auto found = compareWrites(held)) return found;
   }
   return std::nullopt;

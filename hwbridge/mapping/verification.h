@@ -32,8 +32,7 @@ class Expectation {
   void copyReachable(uint64_t budgetBytes, bool includesShared);
 
   // After it has run. Both results are encoded as for a device. Names the first difference, if there is one.
-  std::optional<std::string> compare(vm::BasicType resultType, uint64_t kernelResult, uint64_t javaResult,
-                                     bool resultIsNewArray);
+  std::optional<std::string> compare(vm::BasicType resultType, uint64_t kernelResult, uint64_t javaResult);
   // After that: a change to a copied object, in a place that the kernel did not write. Unshared objects come first.
   std::optional<Change> findOtherChange();
   // Where the difference that either has named last lies, as the kernel sees it. 0 for the result.
@@ -59,6 +58,7 @@ class Expectation {
                                            const Image& javas);
   std::optional<std::string> compareWrites(const HeldObject& held);
   std::optional<std::string> compareNewArrays(FerryAddress kernels, FerryAddress javas);
+  std::optional<std::string> compareNewRows(const HeldObject& wanted, const Image& kernels);
   bool agree(vm::BasicType type, uint64_t kernels, uint64_t javas) const;
   std::string difference(std::string_view place, vm::BasicType type, uint64_t kernels, uint64_t javas);
   std::string show(vm::BasicType type, uint64_t bits);

@@ -68,7 +68,7 @@ FerryAddress HeldObjects::hold(vm::Object* object, std::string_view name, const 
   if (object == nullptr) return 0;
   if (HeldObject* known = findByIdentity(object)) {
     bool isSameWay = known->name == name && known->parent == parent && known->cellInParent.offset == cell.offset;
-    if (!isSameWay && known->alias.empty() && known->cells.type().isArray() && mostTold_ == SIZE_MAX) {
+    if (!isSameWay && known->alias.empty() && mostTold_ == SIZE_MAX) {
       known->alias = parent != nullptr ? parent->pathOf(cell) : std::string(name);
     }
     return known->address;
@@ -76,6 +76,8 @@ FerryAddress HeldObjects::hold(vm::Object* object, std::string_view name, const 
   if (held_.size() == kCapacity) throw KernelFault(fmt::format("a call can reach at most {} objects", kCapacity));
   FerryAddress address = (held_.size() + 1) << FERRY_OFFSET_BITS;
   held_.push_back({thread_.root(object), Cells(object), address, name, parent, cell, {}, {}});
+  held_.back().isNew = parent != nullptr && parent->isNew;
+  held_.back().isScratch = parent != nullptr && parent->isScratch;
   if (held_.size() <= mostTold_) policy_.kernelHolds(object);
   return address;
 }
@@ -150,6 +152,7 @@ void HeldObjects::checkWrites() {
 
 void HeldObjects::commitWrites() {
   for (const HeldObject& target : held_) {
+    if (target.isScratch) continue;
     size_t base = target.cells.base();
     if (takesAnyBytes(target.cells)) {
       target.writes.forEachRun(0, target.cells.bytes(), [&](uint64_t offset, const uint8_t* data, size_t bytes) {

@@ -25,9 +25,11 @@ struct HeldObject {
   const HeldObject* parent;
   Cell cellInParent;
   WriteBuffer writes;
-  std::string alias;         // The path of a second way to an array, if the kernel has found one.
+  std::string alias;         // The path of a second way to it, if the kernel has found one.
   uint64_t paddedBytes = 0;  // How far a read has gone, if that was past the end, where it gave zeros.
   bool isCopy = false;       // Of a List's elements. The program would never see a write to it.
+  bool isNew = false;        // The kernel has made it, so the Java body has another in its place.
+  bool isScratch = false;    // It is new, and will not outlive the call. It counts as lying in FPGA memory.
 
   // "matrix[3]", "this.head.next".
   std::string path() const { return parent != nullptr ? parent->pathOf(cellInParent) : std::string(name); }

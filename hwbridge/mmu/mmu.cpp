@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "vm/code/hardware_generator.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/collection.h"
+#include "vm/loading/class_loading.h"
 #include "vm/support/stats.h"
 
 namespace ferry::hwbridge {
@@ -12,6 +14,8 @@ namespace {
 constexpr uint64_t kOffsetRange = uint64_t{1} << FERRY_OFFSET_BITS;
 // An offset from here up comes from a negative index, which has borrowed from the handle.
 constexpr uint64_t kFirstNegativeOffset = kOffsetRange - kOffsetRange / 4;
+
+static_assert(vm::kKernelLengthOffset == FERRY_LENGTH_OFFSET);
 
 vm::Counter directBytes{"hw", "dma_bytes_in_place"};
 vm::Counter copiedBytes{"hw", "dma_bytes_copied"};
@@ -36,6 +40,12 @@ void checkFieldsAreWritable(const HeldObject& target, uint64_t offset, size_t by
                                 offset, target.path(), target.cells.describe()));
 }
 
+std::optional<uint64_t> headerWordAt(const HeldObject& held, uint64_t offset) {
+  if (offset == vm::kKernelClassOffset) return vm::kernelTagOf(held.cells.type());
+  if (offset == vm::kKernelLengthOffset && held.cells.type().isArray()) return held.object.get()->length();
+  return std::nullopt;
+}
+
 }  // namespace
 
 HeldObject& Mmu::objectAt(FerryAddress address, std::string_view access) {
@@ -57,6 +67,7 @@ uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access
     vm::applyWatch(held.object.get(), burst.bytes, access);
     return 0;
   }
+  if (held.isScratch) return timer_.time(burst, access, kFpgaMemory).cycles;
   BurstTimer::Timing timing = timer_.time(burst, access, gc::memoryOf(held.object.get()));
   policy_.kernelAccesses(held.object.get(), timing.gainOnFpgaSeconds);
   vm::collectIfRequested(thread_);
@@ -65,20 +76,20 @@ uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access
 
 uint64_t Mmu::read(const FerryBurst& burst, void* data) {
   vm::RunningScope running(thread_);
+  if (burst.address >> vm::KernelAllocation::kMarkShift == vm::KernelAllocation::kMark) return allocate(burst, data);
   HeldObject& from = objectAt(burst.address, "read");
   uint64_t offset = burst.address % kOffsetRange;
-  uint64_t length = 0;
-  bool readsLength = from.cells.type().isArray() && offset - FERRY_LENGTH_OFFSET < sizeof length;
-  uint64_t end = readsLength ? FERRY_LENGTH_OFFSET + sizeof length : from.cells.bytes();
+  std::optional<uint64_t> word = headerWordAt(from, alignDown(offset, sizeof(uint64_t)));
+  uint64_t end = word ? alignDown(offset, sizeof(uint64_t)) + sizeof(uint64_t) : from.cells.bytes();
   if (offset > end || offset + burst.bytes > end + burst.slack) {
     faultOutside(from, "read", static_cast<int64_t>(offset), burst.bytes);
   }
 
   auto* bytes = static_cast<uint8_t*>(data);
   size_t inside = std::min<uint64_t>(burst.bytes, end - offset);
-  if (readsLength) {
-    length = static_cast<uint64_t>(from.object.get()->length()) >> 8 * (offset - FERRY_LENGTH_OFFSET);
-    std::memcpy(bytes, &length, inside);
+  if (word) {
+    *word >>= 8 * (offset % sizeof(uint64_t));
+    std::memcpy(bytes, &*word, inside);
   } else {
     objects_.read(from, offset, bytes, inside);
     from.writes.overlay(offset, bytes, inside);
@@ -148,10 +159,39 @@ void Mmu::beforeNativeFunction() {
 
 FerryAddress Mmu::newArray(vm::BasicType elementType, int32_t length) {
   vm::RunningScope running(thread_);
-  vm::Result<vm::Handle> array = vm::newPrimitiveArray(thread_, elementType, length);
-  if (array.ok()) return objects_.hold(array.value().get(), "result");
-  thread_.pendingException = nullptr;
-  throw KernelFault(fmt::format("the heap has no room for its result of {} elements", length));
+  return holdNew(vm::newPrimitiveArray(thread_, elementType, length), "result", length);
+}
+
+uint64_t Mmu::allocate(const FerryBurst& burst, void* data) {
+  using Address = vm::KernelAllocation;
+  auto part = [&](unsigned shift, unsigned bits) {
+    return static_cast<int32_t>(burst.address >> shift & ((1U << bits) - 1));
+  };
+  if (burst.bytes != sizeof(FerryAddress)) throw KernelFault("a read that makes an array must be of 8 bytes");
+  auto element = static_cast<vm::BasicType>(Address::kElementTypes[part(Address::kTypeShift, 3)]);
+  bool isScratch = part(Address::kScratchShift, 1) != 0;
+  int32_t lengths[] = {part(Address::kRowsShift, Address::kRowsBits) - 1,
+                       part(Address::kLengthShift, Address::kLengthBits)};
+  auto make = [&]() -> vm::Result<vm::Handle> {
+    if (lengths[0] < 0) return vm::newPrimitiveArray(thread_, element, lengths[1]);
+    return vm::newMultiArray(thread_, *FERRY_TRY(vm::arrayClassOf(thread_, vm::primitiveArrayClass(element))), lengths);
+  };
+  FerryAddress address = holdNew(make(), isScratch ? "a new array" : "result", lengths[1]);
+  std::memcpy(data, &address, sizeof address);
+  HeldObject& held = *objects_.find(address);
+  held.isScratch = isScratch;
+  return finish(held, burst, gc::Access::Read);
+}
+
+FerryAddress Mmu::holdNew(vm::Result<vm::Handle> array, std::string_view name, int32_t length) {
+  if (!array.ok()) {
+    thread_.pendingException = nullptr;
+    throw KernelFault(
+        fmt::format("the heap has no room for {} of {} elements", name == "result" ? "its result" : name, length));
+  }
+  FerryAddress address = objects_.hold(array.value().get(), name);
+  objects_.find(address)->isNew = true;
+  return address;
 }
 
 }  // namespace ferry::hwbridge

@@ -39,6 +39,8 @@ class Mmu final : public Host {
 
  private:
   HeldObject& objectAt(FerryAddress address, std::string_view access);
+  uint64_t allocate(const FerryBurst& burst, void* data);
+  FerryAddress holdNew(vm::Result<vm::Handle> array, std::string_view name, int32_t length);
   void buffer(HeldObject& target, uint64_t offset, const uint8_t* data, size_t bytes);
   uint64_t finish(const HeldObject& held, const FerryBurst& burst, gc::Access access);
 

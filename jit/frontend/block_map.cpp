@@ -149,4 +149,20 @@ std::optional<uint32_t> BlockMap::successorAt(uint32_t from, uint32_t bci) const
   return std::nullopt;
 }
 
+bool BlockMap::onlyThrows(const vm::Code& code, uint32_t index) const {
+  std::vector<bool> isReached(blocks.size());
+  isReached[index] = true;
+  for (uint32_t next = index; next < blocks.size(); next++) {
+    const BytecodeBlock& block = blocks[next];
+    if (!isReached[next] || vm::decodeBytecode(code.bytecode, block.code->lastBci).opcode == vm::Opcode::athrow)
+      continue;
+    if (block.code->successors.empty()) return false;
+    for (uint32_t successor : block.successors) {
+      if (successor <= next) return false;
+      isReached[successor] = true;
+    }
+  }
+  return true;
+}
+
 }  // namespace ferry::jit

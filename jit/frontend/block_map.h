@@ -31,6 +31,8 @@ class BlockMap {
 
   // The successor of `from` that starts at `bci`, if there is one.
   std::optional<uint32_t> successorAt(uint32_t from, uint32_t bci) const;
+  // Whether every path from the block ends in an athrow.
+  bool onlyThrows(const vm::Code& code, uint32_t index) const;
   bool hasLoops() const { return hasLoops_; }
   bool isLive(uint32_t local, uint32_t bci) const { return liveness_.liveLocalsAt(bci)[local]; }
 

@@ -40,6 +40,7 @@ constexpr std::pair<std::string_view, BasicType> kUnsafeTypes[] = {
 bool Intrinsics::expand() {
   if (!callee_.holder->loader->isBoot()) return false;
   std::string_view holder = callee_.holder->name;
+  if (target_.closedWorld != nullptr && needsRuntime()) return false;
   // A native counts as one bytecode either way, so a profile need only keep the Java bodies that do a program's work.
   bool hidesNoWork =
       callee_.is(vm::kNative) || holder == "jdk/internal/misc/Unsafe" || holder.starts_with("java/lang/invoke/");
@@ -68,6 +69,13 @@ bool Intrinsics::expand() {
   return expandOther();
 }
 
+// These end in a leaf function. Where there is none to call, their Java bodies serve.
+bool Intrinsics::needsRuntime() const {
+  std::string_view holder = callee_.holder->name;
+  if (holder == "java/lang/StringUTF16") return !is("getChar");
+  return holder == "java/lang/StringLatin1" || holder == "java/lang/StringCoding" || is("arraycopy") || is("clone");
+}
+
 bool Intrinsics::isDigest() const {
   return callee_.holder->name.starts_with("sun/security/provider/") && is("implCompress0");
 }
@@ -79,7 +87,8 @@ bool Intrinsics::give(Node* result) {
 }
 
 bool Intrinsics::maySpeculate() const {
-  return !parser_.expectsException() && !parser_.instruction_->has(vm::kSpeculationFailed);
+  return target_.closedWorld != nullptr ||
+         (!parser_.expectsException() && !parser_.instruction_->has(vm::kSpeculationFailed));
 }
 
 Class* Intrinsics::constantClass(Node* mirror) const {
@@ -169,6 +178,7 @@ bool Intrinsics::expandMath() {
   if (is("pow") && arguments_[1]->isConstant(std::bit_cast<int64_t>(2.0))) {
     return give(out().binary(Op::Multiply, arguments_[0], arguments_[0]));
   }
+  if (target_.closedWorld != nullptr) return false;
   return give(out().emit(Op::PureCall, result, arguments_, FunctionSymbol{callee_.leafFunction}));
 }
 

@@ -27,6 +27,7 @@ class Intrinsics {
   Emitter out() { return parser_.out(); }
   bool give(Node* result);
   bool maySpeculate() const;
+  bool needsRuntime() const;
   Class* constantClass(Node* mirror) const;
   Node* assumeNonNull(Node* object);
   // The range is in units of 1 << unitShift elements.

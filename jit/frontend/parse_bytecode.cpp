@@ -57,6 +57,7 @@ void Parser::parseInstruction() {
     case Opcode::istore... Opcode::astore:
       local() = pop(typeOf(kTypedForms[distance(Opcode::istore, opcode)]));
       if (isWide(local()->type)) path_.locals[bytecode_.operand + 1] = nullptr;
+      if (closedWorld() != nullptr) closedWorld()->noteLocal(local(), method_, bytecode_.operand, bytecode_.nextBci);
       return;
     case Opcode::iinc: local() = out().binary(Op::Add, local(), graph_.intConstant(bytecode_.operand2)); return;
     case Opcode::pop:
@@ -90,8 +91,10 @@ void Parser::parseInstruction() {
 
 void Parser::parseLinked() {
   Opcode opcode = bytecode_.opcode;
+  if (closedWorld() != nullptr) closedWorld()->link(method_, *instruction_);
   if (std::atomic_ref(instruction_->link).load() == nullptr) {
-    return opcode == Opcode::invokedynamic && !speculates() ? parseUnlinkedDynamicCall() : trap(TrapReason::Unreached);
+    bool linksAtRunTime = opcode == Opcode::invokedynamic && !speculates() && closedWorld() == nullptr;
+    return linksAtRunTime ? parseUnlinkedDynamicCall() : trap(TrapReason::Unreached);
   }
   switch (opcode) {
     case Opcode::ldc: return parseConstant();
@@ -102,7 +105,7 @@ void Parser::parseLinked() {
     case Opcode::anewarray: return parseNewArray();
     case Opcode::multianewarray: return parseNewMultiArray();
     case Opcode::checkcast: return parseCheckCast();
-    case Opcode::instanceof:
+    case Opcode:: instanceof:
       return push(out().convert(out().instanceOf(pop(Type::Reference), *instruction_->type, false), Type::Int));
     default: fatal("the parser has no case for an opcode");
   }
@@ -133,6 +136,9 @@ void Parser::parseArithmetic() {
     return push(out().emit(Op::ThreeWay, Type::Int, {left, right}, opcode == Opcode::lcmp ? 0 : ifUnordered));
   }
   Op op = binaryOperation(opcode);
+  if (op == Op::Remainder && (result == Type::Float || result == Type::Double) && closedWorld() != nullptr) {
+    return callDirect(closedWorld()->remainderOf(result), {left, right});
+  }
   if ((op == Op::Divide || op == Op::Remainder) && (result == Type::Int || result == Type::Long)) {
     Node* isNotZero = out().negation(out().equal(right, graph_.constant(result, 0)));
     if (!isNotZero->isConstant(1)) {

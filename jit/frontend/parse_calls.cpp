@@ -24,6 +24,7 @@ constexpr uint32_t kNodeBudgetForQuick = 1000;
 constexpr uint32_t kNodeBudgetForLarge = 2500;
 constexpr uint32_t kNodeBudgetForSmall = 4500;
 constexpr uint32_t kNodeBudgetForForced = 12'000;
+constexpr uint32_t kNodeBudgetForHardware = 30'000;
 constexpr uint32_t kGrowthByGuards = 3;
 constexpr int kMaxDepth = 14;
 constexpr int kMaxRecursion = 1;
@@ -90,6 +91,7 @@ Node* Parser::requireInterface(Node* receiver, Class& interface) {
 
 void Parser::callSelected(Method& resolved, Arguments arguments) {
   if (Method* target = findOnlyTarget(resolved, arguments[0]->facts)) return callDirect(*target, arguments);
+  if (closedWorld() != nullptr) return callByGuess(resolved, arguments);
   if (speculates() && instruction_->call->method == &resolved) return callByProfile(resolved, arguments);
   callThroughTable(resolved, arguments);
 }
@@ -126,7 +128,17 @@ void Parser::callByProfile(Method& resolved, const Arguments& arguments) {
   if (!isComplete)
     std::erase_if(receivers, [&](const auto& receiver) { return receiver.first < remaining * kDominantShare; });
   std::ranges::sort(receivers, std::greater{});
+  callByClass(resolved, arguments, receivers, remaining, isComplete);
+}
 
+void Parser::callByGuess(Method& resolved, const Arguments& arguments) {
+  std::vector<std::pair<double, Class*>> receivers;
+  for (Class* type : closedWorld()->guessClasses(arguments[0], *resolved.holder)) receivers.emplace_back(1, type);
+  callByClass(resolved, arguments, receivers, static_cast<double>(receivers.size()), /*isComplete=*/true);
+}
+
+void Parser::callByClass(Method& resolved, const Arguments& arguments,
+                         const std::vector<std::pair<double, Class*>>& receivers, double remaining, bool isComplete) {
   Node* classWord = out().emit(Op::ClassWord, Type::Int, {arguments[0]});
   std::vector<Path> returned;
   for (auto [runs, type] : receivers) {
@@ -136,7 +148,7 @@ void Parser::callByProfile(Method& resolved, const Arguments& arguments) {
     Path other = isLast ? Path() : split(matches, runs / (remaining + 1));
     remaining -= runs;
     if (path_.block != nullptr) {
-      size_t row = profile.receiverClassWords[0] == type->hub->classWord() ? 0 : 1;
+      size_t row = instruction_->call->receiverClassWords[0] == type->hub->classWord() ? 0 : 1;
       if (!isComplete || receivers.size() > 1) tally(instruction_->call->receiverCounts[row]);
       Arguments exact = arguments;
       exact[0] = refine(arguments[0], check, Facts::exactly(*type));
@@ -215,7 +227,9 @@ bool Parser::ruleOutFinalizer(const Facts& receiver) {
 
 void Parser::callDirect(Method& target, const Arguments& arguments) {
   if (target.isLinker()) return callLinker(target, arguments);
-  if (target.dispatcher == nullptr && (!target.isObjectConstructor() || ruleOutFinalizer(arguments[0]->facts))) {
+  if (closedWorld() != nullptr) {
+    if (Intrinsics(*this, target, arguments).expand() || inlineInClosedWorld(target, arguments)) return;
+  } else if (target.dispatcher == nullptr && (!target.isObjectConstructor() || ruleOutFinalizer(arguments[0]->facts))) {
     const BlockMap* map = nullptr;
     if (Intrinsics(*this, target, arguments).expand() || (map = mapIfWorthInlining(target)) != nullptr) {
       graph_.dependencies.push_back({&target, /*notOverridden=*/false});
@@ -271,11 +285,25 @@ const BlockMap* Parser::mapIfWorthInlining(Method& target) {
   if (!speculates() && !isFullyLinked(target)) return nullptr;
   bool isForced = target.has(vm::kForceInline) || target.has(vm::kLambdaFormCompiled);
   if (!paysToInline(target, isForced) || isNestedTooDeeply(target, isForced)) return nullptr;
+  const BlockMap* map = mapOf(target);
+  // A loop counts its trips for the method that is being compiled, which quick code could not leave from a callee's.
+  if (isQuick() && !isForced && map != nullptr && map->hasLoops()) return nullptr;
+  return map;
+}
+
+const BlockMap* Parser::mapOf(Method& target) {
   auto [entry, isNew] = compilation_.blockMaps.try_emplace(&target);
   if (isNew) entry->second = BlockMap::build(target, 0);
-  // A loop counts its trips for the method that is being compiled, which quick code could not leave from a callee's.
-  if (isQuick() && !isForced && entry->second != nullptr && entry->second->hasLoops()) return nullptr;
   return entry->second.get();
+}
+
+bool Parser::inlineInClosedWorld(Method& target, const Arguments& arguments) {
+  bool isForced = target.has(vm::kForceInline) || target.has(vm::kLambdaFormCompiled);
+  if (graph_.nodeCount() > kNodeBudgetForHardware || isNestedTooDeeply(target, isForced)) return false;
+  Method* body = closedWorld()->bodyFor(target, arguments);
+  const BlockMap* map = body != nullptr ? mapOf(*body) : nullptr;
+  if (map != nullptr) inlineCall(*body, *map, arguments);
+  return map != nullptr;
 }
 
 void Parser::inlineCall(Method& target, const BlockMap& map, const Arguments& arguments) {

@@ -149,6 +149,7 @@ Node* Parser::loadField(Node* object, const vm::Field& field) {
   if (object->op == Op::ObjectConstant && fitsHolder && (field.isStable() || isTrustedFinal(field))) {
     auto dimensions = static_cast<uint8_t>(field.isStable() ? field.descriptor().find_first_not_of('[') : 0);
     Node* constant = readConstant(object, field.offset, field.type, dimensions);
+    if (constant != nullptr && closedWorld() != nullptr) closedWorld()->noteConstantField(constant, object, field);
     if (constant != nullptr && (isTrustedFinal(field) || !constant->isConstant(0))) return constant;
   }
   return load(object, graph_.longConstant(0), accessTo(field), factsOf(field.descriptor(), *field.holder));
@@ -206,6 +207,7 @@ void Parser::parseElementStore(BasicType type) {
 }
 
 void Parser::ensureInitialized(Class& type) {
+  if (closedWorld() != nullptr) closedWorld()->initializeEarly(type);
   if (type.isInitialized()) return;
   // A static method runs only once its class is initialised, or while this thread initialises it.
   if (&type == method_.holder && method_.is(vm::kStatic)) return;
@@ -248,6 +250,15 @@ void Parser::parseNewArray() {
 void Parser::parseNewMultiArray() {
   Class& type = *instruction_->type;
   int32_t dimensions = bytecode_.operand2;
+  if (closedWorld() != nullptr) {
+    // Hardware takes the lengths as they are.
+    Arguments arguments(path_.stack.end() - dimensions, path_.stack.end());
+    path_.stack.resize(path_.stack.size() - dimensions);
+    push(emitRuntimeCall(functionAddress(runtime::newMultiArray), Type::Reference, std::move(arguments)));
+    path_.stack.back()->subject = &type;
+    path_.stack.back()->facts = Facts::exactly(type);
+    return;
+  }
   Node* lengths = allocate(Op::NewArray, vm::primitiveArrayClass(BasicType::Int), {graph_.intConstant(dimensions)});
   for (int32_t dimension = dimensions - 1; dimension >= 0; dimension--) {
     emitAccess(Op::Store, Type::Void, {lengths, graph_.longConstant(dimension), pop(Type::Int)},

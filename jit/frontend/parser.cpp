@@ -14,6 +14,9 @@ namespace {
 constexpr int64_t kMaxUnrolledTrips = 5;
 constexpr int64_t kMaxUnrolledBytes = 500;
 constexpr uint32_t kNodeBudgetForUnrolling = 2000;
+// In hardware an unrolled loop takes one cycle, but each copy of an inner loop is a pipeline of its own.
+constexpr int64_t kMaxTripsInHardware = 8;
+constexpr int64_t kMaxOuterTripsInHardware = 3;
 
 Type typeOfSlot(vm::SlotType type) {
   switch (type) {
@@ -172,6 +175,10 @@ void Parser::parseBlock(uint32_t index) {
 
 void Parser::parseInstructions(uint32_t index) {
   const vm::BasicBlock& code = *map_.blocks[index].code;
+  if (closedWorld() != nullptr && map_.onlyThrows(method_.code(), index)) {
+    beginInstruction(code.startBci);
+    return trap(TrapReason::Exception);
+  }
   for (uint32_t bci = code.startBci; bci < code.endBci && path_.block != nullptr; bci = bytecode_.nextBci) {
     beginInstruction(bci);
     parseInstruction();
@@ -199,12 +206,19 @@ std::optional<int64_t> Parser::fewTripsLeft() const {
   int64_t bytes = 0;
   for (uint32_t member : loop.loopBlocks)
     bytes += map_.blocks[member].code->endBci - map_.blocks[member].code->startBci;
-  return trips <= kMaxUnrolledTrips && trips * bytes <= kMaxUnrolledBytes ? std::optional(trips) : std::nullopt;
+  int64_t mostTrips = kMaxUnrolledTrips;
+  if (closedWorld() != nullptr) {
+    auto headers =
+        std::ranges::count_if(loop.loopBlocks, [&](uint32_t member) { return map_.blocks[member].isLoopHeader; });
+    mostTrips = headers > 1 ? kMaxOuterTripsInHardware : kMaxTripsInHardware;
+  }
+  return trips <= mostTrips && trips * bytes <= kMaxUnrolledBytes ? std::optional(trips) : std::nullopt;
 }
 
 void Parser::beginLoop() {
   const BytecodeBlock& loop = map_.blocks[blockIndex_];
   flushCounts();
+  if (closedWorld() != nullptr) closedWorld()->noteInstruction(method_, bytecode_.bci);
   out().emit(Op::LoopEntry, Type::Void)->state = stateAfter();
   LoopHeader& header = loopHeaders_[blockIndex_];
   header.block = graph_.newBlock(path_.block->frequency * loop.iterationsPerEntry);
@@ -215,6 +229,7 @@ void Parser::beginLoop() {
   };
   for (size_t local = 0; local < path_.locals.size(); local++) {
     header.localPhis.push_back(loop.localsWrittenInLoop[local] ? makePhi(path_.locals[local]) : nullptr);
+    if (closedWorld() != nullptr) closedWorld()->noteLocal(header.localPhis.back(), method_, local, bytecode_.bci);
   }
   for (Node*& operand : path_.stack) header.stackPhis.push_back(makePhi(operand));
   // A constructor's loop may be about to set a final field that has been read.
@@ -228,6 +243,7 @@ void Parser::beginInstruction(uint32_t bci) {
   bytecode_ = vm::decodeBytecode(method_.code().bytecode, bci);
   instruction_ = &method_.decoded.load()->at(bci);
   stackBefore_ = path_.stack;
+  if (closedWorld() != nullptr) closedWorld()->noteInstruction(method_, bci);
   uncountedBefore_ = path_.uncounted;
   count(&gc::Counts::bytecodes);
   if (target_.isProfiled(method_)) path_.unprofiledBytecodes[&method_]++;
@@ -267,7 +283,7 @@ Path Parser::merge(std::vector<Path> paths) {
   }
   Path merged = paths[0];
   merged.block = block;
-  for (std::vector<Node*> Path::* slots : {&Path::locals, &Path::stack}) {
+  for (std::vector<Node*> Path::*slots : {&Path::locals, &Path::stack}) {
     for (size_t slot = 0; slot < (merged.*slots).size(); slot++) {
       std::vector<Node*> values;
       values.reserve(paths.size());
@@ -326,7 +342,7 @@ void Parser::tally(const uint32_t& count) {
   if (isQuick()) out().emit(Op::Tally, Type::Void, {}, CounterSymbol{&count});
 }
 
-void Parser::count(uint64_t gc::Counts::* counter) {
+void Parser::count(uint64_t gc::Counts::*counter) {
   if (target_.counts) path_.uncounted.*counter += 1;
 }
 

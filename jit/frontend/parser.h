@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "jit/frontend/block_map.h"
+#include "jit/frontend/closed_world.h"
 #include "jit/ir/emitter.h"
 #include "vm/code/compile_broker.h"
 
@@ -75,6 +76,7 @@ class Parser {
   // Stale once the path has been split, so nothing among an emitter's arguments may call `require`.
   Emitter out() { return {graph_, path_.block}; }
   bool speculates() const { return target_.speculates; }
+  ClosedWorld* closedWorld() const { return target_.closedWorld; }
   bool isQuick() const { return target_.tier == vm::Tier::Quick; }
   // Quick code goes on with the interpreter's profile, since that is too short for the optimising tier.
   void tally(const uint32_t& count);
@@ -94,7 +96,7 @@ class Parser {
   Node* mergeValues(Block* block, std::vector<Node*> values);
   // Goes on where the condition holds, and returns the other path.
   Path split(Node* condition, double probability);
-  void count(uint64_t gc::Counts::* counter);
+  void count(uint64_t gc::Counts::*counter);
   void countAccess(Node* object, BasicType type, gc::Access access);
   void flushCounts();
   FrameState* captureState(const std::vector<Node*>& stack, const gc::Counts& uncounted);
@@ -121,7 +123,7 @@ class Parser {
   void learnFrom(Node* condition, Node* check);
   bool hasHandlerOrLock() const;
   OnException whenExceptionIsRare() const { return hasHandlerOrLock() ? OnException::Deoptimize : OnException::Unwind; }
-  bool expectsException() const { return !speculates() || instruction_->has(vm::kThrew); }
+  bool expectsException() const { return closedWorld() == nullptr && (!speculates() || instruction_->has(vm::kThrew)); }
   // Makes a call node complete the current instruction, and gives it an exception edge if it needs one.
   Node* finishCall(Node* call, BasicType resultType);
   // A check that Java makes. `thrower` is the runtime function that throws if it fails.
@@ -170,6 +172,10 @@ class Parser {
   void callSelected(Method& resolved, Arguments arguments);
   Method* findOnlyTarget(Method& resolved, const Facts& receiver);
   void callByProfile(Method& resolved, const Arguments& arguments);
+  void callByGuess(Method& resolved, const Arguments& arguments);
+  // `receivers` have their runs, of `remaining` in all. If they are complete, any other class traps.
+  void callByClass(Method& resolved, const Arguments& arguments,
+                   const std::vector<std::pair<double, Class*>>& receivers, double remaining, bool isComplete);
   void callThroughTable(Method& resolved, const Arguments& arguments);
   void callLinker(Method& linker, Arguments arguments);
   void callDirect(Method& target, const Arguments& arguments);
@@ -179,6 +185,8 @@ class Parser {
   bool isNestedTooDeeply(const Method& target, bool isForced) const;
   bool paysToInline(const Method& target, bool isForced) const;
   const BlockMap* mapIfWorthInlining(Method& target);
+  const BlockMap* mapOf(Method& target);
+  bool inlineInClosedWorld(Method& target, const Arguments& arguments);
   void inlineCall(Method& target, const BlockMap& map, const Arguments& arguments);
 
   Compilation& compilation_;

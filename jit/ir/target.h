@@ -10,6 +10,8 @@
 
 namespace ferry::jit {
 
+class ClosedWorld;
+
 // Which guards trap when they miss, and so need no slow path. One that has trapped gets its slow path.
 enum class TrappingGuards : uint8_t {
   None,
@@ -19,8 +21,9 @@ enum class TrappingGuards : uint8_t {
 
 struct Target {
   vm::Tier tier = vm::Tier::Optimized;
-  bool polls = false;       // Loops stop at safepoints.
-  bool speculates = false;  // False prunes nothing and assumes nothing from the profile.
+  bool polls = false;                  // Loops stop at safepoints.
+  bool speculates = false;             // False prunes nothing and assumes nothing from the profile.
+  ClosedWorld* closedWorld = nullptr;  // Only for hardware.
 
   // Barriers; see vm::Barriers.
   bool hasGuards = false;

@@ -57,11 +57,7 @@ void optimizeGraph(Graph& graph, const Target& target, const vm::CompileRequest&
   passes.run("pauseInSpinLoops", pauseInSpinLoops);
   if (target.tier == vm::Tier::Optimized) {
     // A counter watches objects, so while it is on they must exist.
-    for (int round = 0; round < kEscapeAnalysisRounds && !target.countsExactly; round++) {
-      if (passes.changes("mergeAllocations", mergeAllocations)) passes.run("simplify", simplify);
-      if (!passes.changes("eliminateAllocations", eliminateAllocations)) break;
-      passes.run("simplify", simplify);
-    }
+    if (!target.countsExactly) replaceObjects(graph, target, request);
     passes.run("expandBoxes", expandBoxes);
     passes.run("omitGuards", omitGuards);
     passes.run("coarsenLocks", coarsenLocks);
@@ -74,6 +70,15 @@ void optimizeGraph(Graph& graph, const Target& target, const vm::CompileRequest&
 }
 
 }  // namespace
+
+void replaceObjects(Graph& graph, const Target& target, const vm::CompileRequest& request) {
+  PassRunner passes(graph, target, request);
+  for (int round = 0; round < kEscapeAnalysisRounds; round++) {
+    if (passes.changes("mergeAllocations", mergeAllocations)) passes.run("simplify", simplify);
+    if (!passes.changes("eliminateAllocations", eliminateAllocations)) break;
+    passes.run("simplify", simplify);
+  }
+}
 
 vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& request, const Target& target,
                                Graph& graph) {

@@ -10,6 +10,9 @@ namespace ferry::jit {
 vm::CompileResult prepareGraph(vm::Thread& thread, const vm::CompileRequest& request, const Target& target,
                                Graph& graph);
 
+// Escape analysis, until no more objects can be replaced by their fields.
+void replaceObjects(Graph& graph, const Target& target, const vm::CompileRequest& request);
+
 void requireNoFault(const std::optional<std::string>& fault, const Method& method);
 
 }  // namespace ferry::jit

@@ -7,6 +7,7 @@ identity hashes, on the bits of a NaN or on transcendental functions.
 import random
 from collections import defaultdict
 from collections.abc import Callable
+from typing import TypeVar
 
 PARAMETERS = "int n, int a, long p, double x, Cell cell"
 NUMBERS = ["int", "int", "int", "long", "double", "float"]
@@ -21,26 +22,33 @@ FIELDS = {"int": "iibc", "long": "l", "double": "d", "float": "f"}
 BOXES = {"int": "Integer", "long": "Long", "double": "Double", "float": "Float"}
 CAUGHT = ["RuntimeException", "ArithmeticException", "IndexOutOfBoundsException", "NullPointerException", "Failure"]
 
+T = TypeVar("T")
 
-class Writer:
+
+class Chooser:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.names = 0
-        self.methods: list[tuple[str, bool]] = []  # Each with whether it loops.
-        self.variables: dict[str, list[str]] = {}  # By type; "counter" for those of the enclosing loops.
-        self.loops = False
 
     def pick(self, *choices: str) -> str:
         return self.random.choice(choices)
 
-    def choose(self, *choices: tuple[float, Callable[[], str]]) -> str:
+    def choose(self, *choices: tuple[float, Callable[[], T]]) -> T:
         weights, makers = zip(*choices)
-        make: Callable[[], str] = self.random.choices(makers, weights)[0]
+        make: Callable[[], T] = self.random.choices(makers, weights)[0]
         return make()
 
     def name(self, prefix: str) -> str:
         self.names += 1
         return f"{prefix}{self.names}"
+
+
+class Writer(Chooser):
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.methods: list[tuple[str, bool]] = []  # Each with whether it loops.
+        self.variables: dict[str, list[str]] = {}  # By type; "counter" for those of the enclosing loops.
+        self.loops = False
 
     def variable(self, kind: str) -> str:
         return self.pick(*self.variables[kind])

@@ -40,6 +40,7 @@ void findLibraries(RunCommand& command) {
   command.options.jdkHome = findJdk(command.target.jdk);
   command.options.jitLibraryPath = libraryPath("libferry-jit.so");
   command.options.quickJitLibraryPath = libraryPath("libferry-quick-jit.so");
+  command.options.rtlLibraryPath = libraryPath("libferry-rtl.so");
   command.options.findFerryClass = readFerryClass;
 }
 

@@ -104,17 +104,17 @@ int ClassFile::lineNumber(const MethodInfo& method, uint32_t bci) const {
   return line;
 }
 
-std::map<int, std::string> ClassFile::parameterNames(const MethodInfo& method) const {
+std::map<int, std::string> ClassFile::localNames(const MethodInfo& method, uint32_t bci) const {
   std::map<int, std::string> names;
   if (method.code.bytecode.empty()) return names;
   ByteReader table(method.code.attributes.find(pool, "LocalVariableTable"));
   for (uint16_t count = table.u2(); count > 0; --count) {
     uint16_t startBci = table.u2();
-    table.skip(2);
+    uint32_t endBci = startBci + table.u2();
     std::string_view local = pool.utf8(table.u2());
     table.skip(2);
     uint16_t slot = table.u2();
-    if (startBci == 0) names.emplace(slot, local);
+    if (startBci <= bci && bci < endBci) names.emplace(slot, local);
   }
   return names;
 }

@@ -226,7 +226,8 @@ struct ClassFile {
   // -1 if the method has no line numbers.
   int lineNumber(const MethodInfo& method, uint32_t bci) const;
   // By slot. A class that was compiled without -g has none.
-  std::map<int, std::string> parameterNames(const MethodInfo& method) const;
+  std::map<int, std::string> localNames(const MethodInfo& method, uint32_t bci) const;
+  std::map<int, std::string> parameterNames(const MethodInfo& method) const { return localNames(method, 0); }
   // Empty if the class does not say.
   std::string_view sourceFile() const;
   // The entries of an attribute that is a counted list of pool indices: NestMembers, PermittedSubclasses, Exceptions.

@@ -46,6 +46,7 @@ struct Options {
   Pattern jitPrint;
   std::string jitLibraryPath;
   std::string quickJitLibraryPath;
+  std::string rtlLibraryPath;
   size_t codeCacheBytes = SIZE_MAX;
   bool writesPerfMap = false;
 

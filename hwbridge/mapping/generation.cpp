@@ -1,0 +1,106 @@
+#include "hwbridge/mapping/generation.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <sstream>
+
+#include "hwbridge/clock/clock.h"
+#include "vm/os/disk_cache.h"
+#include "vm/os/files.h"
+
+namespace ferry::hwbridge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kName = "generate";
+constexpr os::DiskCache kGeneratedCache{"the cache of generated kernels", "generated-1"};
+constexpr unsigned kMostLanes = 64;
+// For a profile that names no device: a mid-sized chip.
+constexpr ResourceAmounts kUsualCapacity = {200'000, 400'000, 400, 800};
+
+template <typename Number>
+std::optional<Number> settingIn(std::string_view word, std::string_view key, Number most) {
+  if (!word.starts_with(key)) return std::nullopt;
+  Number number{};
+  auto [end, error] = std::from_chars(word.data() + key.size(), word.data() + word.size(), number);
+  if (error != std::errc() || end != word.data() + word.size() || !(number > 0 && number <= most)) {
+    refuse("`{}` needs a number above 0 and up to {}", key, most);
+  }
+  return number;
+}
+
+std::string describeSize(const vm::FpgaResources& size, const ResourceAmounts& capacity, double allowedShare) {
+  ResourceAmounts amounts = {size.luts, size.flipFlops, size.blockRams, size.dspBlocks};
+  std::string text = "about";
+  double share = 0;
+  for (size_t kind = 0; kind < amounts.size(); kind++) {
+    const char* separator = kind == 0 ? "" : kind + 1 < amounts.size() ? "," : " and";
+    text += fmt::format("{} {:.0f} {}", separator, amounts[kind], kResourceKinds[kind].name);
+    if (amounts[kind] > 0) share = std::max(share, amounts[kind] / capacity[kind]);
+  }
+  if (profile().device) text += fmt::format(", or {:.1f}% of the {}", 100 * share, profile().device->name);
+  if (share > allowedShare) text += ", which is over the budget even with one lane";
+  return text;
+}
+
+}  // namespace
+
+bool GenerationOptions::isNamedBy(std::string_view name) { return name.substr(0, name.find(':')) == kName; }
+
+GenerationOptions GenerationOptions::parse(std::string_view name) {
+  GenerationOptions options;
+  std::istringstream words{std::string(name.substr(std::min(name.size(), kName.size() + 1)))};
+  for (std::string word; std::getline(words, word, ':');) {
+    if (word == nameOf(Implementation::Rtl) || word == nameOf(Implementation::Model)) {
+      options.implementation = word == nameOf(Implementation::Rtl) ? Implementation::Rtl : Implementation::Model;
+    } else if (auto lanes = settingIn(word, "lanes=", kMostLanes)) {
+      options.lanes = lanes;
+    } else if (auto share = settingIn(word, "area=", 1.0)) {
+      options.shareOfDevice = *share;
+    } else {
+      refuse("`generate` takes :model, :lanes=COUNT and :area=SHARE, but not :{}", word);
+    }
+  }
+  return options;
+}
+
+GeneratedFiles generateFiles(vm::Thread& thread, vm::Method& method, const vm::Slot* arguments,
+                             const GenerationOptions& options, std::optional<double> allowedError) {
+  const ResourceAmounts& capacity = profile().device ? profile().device->capacity : kUsualCapacity;
+  double share = options.shareOfDevice;
+  vm::FpgaResources budget{share * capacity[0], share * capacity[1], share * capacity[2], share * capacity[3]};
+  vm::HardwareResult result =
+      vm::generateHardware(thread, {&method, arguments, profile().clockHertz, budget, options.lanes, allowedError});
+  if (const auto* refusal = std::get_if<vm::HardwareRefusal>(&result)) throw GenerationError(*refusal);
+  auto& kernel = std::get<vm::GeneratedKernel>(result);
+  vm::BlockedScope blocked(thread);
+  for (const std::string& name : kernel.libraryFiles) {
+    kernel.files[name] = os::contentOf(installationRoot() / "share/ferry/rtl" / name);
+  }
+  std::string report = fmt::format("The kernel generated for {} takes {}.\n{}", method.qualifiedName(),
+                                   describeSize(kernel.estimate, capacity, share), kernel.explanation);
+  report.pop_back();
+  return {std::move(kernel.files), std::move(report)};
+}
+
+KernelChoice storeGenerated(vm::Thread& thread, const GeneratedFiles& generated, Implementation implementation) {
+  vm::BlockedScope blocked(thread);
+  std::string key;
+  for (const auto& [name, content] : generated.files) key += fmt::format("{}\n{}\n{}", name, content.size(), content);
+  fs::path folder;
+  try {
+    os::useCacheEntry(kGeneratedCache, key, [&](const fs::path& entry) {
+      fs::create_directories(folder = entry / kName);
+      for (const auto& [name, content] : generated.files) {
+        if (os::contentOf(folder / name) != content) os::replaceFile(folder / name, content);
+      }
+    });
+  } catch (const os::FileError& error) {
+    refuse("{}", error.what());
+  }
+  return Catalog("").find(fmt::format("{}:{}", folder.string(), nameOf(implementation)));
+}
+
+}  // namespace ferry::hwbridge
