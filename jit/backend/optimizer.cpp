@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "jit/backend/late_operations.h"
+#include "jit/backend/wrapping_indices.h"
 
 namespace ferry::jit {
 namespace {
@@ -12,7 +13,8 @@ constexpr std::string_view kCombine = "instcombine<no-verify-fixpoint>";
 constexpr std::string_view kScalarPasses = "function(simplifycfg,early-cse<memssa>,{0},jump-threading,simplifycfg)";
 constexpr std::string_view kLoopPasses =
     "function(loop-mssa(loop-rotate,licm),simplifycfg,{0},loop(indvars,loop-deletion,loop-unroll-full),gvn,"
-    "simplifycfg,loop-vectorize,loop-load-elim,{0},simplifycfg,loop-unroll<O2>,{0},loop-mssa(licm),simplifycfg{1})";
+    "simplifycfg,loop-simplify,{2},loop-vectorize,loop-load-elim,{0},simplifycfg,"
+    "loop-unroll<O2>,{0},loop-mssa(licm),simplifycfg{1})";
 
 }  // namespace
 
@@ -21,10 +23,15 @@ Optimizer::Optimizer(llvm::TargetMachine& machine) : builder_(&machine) {
   builder_.registerFunctionAnalyses(functions_);
   builder_.registerLoopAnalyses(loops_);
   builder_.crossRegisterProxies(loops_, functions_, callGraph_, modules_);
+  builder_.registerPipelineParsingCallback([](llvm::StringRef name, llvm::FunctionPassManager& passes, auto /*inner*/) {
+    bool isOurs = name == llvm::StringRef(KeepWrappingIndicesScalar::kName);
+    if (isOurs) passes.addPass(KeepWrappingIndicesScalar());
+    return isOurs;
+  });
   scalarPasses_ = parse(fmt::format(kScalarPasses, kCombine));
-  loopPasses_ = parse(fmt::format(kLoopPasses, kCombine, ""));
+  loopPasses_ = parse(fmt::format(kLoopPasses, kCombine, "", KeepWrappingIndicesScalar::kName));
   // Sinking leaves the bounds of a guard group's ranges to the rare path that needs them.
-  guardedLoopPasses_ = parse(fmt::format(kLoopPasses, kCombine, ",sink"));
+  guardedLoopPasses_ = parse(fmt::format(kLoopPasses, kCombine, ",sink", KeepWrappingIndicesScalar::kName));
   statepointPasses_ = parse("rewrite-statepoints-for-gc");
 }
 
