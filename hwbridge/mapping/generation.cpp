@@ -45,6 +45,15 @@ std::string describeSize(const vm::FpgaResources& size, const ResourceAmounts& c
   return text;
 }
 
+double memoryLatencyOf(const vm::Method& method, const vm::Slot* arguments) {
+  bool isOnFpga = false;
+  method.forEachArgument([&](vm::BasicType type, int slot) {
+    bool isObject = arguments != nullptr && type == vm::BasicType::Reference && arguments[slot].ref != nullptr;
+    isOnFpga |= isObject && gc::memoryOf(arguments[slot].ref) != gc::kHostMemory;
+  });
+  return isOnFpga ? profile().fpgaLatencySeconds : profile().linkLatencySeconds;
+}
+
 }  // namespace
 
 bool GenerationOptions::isNamedBy(std::string_view name) { return name.substr(0, name.find(':')) == kName; }
@@ -72,7 +81,8 @@ GeneratedFiles generateFiles(vm::Thread& thread, vm::Method& method, const vm::S
   double share = options.shareOfDevice;
   vm::FpgaResources budget{share * capacity[0], share * capacity[1], share * capacity[2], share * capacity[3]};
   vm::HardwareResult result =
-      vm::generateHardware(thread, {&method, arguments, profile().clockHertz, budget, options.lanes, allowedError});
+      vm::generateHardware(thread, {&method, arguments, profile().clockHertz, budget, options.lanes, allowedError,
+                                    memoryLatencyOf(method, arguments)});
   if (const auto* refusal = std::get_if<vm::HardwareRefusal>(&result)) throw GenerationError(*refusal);
   auto& kernel = std::get<vm::GeneratedKernel>(result);
   vm::BlockedScope blocked(thread);

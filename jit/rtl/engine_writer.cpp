@@ -27,9 +27,10 @@ std::string enableOf(const Operation& operation) {
   return fmt::format("{} && {}", isActive(operation), operandOf(operation, 0));
 }
 
-std::string maskOfLoads(const Cache& cache, int direction) {
+template <typename Test>
+std::string maskOfLoads(const Cache& cache, Test test) {
   std::string digits = cache.loads.empty() ? "0" : "";
-  for (int own : cache.directions) digits.insert(0, own == direction ? "1" : "0");
+  for (size_t port = 0; port < cache.loads.size(); port++) digits.insert(0, test(port) ? "1" : "0");
   return fmt::format("{}'b{}", digits.size(), digits);
 }
 
@@ -97,15 +98,21 @@ void EngineWriter::writeCache(const Cache& cache) {
   std::string name = fmt::format("{}_cache{}", identifierOf(memory.name, "memory"), ids_);
   out_.line("\n  // --- {} ---\n", printable(memory.name));
   out_.line("  logic {};", stalls_.emplace_back(name + "_stall"));
+  for (const Operation* port : cache.loads) {
+    if (port->role == Role::Prefetch) out_.line("  {} {};  // Always zero.", typeOf(memory.cellBits), nameOf(*port));
+  }
   std::string bus = addClient(name, !cache.loads.empty(), !cache.stores.empty());
   out_.line(
       "  ferry_cache #(\n      .LOADS({}), .STORES({}), .IS_WRITTEN({:d}), .CELL_BITS({}), .CELL_BYTES_LOG({}), "
       ".IS_ARRAY({:d}), .OFFSET({}),",
       std::max<size_t>(cache.loads.size(), 1), std::max<size_t>(cache.stores.size(), 1), !cache.stores.empty(),
       memory.cellBits, std::countr_zero(cache.cellBytes()), memory.isArray, literal(40, memory.offset));
-  out_.line("      .SETS_LOG({}), .BLOCK_LINES_LOG({}), .OBJECT_SETS_LOG({}), .ASCENDS({}), .DESCENDS({})\n  ) {} (",
-            cache.setsLog, cache.blockLinesLog, cache.objectSetsLog, maskOfLoads(cache, 1), maskOfLoads(cache, -1),
-            name);
+  out_.line("      .SETS_LOG({}), .BLOCK_LINES_LOG({}), .OBJECT_SETS_LOG({}), .SPREADS({:d}),", cache.setsLog,
+            cache.blockLinesLog, cache.objectSetsLog, cache.spreads);
+  out_.line("      .PREFETCHES({}), .ASCENDS({}), .DESCENDS({})\n  ) {} (",
+            maskOfLoads(cache, [&](size_t port) { return cache.loads[port]->role == Role::Prefetch; }),
+            maskOfLoads(cache, [&](size_t port) { return cache.directions[port] > 0; }),
+            maskOfLoads(cache, [&](size_t port) { return cache.directions[port] < 0; }), name);
   out_.line("      .clock(clock), .reset(reset), .clear(clear), .invalidate(begins_call{}), .flush(flush),",
             cache.isShared ? " || passes_barrier" : "");
   out_.line("      .run(run), .stall({}_stall), .id(first_id + 12'd{}),", name, ids_++);

@@ -71,7 +71,8 @@ vm::GeneratedKernel generate(vm::Thread& thread, const vm::HardwareRequest& requ
   Lowering(whole, builder).lower();
   transform(builder);
 
-  Design design{dataflow, kShareOfLogic * 1e9 / request.clockHertz};
+  Design design{dataflow, kShareOfLogic * 1e9 / request.clockHertz,
+                static_cast<int>(request.memoryLatencySeconds * request.clockHertz)};
   partition(design);
   schedule(design);
   for (const Engine& engine : design.engines) {

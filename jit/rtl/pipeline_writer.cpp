@@ -54,6 +54,7 @@ std::string expressionOf(const Engine& engine, const Operation& operation) {
   auto operand = [&](size_t index) { return operandOf(operation, index); };
   if (operation.role == Role::Read)
     return fmt::format("{}[{}]", holderOf(value), threadIn(engine, segment, operation.stage));
+  if (value.isPlainDelay()) return operand(1);
   if (value.kind == Kind::Phi)
     return fmt::format("{}_first[{}] ? {} : {}", nameOf(segment), operation.stage, operand(0), operand(1));
   switch (value.kind) {
@@ -111,7 +112,7 @@ class PipelineWriter {
 
  private:
   static bool hasResult(const Operation& operation) {
-    bool isSink = operation.role == Role::Write || operation.role >= Role::Exit;
+    bool isSink = operation.role == Role::Write || operation.role >= Role::Prefetch;
     return !isSink && operation.value->bits > 0;
   }
 

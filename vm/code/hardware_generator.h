@@ -28,6 +28,7 @@ struct HardwareRequest {
   FpgaResources budget;
   std::optional<unsigned> lanes;       // The most for each loop. By default, as many as promise to pay.
   std::optional<double> allowedError;  // As the method requires it.
+  double memoryLatencySeconds = 0;     // Of the memory in which the data is likely to be.
 };
 
 struct GeneratedKernel {

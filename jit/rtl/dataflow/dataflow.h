@@ -34,7 +34,7 @@ enum class Kind : uint8_t {
   Constant,  // [its bits]
   Input,     // [index into Dataflow::inputs]
   Counter,   // The number of the loop's iteration. Only analyses use it.
-  Phi,       // the value in the first iteration, the value for the next
+  Phi,       // the value in the first iteration, the value for the next [1 if the first never matters]
   Output,    // a value of an inner loop, as its last iteration left it
   Copy,      // value. What a pass turns a value into, so that its users need not change.
   Total,     // Of all that the threads have given to a Reduce. [index into Parallelism::reductions]
@@ -112,6 +112,7 @@ struct Value {
   bool isConstant(uint64_t wanted) const { return isConstant() && immediate == (wanted & maskOf(bits)); }
   int64_t signedConstant() const { return static_cast<int64_t>(immediate << (64 - bits)) >> (64 - bits); }
   bool isAccess() const { return kind == Kind::Load || kind == Kind::Store; }
+  bool isPlainDelay() const { return kind == Kind::Phi && immediate != 0; }
   Value* enable() const { return inputs[0]; }
   Value* object() const { return inputs[1]; }
   Value* index() const { return inputs[2]; }

@@ -4,7 +4,8 @@
 // that begin a cycle or more after it. Where the cache cannot keep to that, it stalls the engine.
 //
 // It is direct-mapped and writes through. A block of an array comes in one burst, and a load that walks through an
-// array has the next block fetched before it gets there. A block is never fetched while a write to it is on its way.
+// array has the next block fetched before it gets there. Other loads may announce their addresses long before, on
+// ports that only prefetch. A block is never fetched while a write to it is on its way.
 module ferry_cache #(
     parameter int LOADS = 1,
     parameter int STORES = 1,
@@ -16,6 +17,8 @@ module ferry_cache #(
     parameter int SETS_LOG = 4,
     parameter int BLOCK_LINES_LOG = 0,  // A line is one beat of 64 bytes.
     parameter int OBJECT_SETS_LOG = 0,  // How many sets lie between one object's blocks and the next one's.
+    parameter bit SPREADS = 0,  // It sees only every few handles, as one of several lanes does.
+    parameter logic [LOADS-1:0] PREFETCHES = 0,
     parameter logic [LOADS-1:0] ASCENDS = 0,
     parameter logic [LOADS-1:0] DESCENDS = 0
 ) (
@@ -59,15 +62,19 @@ module ferry_cache #(
   localparam logic [31:0] BLOCK_CELLS = 32'd1 << BLOCK_CELLS_LOG;
   localparam int FIRST_CELL_BIT = 8 * 32'(OFFSET[5:0]) + (8 << CELL_BYTES_LOG) - CELL_BITS;
 
+  localparam int QUEUE_LOG = PREFETCHES != 0 ? 5 : 1;
+
   // A tag counts only in the epoch that wrote it, so invalidating takes one cycle. Epoch 0 is never current.
   logic [EPOCH_BITS-1:0] epoch;
   (* ram_style = "distributed" *) logic [TAG_BITS-1:0] tags[1 << SETS_LOG];
+  // Asking for a block flips the one, and its arrival the other. So it is on its way while they differ.
+  (* ram_style = "distributed" *) logic asked[1 << SETS_LOG], answered[1 << SETS_LOG];
   logic [CELL_BITS-1:0] cells[1 << PLACE_BITS];
 
   // The last term keeps blocks that are a power of two apart out of each other's way.
   function automatic logic [SETS_LOG-1:0] set_of(input logic [23:0] handle, input logic [31:0] index);
-    set_of = SETS_LOG'(32'(handle) << OBJECT_SETS_LOG) + SETS_LOG'(index >> BLOCK_CELLS_LOG) +
-        SETS_LOG'(index >> (BLOCK_CELLS_LOG + SETS_LOG));
+    set_of = SETS_LOG'(32'(SPREADS ? handle ^ handle >> 3 ^ handle >> 6 : handle) << OBJECT_SETS_LOG) +
+        SETS_LOG'(index >> BLOCK_CELLS_LOG) + SETS_LOG'(index >> (BLOCK_CELLS_LOG + SETS_LOG));
   endfunction
 
   function automatic logic [TAG_BITS-1:0] tag_of(input logic [EPOCH_BITS-1:0] now, input logic [23:0] handle,
@@ -80,30 +87,28 @@ module ferry_cache #(
   endfunction
 
   logic sweeping;  // It is erasing the tags, after a reset or the last epoch.
-  logic filling, has_filled, is_measuring;
-  logic [SETS_LOG-1:0] fill_set;
-  logic [23:0] fill_object;
-  logic [31:0] fill_index, fill_length;
-  logic [7:0] fill_last_line;
-  logic takes_beat;
-  assign takes_beat = filling && read_reply[525] && read_reply[524:513] == id;
+  logic begins_fill, takes_beat;
+  assign takes_beat = read_reply[525] && read_reply[524:513] == id;
 
   // --- Loads. In stage 1 a load looks for its cell. In stage 2 it has it, or it stalls and looks again. ---
 
   localparam int ADDRESS_BITS = SETS_LOG + 24 + 32 + 32;  // {set, object, index, length}
-  logic [LOADS-1:0] misses, advances, has_address;
+  logic [LOADS-1:0] misses, wants, served, advances, has_address;
   logic [LOADS*ADDRESS_BITS-1:0] addresses;
   logic [LOADS*PLACE_BITS-1:0] load_places;
   logic [LOADS*CELL_BITS-1:0] loaded_cells;
 
   for (genvar port = 0; port < LOADS; port++) begin : loads
-    logic enabled1, enabled2, hits2, is_used;
+    logic enabled1, enabled2, hits2, absent2, is_used, is_tagged, is_coming;
     logic [SETS_LOG-1:0] set1, set2, set;
     logic [23:0] object1, object2;
     logic [31:0] index1, index2, index, length1, length2;
     logic [CELL_BITS-1:0] data3;
 
     assign misses[port] = enabled2 && !hits2;
+    assign wants[port] = misses[port] && absent2;
+    assign is_tagged = !sweeping && tags[set] == tag_of(epoch, misses[port] ? object2 : object1, index);
+    assign is_coming = sweeping || asked[set] != answered[set];
     assign advances[port] = misses[port] || (run && enabled1);
     assign set = misses[port] ? set2 : set1;
     assign index = misses[port] ? index2 : index1;
@@ -113,7 +118,11 @@ module ferry_cache #(
     assign load_data[port*CELL_BITS+:CELL_BITS] = data3;
 
     always_ff @(posedge clock) begin
-      if (advances[port]) hits2 <= !sweeping && tags[set] == tag_of(epoch, misses[port] ? object2 : object1, index);
+      if (advances[port]) begin
+        // A prefetch gives up rather than wait for anything but its turn.
+        hits2 <= PREFETCHES[port] ? is_tagged || is_coming || served[port] : is_tagged && !is_coming;
+        absent2 <= !is_tagged && !is_coming;
+      end
       if (run) begin
         enabled1 <= load_enable[port];
         object1 <= load_object[port*24+:24];
@@ -128,7 +137,7 @@ module ferry_cache #(
           length2 <= length1;
           is_used <= 1'b1;
         end
-        data3 <= enabled2 ? loaded_cells[port*CELL_BITS+:CELL_BITS] : '0;
+        data3 <= enabled2 && !PREFETCHES[port] ? loaded_cells[port*CELL_BITS+:CELL_BITS] : '0;
       end
       if (clear) {enabled1, enabled2} <= '0;
       if (clear || invalidate) is_used <= 1'b0;
@@ -157,7 +166,8 @@ module ferry_cache #(
         if (pending[port]) {store_set, stored_object, stored_index, stored_data} = held[port*STORE_BITS+:STORE_BITS];
       end
     end
-    assign commits = pending != 0 && has_room && misses == 0 && !takes_beat && !(filling && fill_set == store_set);
+    assign commits = pending != 0 && has_room && misses == 0 && !takes_beat &&
+        (sweeping || asked[store_set] == answered[store_set]);
     assign stores_wait = pending != 0 && (!commits || (pending & (pending - 1'b1)) != 0);
 
     always_ff @(posedge clock) begin
@@ -234,85 +244,94 @@ module ferry_cache #(
       ahead_length <= next_length;
     end
     assign wants_ahead = is_inside && !flush && !invalidate && !may_be_written[ahead_set[FILTER_LOG-1:0]] &&
-        !(pending != 0 && store_set == ahead_set) && tags[ahead_set] != tag_of(epoch, ahead_object, ahead_index);
+        !(pending != 0 && store_set == ahead_set) && asked[ahead_set] == answered[ahead_set] &&
+        tags[ahead_set] != tag_of(epoch, ahead_object, ahead_index);
   end else begin : not_ahead
     assign {wants_ahead, ahead_set, ahead_object, ahead_index, ahead_length} = '0;
   end
 
-  // --- Filling, one block at a time. ---
+  // --- Filling. The replies come in the order of the requests. ---
 
-  logic [SETS_LOG-1:0] wanted_set;
-  logic [23:0] wanted_object;
-  logic [31:0] wanted_index, wanted_length, lines_left;
-  logic is_unwritten, begins_fill, ends_fill;
+  logic [SETS_LOG-1:0] wanted_set, swept_set, fill_set;
+  logic [23:0] wanted_object, asked_object;
+  logic [31:0] wanted_index, wanted_length, asked_index, asked_length, lines_left;
+  logic [7:0] last_line, fill_line;
+  logic [SETS_LOG-1:0] queue[1 << QUEUE_LOG];
+  logic [QUEUE_LOG:0] head, tail;
+  logic [LOADS-1:0] first_want;
+  logic is_unwritten, is_measuring, ends_fill;
 
   always_comb begin
     {wanted_set, wanted_object, wanted_index, wanted_length} = {ahead_set, ahead_object, ahead_index, ahead_length};
     for (int port = LOADS - 1; port >= 0; port--) begin
-      if (misses[port]) {wanted_set, wanted_object, wanted_index, wanted_length} = addresses[port*ADDRESS_BITS+:ADDRESS_BITS];
+      if (wants[port]) {wanted_set, wanted_object, wanted_index, wanted_length} = addresses[port*ADDRESS_BITS+:ADDRESS_BITS];
     end
   end
   assign is_unwritten = !may_be_written[wanted_set[FILTER_LOG-1:0]];
-  // In the cycle after a fill, a load may not have looked again yet.
-  assign begins_fill = !filling && !sweeping && (misses != 0 ? !has_filled && is_unwritten : wants_ahead);
+  // While a request is measured, the other loads look again, and so see it.
+  assign begins_fill = !is_measuring && !read_valid && !sweeping && (head ^ tail) != 1 << QUEUE_LOG &&
+      (misses != 0 ? wants != 0 && is_unwritten : wants_ahead);
+  assign first_want = wants & -wants;
+  assign served = begins_fill || !is_unwritten ? first_want : '0;
   assign ends_fill = takes_beat && read_reply[512];
-  assign lines_left = (fill_length + ~fill_index) >> LINE_CELLS_LOG;
+  assign fill_set = queue[head[QUEUE_LOG-1:0]];
+  assign lines_left = (asked_length + ~asked_index) >> LINE_CELLS_LOG;
   assign read_request = {
     id,
-    fill_object,
-    IS_ARRAY ? 40'(fill_index) << CELL_BYTES_LOG : OFFSET,
-    IS_ARRAY ? fill_last_line : 8'd0,
+    asked_object,
+    IS_ARRAY ? 40'(asked_index) << CELL_BYTES_LOG : OFFSET,
+    IS_ARRAY ? last_line : 8'd0,
     IS_ARRAY ? 3'd6 : 3'(CELL_BYTES_LOG)
   };
   assign stall = misses != 0 || stores_wait;
-  assign quiet = !filling && !has_writes && misses == 0 && pending == 0;
+  assign quiet = head == tail && !has_writes && misses == 0 && pending == 0;
 
   always_ff @(posedge clock) begin
-    wants_flush <= misses != 0 && !is_unwritten;
-    has_filled <= ends_fill;
+    wants_flush <= (first_want & ~PREFETCHES) != 0 && !is_unwritten;
     is_measuring <= begins_fill;
     if (read_ready) read_valid <= 1'b0;
     if (begins_fill) begin
-      filling <= 1'b1;
-      fill_set <= wanted_set;
-      fill_object <= wanted_object;
-      fill_index <= wanted_index & -BLOCK_CELLS;
-      fill_length <= wanted_length;
+      queue[tail[QUEUE_LOG-1:0]] <= wanted_set;
+      tail <= tail + 1'b1;
+      asked_object <= wanted_object;
+      asked_index <= wanted_index & -BLOCK_CELLS;
+      asked_length <= wanted_length;
     end
     if (is_measuring) begin
-      fill_last_line <= lines_left >> BLOCK_LINES_LOG != 0 ? 8'((1 << BLOCK_LINES_LOG) - 1) : 8'(lines_left);
+      last_line  <= lines_left >> BLOCK_LINES_LOG != 0 ? 8'((1 << BLOCK_LINES_LOG) - 1) : 8'(lines_left);
       read_valid <= 1'b1;
     end
-    if (takes_beat && IS_ARRAY) fill_index <= fill_index + (32'd1 << LINE_CELLS_LOG);
-    if (ends_fill) filling <= 1'b0;
+    if (takes_beat) fill_line <= ends_fill ? '0 : fill_line + 1'b1;
+    if (ends_fill) head <= head + 1'b1;
 
+    if (sweeping || begins_fill) begin
+      tags[sweeping ? swept_set : wanted_set]  <= tag_of(sweeping ? '0 : epoch, wanted_object, wanted_index);
+      asked[sweeping ? swept_set : wanted_set] <= !sweeping && !asked[wanted_set];
+    end
+    if (sweeping || ends_fill) answered[sweeping ? swept_set : fill_set] <= !sweeping && !answered[fill_set];
     if (sweeping) begin
-      fill_set <= fill_set + 1'b1;
-      sweeping <= fill_set != '1;
+      swept_set <= swept_set + 1'b1;
+      sweeping  <= swept_set != '1;
     end else if (invalidate) begin
       epoch <= epoch + 1'b1;
     end
     if (reset || (invalidate && epoch == '1)) begin
       epoch <= 1;
       sweeping <= 1'b1;
-      fill_set <= '0;
+      swept_set <= '0;
     end
-    if (reset) {filling, is_measuring, read_valid} <= '0;
-
-    if (sweeping || begins_fill || ends_fill) begin
-      tags[begins_fill ? wanted_set : fill_set] <= tag_of(ends_fill ? epoch : '0, fill_object, fill_index);
-    end
+    if (reset) {is_measuring, read_valid, head, tail, fill_line} <= '0;
   end
 
   // The write blocks, so that a simulator need not keep a copy of each cell. All reads come before it.
   logic [PLACE_BITS-1:0] written_line;
   logic updates;
-  assign written_line = (takes_beat ? place_of(fill_set, fill_index) : place_of(store_set, stored_index)) >> LINE_CELLS_LOG;
+  assign written_line = (takes_beat ? place_of(fill_set, 32'(fill_line) << LINE_CELLS_LOG) : place_of(store_set, stored_index)) >> LINE_CELLS_LOG;
   assign updates = commits && tags[store_set] == tag_of(epoch, stored_object, stored_index);
 
   always @(posedge clock) begin
     for (int port = 0; port < LOADS; port++) begin
-      if (advances[port]) loaded_cells[port*CELL_BITS+:CELL_BITS] <= cells[load_places[port*PLACE_BITS+:PLACE_BITS]];
+      if (advances[port] && !PREFETCHES[port]) loaded_cells[port*CELL_BITS+:CELL_BITS] <= cells[load_places[port*PLACE_BITS+:PLACE_BITS]];
     end
     if (takes_beat || updates) begin
       for (int lane = 0; lane < 1 << LINE_CELLS_LOG; lane++) begin

@@ -1,5 +1,5 @@
-// Merges the stores to one line into one beat with strobes, and sends the beats in order. See ferry_cache for the
-// parameters.
+// Merges the stores to one line into one beat with strobes. It keeps many lines open, since threads take turns, and
+// sends one when another needs its slot. See ferry_cache for the parameters.
 module ferry_write_buffer #(
     parameter int CELL_BITS = 32,
     parameter int CELL_BYTES_LOG = 2,
@@ -28,10 +28,17 @@ module ferry_write_buffer #(
   localparam int CELL_BYTES = 1 << CELL_BYTES_LOG;
   localparam int FIRST_BYTE = 32'(OFFSET[5:0]);
 
-  logic is_open, closes;
-  logic [57:0] line, open_line;
-  logic [CELLS-1:0] is_written;
-  logic [CELLS*CELL_BITS-1:0] open_cells;
+  localparam int SLOTS_LOG = 5;
+
+  logic [(1<<SLOTS_LOG)-1:0] is_open;
+  (* ram_style = "distributed" *) logic [57:0] open_lines[1 << SLOTS_LOG];
+  (* ram_style = "distributed" *) logic [CELLS-1:0] open_marks[1 << SLOTS_LOG];
+  logic [CELLS*CELL_BITS-1:0] open_cells;  // Of the slot.
+  logic [SLOTS_LOG-1:0] first_open, slot;
+  logic [57:0] line;
+  logic is_storing, is_flushing, closes;
+  logic [31:0] place;
+  logic [CELL_BITS-1:0] stored;
 
   logic [57:0] queued_lines[4];
   logic [CELLS-1:0] queued_marks[4];
@@ -39,11 +46,16 @@ module ferry_write_buffer #(
   logic [2:0] head, tail;
   logic [7:0] unanswered;
 
-  assign line = {handle, IS_ARRAY ? 34'(index[30:0]) >> CELLS_LOG : OFFSET[39:6]};
-  assign has_room = (head ^ tail) != 3'b100;
-  assign closes = is_open && has_room && (writes ? line != open_line : flush);
+  ferry_encoder #(.LOG(SLOTS_LOG)) encoder (
+      .one_hot(is_open & -is_open),
+      .number (first_open)
+  );
+
+  // A store takes effect a cycle after it is made, so the queue must have room for two.
+  assign has_room = 3'(tail - head) < 3;
+  assign closes = is_open[slot] && (is_storing ? line != open_lines[slot] : is_flushing);
   assign write_valid = head != tail && !unanswered[7];
-  assign has_writes = is_open || head != tail || unanswered != 0;
+  assign has_writes = is_storing || is_open != 0 || head != tail || unanswered != 0;
 
   logic [CELLS-1:0] marks;
   logic [CELLS*CELL_BITS-1:0] cells;
@@ -68,24 +80,37 @@ module ferry_write_buffer #(
     end
   end
 
+  for (genvar lane = 0; lane < CELLS; lane++) begin : lanes
+    (* ram_style = "distributed" *) logic [CELL_BITS-1:0] column[1 << SLOTS_LOG];
+    assign open_cells[lane*CELL_BITS+:CELL_BITS] = column[slot];
+    always_ff @(posedge clock) if (is_storing && place == lane) column[slot] <= stored;
+  end
+
   always_ff @(posedge clock) begin
+    is_storing  <= writes;
+    is_flushing <= flush && has_room && !writes;
+    if (writes) begin
+      line <= {handle, IS_ARRAY ? 34'(index[30:0]) >> CELLS_LOG : OFFSET[39:6]};
+      slot <= SLOTS_LOG'(5 * 32'(handle ^ handle >> 3)) + SLOTS_LOG'(index >> CELLS_LOG) + SLOTS_LOG'(index >> (CELLS_LOG + SLOTS_LOG));
+      place <= index & (CELLS - 1);
+      stored <= data;
+    end else if (flush) begin
+      slot <= first_open;
+    end
     if (closes) begin
-      queued_lines[tail[1:0]] <= open_line;
-      queued_marks[tail[1:0]] <= is_written;
+      queued_lines[tail[1:0]] <= open_lines[slot];
+      queued_marks[tail[1:0]] <= open_marks[slot];
       queued_cells[tail[1:0]] <= open_cells;
       tail <= tail + 1'b1;
-      is_open <= 1'b0;
+      is_open[slot] <= 1'b0;
     end
-    if (writes) begin
-      is_open <= 1'b1;
-      open_line <= line;
-      is_written <= (is_open && !closes ? is_written : '0) | CELLS'(1) << (index & (CELLS - 1));
-      for (int lane = 0; lane < CELLS; lane++) begin
-        if ((index & (CELLS - 1)) == lane) open_cells[lane*CELL_BITS+:CELL_BITS] <= data;
-      end
+    if (is_storing) begin
+      is_open[slot] <= 1'b1;
+      open_lines[slot] <= line;
+      open_marks[slot] <= (is_open[slot] && !closes ? open_marks[slot] : '0) | CELLS'(1) << place;
     end
     if (write_valid && write_ready) head <= head + 1'b1;
     unanswered <= unanswered + 8'(write_valid && write_ready) - 8'(write_reply == {1'b1, id});
-    if (reset) {is_open, head, tail, unanswered} <= '0;
+    if (reset) {is_storing, is_flushing, is_open, head, tail, unanswered} <= '0;
   end
 endmodule

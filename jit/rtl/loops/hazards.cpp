@@ -28,7 +28,12 @@ void forward(Builder& out, Loop& loop, Value* store, Value* load) {
     phi->inputs.push_back(value);
     return phi;
   };
-  auto delayedIfVarying = [&](Value* value) { return loop.contains(value) ? delayed(value) : value; };
+  auto delayedIfVarying = [&](Value* value) {
+    if (!loop.contains(value)) return value;
+    Value* phi = delayed(value);
+    phi->immediate = 1;
+    return phi;
+  };
   std::vector<std::pair<Value*, Value*>> hitsAndData;
   Value *enable = store->enable(), *object = store->object(), *index = store->index(), *data = store->data();
   for (int distance = 1; distance <= kForwardedIterations; distance++) {
@@ -83,6 +88,7 @@ void interlock(Builder& out, Loop& loop, Value* hazard) {
     Value* resumed = out.phi(outer, phi->initial());
     resumed->inputs.push_back(out.seenFrom(outer, phi->next()));
     resumed->name = phi->name;
+    phi->immediate = 0;
     phi->inputs[0] = resumed;
   }
   outer.repeats = out.seenFrom(outer, loop.repeats);

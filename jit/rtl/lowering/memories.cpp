@@ -63,8 +63,12 @@ Memory& Memories::add(Memory memory) {
 void Memories::addSizes(Memory& memory, const Region& region) {
   if (!members_.emplace(&memory, &region).second) return;
   bool isKnown = region.objects != 0 && region.allocations.empty();
-  bool isOneOfMany = region.name.ends_with(']') || !region.allocations.empty() || !memory.isArray;
-  memory.objects += isKnown ? region.objects : isOneOfMany ? kUsualObjects : 1;
+  bool isOneOfMany =
+      region.name.ends_with(']') || !memory.isArray ||
+      std::ranges::any_of(region.allocations, [](const Node* made) { return made->block->loop != nullptr; });
+  memory.objects += isKnown       ? region.objects
+                    : isOneOfMany ? kUsualObjects
+                                  : std::max<size_t>(region.allocations.size(), 1);
   if (memory.isArray)
     memory.cellsPerObject = std::max(memory.cellsPerObject, isKnown ? region.longestArray : kUsualLength);
 }

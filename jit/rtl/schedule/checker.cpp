@@ -21,7 +21,8 @@ class Checker {
       if (const char* fault = check(*operation)) return fmt::format("operation {} {}", operation->id, fault);
     }
     for (const Edge& edge : segment_.edges) {
-      if (!edge.carriesData && edge.later->stage + edge.distance * segment_.interval <= edge.earlier->stage) {
+      if (!edge.carriesData &&
+          edge.later->stage + edge.distance * segment_.interval < edge.earlier->stage + edge.cycles) {
         return fmt::format("operation {} overtakes operation {}", edge.later->id, edge.earlier->id);
       }
     }

@@ -29,11 +29,12 @@ enum class Role : uint8_t {
   Steady,   // A wire that does not change while a thread is in the segment. It is in no stage.
   Read,     // The thread's copy of a variable.
   Write,
-  Carry,   // A phi of the segment's own loop. Its second operand is from the iteration before.
-  Merge,   // A phi of an outer loop, in that loop's first segment. Both operands are variables.
-  Exit,    // Whether the segment's loop repeats.
-  Branch,  // Whether the thread goes to the segment's alternative.
-  Fork,    // The arguments of a new thread.
+  Carry,     // A phi of the segment's own loop. Its second operand is from the iteration before.
+  Merge,     // A phi of an outer loop, in that loop's first segment. Both operands are variables.
+  Prefetch,  // Gives a load's address to its cache long before the load.
+  Exit,      // Whether the segment's loop repeats.
+  Branch,    // Whether the thread goes to the segment's alternative.
+  Fork,      // The arguments of a new thread.
 };
 
 struct Segment;
@@ -54,12 +55,13 @@ struct Operation {
   double readyNanos() const { return timing.latency > 0 ? timing.outputNanos : startNanos + timing.inputNanos; }
 };
 
-// `later`, `distance` iterations on, needs the result of `earlier`, or else must come at least a cycle after it.
+// `later`, `distance` iterations on, needs the result of `earlier`, or else must come at least `cycles` after it.
 struct Edge {
   Operation* earlier;
   Operation* later;
   int distance;
   bool carriesData;
+  int cycles = 1;
 };
 
 struct Segment {
@@ -86,10 +88,11 @@ struct Segment {
 
 struct Cache {
   Memory* memory;
-  std::vector<Operation*> loads = {};
+  std::vector<Operation*> loads = {};  // With the prefetches.
   std::vector<Operation*> stores = {};
   std::vector<int> directions = {};  // For each load: 1 or -1 if it walks through an array, and otherwise 0.
   bool isShared = false;             // Another engine or lane writes to the memory.
+  bool spreads = false;              // Each lane has only some of the objects.
   unsigned setsLog = 1;
   unsigned blockLinesLog = 0;
   unsigned objectSetsLog = 0;
@@ -116,6 +119,7 @@ struct Engine {
 struct Design {
   Dataflow& dataflow;
   double stageNanos;
+  int memoryCycles;  // How far away the typical call has its data.
   std::deque<Engine> engines = {};
   Value* result = nullptr;  // A constant, an input or a variable of the main engine.
 };

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "jit/rtl/loops/polynomial.h"
+#include "jit/rtl/schedule/prefetching.h"
 #include "jit/rtl/schedule/steps.h"
 #include "jit/rtl/schedule/timing.h"
 
@@ -109,7 +110,7 @@ class Scheduler {
   void satisfy(const Edge& edge, int interval) {
     Operation& later = *edge.later;
     Time time = edge.carriesData ? Time{edge.earlier->readyStage(), edge.earlier->readyNanos()}
-                                 : Time{edge.earlier->stage + 1, kRegisterNanos};
+                                 : Time{edge.earlier->stage + edge.cycles, kRegisterNanos};
     time.first -= edge.distance * interval;
     // An outer loop's phis all read their variables before any is written.
     bool fits =
@@ -181,6 +182,20 @@ class Scheduler {
   const Operation* lastMoved_ = nullptr;
 };
 
+// Waiting for a prefetch is free only if no recurrence and no exit goes through the load.
+void tryPrefetching(const Design& design, Engine& engine, Operation& load) {
+  Segment& segment = *load.segment;
+  auto pace = [&] { return std::pair(segment.interval, segment.exit != nullptr ? segment.exit->stage : 0); };
+  const Segment without = segment;
+  const std::pair<int, int> paceWithout = pace();
+  addPrefetch(design, engine, load);
+  Scheduler(segment, design.stageNanos).run();
+  if (pace().first <= paceWithout.first && pace().second <= paceWithout.second) return;
+  engine.operations.pop_back();
+  segment = without;
+  Scheduler(segment, design.stageNanos).run();
+}
+
 // So far behind, a thread comes to each cell only after the one before it has left that cell.
 int findSkew(const Segment& segment) {
   int skew = 1;
@@ -207,6 +222,7 @@ void schedule(Design& design) {
   for (Engine& engine : design.engines) {
     for (Segment& segment : engine.segments) {
       Scheduler(segment, design.stageNanos).run();
+      for (Operation* load : findLoadsToPrefetch(engine, segment)) tryPrefetching(design, engine, *load);
       if (!engine.isMain() && std::ranges::count(engine.loop->parallelism->ordered, segment.loop) != 0) {
         segment.skew = findSkew(segment);
       }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "jit/rtl/loops/polynomial.h"
+#include "jit/rtl/schedule/prefetching.h"
 #include "jit/rtl/schedule/steps.h"
 
 namespace ferry::jit::rtl {
@@ -22,29 +22,33 @@ constexpr unsigned kMostSetsLog = 10;
 constexpr unsigned kMostObjectsLog = 12;
 // Room for each of several threads to walk through an array, and to read ahead.
 constexpr unsigned kStreamingSetsLog = 5;
-constexpr int64_t kLongestWalkingStride = 16;
+constexpr uint64_t kFewestSpreadObjects = 32;
 
 unsigned ceilingLog(uint64_t number) { return std::bit_width(std::max<uint64_t>(number, 1) - 1); }
 
-// Through the innermost loop that changes its index.
-int directionOf(const Operation& load) {
-  Polynomial index = Polynomial::of(load.value->index());
-  for (const Loop* loop = load.value->loop; loop->parent != nullptr; loop = loop->parent) {
-    int64_t stride = index.constantStrideIn(*loop).value_or(INT64_MAX);
-    if (stride != 0) return std::abs(stride) > kLongestWalkingStride ? 0 : stride > 0 ? 1 : -1;
-    if (loop->contains(load.value->object())) break;
-  }
-  return 0;
+// Whether each thread has objects of its own, rather than all of them the same.
+bool usesOwnObjects(const Engine& engine, const Operation& load) {
+  bool isOwn = false;
+  bool isWalked = false;
+  forEachAncestor({load.value->object()}, [&](Value* value) {
+    isOwn |= value->kind == Kind::Allocate || (value->kind == Kind::Phi && value->loop == engine.loop);
+    isWalked |= value->kind == Kind::Phi && value->loop != engine.loop && value->bits != kHandleBits &&
+                engine.loop->contains(value);
+    return engine.loop->contains(value) && value->kind != Kind::Allocate &&
+           (value->kind != Kind::Phi || value->bits == kHandleBits);
+  });
+  return !engine.isMain() && isOwn && !isWalked;
 }
 
 void findCaches(Engine& engine) {
   for (Operation& operation : engine.operations) {
-    if (!operation.computes(Kind::Load) && !operation.computes(Kind::Store)) continue;
+    bool isStore = operation.computes(Kind::Store);
+    if (!isStore && !operation.computes(Kind::Load) && operation.role != Role::Prefetch) continue;
     Memory* memory = operation.value->memory;
     auto known = std::ranges::find(engine.caches, memory, &Cache::memory);
     Cache& cache = known != engine.caches.end() ? *known : engine.caches.emplace_back(Cache{memory});
-    (operation.computes(Kind::Load) ? cache.loads : cache.stores).push_back(&operation);
-    if (operation.computes(Kind::Load)) cache.directions.push_back(memory->isArray ? directionOf(operation) : 0);
+    (isStore ? cache.stores : cache.loads).push_back(&operation);
+    if (!isStore) cache.directions.push_back(directionOf(*operation.value));
   }
 }
 
@@ -62,7 +66,9 @@ void markSharedCaches(Design& design) {
 // It holds all of the typical call's data if it may, and otherwise suits the way in which it is read.
 void shape(Cache& cache, unsigned mostBytesLog) {
   const Memory& memory = *cache.memory;
-  unsigned objectsLog = ceilingLog(memory.objects);
+  // Spread objects collide at random, so they get room to spare.
+  unsigned objectsLog =
+      ceilingLog(cache.spreads ? std::max<uint64_t>(memory.objects / 2, kFewestSpreadObjects) : memory.objects);
   if (cache.loads.empty()) return;
   if (!memory.isArray) {
     cache.setsLog = std::clamp(objectsLog, kStreamingSetsLog, kMostObjectsLog);
@@ -85,7 +91,12 @@ void shape(Cache& cache, unsigned mostBytesLog) {
 void setSizes(Design& design, unsigned lanes, unsigned mostBytesLog) {
   for (Engine& engine : design.engines) {
     if (!engine.isMain() && engine.loop->parallelism->ordered.empty()) engine.lanes = lanes;
-    for (Cache& cache : engine.caches) shape(cache, mostBytesLog);
+    for (Cache& cache : engine.caches) {
+      cache.spreads = engine.lanes > 1 && std::ranges::all_of(cache.loads, [&](const Operation* load) {
+                        return usesOwnObjects(engine, *load);
+                      });
+      shape(cache, mostBytesLog);
+    }
   }
 }
 

@@ -76,8 +76,9 @@ Timing timingOf(const Operation& operation, double stageNanos) {
   switch (operation.role) {
     case Role::Compute: return ofValue(*operation.value, stageNanos);
     case Role::Read: return logic(kVariableNanos, 0.7 * operation.value->bits);
+    case Role::Prefetch: return logic(kCacheInputNanos, 0);
     case Role::Carry:
-    case Role::Merge: return logic(kLutNanos, 0.8 * operation.value->bits);
+    case Role::Merge: return operation.value->isPlainDelay() ? Timing{} : logic(kLutNanos, 0.8 * operation.value->bits);
     case Role::Exit:
     case Role::Branch: return logic(2 * kLutNanos, 0);
     default: return {};
