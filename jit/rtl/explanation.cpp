@@ -12,10 +12,14 @@ std::string counted(unsigned count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-// A load that goes to another object in each iteration, which no burst can bring ahead of time.
+// A load that goes to another object in each iteration, and whose address is not known in time to prefetch it.
 const Memory* findObjectWalk(const Segment& segment) {
   auto walk = std::ranges::find_if(segment.operations, [&](const Operation* operation) {
-    return operation->computes(Kind::Load) && segment.loop->contains(operation->value->object());
+    auto prefetches = [&](const Operation* other) {
+      return other->role == Role::Prefetch && other->value == operation->value;
+    };
+    return operation->computes(Kind::Load) && segment.loop->contains(operation->value->object()) &&
+           std::ranges::none_of(segment.operations, prefetches);
   });
   return walk != segment.operations.end() ? (*walk)->value->memory : nullptr;
 }

@@ -153,7 +153,8 @@ class ModuleWriter {
     for (size_t index = 0; index < fork.operands.size(); index++)
       arguments.insert(arguments.begin(), operandOf(fork, index));
     if (arguments.empty()) arguments.emplace_back("1'd0");
-    out_.line("  ferry_dispatcher #({}, {}) {}_dispatcher (", engine.lanes, argumentBitsOf(engine), name);
+    out_.line("  ferry_dispatcher #({}, {}, {}) {}_dispatcher (", engine.lanes, argumentBitsOf(engine), engine.chunk,
+              name);
     out_.line("      .clock(clock), .clear(clear || passes_barrier), .run(run), .stall({}_stall),", name);
     out_.line("      .forks({}), .forked({{{}}}), .busy({}_forks),", isActive(fork), fmt::join(arguments, ", "), name);
     out_.line("      .has_room({0}_has_room), .starts({0}_starts), .arguments({0}_arguments));", name);
@@ -193,24 +194,30 @@ class ModuleWriter {
     nextId_ += countIds(engine);
   }
 
+  // The marks let Verilator compile all lanes of a loop into one piece of code.
   void writeLanePorts(const Engine& engine) {
     out_.line("\n// Runs iterations of the loop at {}, as {} threads.", printable(engine.loop->line.text()),
               1U << engine.threadsLog);
-    out_.line("module {} (", moduleOf(engine));
-    out_.line("    input  logic clock, reset, begins_call, passes_barrier, halted, flush, starts,");
-    out_.line("    output logic has_room, busy, quiet,\n    output {} status,", typeOf(kStatusBits));
-    out_.line("    input  logic [{}:0] arguments,", argumentBitsOf(engine) - 1);
-    for (const Value* uniform : engine.uniforms)
-      out_.line("    input  {} {},", typeOf(uniform->bits), holderOf(*uniform));
+    out_.line("module {} (\n    input  logic clock,", moduleOf(engine));
+    auto input = [&](unsigned bits, std::string_view name) {
+      out_.line("    input  {} {} /* verilator public_flat_rd */,", typeOf(bits), name);
+    };
+    for (std::string_view name :
+         {"reset", "begins_call", "passes_barrier", "halted", "flush", "starts", "read_ready", "write_ready"})
+      input(1, name);
+    input(12, "first_id");
+    input(526, "read_reply");
+    input(13, "write_reply");
+    input(argumentBitsOf(engine), "arguments");
+    for (const Value* uniform : engine.uniforms) input(uniform->bits, holderOf(*uniform));
     for (const Operation* reduction : reductionsOf(engine)) {
-      out_.line("    input  {0} total{1}_before,\n    output {0} total{1},", typeOf(reduction->value->inputs[1]->bits),
-                reduction->value->immediate);
+      unsigned bits = reduction->value->inputs[1]->bits;
+      input(bits, fmt::format("total{}_before", reduction->value->immediate));
+      out_.line("    output {} total{},", typeOf(bits), reduction->value->immediate);
     }
-    out_.line(
-        "    input  logic [11:0] first_id,\n    output logic read_valid, write_valid,\n    input  logic read_ready, "
-        "write_ready,");
-    out_.line("    output logic [86:0] read_request,\n    input  logic [525:0] read_reply,");
-    out_.line("    output logic [651:0] write_request,\n    input  logic [12:0] write_reply\n);");
+    out_.line("    output logic has_room, busy, quiet, read_valid, write_valid,\n    output {} status,",
+              typeOf(kStatusBits));
+    out_.line("    output logic [86:0] read_request,\n    output logic [651:0] write_request\n);");
   }
 
   void writeLane(const Engine& engine) {

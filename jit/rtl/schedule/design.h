@@ -106,6 +106,7 @@ struct Engine {
   size_t index;
   unsigned threadsLog = 0;
   unsigned lanes = 1;
+  unsigned chunk = 1;  // So many iterations in a row go to one lane.
   std::deque<Segment> segments = {};
   std::deque<Operation> operations = {};
   std::vector<Value*> variables = {};

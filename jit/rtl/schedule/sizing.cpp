@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "jit/rtl/loops/polynomial.h"
 #include "jit/rtl/schedule/prefetching.h"
 #include "jit/rtl/schedule/steps.h"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr unsigned kFewThreadsLog = 5;
 constexpr unsigned kManyThreadsLog = 6;
 constexpr unsigned kUsualLanes = 8;
+constexpr unsigned kColumnsPerLane = 8;
 
 constexpr unsigned kLineBytesLog = 6;
 constexpr unsigned kLongestBurstLog = 12;
@@ -38,6 +40,16 @@ bool usesOwnObjects(const Engine& engine, const Operation& load) {
            (value->kind != Kind::Phi || value->bits == kHandleBits);
   });
   return !engine.isMain() && isOwn && !isWalked;
+}
+
+// Threads that go down neighbouring columns of a matrix use the same lines, and so belong in one lane.
+bool walksColumns(const Engine& engine) {
+  return std::ranges::any_of(engine.operations, [&](const Operation& operation) {
+    if (!operation.computes(Kind::Load) || operation.segment->shape != Segment::Shape::Loop) return false;
+    const Value& load = *operation.value;
+    return directionOf(load) == 0 &&
+           std::abs(Polynomial::of(load.index()).strideIn(*engine.loop).constant().value_or(0)) == 1;
+  });
 }
 
 void findCaches(Engine& engine) {
@@ -105,6 +117,7 @@ void setSizes(Design& design, unsigned lanes, unsigned mostBytesLog) {
 void chooseSizes(Design& design, const Area& budget, std::optional<unsigned> mostLanes) {
   for (Engine& engine : design.engines) {
     findCaches(engine);
+    if (!engine.isMain() && walksColumns(engine)) engine.chunk = kColumnsPerLane;
     int longest = std::ranges::max(engine.segments, {}, &Segment::interval).interval;
     if (!engine.isMain()) engine.threadsLog = 2 * longest <= 1 << kFewThreadsLog ? kFewThreadsLog : kManyThreadsLog;
   }
