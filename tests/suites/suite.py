@@ -31,7 +31,7 @@ class Results:
                 return
             self.failed += 1
             lines = [*problems, f"replay with: {shlex.join([*self._command, *replay])}"]
-            print(f"FAIL {name}\n" + textwrap.indent("\n".join(lines), "    ") + "\n", end="")
+            print(f"FAIL {name}\n" + textwrap.indent("\n".join(lines), "    ") + "\n", end="", flush=True)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ target_link_libraries(test_main PUBLIC doctest::doctest)
 
 set(layers_of_backend ferry_gc_space llvm_library)
 set(layers_of_gc ferry_gc_plan)
+set(layers_of_rtl ferry_jit_rtl_schedule)
 set(layers_of_os ferry_vm_os)
 set(layers_of_support ferry_vm_support)
 set(layers_of_config ferry_vm_config)

@@ -55,7 +55,11 @@ module ferry_cache #(
 );
   localparam int LINE_CELLS_LOG = IS_ARRAY ? 6 - CELL_BYTES_LOG : 0;
   localparam int BLOCK_CELLS_LOG = LINE_CELLS_LOG + BLOCK_LINES_LOG;
-  localparam int PLACE_BITS = SETS_LOG + BLOCK_CELLS_LOG;
+  localparam int LINE_BITS = CELL_BITS << LINE_CELLS_LOG;
+  localparam int PLACE_BITS = SETS_LOG + BLOCK_LINES_LOG;
+  // A block RAM leaves time only to pick a quarter of a line. The cell is picked after the next register.
+  localparam int PART_CELLS_LOG = IS_ARRAY ? LINE_CELLS_LOG - 2 : 0;
+  localparam int PART_BITS = CELL_BITS << PART_CELLS_LOG;
   localparam int EPOCH_BITS = 6;
   localparam int TAG_BITS = EPOCH_BITS + 24 + (IS_ARRAY ? 31 - BLOCK_CELLS_LOG : 0);
   localparam int FILTER_LOG = SETS_LOG < 6 ? SETS_LOG : 6;
@@ -69,7 +73,7 @@ module ferry_cache #(
   (* ram_style = "distributed" *) logic [TAG_BITS-1:0] tags[1 << SETS_LOG];
   // Asking for a block flips the one, and its arrival the other. So it is on its way while they differ.
   (* ram_style = "distributed" *) logic asked[1 << SETS_LOG], answered[1 << SETS_LOG];
-  logic [CELL_BITS-1:0] cells[1 << PLACE_BITS];
+  logic [LINE_BITS-1:0] lines[1 << PLACE_BITS];
 
   // The last term keeps blocks that are a power of two apart out of each other's way.
   function automatic logic [SETS_LOG-1:0] set_of(input logic [23:0] handle, input logic [31:0] index);
@@ -83,7 +87,7 @@ module ferry_cache #(
   endfunction
 
   function automatic logic [PLACE_BITS-1:0] place_of(input logic [SETS_LOG-1:0] set, input logic [31:0] index);
-    place_of = PLACE_BITS'(32'(set) << BLOCK_CELLS_LOG | index & (BLOCK_CELLS - 1));
+    place_of = PLACE_BITS'(32'(set) << BLOCK_LINES_LOG | (index & (BLOCK_CELLS - 1)) >> LINE_CELLS_LOG);
   endfunction
 
   logic sweeping;  // It is erasing the tags, after a reset or the last epoch.
@@ -95,15 +99,15 @@ module ferry_cache #(
   localparam int ADDRESS_BITS = SETS_LOG + 24 + 32 + 32;  // {set, object, index, length}
   logic [LOADS-1:0] misses, wants, served, advances, has_address;
   logic [LOADS*ADDRESS_BITS-1:0] addresses;
-  logic [LOADS*PLACE_BITS-1:0] load_places;
-  logic [LOADS*CELL_BITS-1:0] loaded_cells;
 
   for (genvar port = 0; port < LOADS; port++) begin : loads
     logic enabled1, enabled2, hits2, absent2, is_used, is_tagged, is_coming;
     logic [SETS_LOG-1:0] set1, set2, set;
     logic [23:0] object1, object2;
     logic [31:0] index1, index2, index, length1, length2;
-    logic [CELL_BITS-1:0] data3;
+    logic [LINE_BITS-1:0] line2;
+    logic [PART_BITS-1:0] part3;
+    logic [3:0] cell3;
 
     assign misses[port] = enabled2 && !hits2;
     assign wants[port] = misses[port] && absent2;
@@ -112,16 +116,16 @@ module ferry_cache #(
     assign advances[port] = misses[port] || (run && enabled1);
     assign set = misses[port] ? set2 : set1;
     assign index = misses[port] ? index2 : index1;
-    assign load_places[port*PLACE_BITS+:PLACE_BITS] = place_of(set, index);
     assign addresses[port*ADDRESS_BITS+:ADDRESS_BITS] = {set2, object2, index2, length2};
     assign has_address[port] = is_used;
-    assign load_data[port*CELL_BITS+:CELL_BITS] = data3;
+    assign load_data[port*CELL_BITS+:CELL_BITS] = part3[(IS_ARRAY ? 32'(cell3[PART_CELLS_LOG-(IS_ARRAY ? 1 : 0):0]) : 0)*CELL_BITS+:CELL_BITS];
 
     always_ff @(posedge clock) begin
       if (advances[port]) begin
         // A prefetch gives up rather than wait for anything but its turn.
         hits2 <= PREFETCHES[port] ? is_tagged || is_coming || served[port] : is_tagged && !is_coming;
         absent2 <= !is_tagged && !is_coming;
+        if (!PREFETCHES[port]) line2 <= lines[place_of(set, index)];
       end
       if (run) begin
         enabled1 <= load_enable[port];
@@ -137,7 +141,8 @@ module ferry_cache #(
           length2 <= length1;
           is_used <= 1'b1;
         end
-        data3 <= enabled2 && !PREFETCHES[port] ? loaded_cells[port*CELL_BITS+:CELL_BITS] : '0;
+        part3 <= enabled2 && !PREFETCHES[port] ? line2[(IS_ARRAY ? 32'(index2[PART_CELLS_LOG+:2]) : 0)*PART_BITS+:PART_BITS] : '0;
+        cell3 <= index2[3:0];
       end
       if (clear) {enabled1, enabled2} <= '0;
       if (clear || invalidate) is_used <= 1'b0;
@@ -184,7 +189,7 @@ module ferry_cache #(
         end
       end
       if (clear) pending <= '0;
-      if (commits) may_be_written[store_set[FILTER_LOG-1:0]] <= 1'b1;
+      if (commits) may_be_written <= may_be_written | (1 << FILTER_LOG)'(1) << store_set[FILTER_LOG-1:0];
       else if (!has_writes) may_be_written <= '0;
     end
 
@@ -223,13 +228,14 @@ module ferry_cache #(
 
   if ((ASCENDS | DESCENDS) != 0) begin : ahead
     logic [LOADS-1:0] turn;
-    logic has_next, is_inside;
-    logic [23:0] next_object;
-    logic [31:0] next_index, next_length;
+    logic has_next, is_inside, is_absent;
+    logic [SETS_LOG-1:0] sought_set;
+    logic [23:0] next_object, sought_object;
+    logic [31:0] next_index, next_length, sought_index, sought_length;
 
     always_ff @(posedge clock) begin
       turn <= reset || turn[LOADS-1] ? LOADS'(1) : turn << 1;
-      has_next <= (turn & has_address & (ASCENDS | DESCENDS)) != 0 && !clear && !invalidate;
+      has_next <= (turn & has_address & (ASCENDS | DESCENDS)) != 0;
       for (int port = 0; port < LOADS; port++) begin
         if (turn[port] && (ASCENDS[port] || DESCENDS[port])) begin
           next_object <= addresses[port*ADDRESS_BITS+64+:24];
@@ -237,15 +243,18 @@ module ferry_cache #(
           next_length <= addresses[port*ADDRESS_BITS+:32];
         end
       end
-      is_inside <= has_next && next_index < next_length && !clear && !invalidate;
-      ahead_set <= set_of(next_object, next_index);
-      ahead_object <= next_object;
-      ahead_index <= next_index;
-      ahead_length <= next_length;
+
+      is_inside <= has_next && next_index < next_length;
+      sought_set <= set_of(next_object, next_index);
+      {sought_object, sought_index, sought_length} <= {next_object, next_index, next_length};
+
+      is_absent <= is_inside && !sweeping && asked[sought_set] == answered[sought_set] &&
+          tags[sought_set] != tag_of(epoch, sought_object, sought_index);
+      {ahead_set, ahead_object, ahead_index, ahead_length} <= {sought_set, sought_object, sought_index, sought_length};
+      if (clear || invalidate) {has_next, is_inside, is_absent} <= '0;
     end
-    assign wants_ahead = is_inside && !flush && !invalidate && !may_be_written[ahead_set[FILTER_LOG-1:0]] &&
-        !(pending != 0 && store_set == ahead_set) && asked[ahead_set] == answered[ahead_set] &&
-        tags[ahead_set] != tag_of(epoch, ahead_object, ahead_index);
+    assign wants_ahead = is_absent && !flush && !invalidate && !may_be_written[ahead_set[FILTER_LOG-1:0]] &&
+        !(pending != 0 && store_set == ahead_set);
   end else begin : not_ahead
     assign {wants_ahead, ahead_set, ahead_object, ahead_index, ahead_length} = '0;
   end
@@ -323,20 +332,18 @@ module ferry_cache #(
     if (reset) {is_measuring, read_valid, head, tail, fill_line} <= '0;
   end
 
-  // The write blocks, so that a simulator need not keep a copy of each cell. All reads come before it.
-  logic [PLACE_BITS-1:0] written_line;
+  logic [PLACE_BITS-1:0] written_place;
   logic updates;
-  assign written_line = (takes_beat ? place_of(fill_set, 32'(fill_line) << LINE_CELLS_LOG) : place_of(store_set, stored_index)) >> LINE_CELLS_LOG;
+  assign written_place = takes_beat ? place_of(fill_set, 32'(fill_line) << LINE_CELLS_LOG) : place_of(store_set, stored_index);
   assign updates = commits && tags[store_set] == tag_of(epoch, stored_object, stored_index);
 
-  always @(posedge clock) begin
-    for (int port = 0; port < LOADS; port++) begin
-      if (advances[port] && !PREFETCHES[port]) loaded_cells[port*CELL_BITS+:CELL_BITS] <= cells[load_places[port*PLACE_BITS+:PLACE_BITS]];
-    end
-    if (takes_beat || updates) begin
-      for (int lane = 0; lane < 1 << LINE_CELLS_LOG; lane++) begin
-        if (takes_beat || (stored_index & ((1 << LINE_CELLS_LOG) - 1)) == lane) begin
-          cells[written_line<<LINE_CELLS_LOG|PLACE_BITS'(lane)] =
+  if (!IS_WRITTEN && LINE_BITS == 512) begin : whole_lines
+    always_ff @(posedge clock) if (takes_beat) lines[written_place] <= read_reply[511:0];
+  end else begin : single_cells
+    for (genvar lane = 0; lane < 1 << LINE_CELLS_LOG; lane++) begin : lanes
+      always_ff @(posedge clock) begin
+        if (takes_beat || (updates && (stored_index & ((1 << LINE_CELLS_LOG) - 1)) == lane)) begin
+          lines[written_place][lane*CELL_BITS+:CELL_BITS] <=
               takes_beat ? read_reply[FIRST_CELL_BIT+(lane<<(CELL_BYTES_LOG+3))+:CELL_BITS] : stored_data;
         end
       end

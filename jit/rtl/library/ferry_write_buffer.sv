@@ -102,13 +102,12 @@ module ferry_write_buffer #(
       queued_marks[tail[1:0]] <= open_marks[slot];
       queued_cells[tail[1:0]] <= open_cells;
       tail <= tail + 1'b1;
-      is_open[slot] <= 1'b0;
     end
     if (is_storing) begin
-      is_open[slot] <= 1'b1;
       open_lines[slot] <= line;
       open_marks[slot] <= (is_open[slot] && !closes ? open_marks[slot] : '0) | CELLS'(1) << place;
     end
+    if (is_storing || closes) is_open <= is_storing ? is_open | 32'd1 << slot : is_open & ~(32'd1 << slot);
     if (write_valid && write_ready) head <= head + 1'b1;
     unanswered <= unanswered + 8'(write_valid && write_ready) - 8'(write_reply == {1'b1, id});
     if (reset) {is_storing, is_flushing, is_open, head, tail, unanswered} <= '0;

@@ -61,7 +61,7 @@ Timing ofValue(const Value& value, double stageNanos) {
       return ofUnit(
           {static_cast<UnitKind>(value.immediate), left->bits, value.inputs.size() > 1 ? right->bits : 0, value.bits},
           stageNanos);
-    case Kind::Load:
+    case Kind::Load: return {kLoadLatency, kCacheInputNanos, kRegisterNanos + (value.memory->isArray ? kLutNanos : 0)};
     case Kind::Allocate: return {kLoadLatency, kCacheInputNanos, kRegisterNanos};
     case Kind::Store: return logic(kCacheInputNanos, 0);
     case Kind::Fault: return logic(2 * kLutNanos, 3);

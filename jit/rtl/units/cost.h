@@ -1,4 +1,4 @@
-// What the steps of the units cost. tools/measure_units.py finds these figures with Yosys, and writes costs.def.
+// What the steps of the units cost. tools/checks/measure_units.py finds these figures with Yosys, and writes costs.def.
 #pragma once
 
 #include <string>

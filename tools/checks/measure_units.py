@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the units of jit/rtl/library with Yosys, and updates jit/rtl/units/costs.def.
 
-`tools/measure_units.py [PATTERN]` measures the rows whose module and parameters match. Each unit is synthesised with a
+`tools/checks/measure_units.py [PATTERN]` measures the rows whose module and parameters match. Each unit is synthesised with a
 register after every step. Yosys's `sta` gives only the slowest path, so this walks the netlist with the same delays.
 All ways to a net pass the same number of registers, and that number is the net's step.
 """
@@ -17,11 +17,11 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "jit/rtl/library"
 TABLE = ROOT / "jit/rtl/units/costs.def"
 HEADER = """\
-// Written by tools/measure_units.py.
+// Written by tools/checks/measure_units.py.
 // UNIT(module, parameters, LUTs, DSP blocks, {nanoseconds, flip-flops, hidden bits} of each step)
 """
 REGISTER_PICOS = 303
