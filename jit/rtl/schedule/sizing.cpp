@@ -24,7 +24,6 @@ constexpr unsigned kMostSetsLog = 10;
 constexpr unsigned kMostObjectsLog = 12;
 // Room for each of several threads to walk through an array, and to read ahead.
 constexpr unsigned kStreamingSetsLog = 5;
-constexpr uint64_t kFewestSpreadObjects = 32;
 
 unsigned ceilingLog(uint64_t number) { return std::bit_width(std::max<uint64_t>(number, 1) - 1); }
 
@@ -76,18 +75,19 @@ void markSharedCaches(Design& design) {
 }
 
 // It holds all of the typical call's data if it may, and otherwise suits the way in which it is read.
-void shape(Cache& cache, unsigned mostBytesLog) {
+void shape(Cache& cache, unsigned mostBytesLog, bool hasOwnObjects) {
   const Memory& memory = *cache.memory;
-  // Spread objects collide at random, so they get room to spare.
-  unsigned objectsLog =
-      ceilingLog(cache.spreads ? std::max<uint64_t>(memory.objects / 2, kFewestSpreadObjects) : memory.objects);
+  unsigned objectsLog = ceilingLog(memory.objects);
   if (cache.loads.empty()) return;
   if (!memory.isArray) {
     cache.setsLog = std::clamp(objectsLog, kStreamingSetsLog, kMostObjectsLog);
+    cache.spreads = hasOwnObjects && objectsLog > kMostObjectsLog;
     return;
   }
   unsigned objectBytesLog = std::max(ceilingLog(memory.cellsPerObject * cache.cellBytes()), kLineBytesLog);
   bool fits = objectsLog + objectBytesLog <= mostBytesLog;
+  // The handles of new arrays come as the lanes happen to ask for them.
+  cache.spreads = hasOwnObjects && (!fits || memory.isFresh);
   bool walks = std::ranges::any_of(cache.directions, [](int direction) { return direction != 0; });
   unsigned bytesLog = std::clamp(objectsLog + objectBytesLog, kSmallestCacheLog, mostBytesLog);
   unsigned blockLog = kLineBytesLog;
@@ -104,10 +104,10 @@ void setSizes(Design& design, unsigned lanes, unsigned mostBytesLog) {
   for (Engine& engine : design.engines) {
     if (!engine.isMain() && engine.loop->parallelism->ordered.empty()) engine.lanes = lanes;
     for (Cache& cache : engine.caches) {
-      cache.spreads = engine.lanes > 1 && std::ranges::all_of(cache.loads, [&](const Operation* load) {
-                        return usesOwnObjects(engine, *load);
-                      });
-      shape(cache, mostBytesLog);
+      bool hasOwnObjects = engine.lanes > 1 && std::ranges::all_of(cache.loads, [&](const Operation* load) {
+                             return usesOwnObjects(engine, *load);
+                           });
+      shape(cache, mostBytesLog, hasOwnObjects);
     }
   }
 }
