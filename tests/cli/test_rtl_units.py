@@ -51,5 +51,5 @@ class Units(unittest.TestCase):
         sources = [*self.folder.glob("Vtop*.cpp"), include / "verilated.cpp", include / "verilated_threads.cpp"]
         self.folder.joinpath("all.cpp").write_text("".join(f'#include "{file}"\n' for file in sources))
         headers = ["-I.", f"-I{include}", f"-I{include}/vltstd"]
-        self.tool(*COMPILE, *headers, "all.cpp", BENCH / "bench.cpp", *self.planner, "-lfmt", "-pthread", "-o", "bench")
+        self.tool(*COMPILE, *headers, "all.cpp", BENCH / "bench.cc", *self.planner, "-lfmt", "-pthread", "-o", "bench")
         self.assertRegex(self.tool("./bench", SEED, str(OPERANDS)), r"^(\d+) of \1 units are right\n$")

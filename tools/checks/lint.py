@@ -146,7 +146,10 @@ def check_rtl() -> bool:
             if not manifest.is_relative_to(VENDOR_DESIGNS):
                 designs.append(["--top-module", rtl["top"], *parameters, *(f"-I{path.parent}" for path in sources), *sources])
             unlisted -= set(sources)
-    designs += [[f"-I{source.parent}", source] for source in sorted(unlisted)]
+    for source in sorted(unlisted):
+        # The parameters of such a module decide which of its bits it needs.
+        waivers = ["-Wno-UNUSEDSIGNAL"] if source.is_relative_to("jit/rtl/library") else []
+        designs.append([*waivers, f"-I{source.parent}", source])
     return all([succeeds(["verilator", "--lint-only", "-Wall", *design]) for design in designs])
 
 

@@ -77,7 +77,7 @@ module ferry_cache #(
 
   // The last term keeps blocks that are a power of two apart out of each other's way.
   function automatic logic [SETS_LOG-1:0] set_of(input logic [23:0] handle, input logic [31:0] index);
-    set_of = SETS_LOG'(32'(SPREADS ? handle ^ handle >> 3 : handle) << OBJECT_SETS_LOG) +
+    set_of = SETS_LOG'({8'd0, SPREADS ? handle ^ handle >> 3 : handle} << OBJECT_SETS_LOG) +
         SETS_LOG'(index >> BLOCK_CELLS_LOG) + SETS_LOG'(index >> (BLOCK_CELLS_LOG + SETS_LOG));
   endfunction
 

@@ -16,7 +16,9 @@ module ferry_delay_line #(
   always @(posedge clock) begin
     if (run) begin
       late <= ring[LOG'(tick)-LOG'(CYCLES-1)];
+      /* verilator lint_off BLKSEQ */
       ring[LOG'(tick)] = early;
+      /* verilator lint_on BLKSEQ */
     end
   end
 endmodule

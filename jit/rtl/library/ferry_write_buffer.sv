@@ -91,7 +91,7 @@ module ferry_write_buffer #(
     is_flushing <= flush && has_room && !writes;
     if (writes) begin
       line <= {handle, IS_ARRAY ? 34'(index[30:0]) >> CELLS_LOG : OFFSET[39:6]};
-      slot <= SLOTS_LOG'(5 * 32'(handle ^ handle >> 3)) + SLOTS_LOG'(index >> CELLS_LOG) + SLOTS_LOG'(index >> (CELLS_LOG + SLOTS_LOG));
+      slot <= SLOTS_LOG'(5 * {8'd0, handle ^ handle >> 3}) + SLOTS_LOG'(index >> CELLS_LOG) + SLOTS_LOG'(index >> (CELLS_LOG + SLOTS_LOG));
       place <= index & (CELLS - 1);
       stored <= data;
     end else if (flush) begin

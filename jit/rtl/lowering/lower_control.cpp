@@ -75,6 +75,7 @@ void Lowering::lowerBlock(Block* block) {
     predicate_ = predicates_[dominator];
   } else {
     std::vector<Predicate> paths;
+    paths.reserve(block->predecessors.size());
     for (Block* from : block->predecessors) paths.push_back(edges_.at({from, block}));
     predicate_ = disjunction(out_, paths);
   }

@@ -164,7 +164,7 @@ void cutObstacles(WholeMethod& whole, Obstacles which) {
       if (!obstacle) continue;
       Refusal refusal{whole.source.lineOf(*node), obstacle->reason, obstacle->advice, obstacle->isTemporary};
       bool isWarm = traps[block->order] == nullptr;
-      if (isWarm && (!obstacle->mayBeCold || isUnavoidable(graph, traps, block))) throw refusal;
+      if (isWarm && (!obstacle->mayBeCold || isUnavoidable(graph, traps, block))) throw Refusal(refusal);
       if (!first) first = refusal;
       removeEdges(block);
       block->nodes.clear();

@@ -165,6 +165,7 @@ class Partitioner {
     segment.forked = &worker.engine_;
     for (Value* uniform : worker.engine_.uniforms) keep(uniform);
     std::vector<Operation*> arguments;
+    arguments.reserve(worker.engine_.arguments.size());
     for (Value* argument : worker.engine_.arguments) arguments.push_back(use(argument, segment));
     append(Role::Fork, segment.loop->repeats, segment, std::move(arguments));
   }
