@@ -12,7 +12,7 @@ from harness import HANG_SECONDS, JDK, ROOT, VM, HardwareTest
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md")), *sorted(ROOT.glob("samples/**/*.md"))]
-WALK_THROUGHS = [ROOT / "README.md", *sorted(DOCS.glob("tutorials/*.md")), *sorted(DOCS.glob("extending/*.md"))]
+WALK_THROUGHS = [ROOT / "README.md", DOCS / "generation.md", *sorted(DOCS.glob("tutorials/*.md")), *sorted(DOCS.glob("extending/*.md"))]
 SOURCE_FOLDERS = "gc|vm|jit|dsm|hwbridge|stdlib|tools|tests|samples|docs|cmake|packaging"
 SCAFFOLD_MARK = "  // The computation goes here.\n"
 BUILD = VM.parents[1]
