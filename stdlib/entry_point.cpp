@@ -116,11 +116,15 @@ Method& findMain(Class& mainClass, const std::string& name) {
 
 }  // namespace
 
+Result<Loader*> findApplicationLoader(Thread& thread) {
+  return &Loader::of(thread, FERRY_TRY(call(thread, getSystemClassLoader)).reference);
+}
+
 Result<EntryPoint> findEntryPoint(Thread& thread, const Program& program) {
   Handle name = FERRY_TRY(program.kind == Program::Kind::Jar ? applyManifest(thread, program.name)
                                                              : decodeArgument(thread, program.name));
   std::string shownName = encodeUtf8(toUtf16(thread, name));
-  Loader& loader = Loader::of(thread, FERRY_TRY(call(thread, getSystemClassLoader)).reference);
+  Loader& loader = *FERRY_TRY(findApplicationLoader(thread));
   Result<Class*> mainClass = program.kind == Program::Kind::Module
                                  ? findInModule(thread, name)
                                  : findClass(thread, loader, internalName(thread, name));

@@ -16,6 +16,8 @@ struct EntryPoint {
   vm::Loader* applicationLoader = nullptr;
 };
 
+vm::Result<vm::Loader*> findApplicationLoader(vm::Thread& thread);
+
 // Runs none of the program's code.
 vm::Result<EntryPoint> findEntryPoint(vm::Thread& thread, const Program& program);
 

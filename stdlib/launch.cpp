@@ -74,6 +74,13 @@ Result<void> shutDown(Thread& thread, Handle group) {
   return {};
 }
 
+[[noreturn]] void showLibraryToExtensions(Thread& thread) {
+  Result<Loader*> loader = findApplicationLoader(thread);
+  if (!loader.ok()) reportBootFailure(thread);
+  for (Extension* extension : runConfig().extensions) extension->programBegins(thread, *loader.value());
+  exitProcess(0);
+}
+
 [[noreturn]] void run(const Options& options, const Program& program) {
   std::string error;
   std::unique_ptr<JdkImage> image = JdkImage::open(options.jdkHome, &error);
@@ -99,6 +106,7 @@ Result<void> shutDown(Thread& thread, Handle group) {
     reportBootFailure(thread);
   }
   if (program.kind == Program::Kind::None) exitProcess(0);
+  if (program.kind == Program::Kind::Library) showLibraryToExtensions(thread);
   Result<EntryPoint> entry = findEntryPoint(thread, program);
   if (!entry.ok()) reportBootFailure(thread);
 

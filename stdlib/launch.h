@@ -16,7 +16,8 @@ struct RunConfig;
 namespace ferry::stdlib {
 
 struct Program {
-  enum class Kind : uint8_t { MainClass, Jar, Module, None };
+  // Of a Library, no main method runs: the extensions get its class path, and then the process ends.
+  enum class Kind : uint8_t { MainClass, Jar, Module, Library, None };
 
   Kind kind = Kind::MainClass;
   std::string name;       // A class name as the user typed it, the path of the jar, or MODULE[/CLASS].

@@ -15,6 +15,7 @@ struct GenerationOptions {
   Implementation implementation = Implementation::Rtl;
   std::optional<unsigned> lanes;
   double shareOfDevice = 0.25;
+  std::optional<double> trialSeconds;  // Calls that begin later than this after the first run in Java.
 };
 
 // The method cannot be built.

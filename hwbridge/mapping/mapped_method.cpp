@@ -6,6 +6,7 @@
 
 #include "hwbridge/clock/clock.h"
 #include "hwbridge/mapping/generation.h"
+#include "hwbridge/mapping/generation_run.h"
 #include "vm/heap/collection.h"
 #include "vm/remote/remote_call.h"
 #include "vm/support/events.h"
@@ -20,6 +21,8 @@ using Kind = Selection::Kind;
 constexpr std::string_view kAutoAmong = "auto:";
 // Calls that may run in Java, so that the classes which a generated kernel needs get initialised.
 constexpr int kMostPostponements = 3;
+
+vm::Counter callsAfterTrial{"generated", "calls_after_trial"};
 
 vm::IdTable<const Selection>& selectionTable() {
   static auto* table = [] {
@@ -116,9 +119,19 @@ Candidate& MappedMethod::add(vm::Thread& thread, const KernelChoice& choice) {
 KernelChoice MappedMethod::findOrGenerate(vm::Thread& thread, const std::string& name, const vm::Slot* arguments) {
   if (!GenerationOptions::isNamedBy(name)) return findKernel(thread, context_.catalog, name);
   GenerationOptions options = GenerationOptions::parse(name);
-  GeneratedFiles generated = generateFiles(thread, method_, arguments, options, chooser_.requirements().error);
-  vm::addNote(generated.report);
-  return storeGenerated(thread, generated, options.implementation);
+  try {
+    GeneratedFiles generated = generateFiles(thread, method_, arguments, options, chooser_.requirements().error);
+    vm::addNote(generated.report);
+    return storeGenerated(thread, generated, options.implementation);
+  } catch (const GenerationError& refusal) {
+    vm::addNote(fmt::format("{}{}: {}", kRefusalNote, method_.qualifiedName(), refusal.what()));
+    throw;
+  }
+}
+
+bool MappedMethod::mayPostpone(const InputError& error) const {
+  const auto* refusal = dynamic_cast<const GenerationError*>(&error);
+  return refusal != nullptr && refusal->isTemporary && postponements_ < kMostPostponements;
 }
 
 // One that has been removed stays so.
@@ -135,6 +148,7 @@ const Selection& MappedMethod::resolveBareAuto(vm::Thread& thread, const vm::Slo
       if (!fits(choice.manifest, method_)) refuseMisfit(context_.catalog, kernel, std::array{&method_});
       if (std::ranges::count(chooser_.candidates(), choice.name(), &Candidate::name) == 0) add(thread, choice);
     } catch (const InputError& error) {
+      if (mayPostpone(error)) throw;
       warn(method_, fmt::format("auto leaves out {}: {}", kernel, error.what()));
     }
   }
@@ -165,8 +179,18 @@ const Selection* MappedMethod::resolve(vm::Thread& thread, const std::string& na
   }
   if (awaitsCall) return &selection(Kind::Unbuilt, why, nullptr, name);
   Candidate* last = nullptr;
-  for (const KernelChoice& choice : choices) last = &add(thread, choice);
+  for (size_t index = 0; index < choices.size(); index++) {
+    last = &add(thread, choices[index]);
+    beginTrial(kernelsIn(name)[index], *last);
+  }
   return name.starts_with(kAutoAmong) ? &selection(Kind::Auto, "auto") : &selection(Kind::Fixed, why, last);
+}
+
+void MappedMethod::beginTrial(const std::string& name, Candidate& candidate) {
+  if (!GenerationOptions::isNamedBy(name)) return;
+  std::optional<double> seconds = GenerationOptions::parse(name).trialSeconds;
+  if (seconds) trialEndNanos_ = vm::nanosSinceStart() + static_cast<int64_t>(*seconds * 1e9);
+  onTrial_ = seconds ? &candidate : nullptr;
 }
 
 // It looks again after each change, so that of two threads the later wish wins.
@@ -216,8 +240,10 @@ const Selection& MappedMethod::build(vm::Thread& thread, const Selection& unbuil
     if (unbuilt.built == nullptr) refuseMisfit(context_.catalog, unbuilt.text, std::array{&method_});
   } catch (const InputError& error) {
     const Selection& broken = selection(Kind::Broken, unbuilt.why, nullptr, unbuilt.text, error.what());
-    const auto* refusal = dynamic_cast<const GenerationError*>(&error);
-    if (refusal != nullptr && refusal->isTemporary && postponements_++ < kMostPostponements) return broken;
+    if (mayPostpone(error)) {
+      postponements_++;
+      return broken;
+    }
     unbuilt.built = &broken;
   }
   return *unbuilt.built;
@@ -230,6 +256,10 @@ vm::Slot MappedMethod::dispatch(vm::Thread& thread, vm::Method& method, vm::Slot
   if (!wasCalled_.load(std::memory_order_relaxed)) {
     noteCalled();
     if (vm::isWorker()) vm::tellMaster<&noteCalledElsewhere>(thread, method);
+  }
+  if (Candidate* tried = onTrial_; tried != nullptr && vm::nanosSinceStart() > trialEndNanos_) {
+    tried->isRemoved = true;
+    callsAfterTrial.add();
   }
   const std::vector<int32_t>& own = ownSelections();
   const Selection* route =

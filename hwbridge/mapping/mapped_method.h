@@ -83,9 +83,11 @@ class MappedMethod final : public vm::Dispatcher {
  private:
   Candidate& add(vm::Thread& thread, const KernelChoice& choice);
   KernelChoice findOrGenerate(vm::Thread& thread, const std::string& name, const vm::Slot* arguments);
+  bool mayPostpone(const InputError& error) const;
   const Selection& resolveBareAuto(vm::Thread& thread, const vm::Slot* arguments);
   const Selection& build(vm::Thread& thread, const Selection& unbuilt, const vm::Slot* arguments);
   void updateDispatcher(vm::Thread& thread);
+  void beginTrial(const std::string& name, Candidate& candidate);
 
   vm::Method& method_;
   const size_t number_;
@@ -99,6 +101,8 @@ class MappedMethod final : public vm::Dispatcher {
   std::deque<Selection> selections_;
   std::map<std::string, Offload*> offloads_;  // By the kernel's id.
   std::atomic<const Selection*> selected_;
+  std::atomic<Candidate*> onTrial_ = nullptr;  // The first call after the trial's end removes it.
+  std::atomic<int64_t> trialEndNanos_ = 0;
   std::atomic<bool> keepsDispatcher_ = false;
   std::atomic<bool> wasCalled_ = false;
   std::atomic<bool> hasChosen_ = false;  // Under `auto`.

@@ -183,6 +183,9 @@ void ObstacleFinder::visit(Search& search, Method& method, const Obstacle& libra
   auto blame = [&](std::string what, uint32_t bci) {
     return isOwn ? Obstacle{std::move(what), placeOf(method, bci)} : libraryCall;
   };
+  // The host holds the lock of the mapped method itself.
+  if (method.is(vm::kSynchronized) && !search.path.empty())
+    search.found.try_emplace("locks", blame("a synchronized method", 0));
   for (const Finding& finding : summary.findings) {
     if (covers(range, finding.bci)) search.found.try_emplace(finding.kind, blame(finding.what, finding.bci));
   }
@@ -210,7 +213,6 @@ const ObstacleFinder::Summary& ObstacleFinder::summaryOf(Method& method) {
   auto [entry, isNew] = summaries_.try_emplace(&method);
   Summary& summary = entry->second;
   if (!isNew || isMathematics(method)) return summary;
-  if (method.is(vm::kSynchronized)) summary.findings.push_back({"locks", "a synchronized method", 0});
   if (method.is(vm::kNative)) {
     NativeKind kind = kindOfNative(method);
     const char* name = kind == NativeKind::InputOutput       ? "I/O"
@@ -277,7 +279,7 @@ void ObstacleFinder::addDynamicCall(Summary& summary, Method& method, const vm::
   summary.findings.push_back({"allocation", concatenates ? "a concatenation" : "a dynamic call", bytecode.bci});
 }
 
-// A call that has only ever had one target is no obstacle, whatever its opcode.
+// A call that has had no more receivers than its profile holds is no obstacle: a kernel has a copy of each target.
 void ObstacleFinder::addCall(Summary& summary, const Method& caller, const vm::Instruction& instruction) {
   const vm::CallLink& link = *instruction.call;
   if (link.method == nullptr) return;
@@ -297,7 +299,7 @@ void ObstacleFinder::addCall(Summary& summary, const Method& caller, const vm::I
   std::erase_if(targets, [](const Method* target) { return onlyIterates(*target); });
   if (targets.empty()) return;
   bool mayVary = link.method->isOverridden || link.method->holder->is(vm::kInterface);
-  if (targets.size() > 1 || (link.otherReceiverCount != 0 && mayVary) || link.method->isLinker()) {
+  if ((link.otherReceiverCount != 0 && mayVary) || link.method->isLinker()) {
     summary.findings.push_back({"virtual calls", what, instruction.bci});
   }
   for (Method* target : targets) summary.calls.push_back({target, instruction.bci});

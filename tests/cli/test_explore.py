@@ -29,7 +29,9 @@ class ExploreTest(HardwareTest):
         self.environment["CLASSPATH"] = str(WORKLOADS.parent)  # So that compiled sources are found again.
 
     def explore(self, *arguments, **options):
-        return json.loads(self.vm("explore", "--format=json", *arguments, **options).stdout)
+        """test_generation.py has the explorations that generate kernels."""
+        ranks = not any(str(word).startswith(("--map", "-n")) for word in arguments)
+        return json.loads(self.vm("explore", "--format=json", *["--no-generate"] * ranks, *arguments, **options).stdout)
 
     def saved(self):
         return json.loads((self.folder / "exploration/exploration.json").read_text())
@@ -107,7 +109,7 @@ class Candidates(ExploreTest):
         ]:
             self.assertFalse(methods[name]["candidate"])
             self.assertIn(text, lines[int(methods[name]["reasons"][obstacle].split("Workloads.java:")[1]) - 1])
-        self.assertEqual(methods["hasOneTarget"]["obstacles"], [])
+        self.assertEqual(methods["hasOneTarget"]["obstacles"] + methods["hasTwoTargets"]["obstacles"], [])
 
     def test_nothing_is_worth_offloading(self):
         chasing = dict.fromkeys(["list", "tree", "cycle"], "pointer chasing")
@@ -134,7 +136,7 @@ class Candidates(ExploreTest):
             self.assertIn("int[]", (self.folder / kernel / "kernel.toml").read_text())
 
     def test_the_table_ends_with_the_command(self):
-        result = self.vm("explore", COUNTED, WORKLOADS, "smooth", "30")
+        result = self.vm("explore", "--no-generate", COUNTED, WORKLOADS, "smooth", "30")
         self.assertRegex(result.stdout, r"Workloads.smooth +\d+\.\d% +30 +78.\d KiB")
         self.assertRegex(result.stdout, r"\n  vm kernel new smooth Workloads.smooth .*\n$")
 
@@ -384,7 +386,7 @@ class Mishaps(ExploreTest):
         platform = self.write('=cmd|"x".toml', 'schema = 1\nbase = "htx"\n')
         shutil.copy(WORKLOADS, self.write("it's $HOME/Workloads.java", ""))
         program = ["it's $HOME/Workloads.java", "smooth", "30"]
-        table = self.vm("explore", "--format=csv", "--platform", platform, *program).stdout
+        table = self.vm("explore", "--no-generate", "--format=csv", "--platform", platform, *program).stdout
         row = next(csv.DictReader(io.StringIO(table)))
         self.assertEqual((row["name"], row["platform"], row["calls"]), ("Workloads.smooth", "'=cmd|\"x\"", "30"))
         self.assertEqual(shlex.split(self.saved()["recommendation"]["command"])[-1], program[0])
@@ -398,6 +400,8 @@ class Mishaps(ExploreTest):
             (2, ["-n", "2", *mapped], ["--map does not go with -n"]),
             (2, ["-n", "2", "--link=wifi"], ["NAME=MICROSECONDS,MIB_PER_SECOND"]),
             (2, ["--time-limit=0"], ["--time-limit"]),
+            (2, ["--generate-limit=0"], ["--generate-limit takes seconds"]),
+            (2, [*mapped, "--no-generate"], ["--no-generate does not go with --map"]),
             (2, [*mapped, "--gc=semispace"], ["--gc does not go with --map"]),
             (2, [*mapped, "--sweep=latency=1us..5us"], ["1us", "unit"]),
             (2, [*mapped, "--sweep=latency=1..5:100000"], ["from 2 to 100"]),

@@ -107,7 +107,7 @@ class Settings(SteeringTest):
         paths = sorted((V1 / "platforms").iterdir())
         self.assertEqual(len(paths), 6)
         option = "--platform=" + ",".join(map(str, paths))
-        platforms = json.loads(self.vm("explore", "--format=json", option, STORED, "sum").stdout)["platforms"]
+        platforms = json.loads(self.vm("explore", "--format=json", "--no-generate", option, STORED, "sum").stdout)["platforms"]
         for path, platform in zip(paths, platforms, strict=True):
             read = {each["key"]: (each["value"], each["source"]) for each in platform["parameters"]}
             self.assertLessEqual(self.figures(path).items(), read.items(), path.name)
@@ -207,7 +207,7 @@ class FilesForScripts(SteeringTest):
             self.assertEqual((lock["site"], lock["messages"]), ("Stored.share(Stored.java:50)", 4))
 
     def test_the_tables_of_an_exploration(self):
-        self.vm("explore", "--platform=xd1", STORED, "sum")
+        self.vm("explore", "--no-generate", "--platform=xd1", STORED, "sum")
         for name in ("runs.csv", "methods.csv"):
             stored, fresh = (
                 next(csv.DictReader((folder / name).read_text().splitlines()))

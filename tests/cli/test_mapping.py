@@ -90,10 +90,10 @@ class Auto(SteeringTest):
         self.assertEqual(places(self.steered([*options, "--prefer=Steered.total:0"], "call total 200 4")[1])[-1], "total")
 
     def test_a_kernel_that_only_has_the_signature_never_runs(self):
-        options = ["--platform=htx", "--map=Steered.total=total", "--map=Steered.largest=auto"]
+        options = [*TRACED, "--map=Steered.total=total", "--map=Steered.largest=auto"]
         _, said, totals = self.steered(options, "call largest 50000 8")
-        self.assertEqual(said.count("Steered.largest: auto has only the Java body"), 1)
-        self.assertEqual((totals["kernel_calls"], totals["native_calls"]), (0, 0))
+        self.assertEqual(set(places(said)), {"java", "generate"})
+        self.assertEqual((totals["mismatches"], totals["native_calls"]), (0, 0))
 
     def test_a_bare_auto_has_the_kernels_that_were_named_for_its_method(self):
         commands = ["select total total", "select total auto", "call total 100000 4", "remove total total"]

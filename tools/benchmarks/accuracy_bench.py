@@ -70,7 +70,7 @@ def check(vm: Path, classes: Path, source: Path, scratch: Path) -> bool:
         verified.append(verify(vm, program, mapping, scratch))
     printed = median(speed_up for speed_up, _ in verified)
     kernel_nanos = median(nanos for _, nanos in verified)
-    explored = json.loads(run(vm, "explore", "--format=json", "-o", scratch / name, *program))
+    explored = json.loads(run(vm, "explore", "--no-generate", "--format=json", "-o", scratch / name, *program))
     shares = {method["name"]: method["time_share"] for method in explored["methods"]}
 
     holds = True

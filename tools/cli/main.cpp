@@ -117,7 +117,19 @@ int execute(const DisassembleCommand& command) {
 
 int execute(const VerifyCommand& command) { return verify(command); }
 
-int execute(const KernelCommand& command) { return runKernelCommand(command.words); }
+int execute(KernelCommand& command, vm::RunConfig& config) {
+  return runKernelCommand(command.words, [&](const Target& target, hwbridge::GenerationOrder order) -> int {
+    RunCommand run;
+    run.target = target;
+    prepareProcess(run);
+    stdlib::Program program = prepare(run);
+    program.kind = stdlib::Program::Kind::Library;
+    if (target.isJar && target.classPath) program.classPath += ":" + join(chooseClassPath(target.classPath));
+    order.listClasses = [&] { return listClasses(chooseClassPath(program.classPath)); };
+    hwbridge::attachGenerator(std::move(order), config);
+    stdlib::launch(run.options, config, program);
+  });
+}
 
 int execute(const ControlCommand& command) {
   return command.isManager ? runManagerCommand(command.words) : runCtlCommand(command.words);

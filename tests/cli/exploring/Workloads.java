@@ -29,6 +29,12 @@ public class Workloads {
     }
   }
 
+  record Line(int length) implements Shape {
+    public long area(int scale) {
+      return 0;
+    }
+  }
+
   static final int NODES = 20_000;
   static final Object LOCK = new Object();
   static Object kept;
@@ -111,6 +117,14 @@ public class Workloads {
     long sum = 0;
     for (int i = 0; i < NODES; i++) {
       sum += shape.area(i);
+    }
+    return sum;
+  }
+
+  static synchronized long hasTwoTargets(Shape[] shapes) {
+    long sum = 0;
+    for (int i = 0; i < NODES; i++) {
+      sum += shapes[i % shapes.length].area(i);
     }
     return sum;
   }
@@ -219,7 +233,8 @@ public class Workloads {
       case "obstacles" -> {
         allocates();
         locks();
-        dispatches(new Shape[] {new Square(2), new Triangle(3)});
+        dispatches(new Shape[] {new Square(2), new Triangle(3), new Line(4)});
+        hasTwoTargets(new Shape[] {new Square(2), new Triangle(3)});
         hasOneTarget(new Square(2));
         prints();
       }

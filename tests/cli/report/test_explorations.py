@@ -56,7 +56,7 @@ class FirstScreen(HardwareTest):
             self.assertRegex(data, "^In the host's memory.*No run moved it")
 
     def test_a_candidate_has_the_answers_that_a_profile_allows(self):
-        explored(self, "--platform=xd1", *ALIGN)
+        explored(self, "--no-generate", "--platform=xd1", *ALIGN)
         with reported(self, "exploration", phone=True) as page:
             self.assert_on_first_screen(page)
             data, loading, assumed = answers_of(page).values()
@@ -65,7 +65,7 @@ class FirstScreen(HardwareTest):
             self.assertIn("A kernel that computes in no time", assumed)
 
     def test_on_a_measured_host_the_shares_are_measured_and_the_repayment_is_given(self):
-        document = explored(self, ALIGN[0])
+        document = explored(self, "--no-generate", ALIGN[0])
         best = document["methods"][0]
         with reported(self, "exploration", phone=True) as page:
             self.assert_on_first_screen(page)
@@ -92,6 +92,14 @@ class FirstScreen(HardwareTest):
         with reported(self, "exploration.json") as page:
             self.assertEqual((page.rows("candidates"), page.each("i")), ([["A.f", "allocationrewriteA.java:3: Pass <i> in."]], []))
 
+    def test_a_recommended_design_gives_the_first_screen_its_speed_up(self):
+        designs = [{"method": "A.f", "lanes": 4, "speed_up": 2.5, "recommended": True}, {"method": "A.g", "refusal": "A.java:3: it calls `<i>`"}]
+        document = {"kind": "exploration", "mode": "candidates", "platform": "u250", "methods": [{"name": "A.f"}], "designs": designs}
+        self.write("exploration.json", json.dumps(document | {"recommendation": {"summary": "Offload A.f.", "command": "vm run"}}))
+        with reported(self, "exploration.json") as page:
+            self.assertIn("Speed-up on u2502.5×", page.each(".tiles", "each.textContent")[0])
+            self.assertEqual([row[-1] for row in page.rows("candidates")][-2:], ["recommended", "A.java:3: it calls <i>"])
+
     def test_what_a_run_assumed_is_named_although_the_profile_has_a_source_for_it(self):
         document = json.loads((ROOT / "tests/formats/v1/explorations/offload/exploration.json").read_text())
         for parameter in document["platforms"][0]["parameters"]:
@@ -111,7 +119,7 @@ class FirstScreen(HardwareTest):
 
 class ReportOfAnOffload(HardwareTest):
     def test_candidates_come_after_the_recommendation_with_what_rules_others_out(self):
-        document = explored(self, *ALIGN)
+        document = explored(self, "--no-generate", *ALIGN)
         with reported(self, "exploration") as page:
             self.assertEqual(page.sections()[:2], ["recommendation", "candidates"])
             self.assertEqual(page.text(".command"), document["recommendation"]["command"])

@@ -57,7 +57,7 @@ class FiguresOfAnOffload(HardwareTest):
 
     def test_extrapolated_bytes_are_called_estimated_and_read_as_in_the_terminal(self):
         self.write("Part.java", PART_OF_AN_ARRAY)
-        printed = self.vm("explore", "--platform=stratix-pci", "Part.java").stdout
+        printed = self.vm("explore", "--no-generate", "--platform=stratix-pci", "Part.java").stdout
         with reported(self, "exploration") as page:
             rows = page.each("#candidates tbody tr", "[...each.cells].map(({dataset, textContent}) => [dataset.title, dataset.basis, textContent])")
             cells = next(row for row in rows if row[0][2] == "Part.scan")

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 #include "hwbridge/device/kernel.h"
@@ -37,6 +38,9 @@ struct Request {
   RtlDesign design;
   std::string family;
   std::string platform{kDefaultPlatform};
+  std::optional<unsigned> lanes;
+  std::optional<double> shareOfDevice;
+  std::optional<double> error;
 };
 
 fs::path newKernelFolder(const std::string& name) {
@@ -74,6 +78,23 @@ int scaffold(const Request& request) {
   if (!request.outputs.empty()) method.writtenArrays = {request.outputs.begin(), request.outputs.end()};
   writeNewFiles(request.kernel, scaffoldKernel(name, method, kStyles.at(request.style), installationRoot()));
   return 0;
+}
+
+int generate(const Request& request, const GeneratorLauncher& launch) {
+  newKernelFolder(request.kernel);
+  const std::string& method = request.method;
+  if (method.rfind('.', method.find('(')) == std::string::npos || method.find(' ') != std::string::npos) {
+    failUsage("`{}` names no method; give Class.method, since the kernel is generated from its body", method);
+  }
+  if (request.error && !(*request.error >= 0 && std::isfinite(*request.error))) {
+    failUsage("--error takes a number that is not negative, such as 1e-9");
+  }
+  if (request.shareOfDevice && !(*request.shareOfDevice > 0 && *request.shareOfDevice <= 1)) {
+    failUsage("--area takes a share of the device, above 0 and up to 1");
+  }
+  GenerationOrder order{method, request.platform, request.lanes, request.shareOfDevice, request.error, {}, {}};
+  order.write = [&](const auto& files) { writeNewFiles(request.kernel, files); };
+  return launch(programOfMethod(method, request.program), std::move(order));
 }
 
 int importDesign(const Request& request) {
@@ -126,8 +147,11 @@ int synthesiseKernel(const Request& request) {
 
 class KernelCommands {
  public:
-  KernelCommands() {
+  explicit KernelCommands(const GeneratorLauncher& launch) {
     app_.require_subcommand(1);
+    addGenerationOptions(add(
+        "generate", [&launch](const Request& request) { return generate(request, launch); },
+        "Generate a kernel's RTL and manifest from a method's bytecode"));
     CLI::App& scaffolding = add("new", scaffold, "Write a manifest, RTL and a C model for a method");
     addNewName(scaffolding);
     scaffolding.add_option("METHOD,--method,--signature", request_.method, kMethodHelp)->required();
@@ -149,14 +173,15 @@ class KernelCommands {
     addKernel(synthesis);
     synthesis.add_option("--family", request_.family, "Default: that of the platform's device")
         ->check(CLI::IsMember(fpgaFamilies()));
-    synthesis.add_option("--platform", request_.platform, "A shipped profile or a file; default: " + request_.platform);
+    addPlatform(synthesis);
   }
 
   int run(std::vector<std::string> words) {
     if (words.empty() || (!words[0].starts_with('-') && !actions_.contains(words[0]))) {
-      failUsage("`vm kernel` takes one of new, import, build, list and synth, as in `vm kernel list`");
+      failUsage("`vm kernel` takes one of generate, new, import, build, list and synth, as in `vm kernel list`");
     }
-    std::ranges::replace_if(words, [](auto& word) { return word == "-cp" || word == "-classpath"; }, "--class-path");
+    std::ranges::replace_if(
+        words, [](auto& word) { return word == "-cp" || word == "-classpath"; }, "--class-path");
     std::ranges::reverse(words);  // As CLI11 wants them.
     try {
       app_.parse(words);
@@ -170,10 +195,10 @@ class KernelCommands {
   }
 
  private:
-  using Action = int (*)(const Request&);
+  using Action = std::function<int(const Request&)>;
 
   CLI::App& add(const std::string& name, Action action, const std::string& description) {
-    actions_[name] = action;
+    actions_[name] = std::move(action);
     return *app_.add_subcommand(name, description);
   }
 
@@ -185,6 +210,25 @@ class KernelCommands {
     command.add_option(names, request_.program.name, "The .java, .class or .jar with the method; default: Class.java");
     command.add_option("--class-path", request_.program.classPath, "Also -cp. Where else to look for the class");
     command.add_option("--jdk", request_.program.jdk, "The JDK 17 to use");
+  }
+
+  void addPlatform(CLI::App& command) {
+    command.add_option("--platform", request_.platform, "A shipped profile or a file; default: " + request_.platform);
+  }
+
+  void addGenerationOptions(CLI::App& command) {
+    addNewName(command);
+    command.add_option("METHOD,--method", request_.method, "Class.method, with a descriptor if it has overloads")
+        ->required();
+    addProgram(command, "FILE,--from");
+    addPlatform(command);
+    command.add_option("--lanes", request_.lanes, "The most copies of a loop's pipeline; default: 8")
+        ->check(CLI::Range(1U, kMostGeneratedLanes))
+        ->option_text("COUNT");
+    command.add_option("--area", request_.shareOfDevice, "The share of the device that lanes may fill; default: 0.25")
+        ->option_text("SHARE");
+    command.add_option("--error", request_.error, "The error that the method accepts; default: its @Requires")
+        ->option_text("NUMBER");
   }
 
   void addImportOptions(CLI::App& command) {
@@ -217,6 +261,8 @@ class KernelCommands {
 
 }  // namespace
 
-int runKernelCommand(const std::vector<std::string>& words) { return KernelCommands().run(words); }
+int runKernelCommand(const std::vector<std::string>& words, const GeneratorLauncher& launchGenerator) {
+  return KernelCommands(launchGenerator).run(words);
+}
 
 }  // namespace ferry::tools

@@ -68,6 +68,14 @@ JavaMethod describe(const vm::ClassFile& owner, const vm::MethodInfo& method) {
 
 }  // namespace
 
+Target programOfMethod(const std::string& method, Target program) {
+  std::string className = method.substr(0, method.rfind('.', method.find('(')));
+  if (program.name.empty())
+    program.name = std::filesystem::exists(className + ".java") ? className + ".java" : className;
+  program.isJar = program.name.ends_with(".jar");
+  return program;
+}
+
 JavaMethod findJavaMethod(const std::string& text, Target program) {
   std::string name = text.substr(0, text.find('('));
   std::string descriptor = text.substr(name.size());
@@ -80,9 +88,7 @@ JavaMethod findJavaMethod(const std::string& text, Target program) {
   }
 
   std::string className = name.substr(0, dot);
-  if (program.name.empty())
-    program.name = std::filesystem::exists(className + ".java") ? className + ".java" : className;
-  program.isJar = program.name.ends_with(".jar");
+  program = programOfMethod(text, std::move(program));
   std::vector<std::string> known;
   std::map<std::string, JavaMethod> found;
   forEachClassOf(program, [&](const vm::ClassFile& owner) {

@@ -1,9 +1,10 @@
-// Ranks the methods of a program by what a kernel for each could gain.
+// Ranks the methods of a program by what a kernel for each could gain, and tries generated kernels for the best.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "tools/cli/explore/designs.h"
 #include "tools/cli/explore/rewrites.h"
 #include "tools/cli/explore/study.h"
 #include "tools/cli/support/failure.h"
@@ -47,19 +48,28 @@ class Candidates final : public Study {
     std::string file = exploration_.scratch("profile.json");
     const Run& counted =
         exploration_.run({"profile", Json::object(), {"run"}}, {"--profile-file=" + file, exploration_.traceOption()});
-    if (!isTimed() || !counted.isGood()) return;
-    Run timing{"timing", {{"purpose", "timing"}}, {"run"}};
-    timing.isCompared = false;
-    exploration_.run(std::move(timing), {"--time-profile=" + file});
+    if (!counted.isGood()) return;
+    if (isTimed()) {
+      Run timing{"timing", {{"purpose", "timing"}}, {"run"}};
+      timing.isCompared = false;
+      if (!exploration_.run(std::move(timing), {"--time-profile=" + file}).isGood()) return;
+    }
+    Json profile = Json::parse(readFile(file), nullptr, /*allow_exceptions=*/false);
+    if (!profile.is_object()) failToStart("the program ended without writing its profile");
+    if (isTimed() && !profile.contains("seconds")) return;
+    profile_ = std::move(profile);
+    assessMethods();
+    if (exploration_.settings().generates) designs_.emplace(exploration_, platform_).measure(methodsToGenerate());
   }
 
   void conclude() override {
-    profile_ = Json::parse(readFile(exploration_.scratch("profile.json")), nullptr, /*allow_exceptions=*/false);
-    if (!profile_.is_object()) failToStart("the program ended without writing its profile");
-    if (isTimed() && !(profile_.contains("seconds") && exploration_.runs().back().isGood())) {
+    if (profile_.is_null()) {
       return exploration_.recommend("The run that times the methods did not end well, so none is ranked.", "");
     }
-    assessMethods();
+    if (designs_) {
+      admitGeneratedMethods();
+      exploration_.add("designs", designs_->toJson());
+    }
     Json described = Json::array();
     for (const Method& method : methods_) described.push_back(describe(method));
     exploration_.add("methods", described);
@@ -73,6 +83,12 @@ class Candidates final : public Study {
     const Method* candidate = !methods_.empty() && methods_[0].isCandidate() && methods_[0].gain >= kLeastWorthwhileGain
                                   ? &methods_[0]
                                   : nullptr;
+    for (const Method& method : methods_) {
+      if (designs_ && designs_->winner() != nullptr && designs_->winner()->method == method.name()) candidate = &method;
+    }
+    for (const Method& method : methods_) {
+      if (&method != candidate && designOf(method) != nullptr) exploration_.note(designs_->describe(*designOf(method)));
+    }
     std::vector<const Method*> rewritable = rewritableMethods();
     const Method* advised = candidate == nullptr && !rewritable.empty() ? rewritable.front() : nullptr;
     for (const Method* method : rewritable) {
@@ -114,6 +130,7 @@ class Candidates final : public Study {
         "The whole program's speed-up over each platform's own host with a perfect kernel, and what a real one must "
         "beat.",
         "<<>>>>", bounds);
+    if (designs_) designs_->print();
   }
 
  private:
@@ -142,6 +159,7 @@ class Candidates final : public Study {
   }
 
   void assessMethods() {
+    methods_.clear();
     for (const Json& profiled : profile_["methods"]) {
       Method& method = methods_.emplace_back(profile_, profiled);
       for (const hwbridge::Profile& platform : platforms_)
@@ -158,6 +176,29 @@ class Candidates final : public Study {
     std::ranges::sort(methods_, std::greater(),
                       [](const Method& each) { return std::pair(each.isCandidate() ? each.gain : 0, each.share); });
   }
+
+  // A profile tells only two receivers of a call apart, and the generator takes more. So it has the last word on those.
+  std::vector<const Method*> methodsToGenerate() const {
+    std::vector<const Method*> chosen;
+    for (const Method& method : methods_) {
+      bool mayBeFree = method.obstacles() == Words{"virtual calls"} && method.wraps.empty();
+      if ((method.isCandidate() || mayBeFree) && method.gain >= kLeastWorthwhileGain) chosen.push_back(&method);
+    }
+    std::ranges::sort(chosen, std::greater(), &Method::gain);
+    return chosen;
+  }
+
+  void admitGeneratedMethods() {
+    for (const Method& method : methods_) {
+      if (designOf(method) == nullptr || !designOf(method)->isBuilt()) continue;
+      for (Json& profiled : profile_["methods"]) {
+        if (profiled == method.profiled) profiled["obstacles"] = profiled["places"] = Json::object();
+      }
+    }
+    assessMethods();
+  }
+
+  const Design* designOf(const Method& method) const { return designs_ ? designs_->bestFor(method.name()) : nullptr; }
 
   std::string calleeWrappedBy(const Method& caller) const {
     for (const Method& callee : methods_) {
@@ -244,6 +285,14 @@ class Candidates final : public Study {
 
   void recommend(const Method& method) {
     const Bound& bound = method.bound();
+    const Design* design = designOf(method);
+    if (design != nullptr && design->pays()) {
+      std::string summary =
+          fmt::format("Offload {}, which takes {:.0f}% of the {} time. On {} a perfect kernel would give {}. {} {}",
+                      method.name(), 100 * method.share, basis(), platforms_[platform_].name,
+                      shortFactor(bound.speedUp()), designs_->describe(*design), design->gain.describeRepayment());
+      return exploration_.recommend(summary, designs_->commandFor(*design), &exploration_.runs().front());
+    }
     std::string condition =
         bound.cyclesToBeat >= 1
             ? fmt::format("a kernel gains if a call takes it fewer than {} cycles", shortNumber(bound.cyclesToBeat))
@@ -252,6 +301,7 @@ class Candidates final : public Study {
         "Offload {}, which takes {:.0f}% of the {} time. On {} the program can run at most {} as fast, and {}. {}",
         method.name(), 100 * method.share, basis(), platforms_[platform_].name, shortFactor(bound.speedUp()), condition,
         bound.describeRepayment());
+    if (design != nullptr) summary += " " + designs_->describe(*design);
     noteStatics(method);
     Words words{"vm", "kernel", "new", kernelNameFor(method.profiled["name"]), method.name()};
     if (target_.name.ends_with(".java")) words.push_back(target_.name);
@@ -310,6 +360,7 @@ class Candidates final : public Study {
   Json profile_;
   size_t platform_ = 0;  // The one that the verdict is for.
   std::vector<Method> methods_;
+  std::optional<Designs> designs_;
 };
 
 }  // namespace

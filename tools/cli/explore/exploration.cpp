@@ -155,7 +155,8 @@ Run& Exploration::run(Run planned, const Words& instruments) {
   showProgress(planned);
   Ending ending;
   try {
-    ending = runChild(words, {input_, stem + ".out", stem + ".err"}, settings_.limitSeconds);
+    ending = runChild(words, {input_, stem + ".out", stem + ".err"},
+                      std::min(settings_.limitSeconds, planned.allowedSeconds));
   } catch (const Interrupted&) {
     fmt::print(stderr, "interrupted\n");
     throw;
@@ -193,6 +194,8 @@ void Exploration::judge(Run& run, const Ending& ending, const Path& stem) {
     run.detail = std::move(detail);
   };
   run.wallSeconds = ending.seconds;
+  if (ending.hasTimedOut && run.allowedSeconds < settings_.limitSeconds)
+    return fail(Run::Status::TimedOut, fmt::format("past --generate-limit={:g}", settings_.generationSeconds));
   if (ending.hasTimedOut)
     return fail(Run::Status::TimedOut, fmt::format("past --time-limit={:g}", settings_.limitSeconds));
   Json stats = Json::parse(os::contentOf(stem.string() + ".json"), nullptr, /*allow_exceptions=*/false);

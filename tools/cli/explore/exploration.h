@@ -4,6 +4,7 @@
 // it stays as it is.
 #pragma once
 
+#include <cmath>
 #include <deque>
 #include <optional>
 
@@ -30,7 +31,8 @@ struct Run {
   Json settings;
   Words options;  // The command, and what sets this run apart.
 
-  bool isCompared = true;  // Whether it must print what the first did.
+  bool isCompared = true;            // Whether it must print what the first did.
+  double allowedSeconds = INFINITY;  // What is left of --generate-limit.
 
   size_t index = 0;
   Status status = Status::Ok;

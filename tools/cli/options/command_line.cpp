@@ -20,7 +20,7 @@ Commands:
   ctl        Look at and steer running VMs: their methods' implementations and requirements
   disasm     List the bytecode of a class, a jar or a source file
   explore    Find what to offload, where to keep its data, or which protocol to use
-  kernel     Make, import, build, list or synthesise hardware kernels
+  kernel     Generate, start, import, build, list or synthesise hardware kernels
   manager    Share the slots and memory of FPGAs among VMs
   report     Make an HTML report of an exploration, or of a run's stats and trace
   verify     Check the bytecode of jars, folders or class files without running it

@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* kGeneralGroup = "Every exploration";
 constexpr const char* kPlatformGroup = "The platforms, unless -n is given";
+constexpr const char* kGenerationGroup = "Generating kernels, unless --map or -n is given";
 constexpr const char* kMappingGroup = "With a kernel: computation, data and platform";
 constexpr const char* kKernelGroup = "Finding and checking kernels";
 constexpr const char* kClusterGroup = "On a cluster: nodes and protocols";
@@ -62,6 +63,15 @@ void addMappingOptions(CLI::App& app, Settings& settings, hwbridge::Settings& ha
   addKernelOptions(app, hardware);
 }
 
+void addGenerationOptions(CLI::App& app, Settings& settings) {
+  app.option_defaults()->group(kGenerationGroup);
+  CLI::Option* skip = app.add_flag_callback(
+      "--no-generate", [&] { settings.generates = false; }, "Only rank the methods, and generate no kernels");
+  app.add_option("--generate-limit", settings.generationSeconds, "For all runs on generated kernels; default: 120")
+      ->excludes(skip)
+      ->option_text("SECONDS");
+}
+
 void addClusterOptions(CLI::App& app, Settings& settings, dsm::LaunchOptions& launch) {
   app.option_defaults()->group(kClusterGroup);
   app.add_option("-n,--nodes", settings.nodes, "The numbers of nodes, between commas; one number N means 2, 4, 8 ... N")
@@ -97,8 +107,11 @@ void settle(const CLI::App& app, Settings& settings) {
   if (!(settings.limitSeconds > 0 && settings.limitSeconds <= kLongestLimitSeconds)) {
     failUsage("--time-limit takes seconds, above 0 and up to {}", kLongestLimitSeconds);
   }
+  if (!(settings.generationSeconds >= 1 && settings.generationSeconds <= kLongestLimitSeconds)) {
+    failUsage("--generate-limit takes seconds, from 1 to {}", kLongestLimitSeconds);
+  }
   if (!settings.nodes.empty()) {
-    refuseGroups(app, {kPlatformGroup, kMappingGroup, kKernelGroup},
+    refuseGroups(app, {kPlatformGroup, kGenerationGroup, kMappingGroup, kKernelGroup},
                  "does not go with -n; explore one after the other");
     settings.mode = Mode::Cluster;
     settings.nodes = nodesToTry(settings.nodes);
@@ -117,6 +130,7 @@ void settle(const CLI::App& app, Settings& settings) {
     }
   }
   if (settings.mappings.empty()) return refuseGroups(app, {kMappingGroup, kKernelGroup}, "needs --map");
+  refuseGroups(app, {kGenerationGroup}, "does not go with --map, which names the kernel");
   settings.mode = Mode::Mapping;
   checkMappings(settings.mappings);
   if (app.count("--gc") != 0) failUsage("--gc does not go with --map, since the placement chooses the collector");
@@ -130,11 +144,12 @@ Command parse(std::span<const std::string> words) {
   RunCommand& run = command.run;
   dsm::LaunchOptions launch;
   Parser parser("explore", fmt::format("{} [args...]", kPrograms),
-                "Ranks a program's methods by what a kernel could gain. With --map, finds where a kernel and its data\n"
-                "do best; with -n, how many nodes and which protocol.",
+                "Ranks a program's methods by what a kernel could gain, and generates kernels for the best.\n"
+                "With --map, finds where a kernel and its data do best; with -n, how many nodes and which protocol.",
                 run.target);
   CLI::App& app = parser.app();
   addGeneralOptions(app, command.settings);
+  addGenerationOptions(app, command.settings);
   addMappingOptions(app, command.settings, run.hardware);
   addClusterOptions(app, command.settings, launch);
   addExecutionOptions(app, run.options);
@@ -143,7 +158,7 @@ Command parse(std::span<const std::string> words) {
   if (run.version.isWanted) failUsage("`vm explore` prints no version; use `vm --version`");
   takeProgram(*operands, "explore", run);
   settle(app, command.settings);
-  const std::set<std::string> ownGroups{kGeneralGroup, kPlatformGroup, kMappingGroup, kClusterGroup};
+  const std::set<std::string> ownGroups{kGeneralGroup, kGenerationGroup, kPlatformGroup, kMappingGroup, kClusterGroup};
   command.settings.program =
       parser.typedWords([&](const CLI::Option& option) { return !ownGroups.contains(option.get_group()); });
   return command;

@@ -20,6 +20,8 @@ struct Settings {
   std::string inputFile;
   double limitSeconds = 600;
   bool comparesOutputs = true;
+  bool generates = true;
+  double generationSeconds = 120;  // For all the runs on generated kernels.
 
   Words platforms;
   bool namesPlatforms = false;  // Or else the first is the default platform.

@@ -8,6 +8,27 @@ const MOST_CHARTED_METHODS = 8;
  */
 const shareBasisOf = exploration => exploration.time_basis === 'measured' ? 'measured' : 'modelled';
 
+/** @param {Design[]} designs */
+function designsPart(designs) {
+  const outcomeOf = (/** @type {Design} */ design) => design.refusal ? withCode(design.refusal) : [
+    design.recommended && element('span.badge.good', 'recommended'),
+    design.verified_calls ? ` RTL verified in ${plural(design.verified_calls, 'call')}` : '',
+  ];
+  const byLanes = [...designs].sort((a, b) => a.method.localeCompare(b.method) || (a.lanes ?? 0) - (b.lanes ?? 0));
+  return part('What generated kernels gain', longTable(byLanes, [
+                {title: 'Method', cell: design => code(design.method)},
+                {title: 'Lanes', basis: 'counted', cell: design => showNumber(design.lanes)},
+                {title: 'Share of the device', basis: 'estimated', cell: design => showShare(design.device_share)},
+                {
+                  title: 'Speed-up',
+                  basis: 'modelled',
+                  cell: design => (design.is_extrapolated ? '≈\u202f' : '') + showFactor(design.speed_up)
+                },
+                {title: 'Repaid after', basis: 'modelled', cell: design => showSeconds(design.repaid_after_seconds)},
+                {title: 'Outcome', cell: outcomeOf},
+              ]));
+}
+
 /**
  * @param {Exploration} exploration
  * @returns {Section|null}
@@ -84,6 +105,7 @@ function candidatesSection(exploration) {
         note(
             'A speed-up is of the whole program over the platform\'s own host, once transfers are paid. Loading the ' +
             'kernel is repaid by a run that takes at least the given time in Java.'),
+    designsPart(exploration.designs ?? []),
   ];
   return {id: 'candidates', title: 'Candidates', body};
 }

@@ -2,10 +2,40 @@
 
 /**
  * @param {Exploration} exploration
+ * @param {Design} design
+ * @returns {Advice}
+ */
+function designAdvice(exploration, design) {
+  const method = exploration.methods?.find(each => [each.name, each.name + each.descriptor].includes(design.method));
+  const platform = exploration.platforms?.find(each => each.name === exploration.platform);
+  const loadingMillis = platform?.parameters?.find(({key}) => key === 'fpga.reconfiguration_ms')?.value;
+  return {
+    answers: [
+      ['Where should the data live?', method && whereDataMightLive(method)],
+      ['When does reconfiguration count?', whenLoadingCounts(design, loadingMillis && loadingMillis / 1e3, '')],
+      ['What is assumed?', ['The kernel\'s cycles are those of its C model. ', platform && whatIsAssumed(platform)]],
+    ],
+    figures: [
+      [
+        'Method\'s share of the time', showShare(method?.time_share),
+        method?.time_is_estimated ? 'estimated' : shareBasisOf(exploration)
+      ],
+      [`Speed-up on ${exploration.platform}`, showFactor(design.speed_up), 'modelled'],
+      ['Lanes', showNumber(design.lanes), 'counted'],
+      ['Share of the device', showShare(design.device_share), 'estimated'],
+      ['Run that repays loading', showSeconds(design.repaid_after_seconds), 'modelled'],
+    ],
+  };
+}
+
+/**
+ * @param {Exploration} exploration
  * @returns {Advice}
  */
 function candidateAdvice(exploration) {
   const {methods, platforms, recommendation} = exploration;
+  const design = exploration.designs?.find(each => each.recommended);
+  if (design && recommendation?.command) return designAdvice(exploration, design);
   const best = recommendation?.command ? methods?.find(method => method.candidate) : undefined;
   // Ferry 0.1.0 names no platform, and spoke of the one with the largest bound.
   const bounds = (best ?? methods?.[0])?.bounds ?? [];

@@ -102,6 +102,19 @@ interface Method {
   rewrite?: {place: string, advice?: string};
 }
 
+interface Design {
+  method: string;
+  refusal?: string;
+  lanes?: Figure;
+  device_share?: Figure;
+  speed_up?: Figure;
+  speed_up_with_reconfiguration?: Figure;
+  repaid_after_seconds?: Figure;
+  is_extrapolated?: boolean;
+  verified_calls?: Figure;
+  recommended?: boolean;
+}
+
 interface Sweep {
   parameter: string;
   platform?: string;
@@ -151,6 +164,7 @@ interface Exploration {
   time_basis?: string;
   runs?: Run[];
   methods?: Method[];
+  designs?: Design[];
   sweeps?: Sweep[];
   traffic?: {run?: number, classes?: Culprit[], sites?: Culprit[], locks?: Culprit[]};
   links?: Link[];
