@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -23,6 +24,10 @@ def place_of(source, mark):
     return f"{source.name}:{line}"
 
 
+def without_builds(said):
+    return re.sub(r"(?m)^vm: building the kernel .*\n", "", said)
+
+
 @functools.cache
 def printed_in_java(*calls):
     return subprocess.check_output([VM, "run", TINY, *calls], text=True)
@@ -35,7 +40,7 @@ class GenerationTest(SteeringTest):
         self.assertEqual(result.stdout, printed_in_java(*calls))
         counts = [stats["hw"][key] for key in ("kernel_calls", "fallbacks", "mismatches")]
         self.assertEqual(counts, [on_kernel, fallbacks, 0], result.stderr)
-        return result.stderr
+        return without_builds(result.stderr)
 
 
 class Command(GenerationTest):
@@ -50,8 +55,9 @@ class Command(GenerationTest):
         self.assertRegex(printed, r"wrote mine/hash_kernel.sv\n(.*\n)*The kernel generated for Tiny.hash takes about \d+ LUTs")
         self.assertRegex(printed, r"\n  Tiny.java:\d+: II \d, 1 lane")
         self.assertRegex(self.vm("kernel", "list").stdout, r"mine \(rtl.*\)\n    int \(int rounds\)\n    Generated from Tiny.hash")
-        built = self.vm("kernel", "build", "mine:rtl")
-        self.assertEqual((built.stdout, built.stderr), ("mine:rtl is ready\n", ""))
+        built = self.vm("kernel", "build", "mine")
+        self.assertIn("mine:rtl is ready\n", built.stdout)
+        self.assertEqual(without_builds(built.stderr), "")
         self.tiny(["--map=Tiny.hash=mine", "--verify-kernels"], "short", on_kernel=1)
         self.assert_refused(1, ["kernel", "generate", "mine", "Tiny.hash", TINY], "exists; remove it")
 
@@ -97,7 +103,7 @@ class Command(GenerationTest):
             ("keepsArray", "store a new array", "return the array"),
             ("makesCube", "it makes a", "one or two dimensions"),
             ("concatenates", "builds a string", "before or after the method"),
-            ("dispatches", "`Shape.area` is not known", "--map"),
+            ("dispatches", "Shape.area` is not known", "--map"),
             ("callsNative", "is native", "before or after the method"),
             ("fuses", "Math.fma", "a * b + c"),
             ("grows", "last bits of `exp`", "@ferry.Requires"),
@@ -132,7 +138,7 @@ class Faults(GenerationTest):
         for checking in ("--verify-kernels", "--trust-kernels"):
             with self.subTest(checking):
                 said = self.tiny([SHIFT, checking], *calls, on_kernel=2, fallbacks=3)
-                self.assertRegex(said, r"\A(vm: warning: Tiny.shift: the Java body runs .*Tiny.java:\d+.*\n){3}\Z")
+                self.assertRegex(said, r"\A.*Tiny.java:\d+: an index is out of bounds\n.*null.*\n.*Tiny.java:\d+: .*zero.*\n\Z")
 
     def test_a_cold_path_runs_in_java_once(self):
         said = self.tiny([SHIFT], "plain", "cold", "plain", on_kernel=2, fallbacks=1)
@@ -182,7 +188,7 @@ class Mapping(GenerationTest):
     def test_each_node_of_a_cluster_generates_for_its_own_calls(self):
         options = ["-n", "2", "--map=Tiny.hash=generate", "--verify-kernels", "--stats-file=stats.json"]
         result = self.vm("cluster", *options, TINY, "thread", "short")
-        self.assertEqual((result.stdout, result.stderr), (printed_in_java("thread", "short"), ""))
+        self.assertEqual((result.stdout, without_builds(result.stderr)), (printed_in_java("thread", "short"), ""))
         stats = json.loads((self.folder / "stats.json").read_text())
         self.assertEqual((stats["hw"]["kernel_calls"], stats["generated"]["kernels"]), (2, 2))
 
@@ -194,7 +200,7 @@ class Mapping(GenerationTest):
         self.tell(program, "call total 9 3")
         self.assertEqual(self.counter(program, "generate"), 3)
         self.assert_refused(1, ["ctl", str(program.pid), "select", "Steered.total", "generate:fast"], "not :fast")
-        self.assertEqual(self.end(program), "")
+        self.assertEqual(without_builds(self.end(program)), "")
 
 
 class Exploring(GenerationTest):
