@@ -1,9 +1,12 @@
 // A program for `vm explore` to generate kernels for. The argument names the method that takes the time.
+// It prints nothing, since the measured time of that would outweigh so short a computation.
 
 public class Rows {
   interface Step {
     int apply(int value);
   }
+
+  static int result;
 
   static void scramble(int[] seeds, int rounds) {
     for (int i = 0; i < seeds.length; i++) {
@@ -42,6 +45,6 @@ public class Rows {
         default -> alternate(seeds, 100, steps);
       }
     }
-    System.out.println(seeds[0]);
+    result = seeds[0];
   }
 }
