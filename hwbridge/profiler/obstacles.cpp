@@ -280,6 +280,7 @@ void ObstacleFinder::addDynamicCall(Summary& summary, Method& method, const vm::
 }
 
 // A call that has had no more receivers than its profile holds is no obstacle: a kernel has a copy of each target.
+// Inside the JDK the profile mixes all callers, so only a single target says anything of this one.
 void ObstacleFinder::addCall(Summary& summary, const Method& caller, const vm::Instruction& instruction) {
   const vm::CallLink& link = *instruction.call;
   if (link.method == nullptr) return;
@@ -299,7 +300,8 @@ void ObstacleFinder::addCall(Summary& summary, const Method& caller, const vm::I
   std::erase_if(targets, [](const Method* target) { return onlyIterates(*target); });
   if (targets.empty()) return;
   bool mayVary = link.method->isOverridden || link.method->holder->is(vm::kInterface);
-  if ((link.otherReceiverCount != 0 && mayVary) || link.method->isLinker()) {
+  bool variesInLibrary = targets.size() > 1 && caller.holder->isPartOfJdk();
+  if (variesInLibrary || (link.otherReceiverCount != 0 && mayVary) || link.method->isLinker()) {
     summary.findings.push_back({"virtual calls", what, instruction.bci});
   }
   for (Method* target : targets) summary.calls.push_back({target, instruction.bci});
