@@ -180,8 +180,7 @@ class KernelCommands {
     if (words.empty() || (!words[0].starts_with('-') && !actions_.contains(words[0]))) {
       failUsage("`vm kernel` takes one of generate, new, import, build, list and synth, as in `vm kernel list`");
     }
-    std::ranges::replace_if(
-        words, [](auto& word) { return word == "-cp" || word == "-classpath"; }, "--class-path");
+    std::ranges::replace_if(words, [](auto& word) { return word == "-cp" || word == "-classpath"; }, "--class-path");
     std::ranges::reverse(words);  // As CLI11 wants them.
     try {
       app_.parse(words);
