@@ -97,7 +97,7 @@ uint64_t CallHost::readBurst(const FerryBurst& burst, uint8_t* data) {
   if (offset > size || offset + burst.bytes > size + burst.slack) faultOutside("read", burst, *scratch->name, size);
   size_t inside = std::min<size_t>(burst.bytes, size - offset);
   std::fill(std::copy_n(scratch->bytes.data() + offset, inside, data), data + burst.bytes, 0);
-  return host_.timeScratchBurst(burst);
+  return burst.cycle == kUntimedCycle ? 0 : host_.timeScratchBurst(burst);
 }
 
 uint64_t CallHost::writeBurst(const FerryBurst& burst, const uint8_t* data, const uint8_t* strobes) {
@@ -109,7 +109,7 @@ uint64_t CallHost::writeBurst(const FerryBurst& burst, const uint8_t* data, cons
     if (offset + index >= scratch->bytes.size()) faultOutside("write", burst, *scratch->name, scratch->bytes.size());
     scratch->bytes[offset + index] = data[index];
   }
-  return host_.timeScratchBurst(burst);
+  return burst.cycle == kUntimedCycle ? 0 : host_.timeScratchBurst(burst);
 }
 
 }  // namespace ferry::hwbridge

@@ -17,6 +17,8 @@ class KernelFault : public std::runtime_error {
 
 // Handles from here up name scratch memory, and never reach a Host.
 constexpr uint64_t kFirstScratchHandle = 0xFF0000;
+// A burst at this cycle takes no time, and is not counted as traffic.
+constexpr uint64_t kUntimedCycle = UINT64_MAX;
 
 // Every function runs on the calling thread, may block, and may throw a KernelFault.
 class Host {

@@ -1,7 +1,7 @@
 // The devices for RTL and for C models: where a kernel runs, how long it may take, and when it is given up.
 //
-// A C model can write anywhere, so it runs in a child process. Synthesizable RTL can only loop or print, and may reach
-// memory in every cycle, so it stays on the calling thread.
+// A C model can write anywhere, so it runs in a child process unless its manifest vouches for it. Synthesizable RTL can
+// only loop or print, and may reach memory in every cycle, so it stays on the calling thread.
 //
 // Invariant: every call ends with a result or a fault. An instance that has crashed or hung is replaced at the next.
 #include <algorithm>
@@ -35,9 +35,10 @@ class EmulatedInstance {
     Manifest manifest = Manifest::parse(kernel.manifestText, kernel.manifestPath);
     if (auto millis = kIsRtl ? manifest.rtl->timeoutMillis : manifest.model->timeoutMillis) timeout_.emplace(*millis);
     // A process also writes out its waves when the design hangs or the VM is killed.
-    needsProcess_ =
-        !kIsRtl || kernel.wavesPath != nullptr ||
-        std::filesystem::exists(BuiltKernel{std::filesystem::path(kernel.imagePath).parent_path()}.hazardMark());
+    needsProcess_ = kIsRtl ? kernel.wavesPath != nullptr ||
+                                 std::filesystem::exists(
+                                     BuiltKernel{std::filesystem::path(kernel.imagePath).parent_path()}.hazardMark())
+                           : !manifest.model->isInProcess;
     try {
       open();
     } catch (const Hang&) {
@@ -61,8 +62,8 @@ class EmulatedInstance {
 
   void open() {
     milliseconds patience = std::max(kStartPatience, timeout_.value_or(0s));
-    emulation_ =
-        needsProcess_ ? emulateInProcess(kernel_, kImplementation, {patience, patience}) : emulateInThread(kernel_);
+    emulation_ = needsProcess_ ? emulateInProcess(kernel_, kImplementation, {patience, patience})
+                               : emulateInThread(kernel_, kImplementation);
   }
 
   bool runsAway(OwnCall& call) {

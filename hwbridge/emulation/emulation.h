@@ -38,8 +38,9 @@ class ContainedEmulation {
 
 // Both throw as `run` does, or an InputError.
 
-// Only for RTL that can do no worse than loop or print. Its accesses to memory are plain calls.
-std::unique_ptr<ContainedEmulation> emulateInThread(const OwnKernel& kernel);
+// Only for RTL that can do no worse than loop or print, and for a trusted model. Its accesses to memory are plain
+// calls.
+std::unique_ptr<ContainedEmulation> emulateInThread(const OwnKernel& kernel, Implementation implementation);
 // In a child process, which is asked to open the kernel within `patience`.
 std::unique_ptr<ContainedEmulation> emulateInProcess(const OwnKernel& kernel, Implementation implementation,
                                                      Patience patience);

@@ -8,6 +8,7 @@
 
 #include "hwbridge/device/devices.h"
 #include "hwbridge/device/ffi_types.h"
+#include "hwbridge/device/host.h"
 #include "hwbridge/emulation/emulation.h"
 #include "hwbridge/plugin/model.h"
 
@@ -16,14 +17,20 @@ namespace {
 
 // The most that AXI4 allows. The bursts of one access are all in flight together.
 constexpr size_t kBurstBytes = 4096;
+constexpr size_t kMostKeptBytes = 64 << 20;
+
+static_assert(FERRY_UNTIMED == kUntimedCycle);
 
 class ModelInstance final : public Emulation, private FerryModel {
  public:
   ModelInstance(const FerryKernel& kernel, Progress& progress)
-      : FerryModel{sizeof(FerryModel), readFor, writeFor, allocateFor, spendFor, failFor},
+      : FerryModel{sizeof(FerryModel), readFor,       writeFor, allocateFor, spendFor, failFor,
+                   readBurstFor,       writeBurstFor, keepFor},
         progress_(progress),
         arguments_(kernel.valueCount + 1) {
-    Mention function = Manifest::parse(kernel.manifestText, kernel.manifestPath).model->function;
+    CModel model = *Manifest::parse(kernel.manifestText, kernel.manifestPath).model;
+    const Mention& function = model.function;
+    isPacked_ = model.isPacked;
     function_ = findSymbol(kernel.imagePath, function.name.c_str());
     if (function_ == nullptr)
       function.place.refuse("the model's sources define no function `{}`, or it is static", function.name);
@@ -39,12 +46,20 @@ class ModelInstance final : public Emulation, private FerryModel {
     // A narrow value is the first bytes of its 64 bits.
     for (size_t index = 1; index < arguments_.size(); ++index)
       arguments_[index] = const_cast<uint64_t*>(&call.values[index - 1]);
-    if (setjmp(escape_) == 0) ffi_call(&interface_, FFI_FN(function_), &call.result, arguments_.data());
+    if (setjmp(escape_) == 0) {
+      if (isPacked_) {
+        call.result = reinterpret_cast<PackedFunction*>(function_)(this, call.values);
+      } else {
+        ffi_call(&interface_, FFI_FN(function_), &call.result, arguments_.data());
+      }
+    }
     for (void* block : blocks_) std::free(block);
     blocks_.clear();
   }
 
  private:
+  using PackedFunction = uint64_t(FerryModel*, const uint64_t*);
+
   static ModelInstance& of(FerryModel* model) { return *static_cast<ModelInstance*>(model); }
 
   template <typename Ask>
@@ -71,6 +86,30 @@ class ModelInstance final : public Emulation, private FerryModel {
     });
   }
 
+  template <typename Ask>
+  uint64_t pass(const FerryBurst& burst, Ask ask) {
+    if (burst.bytes > FERRY_LONGEST_BURST) failFor(this, "the model asked for a burst of more than 1 MiB");
+    int64_t cycles = ask(call_->host);
+    if (cycles == FERRY_FAULT) std::longjmp(escape_, 1);
+    progress_.advance();
+    return cycles;
+  }
+
+  static uint64_t readBurstFor(FerryModel* model, const FerryBurst* burst, void* data) {
+    return of(model).pass(*burst, [&](FerryHost* host) { return host->read(host, burst, data); });
+  }
+
+  static uint64_t writeBurstFor(FerryModel* model, const FerryBurst* burst, const void* data, const uint8_t* strobes) {
+    return of(model).pass(*burst, [&](FerryHost* host) { return host->write(host, burst, data, strobes); });
+  }
+
+  static void* keepFor(FerryModel* model, size_t bytes) {
+    if (bytes > kMostKeptBytes) failFor(model, "the model asked to keep more than 64 MiB");
+    std::vector<std::byte>& kept = of(model).kept_;
+    kept.resize(std::max({kept.size(), bytes, size_t{1}}));
+    return kept.data();
+  }
+
   static void* allocateFor(FerryModel* model, size_t bytes) {
     void* block = std::calloc(std::max<size_t>(bytes, 1), 1);
     if (block == nullptr) failFor(model, "the model asked for more working memory than there is");
@@ -93,10 +132,12 @@ class ModelInstance final : public Emulation, private FerryModel {
 
   Progress& progress_;
   void* function_;
+  bool isPacked_;
   ffi_cif interface_;
   std::vector<ffi_type*> types_;
   std::vector<void*> arguments_;
   std::vector<void*> blocks_;
+  std::vector<std::byte> kept_;
   FerryCall* call_ = nullptr;
   std::jmp_buf escape_;
 };

@@ -1,4 +1,4 @@
-// Runs a design on the calling thread, under the watchdog.
+// Runs a design on the calling thread, under the watchdog, or a model that needs none.
 #include <tuple>
 
 #include "hwbridge/emulation/emulation.h"
@@ -25,9 +25,21 @@ class ThreadEmulation final : public ContainedEmulation {
   void* code_;
 };
 
+class TrustedModel final : public ContainedEmulation {
+ public:
+  explicit TrustedModel(const OwnKernel& kernel) : emulation_(emulateModel(kernel, progress_)) {}
+
+  void run(FerryCall& call, Patience /*patience*/) override { emulation_->run(call); }
+
+ private:
+  Progress progress_;
+  std::unique_ptr<Emulation> emulation_;
+};
+
 }  // namespace
 
-std::unique_ptr<ContainedEmulation> emulateInThread(const OwnKernel& kernel) {
+std::unique_ptr<ContainedEmulation> emulateInThread(const OwnKernel& kernel, Implementation implementation) {
+  if (implementation == Implementation::Model) return std::make_unique<TrustedModel>(kernel);
   return std::make_unique<ThreadEmulation>(kernel);
 }
 

@@ -176,12 +176,14 @@ class ManifestParser {
   }
 
   CModel parseModel(const TomlValue& table) {
-    table.allowOnly({"sources", "include", "defines", "function", "arguments", "cycles", "timeout_ms"});
-    CModel model{sourcesIn(table, manifest_.folder()),
-                 mentionOf(table.get("function")),
-                 {},
-                 expressionOf(table.get("cycles")),
-                 positiveIn(table, "timeout_ms")};
+    table.allowOnly(
+        {"sources", "include", "defines", "function", "arguments", "cycles", "timeout_ms", "packed", "in_process"});
+    CModel model{sourcesIn(table, manifest_.folder()), mentionOf(table.get("function")), {},
+                 expressionOf(table.get("cycles")),    positiveIn(table, "timeout_ms"),  flagIn(table, "packed"),
+                 flagIn(table, "in_process")};
+    if (model.isInProcess && model.timeoutMillis) {
+      table.get("timeout_ms").place().refuse("a model that is `in_process` cannot be stopped, so it has no timeout");
+    }
     for (const TomlValue& argument : table.get("arguments").asList()) model.arguments.push_back(expressionOf(argument));
     return model;
   }

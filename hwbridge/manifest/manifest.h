@@ -188,6 +188,8 @@ struct CModel {
   std::vector<Expression> arguments;
   Expression cycles;                     // Without the time spent waiting for memory.
   std::optional<int64_t> timeoutMillis;  // From one access or ferry_spend to the next.
+  bool isPacked = false;                 // The function takes its arguments as an array of 64-bit values.
+  bool isInProcess = false;
 };
 
 // An array that is copied to a memory bank of a board before its kernel starts, or from there afterwards.

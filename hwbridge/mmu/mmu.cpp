@@ -61,6 +61,7 @@ HeldObject& Mmu::objectAt(FerryAddress address, std::string_view access) {
 }
 
 uint64_t Mmu::finish(const HeldObject& held, const FerryBurst& burst, gc::Access access) {
+  if (burst.cycle == kUntimedCycle) return 0;
   accessedBytes_ += burst.bytes;
   if (!isTimed_) return 0;
   if (onHost_) {

@@ -21,7 +21,14 @@ struct FerryModel {
   void* (*allocate)(FerryModel* model, size_t bytes);
   void (*spend)(FerryModel* model, uint64_t cycles);
   void (*fail)(FerryModel* model, const char* reason);
+  uint64_t (*readBurst)(FerryModel* model, const FerryBurst* burst, void* data);
+  uint64_t (*writeBurst)(FerryModel* model, const FerryBurst* burst, const void* data, const uint8_t* strobes);
+  void* (*keep)(FerryModel* model, size_t bytes);
 };
+
+// As the cycle of a burst: it only moves data, takes no time and does not count as traffic.
+#define FERRY_UNTIMED UINT64_MAX
+#define FERRY_LONGEST_BURST (UINT32_C(1) << 20)
 
 static inline void ferry_read(FerryModel* model, FerryAddress address, void* data, size_t bytes) {
   model->read(model, address, data, bytes);
@@ -30,6 +37,21 @@ static inline void ferry_read(FerryModel* model, FerryAddress address, void* dat
 static inline void ferry_write(FerryModel* model, FerryAddress address, const void* data, size_t bytes) {
   model->write(model, address, data, bytes);
 }
+
+// These two are for a model that keeps its own time, so that its accesses can overlap. They work as those of FerryHost
+// do, and return the cycles that the burst takes without spending them.
+static inline uint64_t ferry_read_burst(FerryModel* model, FerryBurst burst, void* data) {
+  return model->readBurst(model, &burst, data);
+}
+
+static inline uint64_t ferry_write_burst(FerryModel* model, FerryBurst burst, const void* data,
+                                         const uint8_t* strobes) {
+  return model->writeBurst(model, &burst, data, strobes);
+}
+
+// Memory that stands for a kernel's registers: it is zero at first, and an instance keeps it from call to call.
+// Asking for more bytes than before may move it.
+static inline void* ferry_keep(FerryModel* model, size_t bytes) { return model->keep(model, bytes); }
 
 // Zeroed working memory, freed however the call ends.
 static inline void* ferry_allocate(FerryModel* model, size_t bytes) { return model->allocate(model, bytes); }

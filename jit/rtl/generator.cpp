@@ -6,6 +6,7 @@
 #include "jit/rtl/loops/loop_passes.h"
 #include "jit/rtl/lowering/lowering.h"
 #include "jit/rtl/lowering/refusal.h"
+#include "jit/rtl/model/model_writer.h"
 #include "jit/rtl/modules.h"
 #include "jit/rtl/schedule/steps.h"
 #include "jit/rtl/text.h"
@@ -63,6 +64,18 @@ void transform(Builder& out) {
   coverHazards(out);
 }
 
+// After the RTL, whose sources are the library's files so far.
+void addModel(const Design& design, vm::GeneratedKernel& kernel) {
+  std::vector<std::string> arguments;
+  for (const HostInput& input : design.dataflow.inputs) arguments.push_back(fmt::format("\"{}\"", input.path));
+  kernel.files["model.c"] = writeModel(design, kernel.libraryFiles);
+  Text out;
+  out.line("\n[model]\nsources = [\"model.c\"]\nfunction = \"{}\"", kModelFunction);
+  out.line("arguments = [{}]", fmt::join(arguments, ", "));
+  out.line("cycles = \"0\"\npacked = true\nin_process = true");
+  kernel.files["kernel.toml"] += out.str();
+}
+
 vm::GeneratedKernel generate(vm::Thread& thread, const vm::HardwareRequest& request) {
   vm::HandleScope scope(thread);
   WholeMethod whole(thread, request);
@@ -92,6 +105,7 @@ vm::GeneratedKernel generate(vm::Thread& thread, const vm::HardwareRequest& requ
                                     printable(whole.method.qualifiedName()), request.clockHertz / 1e6);
   kernel.files[top + ".sv"] = writeModules(design, top, heading, kernel.libraryFiles);
   kernel.files["kernel.toml"] = writeManifest(whole, request, design, top, kernel.libraryFiles);
+  addModel(design, kernel);
   return kernel;
 }
 
