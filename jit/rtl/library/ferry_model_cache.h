@@ -13,6 +13,8 @@
 #define QUEUED_LINES 4
 #define EPOCHS 63
 #define FILTER_BITS 64
+// From a load to the fill of the block after its own.
+#define AHEAD_CYCLES 2
 
 typedef struct {
   const MemoryShape* memory;
@@ -22,6 +24,7 @@ typedef struct {
   unsigned object_sets_log;
   bool is_shared;
   unsigned loads;
+  bool walks;  // Some load has a direction.
   const int* directions;  // For each load.
 } CacheShape;
 
@@ -38,27 +41,36 @@ typedef struct Access {
   struct Cache* cache;
   AccessKind kind;
   unsigned port;
-  bool was_absent;
+  bool may_fill;
   Place place;
 } Access;
+
+typedef struct {
+  Place place;  // The handle is 0 if there was none.
+  uint64_t time;
+} Load;
+
+typedef struct {
+  Load recent[AHEAD_CYCLES + 1];  // The newest is first.
+} Port;
 
 typedef struct Cache {
   const CacheShape* shape;
   Memory* memory;
+  Numbering* numbering;
   Bus* bus;
   unsigned arbiters;  // Between it and the bus. Each takes a cycle.
   uint64_t* tags;
   uint64_t epoch;
-  Place* ports;            // What each has loaded last. The handle is 0 if there is nothing.
-  unsigned coming_misses;  // Loads that found no block when their pass began, and have not reached the cache yet.
+  Port* ports;
+  unsigned coming_fills;  // Loads on their way that may begin one.
   bool has_miss;
-  unsigned turn;  // The port that reads ahead next.
 
   uint64_t fill_set;
   uint64_t fill_beats;
   uint64_t filled_at;
   uint64_t swept_at;
-  uint8_t* block;  // Where a fill's data goes. Nothing reads it.
+  void* block;  // Where a fill's data goes.
 
   Place open_line;
   uint64_t open_cells;  // A bit for each cell of the line that has been written.
@@ -69,9 +81,9 @@ typedef struct Cache {
   uint64_t stored_at;
 } Cache;
 
-ALWAYS_INLINE uint64_t set_of(const CacheShape* shape, Place place) {
+ALWAYS_INLINE uint64_t set_of(const Cache* cache, const CacheShape* shape, Place place) {
   uint64_t block = place.index >> shape->block_cells_log;
-  uint64_t sum = ((uint64_t)place.handle << shape->object_sets_log) + block + (block >> shape->sets_log);
+  uint64_t sum = ((uint64_t)cache->numbering->numbers[place.handle] << shape->object_sets_log) + block + (block >> shape->sets_log);
   return sum & ((UINT64_C(1) << shape->sets_log) - 1);
 }
 
@@ -80,7 +92,7 @@ ALWAYS_INLINE uint64_t tag_of(const Cache* cache, const CacheShape* shape, Place
 }
 
 ALWAYS_INLINE bool has_tag(const Cache* cache, const CacheShape* shape, Place place) {
-  return cache->tags[set_of(shape, place)] == tag_of(cache, shape, place);
+  return cache->tags[set_of(cache, shape, place)] == tag_of(cache, shape, place);
 }
 
 ALWAYS_INLINE bool is_filling(const Cache* cache, uint64_t set, uint64_t now) {
@@ -88,7 +100,7 @@ ALWAYS_INLINE bool is_filling(const Cache* cache, uint64_t set, uint64_t now) {
 }
 
 ALWAYS_INLINE bool hits(const Cache* cache, const CacheShape* shape, Place place, uint64_t now) {
-  return has_tag(cache, shape, place) && !is_filling(cache, set_of(shape, place), now);
+  return has_tag(cache, shape, place) && !is_filling(cache, set_of(cache, shape, place), now);
 }
 
 ALWAYS_INLINE bool may_be_written(const Cache* cache, uint64_t set, uint64_t now) {
@@ -100,11 +112,11 @@ ALWAYS_INLINE Place place_ahead(const CacheShape* shape, unsigned port, Place pl
                                    << shape->block_cells_log};
 }
 
-ALWAYS_INLINE bool wants_ahead(const Cache* cache, const CacheShape* shape, unsigned port, uint64_t now) {
-  Place ahead = place_ahead(shape, port, cache->ports[port]);
+ALWAYS_INLINE bool wants_ahead(const Cache* cache, const CacheShape* shape, unsigned port, Place place, uint64_t now) {
+  Place ahead = place_ahead(shape, port, place);
   return shape->directions[port] != 0 && ahead.handle != 0 &&
          ahead.index < cache->memory->copies[ahead.handle].length && !has_tag(cache, shape, ahead) &&
-         !may_be_written(cache, set_of(shape, ahead), now);
+         !may_be_written(cache, set_of(cache, shape, ahead), now);
 }
 
 static void begin_fill(Cache* cache, Place place, uint64_t now) {
@@ -121,7 +133,10 @@ static void begin_fill(Cache* cache, Place place, uint64_t now) {
   }
   // One cycle writes the tag, and in the next the load looks again.
   cache->filled_at = bus_read(cache->bus, burst, cache->fill_beats, cache->block) + 2;
-  cache->fill_set = set_of(shape, place);
+  for (uint64_t cell = 0; memory->holds_references && cell < cells; cell++) {
+    give_number(cache->bus->model, cache->numbering, ((uint64_t*)cache->block)[cell] >> FERRY_OFFSET_BITS);
+  }
+  cache->fill_set = set_of(cache, shape, place);
   cache->tags[cache->fill_set] = tag_of(cache, shape, place);
 }
 
@@ -157,7 +172,7 @@ static inline bool closes_line(const Cache* cache, Place place) {
 static inline uint64_t store_cycle(const Cache* cache, Place place, uint64_t now) {
   now = later_of(now, later_of(cache->stored_at, cache->sent_at[cache->lines_sent % QUEUED_LINES]) + 1);
   if (now + 1 >= cache->filled_at) return now;
-  bool waits = now + 1 + cache->fill_beats >= cache->filled_at || set_of(cache->shape, place) == cache->fill_set;
+  bool waits = now + 1 + cache->fill_beats >= cache->filled_at || set_of(cache, cache->shape, place) == cache->fill_set;
   return waits ? cache->filled_at - 1 : now;
 }
 
@@ -166,14 +181,14 @@ static inline void commit_store(Cache* cache, Place place, uint64_t now) {
   if (closes_line(cache, place)) close_line(cache, now);
   cache->open_line = line_of(cache, place);
   cache->open_cells |= UINT64_C(1) << (place.index - cache->open_line.index);
-  cache->may_be_written |= UINT64_C(1) << set_of(cache->shape, place) % FILTER_BITS;
+  cache->may_be_written |= UINT64_C(1) << set_of(cache, cache->shape, place) % FILTER_BITS;
   cache->stored_at = now;
 }
 
 // Begins what it can for a load that misses. Returns when to look again.
 static uint64_t serve_miss(Cache* cache, Place place, uint64_t now) {
   uint64_t free_at = later_of(cache->filled_at, cache->swept_at);
-  if (may_be_written(cache, set_of(cache->shape, place), now)) {
+  if (may_be_written(cache, set_of(cache, cache->shape, place), now)) {
     close_line(cache, now + 1);
     return earlier_of(cache->written_at + 1, now < free_at ? free_at : NEVER);
   }
@@ -182,16 +197,29 @@ static uint64_t serve_miss(Cache* cache, Place place, uint64_t now) {
   return cache->filled_at;
 }
 
-// Returns when it may have more to read ahead.
+static inline void note_load(Port* port, Place place, uint64_t now) {
+  for (unsigned age = AHEAD_CYCLES; age > 0; age--) port->recent[age] = port->recent[age - 1];
+  port->recent[0] = (Load){place, now};
+}
+
+// It looks at one port in each cycle. Returns when it may have more to read ahead.
 static uint64_t read_ahead(Cache* cache, uint64_t now) {
   const CacheShape* shape = cache->shape;
+  if (!shape->walks) return NEVER;
   if (now < cache->filled_at) return cache->filled_at;
-  for (unsigned step = 0; step < shape->loads; step++) {
-    unsigned port = cache->turn;
-    cache->turn = port + 1 < shape->loads ? port + 1 : 0;
-    if (!wants_ahead(cache, shape, port, now)) continue;
-    begin_fill(cache, place_ahead(shape, port, cache->ports[port]), now);
+  unsigned turn = now % shape->loads;
+  const Load* seen = cache->ports[turn].recent;
+  for (unsigned age = 0; age < AHEAD_CYCLES && seen->time + AHEAD_CYCLES > now; age++) seen++;
+  if (wants_ahead(cache, shape, turn, seen->place, now)) {
+    begin_fill(cache, place_ahead(shape, turn, seen->place), now);
     return cache->filled_at;
+  }
+  for (unsigned port = 0; port < shape->loads; port++) {
+    const Load* recent = cache->ports[port].recent;
+    for (unsigned age = 0; age <= AHEAD_CYCLES; age++) {
+      if (wants_ahead(cache, shape, port, recent[age].place, now)) return now + 1;
+      if (recent[age].time + AHEAD_CYCLES <= now) break;
+    }
   }
   return NEVER;
 }
@@ -204,5 +232,5 @@ static void invalidate(Cache* cache, uint64_t earlier, uint64_t now) {
     memset(cache->tags, 0, sets * sizeof *cache->tags);
     cache->swept_at = now + sets;
   }
-  for (unsigned port = 0; port < cache->shape->loads; port++) cache->ports[port].handle = 0;
+  memset(cache->ports, 0, cache->shape->loads * sizeof(Port));
 }

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct Kernel {
   const KernelShape* shape;
   Bus bus;
+  Numbering numbering;
   History* history;
   Dispatcher* dispatchers;
   unsigned lane_count;
@@ -60,10 +61,11 @@ static void make_cache(Lane* lane, Cache* cache, const CacheShape* shape) {
   const History* history = lane->kernel->history;
   cache->shape = shape;
   cache->memory = &lane->memories[shape->memory_index];
+  cache->numbering = lane->numbering;
   cache->bus = lane->bus;
   cache->arbiters = lane->arbiters;
   cache->tags = ferry_allocate(model, sizeof(uint64_t) << shape->sets_log);
-  cache->ports = ferry_allocate(model, shape->loads * sizeof(Place));
+  cache->ports = ferry_allocate(model, shape->loads * sizeof(Port));
   cache->block = ferry_allocate(model, (size_t)1 << shape->block_cells_log << shape->memory->cell_bytes_log);
   invalidate(cache, history->calls + (shape->is_shared ? history->barriers : 0), 0);
 }
@@ -71,7 +73,7 @@ static void make_cache(Lane* lane, Cache* cache, const CacheShape* shape) {
 static void make_lane(Lane* lane, const EngineShape* shape) {
   FerryModel* model = lane->bus->model;
   lane->shape = shape;
-  lane->time = NEVER;
+  lane->time = lane->serve_at = NEVER;
   lane->clock = 1;  // No slot has been taken at 0.
   lane->mask = shape->wheel_slots - 1;
   lane->wheel = ferry_allocate(model, shape->wheel_slots * sizeof(Slot));
@@ -95,7 +97,7 @@ static void make_lanes(Kernel* kernel, const uint64_t* inputs, uint64_t* totals)
   const KernelShape* shape = kernel->shape;
   FerryModel* model = kernel->bus.model;
   Memory* memories = ferry_allocate(model, shape->memory_count * sizeof(Memory));
-  for (unsigned index = 0; index < shape->memory_count; index++) memories[index].model = model;
+  for (unsigned index = 0; index < shape->memory_count; index++) memories[index] = (Memory){.model = model, .numbering = &kernel->numbering};
   unsigned most_arguments = 0;
   for (unsigned engine = 0; engine < shape->engine_count; engine++) {
     kernel->lane_count += shape->engines[engine].lanes;
@@ -107,6 +109,7 @@ static void make_lanes(Kernel* kernel, const uint64_t* inputs, uint64_t* totals)
     kernel->dispatchers[engine].lanes = lane;
     for (unsigned number = 0; number < shape->engines[engine].lanes; number++, lane++) {
       *lane = (Lane){.kernel = kernel, .memories = memories, .bus = &kernel->bus, .inputs = inputs, .totals = totals};
+      lane->numbering = &kernel->numbering;
       lane->arbiters = engine == 0 ? 1 : 2;
       make_lane(lane, &shape->engines[engine]);
       lane->uniforms = kernel->lanes->threads->values;
@@ -224,8 +227,9 @@ static void run_lane(Kernel* kernel, Lane* lane, uint64_t now) {
   for (uint64_t limit = limit_of(kernel, lane, now); lane->time < limit;) {
     Slot* slot = slot_after(lane, 0);
     if (slot->accesses != NULL) take_accesses(lane, slot);
-    if (__builtin_expect(lane->needs_bus | slot->is_shared, 0)) {
-      if (lane->time > now || (lane->needs_bus && !serve_accesses(lane))) return;
+    bool needs_bus = lane->time >= lane->serve_at;
+    if (__builtin_expect(needs_bus | slot->is_shared, 0)) {
+      if (lane->time > now || (needs_bus && !serve_accesses(lane))) return;
       if (slot->is_shared && !(lane == kernel->lanes ? serve_main(kernel, slot) : end_threads(kernel, lane, slot))) {
         return;
       }
@@ -236,11 +240,12 @@ static void run_lane(Kernel* kernel, Lane* lane, uint64_t now) {
   }
 }
 
-// Returns the main engine's values.
+// The host has given out the handles up to `last_handle`. Returns the main engine's values.
 static const uint64_t* run_kernel(FerryModel* model, const KernelShape* shape, const uint64_t* inputs,
-                                  uint64_t* totals) {
+                                  uint64_t last_handle, uint64_t* totals) {
   Kernel kernel = {.shape = shape, .bus = {.model = model}, .stalled_at = NEVER};
   kernel.history = ferry_keep(model, sizeof(History));
+  for (uint64_t handle = 1; handle <= last_handle; handle++) give_number(model, &kernel.numbering, handle);
   make_lanes(&kernel, inputs, totals);
   kernel.history->calls++;
   Lane* end = kernel.lanes + kernel.lane_count;

@@ -67,6 +67,7 @@ struct Lane {
   const EngineShape* shape;
   struct Kernel* kernel;
   Memory* memories;
+  Numbering* numbering;
   Bus* bus;
   const uint64_t* inputs;
   const uint64_t* uniforms;  // The main engine's values.
@@ -92,7 +93,7 @@ struct Lane {
   Access* stalling;
   Access* spare_accesses;
   uint64_t allocated_at;
-  bool needs_bus;
+  uint64_t serve_at;  // When a cache next needs attention.
 };
 
 static inline Slot* slot_after(Lane* lane, uint64_t cycles) {
@@ -105,33 +106,31 @@ static inline void send_thread(Lane* lane, Thread* thread, uint64_t cycles) {
   slot->threads = thread;
 }
 
-OUT_OF_LINE void send_access(Lane* lane, unsigned cycles, Cache* cache, AccessKind kind, unsigned port, Place place) {
+OUT_OF_LINE void send_access(Lane* lane, unsigned cycles, Cache* cache, AccessKind kind, unsigned port, Place place, bool may_fill) {
   Access* access = lane->spare_accesses;
   if (access == NULL) access = ferry_allocate(lane->bus->model, sizeof(Access));
   lane->spare_accesses = access->next;
   Slot* slot = slot_after(lane, cycles);
-  bool is_absent = kind == LOAD && !hits(cache, cache->shape, place, lane->time);
-  *access = (Access){slot->accesses, cache, kind, port, is_absent, place};
+  *access = (Access){slot->accesses, cache, kind, port, may_fill, place};
   slot->accesses = access;
-  if (is_absent) cache->coming_misses++;
+  if (may_fill) cache->coming_fills++;
 }
 
 // --- What a pass calls. ---
 
-// A load that will hit needs no place on the wheel, unless a miss before it may take its block.
+// A load that begins no fill needs no place on the wheel, unless a fill before it may take its block.
 ALWAYS_INLINE uint64_t load(Lane* lane, const CacheShape* shapes, unsigned number, unsigned port, unsigned stage,
                             uint64_t handle, uint64_t index) {
   const CacheShape* shape = &shapes[number];
   Cache* cache = &lane->caches[number];
   Place place = {handle, shape->memory->is_array ? index : 0};
   uint64_t value = read_cell(cache->memory, shape->memory, handle, place.index, shape->block_cells_log);
-  if (__builtin_expect(cache->coming_misses != 0 || !hits(cache, shape, place, lane->time), 0)) {
-    send_access(lane, stage + 2, cache, LOAD, port, place);
+  uint64_t now = lane->time;
+  bool may_fill = !hits(cache, shape, place, now) || (shape->directions[port] != 0 && now + stage + 2 + AHEAD_CYCLES >= cache->filled_at && wants_ahead(cache, shape, port, place, now));
+  if (__builtin_expect(may_fill || cache->coming_fills != 0, 0)) {
+    send_access(lane, stage + 2, cache, LOAD, port, place, may_fill);
   } else if (shape->directions[port] != 0) {
-    cache->ports[port] = place;
-    if (lane->time >= cache->filled_at && wants_ahead(cache, shape, port, lane->time)) {
-      send_access(lane, stage + 2, cache, LOAD, port, place);
-    }
+    cache->ports[port].recent[0].place = place;
   }
   return value;
 }
@@ -142,14 +141,14 @@ ALWAYS_INLINE void store(Lane* lane, const CacheShape* shapes, unsigned number, 
   Cache* cache = &lane->caches[number];
   Place place = {handle, memory->is_array ? index : 0};
   write_cell(cache->memory, memory, handle, place.index, value);
-  send_access(lane, stage + 1, cache, STORE, 0, place);
+  send_access(lane, stage + 1, cache, STORE, 0, place, false);
 }
 
 // The operands are those of ferry_allocator.
 OUT_OF_LINE uint64_t allocate(Lane* lane, unsigned stage, FerryAddress address, uint64_t length, uint64_t rows) {
   FerryAddress array;
   read_untimed(lane->bus->model, address | rows << 34 | length << 6, &array, sizeof array);
-  send_access(lane, stage + 2, NULL, ALLOCATION, 0, (Place){array >> FERRY_OFFSET_BITS, 0});
+  send_access(lane, stage + 2, NULL, ALLOCATION, 0, (Place){array >> FERRY_OFFSET_BITS, 0}, false);
   return array >> FERRY_OFFSET_BITS;
 }
 
@@ -179,10 +178,12 @@ static void take_accesses(Lane* lane, Slot* slot) {
     Place place = access->place;
     bool is_done = false;
     if (access->kind == LOAD) {
-      cache->coming_misses -= access->was_absent;
-      cache->ports[access->port] = place;
+      cache->coming_fills -= access->may_fill;
+      note_load(&cache->ports[access->port], place, now);
       is_done = hits(cache, cache->shape, place, now);
-      lane->needs_bus |= now >= cache->filled_at && wants_ahead(cache, cache->shape, access->port, now);
+      if (wants_ahead(cache, cache->shape, access->port, place, now)) {
+        lane->serve_at = earlier_of(lane->serve_at, later_of(now + AHEAD_CYCLES, cache->filled_at));
+      }
     } else if (access->kind == STORE && !closes_line(cache, place) && store_cycle(cache, place, now) == now) {
       commit_store(cache, place, now);
       is_done = true;
@@ -192,7 +193,7 @@ static void take_accesses(Lane* lane, Slot* slot) {
     } else {
       access->next = lane->stalling;
       lane->stalling = access;
-      lane->needs_bus = true;
+      lane->serve_at = now;
     }
   }
   slot->accesses = NULL;
@@ -201,8 +202,22 @@ static void take_accesses(Lane* lane, Slot* slot) {
 // The array was made with its pass. Reading its length takes as long as making it does.
 static uint64_t time_allocation(Lane* lane, uint64_t handle) {
   uint64_t length;
+  give_number(lane->bus->model, lane->numbering, handle);
   FerryAddress address = handle << FERRY_OFFSET_BITS | FERRY_LENGTH_OFFSET;
   return bus_read(lane->bus, (FerryBurst){address, sizeof length, 0, lane->time + lane->arbiters}, 1, &length) + 1;
+}
+
+// Returns when to serve it again, which is now if it is done.
+static uint64_t serve_access(Lane* lane, const Access* access) {
+  uint64_t now = lane->time;
+  if (access->kind == LOAD) return serve_miss(access->cache, access->place, now);
+  if (access->kind == ALLOCATION) {
+    lane->allocated_at = later_of(lane->allocated_at, time_allocation(lane, access->place.handle));
+    return now;
+  }
+  uint64_t cycle = access->cache->has_miss ? NEVER : store_cycle(access->cache, access->place, now);
+  if (cycle == now) commit_store(access->cache, access->place, now);
+  return cycle;
 }
 
 // Returns whether the lane can run. If not, its time has moved on to when it should be served again.
@@ -211,10 +226,8 @@ static bool serve_accesses(Lane* lane) {
   uint64_t again = NEVER;
   // All look before any fill begins, since that may take the block which another has waited for.
   for (Access **link = &lane->stalling, *access; (access = *link) != NULL;) {
-    if (access->kind == ALLOCATION) {
-      lane->allocated_at = later_of(lane->allocated_at, time_allocation(lane, access->place.handle));
-    } else if (access->kind == STORE || !hits(access->cache, access->cache->shape, access->place, now)) {
-      access->cache->has_miss |= access->kind == LOAD;
+    if (access->kind != LOAD || !hits(access->cache, access->cache->shape, access->place, now)) {
+      if (access->kind == LOAD) access->cache->has_miss = true;
       link = &access->next;
       continue;
     }
@@ -222,28 +235,24 @@ static bool serve_accesses(Lane* lane) {
     retire(lane, access);
   }
   for (Access **link = &lane->stalling, *access; (access = *link) != NULL;) {
-    if (access->kind == LOAD) {
-      again = earlier_of(again, serve_miss(access->cache, access->place, now));
-    } else if (!access->cache->has_miss) {
-      uint64_t cycle = store_cycle(access->cache, access->place, now);
-      if (cycle == now) {
-        commit_store(access->cache, access->place, now);
-        *link = access->next;
-        retire(lane, access);
-        continue;
-      }
+    uint64_t cycle = serve_access(lane, access);
+    if (cycle == now) {
+      *link = access->next;
+      retire(lane, access);
+    } else {
       again = earlier_of(again, cycle);
+      link = &access->next;
     }
-    link = &access->next;
   }
   if (now < lane->allocated_at) again = earlier_of(again, lane->allocated_at);
-  lane->needs_bus = again != NEVER;
+  bool stalls = again != NEVER;
   for (Cache* cache = lane->caches; cache != lane->caches + lane->shape->cache_count; cache++) {
     if (!cache->has_miss) again = earlier_of(again, read_ahead(cache, now));
     cache->has_miss = false;
   }
-  if (lane->needs_bus) lane->time = again;
-  return !lane->needs_bus;
+  lane->serve_at = again;
+  if (stalls) lane->time = again;
+  return !stalls;
 }
 
 // --- Threads. ---

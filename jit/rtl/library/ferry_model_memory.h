@@ -26,8 +26,17 @@ typedef struct {
   uint64_t length;  // 0 until it is fetched.
 } Copy;
 
+// The handles that the RTL would have, which decide what collides in a cache. The VM numbers objects as they are first
+// reached, and a pass reaches them sooner than its stages do.
+typedef struct {
+  uint32_t* numbers;  // By the model's handle. 0 until a timed burst has brought it.
+  uint64_t capacity;
+  uint32_t last;
+} Numbering;
+
 typedef struct {
   FerryModel* model;
+  Numbering* numbering;
   Copy* copies;  // By handle.
   uint64_t capacity;
 } Memory;
@@ -43,14 +52,29 @@ static void read_untimed(FerryModel* model, FerryAddress address, void* data, ui
   }
 }
 
+// Returns a table that has an entry for the handle.
+static void* extend(FerryModel* model, void* table, uint64_t* capacity, size_t entry_bytes, uint64_t handle) {
+  if (handle < *capacity) return table;
+  void* larger = ferry_allocate(model, 2 * (handle + 1) * entry_bytes);
+  if (*capacity > 0) memcpy(larger, table, *capacity * entry_bytes);
+  *capacity = 2 * (handle + 1);
+  return larger;
+}
+
+static uint32_t* find_number(FerryModel* model, Numbering* numbering, uint64_t handle) {
+  numbering->numbers = extend(model, numbering->numbers, &numbering->capacity, sizeof(uint32_t), handle);
+  return &numbering->numbers[handle];
+}
+
+static void give_number(FerryModel* model, Numbering* numbering, uint64_t handle) {
+  uint32_t* number = find_number(model, numbering, handle);
+  if (handle != 0 && *number == 0) *number = ++numbering->last;
+}
+
 OUT_OF_LINE void fetch_copy(Memory* memory, const MemoryShape* shape, uint64_t handle, uint64_t index) {
   FerryModel* model = memory->model;
-  if (handle >= memory->capacity) {
-    Copy* copies = ferry_allocate(model, 2 * (handle + 1) * sizeof(Copy));
-    if (memory->capacity > 0) memcpy(copies, memory->copies, memory->capacity * sizeof(Copy));
-    memory->copies = copies;
-    memory->capacity = 2 * (handle + 1);
-  }
+  memory->copies = extend(model, memory->copies, &memory->capacity, sizeof(Copy), handle);
+  find_number(model, memory->numbering, handle);
   uint64_t length = 1;
   if (shape->is_array) read_untimed(model, address_of(shape, handle, 0) + FERRY_LENGTH_OFFSET, &length, sizeof length);
   if (index >= length) ferry_fail(model, "an access of the generated model is out of bounds");

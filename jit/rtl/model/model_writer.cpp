@@ -99,7 +99,7 @@ class ModelWriter {
           "    {{.memory = &memory{0}, .memory_index = {0}, .sets_log = {1}, .block_cells_log = {2}, "
           ".object_sets_log = {3},",
           memories_[cache.memory], cache.setsLog, std::countr_zero(cache.cellsPerBlock()), cache.objectSetsLog);
-      line("     .is_shared = {}, .loads = {}, .directions = directions{}_{}}},", cache.isShared, cache.loads.size(),
+      line("     .is_shared = {}, .loads = {}, .walks = {}, .directions = directions{}_{}}},", cache.isShared, cache.loads.size(), std::ranges::any_of(cache.directions, [](int direction) { return direction != 0; }),
            engine.index, index++);
     }
     line("}};");
@@ -156,7 +156,12 @@ class ModelWriter {
     }
     line("\nuint64_t {}(FerryModel* model, const uint64_t* inputs) {{", kModelFunction);
     line("  uint64_t totals[] = {{{}}};", fmt::join(totals, ", "));
-    line("  const uint64_t* values = run_kernel(model, &shape, inputs, totals);");
+    line("  uint64_t last_handle = 0;");
+    for (const HostInput& input : design_.dataflow.inputs) {
+      if (input.value->bits != kHandleBits) continue;
+      line("  last_handle = later_of(last_handle, {});", cFixedValueOf(*input.value, "inputs"));
+    }
+    line("  const uint64_t* values = run_kernel(model, &shape, inputs, last_handle, totals);");
     line("  return {};\n}}", design_.result != nullptr ? expressionOfResult(*design_.result) : "0");
   }
 
