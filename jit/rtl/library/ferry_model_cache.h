@@ -15,6 +15,8 @@
 #define FILTER_BITS 64
 // From a load to the fill of the block after its own.
 #define AHEAD_CYCLES 2
+// The VM waits so long before the first call.
+#define CYCLES_AFTER_RESET 4
 
 typedef struct {
   const MemoryShape* memory;
@@ -230,7 +232,7 @@ static void invalidate(Cache* cache, uint64_t earlier, uint64_t now) {
   cache->epoch = (earlier + 1) % EPOCHS + 1;
   if (earlier == 0 || cache->epoch == 1) {
     memset(cache->tags, 0, sets * sizeof *cache->tags);
-    cache->swept_at = now + sets;
+    cache->swept_at = earlier == 0 ? later_of(sets, CYCLES_AFTER_RESET) - CYCLES_AFTER_RESET : now + sets;
   }
   memset(cache->ports, 0, cache->shape->loads * sizeof(Port));
 }

@@ -229,7 +229,10 @@ static void run_lane(Kernel* kernel, Lane* lane, uint64_t now) {
     if (slot->accesses != NULL) take_accesses(lane, slot);
     bool needs_bus = lane->time >= lane->serve_at;
     if (__builtin_expect(needs_bus | slot->is_shared, 0)) {
-      if (lane->time > now || (needs_bus && !serve_accesses(lane))) return;
+      if (lane->time > now) return;
+      // A thread ends even if its lane stalls. The last one waits, or a barrier could pass before its store.
+      if (slot->is_shared && lane->busy_threads > 1) end_threads(kernel, lane, slot);
+      if (needs_bus && !serve_accesses(lane)) return;
       if (slot->is_shared && !(lane == kernel->lanes ? serve_main(kernel, slot) : end_threads(kernel, lane, slot))) {
         return;
       }

@@ -92,6 +92,7 @@ struct Lane {
   Cache* caches;
   Access* stalling;
   Access* spare_accesses;
+  bool stalls;
   uint64_t allocated_at;
   uint64_t serve_at;  // When a cache next needs attention.
 };
@@ -245,14 +246,14 @@ static bool serve_accesses(Lane* lane) {
     }
   }
   if (now < lane->allocated_at) again = earlier_of(again, lane->allocated_at);
-  bool stalls = again != NEVER;
+  lane->stalls = again != NEVER;
   for (Cache* cache = lane->caches; cache != lane->caches + lane->shape->cache_count; cache++) {
     if (!cache->has_miss) again = earlier_of(again, read_ahead(cache, now));
     cache->has_miss = false;
   }
   lane->serve_at = again;
-  if (stalls) lane->time = again;
-  return !stalls;
+  if (lane->stalls) lane->time = again;
+  return !lane->stalls;
 }
 
 // --- Threads. ---
@@ -271,7 +272,7 @@ static void start_thread(Lane* lane, const uint64_t* arguments, uint64_t time) {
   thread->segment = 0;
   thread->is_first = true;
   if (lane->busy_threads++ == 0) lane->time = time;
-  send_thread(lane, thread, time > lane->time ? time - lane->time : 0);
+  send_thread(lane, thread, lane->stalls ? 1 : later_of(time, lane->time) - lane->time);
 }
 
 static void leave_segment(Lane* lane, Thread* thread, const SegmentShape* shape, bool branches) {
