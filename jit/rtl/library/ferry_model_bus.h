@@ -5,6 +5,7 @@
 
 #include <ferry/model.h>
 
+#define NEVER (UINT64_MAX / 2)
 // Of the VM's side of the port, in each direction.
 #define MOST_OUTSTANDING 64
 
@@ -24,9 +25,12 @@ typedef struct {
 static inline uint64_t later_of(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static inline uint64_t earlier_of(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
+static inline uint64_t room_at(const Channel* channel) {
+  return later_of(channel->accepted_at, channel->answered_at[channel->requests % MOST_OUTSTANDING]) + 1;
+}
+
 static uint64_t accept_request(Channel* channel, uint64_t cycle) {
-  uint64_t busy_until = later_of(channel->accepted_at, channel->answered_at[channel->requests % MOST_OUTSTANDING]);
-  return channel->accepted_at = later_of(cycle, busy_until + 1);
+  return channel->accepted_at = later_of(cycle, room_at(channel));
 }
 
 static uint64_t answer_request(Channel* channel, uint64_t wait, unsigned beats) {

@@ -18,8 +18,9 @@ typedef struct {
   unsigned quiet_cycles;  // As for ferry_call.
 } KernelShape;
 
-// What decides when a cache runs out of epochs.
+// What a cache has counted since the reset, for its epochs and for the port that reads ahead.
 typedef struct {
+  uint64_t cycles;
   uint64_t calls;
   uint64_t barriers;
 } History;
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct Kernel {
   const KernelShape* shape;
   Bus bus;
+  Writer writer;
   Numbering numbering;
   History* history;
   Dispatcher* dispatchers;
@@ -64,10 +66,20 @@ static void make_cache(Lane* lane, Cache* cache, const CacheShape* shape) {
   cache->numbering = lane->numbering;
   cache->bus = lane->bus;
   cache->arbiters = lane->arbiters;
-  cache->tags = ferry_allocate(model, sizeof(uint64_t) << shape->sets_log);
+  cache->phase = CYCLES_AFTER_RESET + history->cycles;
+  cache->sets = ferry_allocate(model, sizeof(Set) << shape->sets_log);
   cache->ports = ferry_allocate(model, shape->loads * sizeof(Port));
   cache->block = ferry_allocate(model, (size_t)1 << shape->block_cells_log << shape->memory->cell_bytes_log);
   invalidate(cache, history->calls + (shape->is_shared ? history->barriers : 0), 0);
+  Writer* writer = &lane->kernel->writer;
+  cache->buffer = (WriteBuffer){.writer = writer,
+                                .shape = shape->memory,
+                                .memory = cache->memory,
+                                .arbiters = lane->arbiters,
+                                .flushes_at = NEVER};
+  WriteBuffer** last = &writer->buffers;
+  while (*last != NULL) last = &(*last)->next;
+  if (shape->is_written) *last = &cache->buffer;
 }
 
 static void make_lane(Lane* lane, const EngineShape* shape) {
@@ -97,7 +109,8 @@ static void make_lanes(Kernel* kernel, const uint64_t* inputs, uint64_t* totals)
   const KernelShape* shape = kernel->shape;
   FerryModel* model = kernel->bus.model;
   Memory* memories = ferry_allocate(model, shape->memory_count * sizeof(Memory));
-  for (unsigned index = 0; index < shape->memory_count; index++) memories[index] = (Memory){.model = model, .numbering = &kernel->numbering};
+  for (unsigned index = 0; index < shape->memory_count; index++)
+    memories[index] = (Memory){.model = model, .numbering = &kernel->numbering};
   unsigned most_arguments = 0;
   for (unsigned engine = 0; engine < shape->engine_count; engine++) {
     kernel->lane_count += shape->engines[engine].lanes;
@@ -152,11 +165,13 @@ static bool dispatch(Kernel* kernel, Slot* slot) {
 
 // Returns when every write has arrived and every fill has ended.
 static uint64_t flush_caches(Kernel* kernel, uint64_t now) {
+  Writer* writer = &kernel->writer;
+  for (WriteBuffer* buffer = writer->buffers; buffer != NULL; buffer = buffer->next) begin_flush(buffer, now);
+  while (writer->time != NEVER) run_writer(writer);
   uint64_t quiet_at = now;
   for (Lane* lane = kernel->lanes; lane != kernel->lanes + kernel->lane_count; lane++) {
     for (Cache* cache = lane->caches; cache != lane->caches + lane->shape->cache_count; cache++) {
-      close_line(cache, now);
-      quiet_at = later_of(quiet_at, later_of(cache->written_at + 1, cache->filled_at) + lane->arbiters - 1);
+      quiet_at = later_of(quiet_at, later_of(cache->buffer.written_at + 1, cache->filled_at) + lane->arbiters - 1);
     }
   }
   return quiet_at;
@@ -247,6 +262,7 @@ static void run_lane(Kernel* kernel, Lane* lane, uint64_t now) {
 static const uint64_t* run_kernel(FerryModel* model, const KernelShape* shape, const uint64_t* inputs,
                                   uint64_t last_handle, uint64_t* totals) {
   Kernel kernel = {.shape = shape, .bus = {.model = model}, .stalled_at = NEVER};
+  kernel.writer = (Writer){.bus = &kernel.bus, .time = NEVER};
   kernel.history = ferry_keep(model, sizeof(History));
   for (uint64_t handle = 1; handle <= last_handle; handle++) give_number(model, &kernel.numbering, handle);
   make_lanes(&kernel, inputs, totals);
@@ -254,9 +270,10 @@ static const uint64_t* run_kernel(FerryModel* model, const KernelShape* shape, c
   Lane* end = kernel.lanes + kernel.lane_count;
   start_thread(kernel.lanes, NULL, START_CYCLES);
   while (!kernel.is_done) {
-    uint64_t now = NEVER;
+    uint64_t now = kernel.writer.time;
     for (const Lane* lane = kernel.lanes; lane != end; lane++) now = earlier_of(now, lane->time);
     if (now >= kernel.spent + REPORTED_CYCLES) spend_until(&kernel, now);
+    if (kernel.writer.time == now) run_writer(&kernel.writer);
     // The main engine comes last, so that it sees the threads that end in this cycle.
     for (Lane* lane = kernel.lanes + 1; lane != end; lane++) {
       if (lane->time == now) run_lane(&kernel, lane, now);
@@ -264,5 +281,6 @@ static const uint64_t* run_kernel(FerryModel* model, const KernelShape* shape, c
     if (kernel.lanes->time == now) run_lane(&kernel, kernel.lanes, now);
   }
   spend_until(&kernel, kernel.lanes->time + 1);
+  kernel.history->cycles += kernel.spent + 1;  // The VM leaves a cycle between two calls.
   return kernel.lanes->threads->values;
 }

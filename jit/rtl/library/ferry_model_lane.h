@@ -11,8 +11,22 @@
 #include "ferry_model_cache.h"
 
 #define NO_SEGMENT (-1)
+// Allocators come after the caches at the arbiter.
+#define LAST_PORT UINT32_MAX
 
 typedef struct Lane Lane;
+
+typedef enum { LOAD, PREFETCH, STORE, ALLOCATION } AccessKind;
+
+// One that is on its way to its stage, or that stalls its lane there.
+typedef struct Access {
+  struct Access* next;
+  Cache* cache;
+  AccessKind kind;
+  unsigned port;
+  bool may_fill;
+  Place place;
+} Access;
 
 typedef struct Thread {
   struct Thread* next;
@@ -93,7 +107,7 @@ struct Lane {
   Access* stalling;
   Access* spare_accesses;
   bool stalls;
-  uint64_t allocated_at;
+  uint64_t held_until;
   uint64_t serve_at;  // When a cache next needs attention.
 };
 
@@ -107,7 +121,8 @@ static inline void send_thread(Lane* lane, Thread* thread, uint64_t cycles) {
   slot->threads = thread;
 }
 
-OUT_OF_LINE void send_access(Lane* lane, unsigned cycles, Cache* cache, AccessKind kind, unsigned port, Place place, bool may_fill) {
+OUT_OF_LINE void send_access(Lane* lane, unsigned cycles, Cache* cache, AccessKind kind, unsigned port, Place place,
+                             bool may_fill) {
   Access* access = lane->spare_accesses;
   if (access == NULL) access = ferry_allocate(lane->bus->model, sizeof(Access));
   lane->spare_accesses = access->next;
@@ -119,21 +134,36 @@ OUT_OF_LINE void send_access(Lane* lane, unsigned cycles, Cache* cache, AccessKi
 
 // --- What a pass calls. ---
 
-// A load that begins no fill needs no place on the wheel, unless a fill before it may take its block.
+// One that begins no fill needs no place on the wheel, unless another fill may take its block before it gets there.
+ALWAYS_INLINE void look_up(Lane* lane, Cache* cache, const CacheShape* shape, AccessKind kind, unsigned port,
+                           unsigned stage, Place place) {
+  uint64_t now = lane->time;
+  bool may_fill =
+      !hits(cache, shape, place, now) || ahead_cycle(cache, shape, port, place, now) <= now + stage + 2 + AHEAD_CYCLES;
+  if (__builtin_expect(may_fill || cache->coming_fills != 0 || (shape->prefetches && now < cache->filled_at), 0)) {
+    send_access(lane, stage + 2, cache, kind, port, place, may_fill);
+  } else if (shape->directions[port] != 0) {
+    cache->ports[port].recent[0].place = place;
+  }
+}
+
 ALWAYS_INLINE uint64_t load(Lane* lane, const CacheShape* shapes, unsigned number, unsigned port, unsigned stage,
                             uint64_t handle, uint64_t index) {
   const CacheShape* shape = &shapes[number];
   Cache* cache = &lane->caches[number];
   Place place = {handle, shape->memory->is_array ? index : 0};
   uint64_t value = read_cell(cache->memory, shape->memory, handle, place.index, shape->block_cells_log);
-  uint64_t now = lane->time;
-  bool may_fill = !hits(cache, shape, place, now) || (shape->directions[port] != 0 && now + stage + 2 + AHEAD_CYCLES >= cache->filled_at && wants_ahead(cache, shape, port, place, now));
-  if (__builtin_expect(may_fill || cache->coming_fills != 0, 0)) {
-    send_access(lane, stage + 2, cache, LOAD, port, place, may_fill);
-  } else if (shape->directions[port] != 0) {
-    cache->ports[port].recent[0].place = place;
-  }
+  look_up(lane, cache, shape, LOAD, port, stage, place);
   return value;
+}
+
+ALWAYS_INLINE void prefetch(Lane* lane, const CacheShape* shapes, unsigned number, unsigned port, unsigned stage,
+                            uint64_t handle, uint64_t index) {
+  const CacheShape* shape = &shapes[number];
+  Cache* cache = &lane->caches[number];
+  Place place = {handle, shape->memory->is_array ? index : 0};
+  find_cell(cache->memory, shape->memory, handle, place.index);
+  look_up(lane, cache, shape, PREFETCH, port, stage, place);
 }
 
 ALWAYS_INLINE void store(Lane* lane, const CacheShape* shapes, unsigned number, unsigned stage, uint64_t handle,
@@ -149,7 +179,7 @@ ALWAYS_INLINE void store(Lane* lane, const CacheShape* shapes, unsigned number, 
 OUT_OF_LINE uint64_t allocate(Lane* lane, unsigned stage, FerryAddress address, uint64_t length, uint64_t rows) {
   FerryAddress array;
   read_untimed(lane->bus->model, address | rows << 34 | length << 6, &array, sizeof array);
-  send_access(lane, stage + 2, NULL, ALLOCATION, 0, (Place){array >> FERRY_OFFSET_BITS, 0}, false);
+  send_access(lane, stage + 2, NULL, ALLOCATION, LAST_PORT, (Place){array >> FERRY_OFFSET_BITS, 0}, false);
   return array >> FERRY_OFFSET_BITS;
 }
 
@@ -170,7 +200,15 @@ static inline void retire(Lane* lane, Access* access) {
   lane->spare_accesses = access;
 }
 
-// Does what needs neither the bus nor a wait. The rest is left in `stalling`, in the order of the passes.
+static inline bool is_read(const Access* access) { return access->kind == LOAD || access->kind == PREFETCH; }
+
+static inline bool misses(const Access* access, uint64_t now) {
+  const Cache* cache = access->cache;
+  return access->kind == LOAD ? !hits(cache, cache->shape, access->place, now)
+                              : needs_prefetch(cache, access->place, now);
+}
+
+// Does what needs neither the bus nor a wait. The rest is left in `stalling`, with the lowest port first.
 static void take_accesses(Lane* lane, Slot* slot) {
   uint64_t now = lane->time;
   for (Access *access = slot->accesses, *next; access != NULL; access = next) {
@@ -178,24 +216,27 @@ static void take_accesses(Lane* lane, Slot* slot) {
     Cache* cache = access->cache;
     Place place = access->place;
     bool is_done = false;
-    if (access->kind == LOAD) {
+    if (is_read(access)) {
       cache->coming_fills -= access->may_fill;
-      note_load(&cache->ports[access->port], place, now);
-      is_done = hits(cache, cache->shape, place, now);
-      if (wants_ahead(cache, cache->shape, access->port, place, now)) {
-        lane->serve_at = earlier_of(lane->serve_at, later_of(now + AHEAD_CYCLES, cache->filled_at));
+      is_done = !misses(access, now);
+      if (cache->shape->directions[access->port] != 0) {
+        note_load(&cache->ports[access->port], place, now);
+        uint64_t ahead_at = ahead_cycle(cache, cache->shape, access->port, place, now + AHEAD_CYCLES);
+        lane->serve_at = earlier_of(lane->serve_at, ahead_at);
       }
-    } else if (access->kind == STORE && !closes_line(cache, place) && store_cycle(cache, place, now) == now) {
+    } else if (access->kind == STORE && store_cycle(cache, place, now) == now && !closes_line(&cache->buffer, place)) {
       commit_store(cache, place, now);
       is_done = true;
     }
     if (is_done) {
       retire(lane, access);
-    } else {
-      access->next = lane->stalling;
-      lane->stalling = access;
-      lane->serve_at = now;
+      continue;
     }
+    Access** link = &lane->stalling;
+    while (*link != NULL && (*link)->port < access->port) link = &(*link)->next;
+    access->next = *link;
+    *link = access;
+    lane->serve_at = now;
   }
   slot->accesses = NULL;
 }
@@ -212,8 +253,12 @@ static uint64_t time_allocation(Lane* lane, uint64_t handle) {
 static uint64_t serve_access(Lane* lane, const Access* access) {
   uint64_t now = lane->time;
   if (access->kind == LOAD) return serve_miss(access->cache, access->place, now);
+  if (access->kind == PREFETCH) {
+    lane->held_until = later_of(lane->held_until, now + 1);
+    return needs_prefetch(access->cache, access->place, now) ? serve_prefetch(access->cache, access->place, now) : now;
+  }
   if (access->kind == ALLOCATION) {
-    lane->allocated_at = later_of(lane->allocated_at, time_allocation(lane, access->place.handle));
+    lane->held_until = later_of(lane->held_until, time_allocation(lane, access->place.handle));
     return now;
   }
   uint64_t cycle = access->cache->has_miss ? NEVER : store_cycle(access->cache, access->place, now);
@@ -227,8 +272,8 @@ static bool serve_accesses(Lane* lane) {
   uint64_t again = NEVER;
   // All look before any fill begins, since that may take the block which another has waited for.
   for (Access **link = &lane->stalling, *access; (access = *link) != NULL;) {
-    if (access->kind != LOAD || !hits(access->cache, access->cache->shape, access->place, now)) {
-      if (access->kind == LOAD) access->cache->has_miss = true;
+    if (!is_read(access) || misses(access, now)) {
+      if (is_read(access)) access->cache->has_miss = true;
       link = &access->next;
       continue;
     }
@@ -245,7 +290,7 @@ static bool serve_accesses(Lane* lane) {
       link = &access->next;
     }
   }
-  if (now < lane->allocated_at) again = earlier_of(again, lane->allocated_at);
+  if (now < lane->held_until) again = earlier_of(again, lane->held_until);
   lane->stalls = again != NEVER;
   for (Cache* cache = lane->caches; cache != lane->caches + lane->shape->cache_count; cache++) {
     if (!cache->has_miss) again = earlier_of(again, read_ahead(cache, now));

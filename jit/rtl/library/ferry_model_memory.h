@@ -22,6 +22,11 @@ typedef struct {
 } MemoryShape;
 
 typedef struct {
+  uint32_t handle;
+  uint32_t index;
+} Place;
+
+typedef struct {
   uint8_t* cells;
   uint64_t length;  // 0 until it is fetched.
 } Copy;

@@ -99,8 +99,11 @@ class ModelWriter {
           "    {{.memory = &memory{0}, .memory_index = {0}, .sets_log = {1}, .block_cells_log = {2}, "
           ".object_sets_log = {3},",
           memories_[cache.memory], cache.setsLog, std::countr_zero(cache.cellsPerBlock()), cache.objectSetsLog);
-      line("     .is_shared = {}, .loads = {}, .walks = {}, .directions = directions{}_{}}},", cache.isShared, cache.loads.size(), std::ranges::any_of(cache.directions, [](int direction) { return direction != 0; }),
-           engine.index, index++);
+      bool prefetches = std::ranges::count(cache.loads, Role::Prefetch, &Operation::role) != 0;
+      bool walks = std::ranges::any_of(cache.directions, [](int direction) { return direction != 0; });
+      line("     .spreads = {}, .is_shared = {}, .is_written = {}, .prefetches = {}, .walks = {},", cache.spreads,
+           cache.isShared, !cache.stores.empty(), prefetches, walks);
+      line("     .loads = {}, .directions = directions{}_{}}},", cache.loads.size(), engine.index, index++);
     }
     line("}};");
   }
@@ -180,7 +183,7 @@ class ModelWriter {
 }  // namespace
 
 std::string writeModel(const Design& design, std::set<std::string>& files) {
-  for (std::string_view part : {"arithmetic", "bus", "cache", "kernel", "lane", "memory"}) {
+  for (std::string_view part : {"arithmetic", "bus", "cache", "kernel", "lane", "memory", "write_buffer"}) {
     files.insert(fmt::format("ferry_model_{}.h", part));
   }
   return ModelWriter(design).write();

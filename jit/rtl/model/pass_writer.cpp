@@ -83,6 +83,7 @@ class PassWriter {
     std::vector<std::string> operands = operandsOf(operation);
     switch (operation.role) {
       case Role::Compute: return writeComputation(operation, operands);
+      case Role::Prefetch: return writeAccess(operation, operands);
       case Role::Carry:
         return define(operation, fmt::format("is_first ? {} : values[{}]", operands[0], frame_.indexOf(operation)));
       case Role::Merge: return define(operation, fmt::format("is_first ? {} : {}", operands[0], operands[1]));
@@ -125,8 +126,9 @@ class PassWriter {
                        operands[2], operands[4]);
     }
     auto port = std::ranges::find(cache->loads, &operation) - cache->loads.begin();
-    define(operation, fmt::format("{} ? load({}, {}, {}, {}, {}) : 0", operands[0], which, port, operation.stage,
-                                  operands[1], operands[2]));
+    std::string arguments = fmt::format("{}, {}, {}, {}, {}", which, port, operation.stage, operands[1], operands[2]);
+    if (operation.role == Role::Prefetch) return statement("if ({}) prefetch({})", operands[0], arguments);
+    define(operation, fmt::format("{} ? load({}) : 0", operands[0], arguments));
   }
 
   // Taking a total readies it for the next time that the loop runs.
