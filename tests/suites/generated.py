@@ -2,6 +2,7 @@
 
 A program must print what it prints on stock java. That alone proves little, since a verified call always gives the Java
 body's result. So the kernel must also have run, with no mismatch, and with no fallback unless the call throws.
+The same holds for its C model, whose cycles must be within MODEL_ERROR of the RTL's.
 """
 
 import argparse
@@ -28,6 +29,7 @@ QUICK_PROGRAMS = 4
 QUICK_METHODS = 8
 FULL_METHODS = 40
 TIMEOUT_SECONDS = 600
+MODEL_ERROR = 0.10
 
 
 def mapped_method(source: Path) -> str:
@@ -37,30 +39,45 @@ def mapped_method(source: Path) -> str:
     return line[1]
 
 
-def check_counts(stats: Path, throwing_calls: int) -> list[str]:
-    counts = json.loads(stats.read_text()).get("hw", {})
+def check_counts(counts: dict[str, int], throwing_calls: int) -> list[str]:
     wanted = {"fallbacks": throwing_calls, "mismatches": 0}
     problems = [f"hw.{key} is {counts.get(key)}, not {value}" for key, value in wanted.items() if counts.get(key) != value]
     return problems if counts.get("kernel_calls", 0) + throwing_calls > 0 else [*problems, "no call ran on the kernel"]
 
 
+def check_run(test: Test, expected: str, command: list[str]) -> tuple[list[str], int]:
+    """The problems, and the kernel's cycles."""
+    counts: dict[str, int] = {}
+    with tempfile.TemporaryDirectory(prefix="ferry-generated-") as scratch:
+        stats = Path(scratch, "stats.json")
+        actual = oracle.execute(test, [*command, f"--stats-file={stats}", str(test.source)])
+        problems = [] if actual.exit == 0 else [f"it ended with {oracle.describe_exit(actual.exit)}"]
+        if stats.exists() and stats.stat().st_size > 0:
+            counts = json.loads(stats.read_text()).get("hw", {})
+            problems += check_counts(counts, expected.count(method_generator.THREW))
+        elif not problems:
+            problems.append("it wrote no statistics")
+    difference = difflib.unified_diff(expected.splitlines(), actual.stdout.splitlines(), "java", "vm", n=0, lineterm="")
+    problems += itertools.islice(difference, 8)
+    if problems:
+        problems += [*oracle.tail(actual.stderr), shlex.join([*command, "--stats", str(test.source)])]
+    return problems, counts.get("cycles", 0)
+
+
 def check_on_ferry(test: Test, expected: str, options: argparse.Namespace) -> list[str]:
-    """The problems of the first mode that has any."""
+    """The problems of the first run that has any."""
+    kernels = [options.kernel] if "model" in options.kernel.split(":") else [options.kernel, f"{options.kernel}:model"]
     for mode in MODES:
-        command = [str(options.vm), "run", f"--map={mapped_method(test.source)}={options.kernel}", "--verify-kernels"]
-        command += [f"--verify-seed={options.seed}", *mode]
-        with tempfile.TemporaryDirectory(prefix="ferry-generated-") as scratch:
-            stats = Path(scratch, "stats.json")
-            actual = oracle.execute(test, [*command, f"--stats-file={stats}", str(test.source)])
-            problems = [] if actual.exit == 0 else [f"it ended with {oracle.describe_exit(actual.exit)}"]
-            if stats.exists() and stats.stat().st_size > 0:
-                problems += check_counts(stats, expected.count(method_generator.THREW))
-            elif not problems:
-                problems.append("it wrote no statistics")
-        difference = difflib.unified_diff(expected.splitlines(), actual.stdout.splitlines(), "java", "vm", n=0, lineterm="")
-        problems += itertools.islice(difference, 8)
-        if problems:
-            return [*problems, *oracle.tail(actual.stderr), shlex.join([*command, "--stats", str(test.source)])]
+        cycles = []
+        for kernel in kernels:
+            command = [str(options.vm), "run", f"--map={mapped_method(test.source)}={kernel}", "--verify-kernels"]
+            problems, count = check_run(test, expected, [*command, f"--verify-seed={options.seed}", *mode])
+            if problems:
+                return problems
+            cycles.append(count)
+        # The model meets a fault as soon as its pass begins, so it has fewer cycles for a call that throws.
+        if method_generator.THREW not in expected and abs(cycles[-1] - cycles[0]) > MODEL_ERROR * cycles[0]:
+            return [f"the model has {cycles[-1]} cycles, which is not within {MODEL_ERROR:.0%} of the RTL's {cycles[0]}"]
     return []
 
 

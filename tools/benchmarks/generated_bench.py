@@ -1,4 +1,4 @@
-"""The `generated` section of tools/bench: generated hardware against Vitis HLS, the JIT and hand-written RTL."""
+"""The `generated` section of tools/bench: generated hardware against Vitis HLS, the JIT, its model and hand-written RTL."""
 
 import json
 import re
@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -104,6 +105,19 @@ def against_hand_written(vm: Sequence[str], kernel: str) -> Row:
     return [f"{written:,}", f"{generated:,}"], generated / written
 
 
+def against_rtl(vm: Sequence[str], name: str, in_fpga_memory: bool) -> Row:
+    source = PROGRAMS / f"{name}.java"
+    method = mapped_method(source)
+
+    def cycles_of(kernel: str) -> int:
+        if in_fpga_memory:
+            return cycles_in_fpga_memory(vm, method, kernel, [source, "small"])
+        return run(vm, method, kernel, [source, "small"]).cycles_per_call
+
+    simulated, modelled = cycles_of("generate"), cycles_of("generate:model")
+    return [f"{simulated:,}", f"{modelled:,}"], modelled / simulated
+
+
 def print_row(label: str, *cells: str) -> None:
     print(f"{label:<26}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
 
@@ -137,5 +151,8 @@ def measure(vm: Sequence[str]) -> bool:
     succeeded = print_table(heading, VITIS_CYCLES, lambda name: against_vitis(vm, name), in_mean)
     heading = ["Compute-dense", "cycles a call", "speed-up"]
     succeeded &= print_table(heading, COMPUTE_DENSE, lambda name: against_jit(vm, name), COMPUTE_DENSE)
+    for place, in_fpga_memory in (("on the host", False), ("in FPGA memory", True)):
+        heading = [f"Cycles, {place}", "RTL", "C model", "ratio"]
+        succeeded &= print_table(heading, VITIS_CYCLES, partial(against_rtl, vm, in_fpga_memory=in_fpga_memory))
     heading = ["Samples, cycles a call", "hand-written", "generated", "ratio"]
     return succeeded & print_table(heading, HAND_WRITTEN, lambda name: against_hand_written(vm, name))
