@@ -65,7 +65,9 @@ typedef struct {
   unsigned arbiters;  // Between it and the bus. Each takes a cycle.
   uint64_t phase;     // The cycles from the reset to the call.
   uint64_t swept_at;
-  uint64_t asks_at;  // When it can begin another fill.
+  uint64_t asks_at;      // When it can begin another fill.
+  uint64_t evicted_tag;  // By the newest fill.
+  uint64_t evicted_at;
   uint64_t fill_count;
   Fill fills[MANY_FILLS];
   void* block;  // Where a fill's data goes.
@@ -90,6 +92,11 @@ ALWAYS_INLINE uint64_t tag_of(const Cache* cache, const CacheShape* shape, Place
 ALWAYS_INLINE bool hits(const Cache* cache, const CacheShape* shape, Place place, uint64_t now) {
   const Set* set = &cache->sets[set_of(cache, shape, place)];
   return set->tag == tag_of(cache, shape, place) && now >= set->ready_at;
+}
+
+// A load looks in its first stage, so it still finds a block that is evicted in that cycle.
+static inline bool was_just_evicted(const Cache* cache, Place place, uint64_t now) {
+  return cache->evicted_at + 1 == now && cache->evicted_tag == tag_of(cache, cache->shape, place);
 }
 
 // A prefetch leaves alone a set that another block is on its way to.
@@ -118,7 +125,10 @@ static void begin_fill(Cache* cache, Place place, uint64_t now) {
   for (uint64_t cell = 0; memory->holds_references && cell < cells; cell++) {
     give_number(cache->bus->model, cache->numbering, ((uint64_t*)cache->block)[cell] >> FERRY_OFFSET_BITS);
   }
-  cache->sets[set_of(cache, shape, place)] = (Set){tag_of(cache, shape, place), cache->filled_at};
+  Set* set = &cache->sets[set_of(cache, shape, place)];
+  cache->evicted_tag = set->tag;
+  cache->evicted_at = now;
+  *set = (Set){tag_of(cache, shape, place), cache->filled_at};
   cache->fills[cache->fill_count++ % MANY_FILLS] = (Fill){cache->filled_at, beats};
   const Fill* oldest = &cache->fills[(cache->fill_count - (shape->prefetches ? MANY_FILLS : FEW_FILLS)) % MANY_FILLS];
   // The arbiters hold a request that the bus is not ready for.

@@ -11,8 +11,6 @@
 #include "ferry_model_cache.h"
 
 #define NO_SEGMENT (-1)
-// Allocators come after the caches at the arbiter.
-#define LAST_PORT UINT32_MAX
 
 typedef struct Lane Lane;
 
@@ -140,7 +138,9 @@ ALWAYS_INLINE void look_up(Lane* lane, Cache* cache, const CacheShape* shape, Ac
   uint64_t now = lane->time;
   bool may_fill =
       !hits(cache, shape, place, now) || ahead_cycle(cache, shape, port, place, now) <= now + stage + 2 + AHEAD_CYCLES;
-  if (__builtin_expect(may_fill || cache->coming_fills != 0 || (shape->prefetches && now < cache->filled_at), 0)) {
+  bool may_lose_block = cache->coming_fills != 0 || (shape->prefetches && now < cache->filled_at) ||
+                        (shape->walks && lane->serve_at != NEVER);
+  if (__builtin_expect(may_fill || may_lose_block, 0)) {
     send_access(lane, stage + 2, cache, kind, port, place, may_fill);
   } else if (shape->directions[port] != 0) {
     cache->ports[port].recent[0].place = place;
@@ -179,7 +179,7 @@ ALWAYS_INLINE void store(Lane* lane, const CacheShape* shapes, unsigned number, 
 OUT_OF_LINE uint64_t allocate(Lane* lane, unsigned stage, FerryAddress address, uint64_t length, uint64_t rows) {
   FerryAddress array;
   read_untimed(lane->bus->model, address | rows << 34 | length << 6, &array, sizeof array);
-  send_access(lane, stage + 2, NULL, ALLOCATION, LAST_PORT, (Place){array >> FERRY_OFFSET_BITS, 0}, false);
+  send_access(lane, stage + 2, NULL, ALLOCATION, 0, (Place){array >> FERRY_OFFSET_BITS, 0}, false);
   return array >> FERRY_OFFSET_BITS;
 }
 
@@ -218,7 +218,7 @@ static void take_accesses(Lane* lane, Slot* slot) {
     bool is_done = false;
     if (is_read(access)) {
       cache->coming_fills -= access->may_fill;
-      is_done = !misses(access, now);
+      is_done = !misses(access, now) || was_just_evicted(cache, place, now);
       if (cache->shape->directions[access->port] != 0) {
         note_load(&cache->ports[access->port], place, now);
         uint64_t ahead_at = ahead_cycle(cache, cache->shape, access->port, place, now + AHEAD_CYCLES);
@@ -266,6 +266,21 @@ static uint64_t serve_access(Lane* lane, const Access* access) {
   return cycle;
 }
 
+static inline uint64_t serve_accesses_of(Lane* lane, const Cache* cache) {
+  uint64_t again = NEVER;
+  for (Access **link = &lane->stalling, *access; (access = *link) != NULL;) {
+    uint64_t cycle = access->cache == cache ? serve_access(lane, access) : NEVER;
+    if (cycle == lane->time) {
+      *link = access->next;
+      retire(lane, access);
+    } else {
+      again = earlier_of(again, cycle);
+      link = &access->next;
+    }
+  }
+  return again;
+}
+
 // Returns whether the lane can run. If not, its time has moved on to when it should be served again.
 static bool serve_accesses(Lane* lane) {
   uint64_t now = lane->time;
@@ -280,22 +295,17 @@ static bool serve_accesses(Lane* lane) {
     *link = access->next;
     retire(lane, access);
   }
-  for (Access **link = &lane->stalling, *access; (access = *link) != NULL;) {
-    uint64_t cycle = serve_access(lane, access);
-    if (cycle == now) {
-      *link = access->next;
-      retire(lane, access);
-    } else {
-      again = earlier_of(again, cycle);
-      link = &access->next;
-    }
-  }
-  if (now < lane->held_until) again = earlier_of(again, lane->held_until);
-  lane->stalls = again != NEVER;
+  // In the arbiter's order, which has the allocators last.
+  uint64_t ahead_at = NEVER;
   for (Cache* cache = lane->caches; cache != lane->caches + lane->shape->cache_count; cache++) {
-    if (!cache->has_miss) again = earlier_of(again, read_ahead(cache, now));
+    again = earlier_of(again, serve_accesses_of(lane, cache));
+    if (!cache->has_miss) ahead_at = earlier_of(ahead_at, read_ahead(cache, now));
     cache->has_miss = false;
   }
+  serve_accesses_of(lane, NULL);
+  if (now < lane->held_until) again = earlier_of(again, lane->held_until);
+  lane->stalls = again != NEVER;
+  again = earlier_of(again, ahead_at);
   lane->serve_at = again;
   if (lane->stalls) lane->time = again;
   return !lane->stalls;
