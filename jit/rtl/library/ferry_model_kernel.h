@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   Lane* lanes;
   unsigned turn;
+  unsigned given;  // To the lane whose turn it is.
 } Dispatcher;
 
 typedef struct Kernel {
@@ -148,6 +149,7 @@ static bool dispatch(Kernel* kernel, Slot* slot) {
   kernel->stalled_at = main->time;
   Lane* lane = &dispatcher->lanes[dispatcher->turn];
   if (!has_room(lane)) {
+    dispatcher->given = 0;
     for (unsigned step = 1; step < count; step++) {
       if (!has_room(&dispatcher->lanes[(dispatcher->turn + step) % count])) continue;
       main->time++;
@@ -158,7 +160,10 @@ static bool dispatch(Kernel* kernel, Slot* slot) {
   start_thread(lane, &main->forked[(slot - main->wheel) * main->most_arguments], main->time + START_CYCLES);
   kernel->busy_threads++;
   kernel->stalled_at = NEVER;
-  if (++dispatcher->turn == count) dispatcher->turn = 0;
+  if (++dispatcher->given == lane->shape->chunk) {
+    dispatcher->given = 0;
+    dispatcher->turn = dispatcher->turn + 1 < count ? dispatcher->turn + 1 : 0;
+  }
   slot->forks = 0;
   return true;
 }
@@ -189,7 +194,9 @@ static void pass_barrier(Kernel* kernel) {
     }
   }
   history->barriers++;
-  for (unsigned engine = 0; engine < kernel->shape->engine_count; engine++) kernel->dispatchers[engine].turn = 0;
+  for (unsigned engine = 0; engine < kernel->shape->engine_count; engine++) {
+    kernel->dispatchers[engine].turn = kernel->dispatchers[engine].given = 0;
+  }
 }
 
 // Returns whether the main engine can run its cycle.

@@ -50,6 +50,7 @@ typedef struct {
 
 typedef struct {
   unsigned lanes;
+  unsigned chunk;
   unsigned threads;
   bool is_in_turn;
   unsigned values;

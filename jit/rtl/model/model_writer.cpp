@@ -134,8 +134,8 @@ class ModelWriter {
       line("    {{.lanes = {}, .threads = {}, .is_in_turn = {}, .values = {}, .arguments = {}, .wheel_slots = {},",
            engine.lanes, 1U << engine.threadsLog, threads != nullptr && !threads->ordered.empty(), Frame(engine).size(),
            engine.arguments.size(), std::bit_ceil(reach + 1));
-      line("     .segment_count = {}, .segments = segments{}, .cache_count = {}, .caches = {}}},",
-           engine.segments.size(), engine.index, engine.caches.size(),
+      line("     .chunk = {}, .segment_count = {}, .segments = segments{}, .cache_count = {}, .caches = {}}},",
+           engine.chunk, engine.segments.size(), engine.index, engine.caches.size(),
            engine.caches.empty() ? "NULL" : fmt::format("caches{}", engine.index));
     }
     line("}};");
