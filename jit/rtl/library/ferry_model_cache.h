@@ -12,7 +12,7 @@
 #define MANY_FILLS 32  // For a cache with prefetches.
 #define CYCLES_PER_REQUEST 3
 // From a load to the fill of the block after its own.
-#define AHEAD_CYCLES 2
+#define AHEAD_CYCLES 3
 // The VM waits so long before the first call.
 #define CYCLES_AFTER_RESET 4
 
@@ -201,7 +201,7 @@ ALWAYS_INLINE uint64_t ahead_cycle(const Cache* cache, const CacheShape* shape, 
   if (ahead.index >= cache->memory->copies[ahead.handle].length) return NEVER;
   uint64_t set = set_of(cache, shape, ahead);
   if (cache->sets[set].tag == tag_of(cache, shape, ahead) || may_be_written(cache, set, now)) return NEVER;
-  return later_of(later_of(now, cache->asks_at) + 1, cache->sets[set].ready_at) - 1;
+  return later_of(later_of(now, cache->asks_at), cache->sets[set].ready_at);
 }
 
 static inline void note_load(Port* port, Place place, uint64_t now) {
