@@ -79,7 +79,7 @@ typedef struct {
 
 ALWAYS_INLINE uint64_t set_of(const Cache* cache, const CacheShape* shape, Place place) {
   uint64_t number = cache->numbering->numbers[place.handle];
-  if (shape->spreads) number ^= number >> 3 ^ number >> 6;
+  if (shape->spreads) number ^= number >> 3;
   uint64_t block = place.index >> shape->block_cells_log;
   uint64_t sum = (number << shape->object_sets_log) + block + (block >> shape->sets_log);
   return sum & ((UINT64_C(1) << shape->sets_log) - 1);
