@@ -105,7 +105,7 @@ void Parser::parseLinked() {
     case Opcode::anewarray: return parseNewArray();
     case Opcode::multianewarray: return parseNewMultiArray();
     case Opcode::checkcast: return parseCheckCast();
-    case Opcode:: instanceof:
+    case Opcode::instanceof:
       return push(out().convert(out().instanceOf(pop(Type::Reference), *instruction_->type, false), Type::Int));
     default: fatal("the parser has no case for an opcode");
   }

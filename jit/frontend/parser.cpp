@@ -283,7 +283,7 @@ Path Parser::merge(std::vector<Path> paths) {
   }
   Path merged = paths[0];
   merged.block = block;
-  for (std::vector<Node*> Path::*slots : {&Path::locals, &Path::stack}) {
+  for (std::vector<Node*> Path::* slots : {&Path::locals, &Path::stack}) {
     for (size_t slot = 0; slot < (merged.*slots).size(); slot++) {
       std::vector<Node*> values;
       values.reserve(paths.size());
@@ -342,7 +342,7 @@ void Parser::tally(const uint32_t& count) {
   if (isQuick()) out().emit(Op::Tally, Type::Void, {}, CounterSymbol{&count});
 }
 
-void Parser::count(uint64_t gc::Counts::*counter) {
+void Parser::count(uint64_t gc::Counts::* counter) {
   if (target_.counts) path_.uncounted.*counter += 1;
 }
 

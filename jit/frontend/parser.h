@@ -96,7 +96,7 @@ class Parser {
   Node* mergeValues(Block* block, std::vector<Node*> values);
   // Goes on where the condition holds, and returns the other path.
   Path split(Node* condition, double probability);
-  void count(uint64_t gc::Counts::*counter);
+  void count(uint64_t gc::Counts::* counter);
   void countAccess(Node* object, BasicType type, gc::Access access);
   void flushCounts();
   FrameState* captureState(const std::vector<Node*>& stack, const gc::Counts& uncounted);

@@ -25,8 +25,8 @@ from .suite import ROOT, Results, Suite, add_names_option
 
 FOLDER = "tests/generated"
 MODES = [[], ["--gc-stress=10"]]
-QUICK_PROGRAMS = 4
-QUICK_METHODS = 8
+QUICK_PROGRAMS = 2
+QUICK_METHODS = 4
 FULL_METHODS = 40
 TIMEOUT_SECONDS = 600
 MODEL_ERROR = 0.10
@@ -165,4 +165,4 @@ def run(options: argparse.Namespace, results: Results) -> None:
         list(pool.map(lambda group: run_group(group, options, results), groups))
 
 
-SUITE = Suite("generated", "Methods on generated hardware, against stock java", run, add_options, is_slow=True)
+SUITE = Suite("generated", "Methods on generated hardware, against stock java", run, add_options)

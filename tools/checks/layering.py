@@ -41,7 +41,9 @@ class Layers:
 def find_faults(files: list[Path], layers: Layers) -> list[str]:
     """The paths are relative to the checkout."""
     product = [file for file in files if file.parts[0] in PRODUCT and not file.is_relative_to("tools/checks")]
-    sources = [file for file in product if file.suffix in (".h", ".cpp", ".def")]
+    # The generator's library is copied into kernels, and is not compiled with Ferry.
+    compiled = [file for file in product if not file.is_relative_to("jit/rtl/library")]
+    sources = [file for file in compiled if file.suffix in (".h", ".cpp", ".def")]
     folders = [file.parent for file in product]
     crowded = [folder for folder in sorted(set(folders)) if folders.count(folder) > MOST_FILES_IN_FOLDER]
     faults = [fault for source in sources for fault in layers.find_faults(source)]

@@ -35,7 +35,7 @@ module ferry_float_multiply #(parameter BITS = 64, parameter CUTS = 13'b0) (
   wire [F:0] unused_shifted;
   wire [X-1:0] base_2;
   wire sign_2, a_is_special_2, b_is_special_2, a_has_fraction_2, b_has_fraction_2, a_is_normal_2, b_is_normal_2;
-  ferry_normalise #(F + 1, CUTS[2:1]) count (clock, run, a_1[F] ? b_1 : a_1, (F + 1)'(0), unused_shifted, zeros_3);
+  ferry_normalise #(F + 1, CUTS[2:1]) counter (clock, run, a_1[F] ? b_1 : a_1, (F + 1)'(0), unused_shifted, zeros_3);
   ferry_cut #(X, CUTS[1]) base_2_cut (clock, run, X'(fields_1) + (a_1[F] & b_1[F] ? ~BIAS : -BIAS), base_2);
   ferry_cut #(7, CUTS[1]) classes_cut (
       clock, run, {sign_1, a_is_special_1, b_is_special_1, a_1[F-1:0] != 0, b_1[F-1:0] != 0, a_1[F], b_1[F]},
