@@ -36,12 +36,6 @@ std::string maskOfLoads(const Cache& cache, Test test) {
 
 }  // namespace
 
-unsigned countIds(const Engine& engine) {
-  return engine.caches.size() + std::ranges::count_if(engine.operations, [](const Operation& operation) {
-           return operation.computes(Kind::Allocate);
-         });
-}
-
 void EngineWriter::writePipelines() {
   files_.insert({"ferry_sequencer.sv", "ferry_encoder.sv"});
   writeDeclarations();
@@ -54,7 +48,7 @@ void EngineWriter::writePipelines() {
 
 void EngineWriter::writeDeclarations() {
   out_.line("  logic run;  // Low while the engine stalls.");
-  out_.line("  logic [11:0] tick;\n  always_ff @(posedge clock) tick <= reset ? '0 : tick + 12'(run);");
+  out_.line("  logic [15:0] tick;\n  always_ff @(posedge clock) tick <= reset ? '0 : tick + 16'(run);");
   for (const Operation& operation : engine_.operations) {
     if (!operation.computes(Kind::Lookup)) continue;
     const Value& value = *operation.value;

@@ -37,7 +37,4 @@ class EngineWriter {
   std::vector<std::string> stalls_, clients_, readers_, writers_, statuses_;
 };
 
-// How many ids of the bus one lane takes.
-unsigned countIds(const Engine& engine);
-
 }  // namespace ferry::jit::rtl

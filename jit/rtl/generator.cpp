@@ -67,6 +67,7 @@ void transform(Builder& out) {
 // After the RTL, whose sources are the library's files so far.
 void addModel(const Design& design, vm::GeneratedKernel& kernel) {
   std::vector<std::string> arguments;
+  arguments.reserve(design.dataflow.inputs.size());
   for (const HostInput& input : design.dataflow.inputs) arguments.push_back(fmt::format("\"{}\"", input.path));
   kernel.files["model.c"] = writeModel(design, kernel.libraryFiles);
   Text out;

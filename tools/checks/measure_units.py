@@ -15,7 +15,13 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+Net = int | str
+Time = tuple[int, int]  # A step, and the picoseconds into it.
 
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "jit/rtl/library"
@@ -30,11 +36,11 @@ SHIFT_REGISTER_PICOS = {"Q": 1472, "Q31": 1114}
 DSP_HALF_PICOS = 1420
 
 
-def with_bits(*others):
+def with_bits(*others: str) -> list[str]:
     return [f".BITS({bits}){other}" for bits in (32, 64) for other in others or [""]]
 
 
-def units():
+def units() -> Iterator[tuple[str, str, int]]:
     """Each module, its parameters and its number of steps."""
     integers = [f", .INTEGER_BITS({bits})" for bits in (32, 64)]
     relations = [f", .IF_LESS({less}), .IF_EQUAL({equal})" for less, equal in ((0, 1), (1, 0), (1, 1))]
@@ -56,7 +62,7 @@ def units():
             yield module, parameters, double_steps if ".BITS(64)" in parameters else float_steps
 
 
-def synthesise(module, parameters):
+def synthesise(module: str, parameters: str) -> tuple[Json, int]:
     """The netlist, and the picoseconds of the slowest path by `sta`."""
     settings = "".join(f" -chparam {name} {value}" for name, value in re.findall(r"\.(\w+)\((.*?)\)", parameters))
     with tempfile.TemporaryDirectory() as work:
@@ -69,7 +75,7 @@ def synthesise(module, parameters):
 
 
 @functools.cache
-def arcs_of(cell_type):
+def arcs_of(cell_type: str) -> list[tuple[str, int, str, int, int]]:
     """The (input, its bit, output, its bit, picoseconds) of a cell without state."""
     cells = (Path(str(shutil.which("yosys"))).resolve().parents[1] / "share/yosys/xilinx/cells_sim.v").read_text()
     body = re.findall(rf"^module {cell_type} ?\(.*?^endmodule", cells, re.DOTALL | re.MULTILINE)[0]
@@ -80,17 +86,20 @@ def arcs_of(cell_type):
 class Walk:
     """The slowest path and the registers of each step of a netlist."""
 
-    def __init__(self, netlist):
-        self.picos, self.flip_flops, self.hidden_bits = (collections.Counter() for _ in range(3))
+    def __init__(self, netlist: Json) -> None:
+        self.picos = collections.Counter[int]()
+        self.flip_flops = collections.Counter[int]()
+        self.hidden_bits = collections.Counter[int]()
         ports = netlist["ports"]
-        self.times = {net: (0, REGISTER_PICOS) for name in "ab" if name in ports for net in ports[name]["bits"]}
-        self.drivers = {}
+        operands = [net for name in "ab" if name in ports for net in ports[name]["bits"]]
+        self.times: dict[Net, Time | None] = dict.fromkeys(operands, (0, REGISTER_PICOS))
+        self.drivers: dict[Net, Json] = {}
         for cell in netlist["cells"].values():
             for pin in ("O", "CO", "Q", "Q31", "P", "PCOUT", "ACOUT", "BCOUT"):
                 self.drivers |= dict.fromkeys(cell["connections"].get(pin, []), cell)
         self.end(ports["result"]["bits"], 0)
 
-    def time_of(self, net):
+    def time_of(self, net: Net) -> Time | None:
         """The net's step and its picoseconds, or None if it does not depend on the operands."""
         if net not in self.times and net in self.drivers:
             cell = self.drivers[net]
@@ -99,27 +108,27 @@ class Walk:
             visit(cell, cell["connections"])
         return self.times.setdefault(net, None)
 
-    def end(self, nets, setup_picos):
+    def end(self, nets: list[Net], setup_picos: int) -> int:
         """Ends the paths to these nets, and gives their step."""
         times = [time for net in nets if (time := self.time_of(net))]
         for step, picos in times:
             self.picos[step] = max(self.picos[step], picos + setup_picos - REGISTER_PICOS)
         return max(times, default=(-1, 0))[0]
 
-    def logic(self, cell, pins):
+    def logic(self, cell: Json, pins: Json) -> None:
         found = collections.defaultdict(list)
         for source, i, sink, j, picos in arcs_of(cell["type"]):
             if sink in pins and (time := self.time_of(pins[source][i])):
                 found[pins[sink][j]].append((time[0], time[1] + picos))
         self.times |= {net: max(times) for net, times in found.items()}
 
-    def flip_flop(self, _, pins):
+    def flip_flop(self, _: Json, pins: Json) -> None:
         step = max(self.end(pins["D"], 0), self.end(pins["CE"], 109), self.end(pins.get("R") or pins["S"], 404))
         if step >= 0:
             self.flip_flops[step] += 1
             self.times[pins["Q"][0]] = (step + 1, REGISTER_PICOS)
 
-    def shift_register(self, _, pins):
+    def shift_register(self, _: Json, pins: Json) -> None:
         step = self.end(pins["D"], 173)
         address = pins.get("A") or [pins[f"A{bit}"][0] for bit in range(4)]
         depths = {"Q": int("".join(reversed(address)), 2) + 1, "Q31": 32}
@@ -127,7 +136,7 @@ class Walk:
         for pin in depths.keys() & pins.keys():
             self.times |= dict.fromkeys(pins[pin], (step + depths[pin], SHIFT_REGISTER_PICOS[pin]))
 
-    def dsp(self, cell, pins):
+    def dsp(self, cell: Json, pins: Json) -> None:
         delays = {name: int(cell["parameters"][name + "REG"], 2) for name in "ABCMP"}
         step = 0
         for name in "AB":
@@ -141,11 +150,11 @@ class Walk:
         self.times |= dict.fromkeys(pins.get("P", []) + pins.get("PCOUT", []), time)
 
 
-def count(netlist, pattern):
+def count(netlist: Json, pattern: str) -> int:
     return sum(bool(re.fullmatch(pattern, cell["type"])) for cell in netlist["cells"].values())
 
 
-def row_of(module, parameters, steps):
+def row_of(module: str, parameters: str, steps: int) -> str:
     netlist, _ = synthesise(module, f"{parameters} .CUTS({steps - 1}'b{'1' * (steps - 1)})")
     walk = Walk(netlist)
     costs = [f"{{{walk.picos[i] / 1000:.3g},~{walk.flip_flops[i]},~{walk.hidden_bits[i]}}}" for i in range(steps)]
@@ -154,7 +163,7 @@ def row_of(module, parameters, steps):
     return f'UNIT("{module}", "{parameters}", {luts}, {dsp_blocks},\n{lines})\n'
 
 
-def main():
+def main() -> None:
     sys.setrecursionlimit(100_000)
     for module, parameters, steps in units():
         if re.search("".join(sys.argv[1:]), f"{module} {parameters}"):

@@ -5,7 +5,7 @@ module ferry_delay_line #(
 ) (
     input  logic            clock,
     input  logic            run,
-    input  logic [    11:0] tick,   // Counts the running cycles, from any start.
+    input  logic [    15:0] tick,   // Counts the running cycles, from any start.
     input  logic [BITS-1:0] early,
     output logic [BITS-1:0] late
 );

@@ -48,6 +48,7 @@ class PassWriter {
 
   std::vector<std::string> operandsOf(const Operation& operation) const {
     std::vector<std::string> names;
+    names.reserve(operation.operands.size());
     for (const Operation* operand : operation.operands) names.push_back(nameOf(*operand));
     return names;
   }

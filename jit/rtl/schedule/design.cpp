@@ -4,6 +4,12 @@
 
 namespace ferry::jit::rtl {
 
+unsigned countIds(const Engine& engine) {
+  return engine.caches.size() + std::ranges::count_if(engine.operations, [](const Operation& operation) {
+           return operation.computes(Kind::Allocate);
+         });
+}
+
 std::map<const Operation*, std::vector<int>> findTaps(const Segment& segment) {
   std::map<const Operation*, std::vector<int>> taps;
   for (const Operation* user : segment.operations) {

@@ -130,6 +130,9 @@ inline int stageOfUse(const Operation& user, size_t operand) {
   return user.stage + (user.role == Role::Carry && operand == 1 ? user.segment->interval : 0);
 }
 
+// How many ids of the bus one lane takes.
+unsigned countIds(const Engine& engine);
+
 // For each operation of the segment, the stages after its own in which its result is used.
 std::map<const Operation*, std::vector<int>> findTaps(const Segment& segment);
 

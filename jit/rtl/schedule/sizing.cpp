@@ -13,6 +13,7 @@ namespace {
 constexpr unsigned kFewThreadsLog = 5;
 constexpr unsigned kManyThreadsLog = 6;
 constexpr unsigned kUsualLanes = 8;
+constexpr unsigned kMostBusIds = 4096;
 constexpr unsigned kColumnsPerLane = 8;
 
 constexpr unsigned kLineBytesLog = 6;
@@ -100,6 +101,12 @@ void shape(Cache& cache, unsigned mostBytesLog, bool hasOwnObjects) {
   cache.objectSetsLog = cache.setsLog - std::min(spreadLog, cache.setsLog);
 }
 
+unsigned countBusIds(const Design& design) {
+  unsigned ids = 0;
+  for (const Engine& engine : design.engines) ids += engine.lanes * countIds(engine);
+  return ids;
+}
+
 void setSizes(Design& design, unsigned lanes, unsigned mostBytesLog) {
   for (Engine& engine : design.engines) {
     if (!engine.isMain() && engine.loop->parallelism->ordered.empty()) engine.lanes = lanes;
@@ -124,7 +131,7 @@ void chooseSizes(Design& design, const Area& budget, std::optional<unsigned> mos
   auto fitsWith = [&](unsigned lanes) {
     for (unsigned bytesLog = kLargestCacheLog; bytesLog >= kSmallestCacheLog; bytesLog--) {
       setSizes(design, lanes, bytesLog);
-      if (estimateArea(design).fitsIn(budget)) return true;
+      if (estimateArea(design).fitsIn(budget) && countBusIds(design) <= kMostBusIds) return true;
     }
     return false;
   };
