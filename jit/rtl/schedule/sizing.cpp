@@ -88,7 +88,9 @@ void shape(Cache& cache, unsigned mostBytesLog, bool hasOwnObjects) {
   unsigned objectBytesLog = std::max(ceilingLog(memory.cellsPerObject * cache.cellBytes()), kLineBytesLog);
   bool fits = objectsLog + objectBytesLog <= mostBytesLog;
   // The handles of new arrays come as the lanes happen to ask for them.
-  cache.spreads = hasOwnObjects && (!fits || memory.isFresh);
+  // Otherwise only threads that take turns get in each other's way, and neighbouring rows are best left in order.
+  bool takesTurns = std::ranges::any_of(cache.loads, [](const Operation* load) { return load->segment->interval > 1; });
+  cache.spreads = hasOwnObjects && (memory.isFresh || (!fits && takesTurns));
   bool walks = std::ranges::any_of(cache.directions, [](int direction) { return direction != 0; });
   unsigned bytesLog = std::clamp(objectsLog + objectBytesLog, kSmallestCacheLog, mostBytesLog);
   unsigned blockLog = kLineBytesLog;
