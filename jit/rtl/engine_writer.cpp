@@ -101,8 +101,8 @@ void EngineWriter::writeCache(const Cache& cache) {
       ".IS_ARRAY({:d}), .OFFSET({}),",
       std::max<size_t>(cache.loads.size(), 1), std::max<size_t>(cache.stores.size(), 1), !cache.stores.empty(),
       memory.cellBits, std::countr_zero(cache.cellBytes()), memory.isArray, literal(40, memory.offset));
-  out_.line("      .SETS_LOG({}), .BLOCK_LINES_LOG({}), .OBJECT_SETS_LOG({}), .SPREADS({:d}),", cache.setsLog,
-            cache.blockLinesLog, cache.objectSetsLog, cache.spreads);
+  out_.line("      .SETS_LOG({}), .BLOCK_LINES_LOG({}), .OBJECT_SETS_LOG({}), .SPREADS({:d}), .BY_THREAD({:d}),",
+            cache.setsLog, cache.blockLinesLog, cache.objectSetsLog, cache.spreads, cache.isByThread);
   out_.line("      .PREFETCHES({}), .ASCENDS({}), .DESCENDS({})\n  ) {} (",
             maskOfLoads(cache, [&](size_t port) { return cache.loads[port]->role == Role::Prefetch; }),
             maskOfLoads(cache, [&](size_t port) { return cache.directions[port] > 0; }),
@@ -111,6 +111,10 @@ void EngineWriter::writeCache(const Cache& cache) {
             cache.isShared ? " || passes_barrier" : "");
   out_.line("      .run(run), .stall({}_stall), .id(first_id + 12'd{}),", name, ids_++);
   out_.line("      .load_enable({}),", pack(cache.loads, enableOf));
+  auto threadOf = [&](const Operation& load) {
+    return fmt::format("8'({})", threadIn(engine_, *load.segment, load.stage));
+  };
+  out_.line("      .load_thread({}),", cache.isByThread ? pack(cache.loads, threadOf) : "'0");
   out_.line("      .load_object({}),\n      .load_index({}),\n      .load_length({}),", packOperands(cache.loads, 1),
             packOperands(cache.loads, 2), packOperands(cache.loads, 3));
   out_.line("      .load_data({}),",

@@ -18,6 +18,7 @@ module ferry_cache #(
     parameter int BLOCK_LINES_LOG = 0,  // A line is one beat of 64 bytes.
     parameter int OBJECT_SETS_LOG = 0,  // How many sets lie between one object's blocks and the next one's.
     parameter bit SPREADS = 0,  // It sees only every few handles, as one of several lanes does.
+    parameter bit BY_THREAD = 0,  // Each thread has two sets, for the block that it reads and the next.
     parameter logic [LOADS-1:0] PREFETCHES = 0,
     parameter logic [LOADS-1:0] ASCENDS = 0,
     parameter logic [LOADS-1:0] DESCENDS = 0
@@ -32,6 +33,7 @@ module ferry_cache #(
     output logic quiet,       // Nothing is on its way to or from memory.
 
     input  logic [          LOADS-1:0] load_enable,
+    input  logic [        LOADS*8-1:0] load_thread,
     input  logic [       LOADS*24-1:0] load_object,
     input  logic [       LOADS*32-1:0] load_index,
     input  logic [       LOADS*32-1:0] load_length,
@@ -132,7 +134,8 @@ module ferry_cache #(
         object1 <= load_object[port*24+:24];
         index1 <= load_index[port*32+:32];
         length1 <= load_length[port*32+:32];
-        set1 <= set_of(load_object[port*24+:24], load_index[port*32+:32]);
+        set1 <= BY_THREAD ? SETS_LOG'({load_thread[port*8+:8], load_index[port*32+BLOCK_CELLS_LOG]}) :
+            set_of(load_object[port*24+:24], load_index[port*32+:32]);
         enabled2 <= enabled1;
         if (enabled1) begin
           set2 <= set1;
@@ -229,7 +232,7 @@ module ferry_cache #(
   if ((ASCENDS | DESCENDS) != 0) begin : ahead
     logic [LOADS-1:0] turn;
     logic has_next, is_inside, is_absent;
-    logic [SETS_LOG-1:0] sought_set;
+    logic [SETS_LOG-1:0] other_set, sought_set;
     logic [23:0] next_object, sought_object;
     logic [31:0] next_index, next_length, sought_index, sought_length;
 
@@ -238,6 +241,7 @@ module ferry_cache #(
       has_next <= (turn & has_address & (ASCENDS | DESCENDS)) != 0;
       for (int port = 0; port < LOADS; port++) begin
         if (turn[port] && (ASCENDS[port] || DESCENDS[port])) begin
+          other_set <= addresses[port*ADDRESS_BITS+88+:SETS_LOG] ^ 1;
           next_object <= addresses[port*ADDRESS_BITS+64+:24];
           next_index <= (addresses[port*ADDRESS_BITS+32+:32] & -BLOCK_CELLS) + (ASCENDS[port] ? BLOCK_CELLS : -BLOCK_CELLS);
           next_length <= addresses[port*ADDRESS_BITS+:32];
@@ -245,7 +249,7 @@ module ferry_cache #(
       end
 
       is_inside <= has_next && next_index < next_length;
-      sought_set <= set_of(next_object, next_index);
+      sought_set <= BY_THREAD ? other_set : set_of(next_object, next_index);
       {sought_object, sought_index, sought_length} <= {next_object, next_index, next_length};
 
       is_absent <= is_inside && !sweeping && asked[sought_set] == answered[sought_set] &&

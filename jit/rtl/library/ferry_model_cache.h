@@ -23,6 +23,7 @@ typedef struct {
   unsigned block_cells_log;
   unsigned object_sets_log;
   bool spreads;
+  bool is_by_thread;
   bool is_shared;
   bool is_written;
   bool prefetches;
@@ -78,6 +79,7 @@ typedef struct {
 } Cache;
 
 ALWAYS_INLINE uint64_t set_of(const Cache* cache, const CacheShape* shape, Place place) {
+  if (shape->is_by_thread) return 2 * place.thread + (place.index >> shape->block_cells_log & 1);
   uint64_t number = cache->numbering->numbers[place.handle];
   if (shape->spreads) number ^= number >> 3;
   uint64_t block = place.index >> shape->block_cells_log;
@@ -190,7 +192,7 @@ static uint64_t serve_prefetch(Cache* cache, Place place, uint64_t now) {
 
 ALWAYS_INLINE Place place_ahead(const CacheShape* shape, unsigned port, Place place) {
   uint32_t block = (place.index >> shape->block_cells_log) + shape->directions[port];
-  return (Place){place.handle, block << shape->block_cells_log};
+  return (Place){place.handle, block << shape->block_cells_log, place.thread};
 }
 
 // The first cycle from `now` on in which it could fetch the block after a load's, or NEVER if it would not.

@@ -97,6 +97,7 @@ struct Lane {
   Thread* threads;
   uint64_t free_threads;
   unsigned busy_threads;
+  unsigned running;  // The thread whose pass is being computed.
   unsigned turn;
   Segment* segments;
   unsigned first_awaited;  // No segment outside these two has a waiting thread.
@@ -152,7 +153,7 @@ ALWAYS_INLINE uint64_t load(Lane* lane, const CacheShape* shapes, unsigned numbe
                             uint64_t handle, uint64_t index) {
   const CacheShape* shape = &shapes[number];
   Cache* cache = &lane->caches[number];
-  Place place = {handle, shape->memory->is_array ? index : 0};
+  Place place = {handle, shape->memory->is_array ? index : 0, lane->running};
   uint64_t value = read_cell(cache->memory, shape->memory, handle, place.index, shape->block_cells_log);
   look_up(lane, cache, shape, LOAD, port, stage, place);
   return value;
@@ -344,6 +345,7 @@ static void leave_segment(Lane* lane, Thread* thread, const SegmentShape* shape,
 
 ALWAYS_INLINE void run_pass(Lane* lane, Thread* thread) {
   const SegmentShape* shape = &lane->shape->segments[thread->segment];
+  lane->running = thread->number;
   bool holds = shape->pass(lane, thread->values, thread->is_first);
   if (shape->interval == 0) return leave_segment(lane, thread, shape, holds);
   uint64_t* taken = lane->segments[thread->segment].taken;

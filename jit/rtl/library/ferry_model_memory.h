@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   uint32_t handle;
   uint32_t index;
+  uint32_t thread;  // Of a load.
 } Place;
 
 typedef struct {

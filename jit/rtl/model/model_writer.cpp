@@ -103,6 +103,7 @@ class ModelWriter {
       bool walks = std::ranges::any_of(cache.directions, [](int direction) { return direction != 0; });
       line("     .spreads = {}, .is_shared = {}, .is_written = {}, .prefetches = {}, .walks = {},", cache.spreads,
            cache.isShared, !cache.stores.empty(), prefetches, walks);
+      line("     .is_by_thread = {},", cache.isByThread);
       line("     .loads = {}, .directions = directions{}_{}}},", cache.loads.size(), engine.index, index++);
     }
     line("}};");

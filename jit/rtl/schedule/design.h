@@ -93,6 +93,7 @@ struct Cache {
   std::vector<int> directions = {};  // For each load: 1 or -1 if it walks through an array, and otherwise 0.
   bool isShared = false;             // Another engine or lane writes to the memory.
   bool spreads = false;              // Each lane has only some of the objects.
+  bool isByThread = false;           // Each thread has two sets of its own.
   unsigned setsLog = 1;
   unsigned blockLinesLog = 0;
   unsigned objectSetsLog = 0;

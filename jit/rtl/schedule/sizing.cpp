@@ -25,6 +25,8 @@ constexpr unsigned kMostSetsLog = 10;
 constexpr unsigned kMostObjectsLog = 12;
 // Room for each of several threads to walk through an array, and to read ahead.
 constexpr unsigned kStreamingSetsLog = 5;
+// Indices that are this near mostly lie in one block.
+constexpr int64_t kLongestSharedStride = 16;
 
 unsigned ceilingLog(uint64_t number) { return std::bit_width(std::max<uint64_t>(number, 1) - 1); }
 
@@ -52,6 +54,20 @@ bool walksColumns(const Engine& engine) {
   });
 }
 
+// Whether threads that take turns each read one stretch of their own, as in the product of a matrix and a vector.
+bool hasStreamForEachThread(const Engine& engine, const Cache& cache) {
+  if (engine.isMain() || cache.loads.empty() || !cache.stores.empty()) return false;
+  const Operation& first = *cache.loads.front();
+  Polynomial index = Polynomial::of(first.value->index());
+  bool isOwn = usesOwnObjects(engine, first) ||
+               index.strideIn(*engine.loop).constant().value_or(INT64_MAX) > kLongestSharedStride;
+  return isOwn && first.segment->interval > 1 && cache.directions.front() != 0 &&
+         std::ranges::all_of(cache.loads, [&](const Operation* load) {
+           std::optional<int64_t> gap = (Polynomial::of(load->value->index()) - index).constant();
+           return load->value->object() == first.value->object() && gap && std::abs(*gap) <= kLongestSharedStride;
+         });
+}
+
 void findCaches(Engine& engine) {
   for (Operation& operation : engine.operations) {
     bool isStore = operation.computes(Kind::Store);
@@ -76,7 +92,10 @@ void markSharedCaches(Design& design) {
 }
 
 // It holds all of the typical call's data if it may, and otherwise suits the way in which it is read.
-void shape(Cache& cache, unsigned mostBytesLog, bool hasOwnObjects) {
+void shape(const Engine& engine, Cache& cache, unsigned mostBytesLog) {
+  bool hasOwnObjects = engine.lanes > 1 && std::ranges::all_of(cache.loads, [&](const Operation* load) {
+                         return usesOwnObjects(engine, *load);
+                       });
   const Memory& memory = *cache.memory;
   unsigned objectsLog = ceilingLog(memory.objects);
   if (cache.loads.empty()) return;
@@ -87,6 +106,12 @@ void shape(Cache& cache, unsigned mostBytesLog, bool hasOwnObjects) {
   }
   unsigned objectBytesLog = std::max(ceilingLog(memory.cellsPerObject * cache.cellBytes()), kLineBytesLog);
   bool fits = objectsLog + objectBytesLog <= mostBytesLog;
+  cache.isByThread = !fits && hasStreamForEachThread(engine, cache);
+  if (cache.isByThread) {
+    cache.setsLog = engine.threadsLog + 1;
+    cache.blockLinesLog = std::min({mostBytesLog - cache.setsLog, objectBytesLog, kLongestBurstLog}) - kLineBytesLog;
+    return;
+  }
   // The handles of new arrays come as the lanes happen to ask for them.
   // Otherwise only threads that take turns get in each other's way, and neighbouring rows are best left in order.
   bool takesTurns = std::ranges::any_of(cache.loads, [](const Operation* load) { return load->segment->interval > 1; });
@@ -112,12 +137,7 @@ unsigned countBusIds(const Design& design) {
 void setSizes(Design& design, unsigned lanes, unsigned mostBytesLog) {
   for (Engine& engine : design.engines) {
     if (!engine.isMain() && engine.loop->parallelism->ordered.empty()) engine.lanes = lanes;
-    for (Cache& cache : engine.caches) {
-      bool hasOwnObjects = engine.lanes > 1 && std::ranges::all_of(cache.loads, [&](const Operation* load) {
-                             return usesOwnObjects(engine, *load);
-                           });
-      shape(cache, mostBytesLog, hasOwnObjects);
-    }
+    for (Cache& cache : engine.caches) shape(engine, cache, mostBytesLog);
   }
 }
 
