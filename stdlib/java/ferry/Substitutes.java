@@ -317,6 +317,70 @@ final class Substitutes {
     }
   }
 
+  static boolean[] copyOf(boolean[] array) {
+    boolean[] copy = new boolean[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static byte[] copyOf(byte[] array) {
+    byte[] copy = new byte[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static char[] copyOf(char[] array) {
+    char[] copy = new char[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static short[] copyOf(short[] array) {
+    short[] copy = new short[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static int[] copyOf(int[] array) {
+    int[] copy = new int[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static long[] copyOf(long[] array) {
+    long[] copy = new long[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static float[] copyOf(float[] array) {
+    float[] copy = new float[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
+  static double[] copyOf(double[] array) {
+    double[] copy = new double[array.length];
+    for (int i = 0; i < array.length; i++) {
+      copy[i] = array[i];
+    }
+    return copy;
+  }
+
   private static void checkRanges(int fromLength, int fromStart, int toLength, int toStart, int length) {
     if ((fromStart | toStart | length) < 0 || length > fromLength - fromStart || length > toLength - toStart) {
       throw new ArrayIndexOutOfBoundsException();
